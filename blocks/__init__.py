@@ -1,0 +1,1 @@
+"""Pure functions from an Answer to Block Kit."""

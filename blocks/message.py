@@ -1,0 +1,45 @@
+"""A whole message, kept inside the limits that Slack sets on one."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from blocks.kit import Block, escape, note
+
+MAX_BLOCKS = 50
+MAX_JSON_CHARS = 12_000
+"""Slack publishes no total, but refuses from about 11,300 characters of text. JSON is longer."""
+MAX_TEXT_CHARS = 3_900
+_SHORTENED = note("Shortened to fit Slack. Narrow the question to see the rest.")
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    """For notifications and screen readers."""
+    blocks: list[Block]
+    fallback: str
+    """The whole message as text, sent without blocks if Slack refuses them."""
+
+
+def compose(
+    *, text: str, body: Sequence[Block], foot: Sequence[Block] = (), fallback: str | None = None
+) -> Message:
+    """When it is too long, charts go first, then the end of the body, and a note says so."""
+    kept = list(body)
+    if not _fits([*kept, *foot]):
+        kept = [block for block in kept if block["type"] != "data_visualization"]
+    if not _fits([*kept, *foot]):
+        foot = [_SHORTENED, *foot]
+        while kept and not _fits([*kept, *foot]):
+            kept.pop()
+    return Message(
+        text=escape(text, MAX_TEXT_CHARS),
+        blocks=[*kept, *foot],
+        fallback=escape(fallback or text, MAX_TEXT_CHARS),
+    )
+
+
+def _fits(blocks: list[Block]) -> bool:
+    size = len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":")))
+    return len(blocks) <= MAX_BLOCKS and size <= MAX_JSON_CHARS

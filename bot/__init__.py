@@ -1,0 +1,1 @@
+"""The process: settings, wiring, the command line, the Slack app and the scheduler."""

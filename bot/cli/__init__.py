@@ -1,0 +1,1 @@
+"""The `munshi` command. Modules here import what is heavy inside their commands."""

@@ -1,0 +1,59 @@
+"""The entry point, and the one place where an error becomes a message and an exit code."""
+
+import errno
+import os
+import sys
+
+import typer
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from bot import logs
+from bot.cli.commands import COMMANDS, lazy_group
+from core.errors import InputError, MunshiError
+
+app = typer.Typer(
+    cls=lazy_group(COMMANDS),
+    help="Loan, credit, statute and case questions, answered in Slack or here.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _start() -> None:
+    logs.configure()
+
+
+def main() -> None:
+    # BLAS threads compete with the encoder's, and tripled the time of a search.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="munshi")
+    except InputError as error:
+        _fail(str(error), 2)
+    except MunshiError as error:
+        _fail(str(error), 1)
+    except ValidationError as error:
+        if not error.title.endswith("Settings"):
+            raise
+        _fail(" ".join(map(_bad_setting, error.errors())), 2)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            _fail("The disk is full. What was stored before is unharmed.", 1)
+        if error.filename is None:
+            raise
+        _fail(f"{error.filename}: {error.strerror}", 2)
+
+
+def _bad_setting(fault: ErrorDetails) -> str:
+    name = str(fault["loc"][0]) if fault["loc"] else ""
+    if not name:
+        return f"The settings disagree: {fault['msg']}."
+    return f"{name if name.isupper() else f'MUNSHI_{name.upper()}'}: {fault['msg']}."
+
+
+def _fail(message: str, code: int) -> None:
+    print(f"munshi: {message}", file=sys.stderr)
+    sys.exit(code)

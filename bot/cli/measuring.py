@@ -1,0 +1,44 @@
+"""`munshi eval` and `munshi bench`. Without a name, each runs all of its parts."""
+
+import subprocess
+import sys
+
+import typer
+
+from bot.cli.commands import lazy_group
+
+EVALUATIONS = {
+    "routing": "bot.measure.routing:evaluate",
+    "credit": "bot.measure.credit:evaluate",
+    "statutes": "bot.measure.statutes:evaluate",
+    "cases": "bot.measure.cases:evaluate",
+}
+BENCHMARKS = {
+    "routing": "bot.measure.routing:bench",
+    "loans": "bot.measure.loans:bench",
+    "credit": "bot.measure.credit:bench",
+    "statutes": "bot.measure.statutes:bench",
+    "cases": "bot.measure.cases:bench",
+    "load": "bot.measure.load:bench",
+}
+
+
+def _suite(name: str, parts: dict[str, str], about: str) -> typer.Typer:
+    suite = typer.Typer(cls=lazy_group(parts), help=about)
+
+    @suite.callback(invoke_without_command=True)
+    def run_all(context: typer.Context) -> None:
+        if context.invoked_subcommand:
+            return
+        worst = 0
+        for part in parts:
+            print(f"\n== munshi {name} {part}", flush=True)
+            # A process each, so that one part's memory and threads do not colour the next.
+            worst = subprocess.call([sys.executable, "-m", "bot", name, part]) or worst
+        raise typer.Exit(worst)
+
+    return suite
+
+
+evaluate = _suite("eval", EVALUATIONS, "Measure quality, beside the baselines.")
+bench = _suite("bench", BENCHMARKS, "Measure speed, as ratios to baselines in the same run.")

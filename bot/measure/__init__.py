@@ -1,0 +1,1 @@
+"""Quality scores for `munshi eval` and speed ratios for `munshi bench`."""

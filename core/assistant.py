@@ -1,0 +1,129 @@
+"""The one door: `ask` for text, `run` for a query."""
+
+import time
+from functools import cached_property
+
+from core.answer import Answer
+from core.backend import Pack, Progress, no_progress
+from core.context import Context
+from core.guidance import ask_which, decline, explain_unsupported, help_answer
+from core.home import Home
+from core.library import Library
+from core.parts import Parts
+from core.query import (
+    CaseQuery,
+    CohortQuery,
+    HelpQuery,
+    Job,
+    Memory,
+    ModelQuery,
+    PredictQuery,
+    ProvisionQuery,
+    Query,
+    Reading,
+    SparqlQuery,
+    StatuteQuery,
+    UnknownQuery,
+)
+from core.routing.router import Router
+from core.state.conversations import Conversations
+
+MAX_QUESTION_CHARS = 12_500
+"""12,000 characters of pasted facts, and the words that introduce them."""
+
+
+class Assistant:
+    def __init__(self, home: Home, *, progress: Progress = no_progress) -> None:
+        self.home = home
+        self.parts = Parts(home)
+        self.library = Library(self.parts)
+        self.conversations = Conversations(home.db)
+        self._progress = progress
+
+    @cached_property
+    def router(self) -> Router:
+        return Router()
+
+    def ask(self, text: str, context: Context, *, job: Job | None = None) -> Answer | None:
+        """None only for an unaddressed thread reply that was meant for somebody else."""
+        started = time.perf_counter()
+        reading = self.read(text, context, job=job)
+        if reading is None:
+            return None
+        return _timed(self.respond(reading, context, question=text), started)
+
+    def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
+        """The quick half of `ask`, for callers that check permission before the slow half."""
+        if len(text) > MAX_QUESTION_CHARS:
+            if not context.addressed:
+                return None
+            reason = (
+                f"That message has {len(text):,} characters. I read questions, pasted facts "
+                "included, of up to 12,000. Upload a longer text as a file."
+            )
+            return Reading(query=UnknownQuery(reason=reason))
+        return self.router.read(
+            text,
+            book=self.parts.loans.vocabulary(),
+            memory=self.conversations.recall(context),
+            find_cases=lambda name: self._find_cases(name, context),
+            addressed=context.addressed,
+            job=job,
+        )
+
+    def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
+        if not reading.rivals:
+            return self.run(reading.query, context, question=question)
+        return self._remembered(ask_which(reading).but(question=question), context)
+
+    def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
+        started = time.perf_counter()
+        answer = explain_unsupported(query) if query.unsupported else self._dispatch(query, context)
+        notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
+        answer = self._remembered(answer.but(question=question, notes=notes), context)
+        return _timed(answer, started)
+
+    def remember(self, answer: Answer, context: Context) -> None:
+        """Let the thread's next message follow up on this answer."""
+        awaiting = answer.status == "needs_input"
+        memory = Memory(query=answer.query, items=answer.items, awaiting_reply=awaiting)
+        self.conversations.remember(context, memory)
+
+    def _remembered(self, answer: Answer, context: Context) -> Answer:
+        # Small talk in the middle of a thread must not wipe what the thread is about.
+        if context.thread and (answer.query.area or not self.conversations.recall(context)):
+            self.remember(answer, context)
+        return answer
+
+    def _dispatch(self, query: Query, context: Context) -> Answer:
+        match query:
+            case CohortQuery():
+                self._ensure("loans")
+                return self.parts.loans.answer(query)
+            case SparqlQuery():
+                self._ensure("loans")
+                return self.parts.graph.answer(query)
+            case PredictQuery() | ModelQuery():
+                self._ensure("loans")
+                return self.parts.credit.answer(query, context)
+            case StatuteQuery() | ProvisionQuery():
+                self._ensure("statutes")
+                return self.parts.statutes.answer(query)
+            case CaseQuery():
+                self._ensure("cases")
+                return self.parts.cases.answer(query, context)
+            case HelpQuery():
+                return help_answer(self.parts, context)
+            case UnknownQuery():
+                return decline(query)
+
+    def _find_cases(self, name: str, context: Context) -> list[str]:
+        self._ensure("cases")
+        return self.parts.cases.find(name, context)
+
+    def _ensure(self, pack: Pack) -> None:
+        self.library.ensure(pack, self._progress)
+
+
+def _timed(answer: Answer, started: float) -> Answer:
+    return answer.but(elapsed_ms=round((time.perf_counter() - started) * 1000, 1))

@@ -1,0 +1,1 @@
+"""Judgments: readers, roles, search, similarity and outcomes."""

@@ -1,0 +1,1 @@
+"""The default model: training, scoring, policy and reasons."""

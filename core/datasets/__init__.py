@@ -1,0 +1,1 @@
+"""The public packs' catalogue, and the built-in sample."""

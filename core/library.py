@@ -1,0 +1,62 @@
+"""Getting data in: a public pack, the user's own files, or the sample when there is neither."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.backend import LoadReport, Pack, Progress, no_progress
+from core.errors import InputError, UnavailableError
+from core.parts import Parts
+
+log = logging.getLogger(__name__)
+
+
+class Library:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._stocked: set[Pack] = set()
+
+    def pull(self, pack: Pack, progress: Progress = no_progress) -> LoadReport:
+        with self._parts.home.generations.lock(f"stock-{pack}"):
+            report = self._parts.shelf(pack).load_pack(progress)
+        return LoadReport(lines=report.lines + self.derive(pack, progress))
+
+    def load(
+        self, pack: Pack, paths: Sequence[Path], progress: Progress = no_progress
+    ) -> LoadReport:
+        if missing := [str(path) for path in paths if not path.exists()]:
+            raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        with self._parts.home.generations.lock(f"stock-{pack}"):
+            report = self._parts.shelf(pack).load(paths, progress)
+        return LoadReport(lines=report.lines + self.derive(pack, progress))
+
+    def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:
+        """Build what follows from a pack's data, and say what there is to say about it."""
+        try:
+            self._parts.shelf(pack).index(progress)
+        except UnavailableError as error:
+            return (f"Stored, but not fully indexed. {error} Run `munshi index` to finish.",)
+        return self._parts.credit.follow_book(progress).lines if pack == "loans" else ()
+
+    def ensure(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """Give an empty part something to answer from."""
+        if pack in self._stocked:
+            return
+        if self._parts.shelf(pack).holding().origin == "empty":
+            self.stock(pack, progress)
+        self._stocked.add(pack)
+
+    def stock(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """Unless real data is loaded: the public pack if it can be had, else the sample."""
+        shelf = self._parts.shelf(pack)
+        with self._parts.home.generations.lock(f"stock-{pack}"):
+            origin = shelf.holding().origin
+            if origin not in ("empty", "sample"):
+                return
+            try:
+                shelf.load_pack(progress)
+            except UnavailableError as error:
+                log.warning("The built-in %s sample serves. %s", pack, error)
+                if origin == "empty":
+                    shelf.load_sample()
+                    self.derive(pack, progress)

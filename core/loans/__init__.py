@@ -1,0 +1,1 @@
+"""The loan book: import, cohorts and the cohort graph."""

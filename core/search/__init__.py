@@ -1,0 +1,1 @@
+"""The encoder, the keyword index and the vector stores."""

@@ -1,0 +1,25 @@
+"""The encoder and vector stores that the settings choose. Nothing is opened until it is used."""
+
+from functools import partial
+from pathlib import Path
+
+from core.search.chroma import ChromaStore, embedded_client, server_client
+from core.search.encoder import Encoder
+from core.search.settings import SearchSettings
+from core.search.store import VectorStore
+
+
+class SearchToolkit:
+    def __init__(self, home: Path, cache: Path, settings: SearchSettings | None = None) -> None:
+        settings = settings or SearchSettings()
+        self.encoder = Encoder(settings, cache)
+        self.statute_store: VectorStore = ChromaStore(
+            partial(server_client, settings.chroma_url)
+            if settings.chroma_url
+            else partial(embedded_client, home / "chroma")
+        )
+        self.case_store: VectorStore = self.statute_store
+
+    def close(self) -> None:
+        self.statute_store.close()
+        self.case_store.close()

@@ -1,0 +1,1 @@
+"""The SQL database, its migrations, and the generations of derived data."""

@@ -1,0 +1,140 @@
+"""SQLite by default, PostgreSQL for replicas. Opened, and migrated, on first use."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+
+from core.errors import InputError, MunshiError, UnavailableError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def known_revisions() -> list[str]:
+    """Oldest first. A migration's file is named for its revision, which spares loading Alembic."""
+    return sorted(path.stem for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+class Database:
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        self._folder = folder
+        self._url = url
+        self._engine: sa.Engine | None = None
+        self._opening = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        with _explained(), self._open().connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """One transaction. Keep it short: SQLite has one writer at a time."""
+        with _explained(), self._open().begin() as connection:
+            if connection.dialect.name == "sqlite":
+                # A transaction that reads first could not wait for the write lock later.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.dispose()
+
+    def _open(self) -> sa.Engine:
+        if self._engine is None:
+            with self._opening:
+                if self._engine is None:
+                    self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+                    engine = self._create_engine()
+                    with FileLock(self._folder / "migrate.lock"):
+                        _migrate(engine)
+                    self._engine = engine
+        return self._engine
+
+    def _create_engine(self) -> sa.Engine:
+        default = sa.URL.create("sqlite", database=str(self._folder / "munshi.db"))
+        try:
+            url = sa.make_url(self._url or default)
+        except (ArgumentError, ValueError):
+            raise InputError("MUNSHI_DATABASE_URL is not a database URL.") from None
+        # Parameters are hidden because errors are logged, and rows hold questions and applicants.
+        options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 40}
+        if url.get_backend_name() == "sqlite":
+            engine = sa.create_engine(url, connect_args={"timeout": 30}, **options)
+            sa.event.listen(engine, "connect", _configure_sqlite)
+            return engine
+        if url.get_backend_name() not in ("postgres", "postgresql"):
+            raise InputError("MUNSHI_DATABASE_URL must name PostgreSQL or SQLite.")
+        return sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 3},
+            **options,
+        )
+
+
+def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
+    """Insert a row unless its key is taken, atomically. True if it was inserted."""
+    statement = _insert(connection, table).values(row).on_conflict_do_nothing()
+    return connection.execute(statement.returning(*table.primary_key)).first() is not None
+
+
+def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:
+    """Insert a row, or overwrite the given columns of the one with the same primary key."""
+    statement = _insert(connection, table).values(row)
+    connection.execute(statement.on_conflict_do_update(list(table.primary_key), set_=row))
+
+
+def _insert(connection: sa.Connection, table: sa.Table) -> Any:
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # secure_delete, because erasing a user or an upload must not leave the text in free pages.
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _migrate(engine: sa.Engine) -> None:
+    with engine.begin() as connection:
+        found = None
+        if sa.inspect(connection).has_table("alembic_version"):
+            found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+        known = known_revisions()
+        if found == known[-1]:
+            return
+        if found is not None and found not in known:
+            raise MunshiError(
+                f"The database is at format {found}, newer than this Munshi reads "
+                f"({known[-1]}). Upgrade Munshi. Nothing was changed."
+            )
+        from alembic import command
+        from alembic.config import Config
+
+        if connection.dialect.name == "sqlite":
+            # The driver would commit each CREATE on its own, and a kill would leave half a schema.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise UnavailableError(f"The database is not available: {cause}") from error

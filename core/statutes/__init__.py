@@ -1,0 +1,1 @@
+"""Acts: readers, intent, search and answers."""

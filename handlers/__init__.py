@@ -1,0 +1,1 @@
+"""Bolt listeners and middleware: unwrap, acknowledge, ask, deliver."""
