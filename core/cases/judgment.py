@@ -1,0 +1,62 @@
+"""A judgment as Munshi holds it: who, where and when, and its sentences with their roles."""
+
+from typing import Literal, get_args
+
+from core.query import Role
+from core.value import Value
+
+ROLES: tuple[Role, ...] = get_args(Role)
+
+Disposition = Literal[
+    "allowed", "dismissed", "partly_allowed", "remanded", "trial_verdict", "unclear"
+]
+
+Labeller = Literal["person", "model", "weak_model", "sample", "nobody"]
+"""Who gave a sentence its role. `weak_model` learned from the built-in sample alone."""
+
+
+class Sentence(Value):
+    text: str
+    role: Role = "None"
+    confidence: float = 0.0
+    labelled_by: Labeller = "nobody"
+    page: int | None = None
+    """The page of the PDF on which it starts, from 1."""
+    paragraph: str | None = None
+    """The court's own paragraph number, such as `12` or `7.1`."""
+
+
+class CitedProvision(Value):
+    act: str | None
+    """An Act's code, or None where the Act is not named or is not one that Munshi knows."""
+    section: str
+    mentions: int = 1
+
+
+class Judgment(Value):
+    case_id: str
+    title: str
+    petitioner: str | None = None
+    """The party that brought the matter: appellant, petitioner, plaintiff or complainant."""
+    respondent: str | None = None
+    court: str | None = None
+    date: str | None = None
+    """ISO 8601."""
+    citation: str | None = None
+    category: str | None = None
+    provisions: tuple[CitedProvision, ...] = ()
+    """The most mentioned first."""
+    disposition: Disposition = "unclear"
+    operative: tuple[int, ...] = ()
+    """The indexes of the sentences that the disposition was read from."""
+    invented: bool = False
+    """True for the built-in sample."""
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def year(self) -> int | None:
+        return int(self.date[:4]) if self.date else None
+
+    def to_json(self) -> dict[str, object]:
+        """What `munshi label` and `munshi case` print."""
+        return self.model_dump(mode="json")

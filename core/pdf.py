@@ -1,0 +1,154 @@
+"""Open a PDF safely, and give each page's lines with their places and type sizes."""
+
+import ctypes
+import math
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from core.errors import InputError
+
+PDFIUM_LOCK = threading.RLock()
+"""PDFium is not thread-safe, even across documents: hold this around every call into it."""
+
+MAX_BYTES = 50 * 2**20
+MAX_PAGES = 1500
+MAX_CHARACTERS = 5_000_000
+_LINE_END_HYPHENS = (0x02, 0xFFFE)  # PDFium's stand-ins for a hyphen that ends a line
+_LEAST_LETTERS_A_PAGE = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Distances are in points, from the page's left and top edges."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    """The type size of most of its characters."""
+    raised: tuple[tuple[int, int], ...] = ()
+    """The spans of `text` set as superscripts: footnote marks, and the `th` of `5th`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    lines: tuple[Line, ...]
+    """In the order in which the file draws them. Slanted text (watermarks) is left out."""
+
+
+class _Glyph(NamedTuple):
+    text: str
+    x: float
+    y: float
+    size: float
+
+
+def read_pages(path: Path, *, name: str | None = None, max_pages: int = MAX_PAGES) -> list[Page]:
+    """Raises InputError, naming the file, if it is encrypted, broken, too large or a scan."""
+    import pypdfium2 as pdfium
+
+    name = name or path.name
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB, the limit for a PDF.")
+    content = path.read_bytes()
+    try:
+        with PDFIUM_LOCK:
+            document = pdfium.PdfDocument(content)
+        try:
+            pages = list(_pages(document, name, max_pages))
+        finally:
+            with PDFIUM_LOCK:
+                document.close()
+    except pdfium.PdfiumError as error:
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise InputError(
+                f"{name} is encrypted. Save a copy without the password and try again."
+            ) from None
+        raise InputError(f"{name} is damaged, or is not a PDF.") from None
+    letters = sum(sum(map(str.isalpha, line.text)) for page in pages for line in page.lines)
+    if letters < _LEAST_LETTERS_A_PAGE * max(len(pages), 1):
+        raise InputError(
+            f"{name} has no text to read: it looks like a scan. Run it through OCR and try again."
+        )
+    return pages
+
+
+def _pages(document: Any, name: str, max_pages: int) -> Iterator[Page]:
+    with PDFIUM_LOCK:
+        count = len(document)
+    if count > max_pages:
+        raise InputError(f"{name} has {count:,} pages. The limit is {max_pages:,}.")
+    characters = 0
+    for index in range(count):
+        # Locked a page at a time, so that one long file does not hold up the others.
+        with PDFIUM_LOCK, closing(document[index]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if characters > MAX_CHARACTERS:
+                raise InputError(f"{name} has more than {MAX_CHARACTERS:,} characters, the limit.")
+            width, height = page.get_size()
+            rows = list(_rows(text, page.get_bbox(), page.get_rotation()))
+        yield Page(index + 1, width, height, tuple(_line(*row) for row in rows))
+
+
+def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[list[_Glyph], float]]:
+    """Each run of characters on one baseline, and where its last character ends."""
+    from pypdfium2 import raw
+
+    turn = math.radians(rotation)
+    cos, sin = round(math.cos(turn)), round(math.sin(turn))
+    corners = [(x * cos + y * sin, x * sin - y * cos) for x in box[::2] for y in box[1::2]]
+    left, top = min(x for x, _ in corners), min(y for _, y in corners)
+    handle, matrix, x, y = text.raw, raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    row: list[_Glyph] = []
+    anchor = last = _Glyph("", 0, 0, 0)  # the row's largest character, and its latest
+    spaced = False
+
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        letter = "-" if code in (*_LINE_END_HYPHENS, 0xAD) else chr(min(code, 0x10FFFF))
+        if not letter.isprintable() or letter == " ":
+            # PDFium also breaks the line around a superscript, where there is no space.
+            spaced |= letter.isspace() and letter not in "\r\n"
+            continue
+        raw.FPDFText_GetMatrix(handle, index, matrix)
+        if abs(matrix.a * sin - matrix.b * cos) > 0.2 * abs(matrix.a * cos + matrix.b * sin):
+            continue
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        glyph = _Glyph(
+            letter,
+            x.value * cos + y.value * sin - left,
+            x.value * sin - y.value * cos - top,
+            abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d),
+        )
+        if row and abs(glyph.y - anchor.y) > 0.62 * max(glyph.size, anchor.size):
+            yield row, last.x + last.size / 2
+            row = []
+        if not row or glyph.size > anchor.size:
+            anchor = glyph
+        if row and (spaced or abs(glyph.x - last.x) > 1.3 * max(glyph.size, last.size)):
+            row.append(last._replace(text=" "))
+        row.append(glyph)
+        last, spaced = glyph, False
+    if row:
+        yield row, last.x + last.size / 2
+
+
+def _line(row: list[_Glyph], right: float) -> Line:
+    size = Counter(round(glyph.size, 1) for glyph in row).most_common(1)[0][0]
+    baseline = next(glyph.y for glyph in row if round(glyph.size, 1) == size)
+    raised: list[tuple[int, int]] = []
+    for at, glyph in enumerate(row):
+        if glyph.text != " " and glyph.size < 0.9 * size and baseline - glyph.y > 0.15 * size:
+            start = raised.pop()[0] if raised and raised[-1][1] == at else at
+            raised.append((start, at + 1))
+    text = "".join(glyph.text for glyph in row)
+    return Line(text, min(glyph.x for glyph in row), right, baseline, size, tuple(raised))
