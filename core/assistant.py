@@ -3,15 +3,16 @@
 import time
 from functools import cached_property
 
-from core.answer import Answer
+from core.answer import Answer, Step
 from core.backend import Pack, Progress, no_progress
 from core.context import Context
-from core.guidance import ask_which, decline, explain_unsupported, help_answer
+from core.guidance import ask_which, decline, examples, explain_unsupported, help_answer
 from core.home import Home
 from core.library import Library
 from core.parts import Parts
 from core.query import (
     CaseQuery,
+    CaseSearchQuery,
     CohortQuery,
     HelpQuery,
     Job,
@@ -78,7 +79,7 @@ class Assistant:
 
     def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
         started = time.perf_counter()
-        answer = explain_unsupported(query) if query.unsupported else self._dispatch(query, context)
+        answer = self._dispatch(query, context)
         notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
         answer = self._remembered(answer.but(question=question, notes=notes), context)
         return _timed(answer, started)
@@ -96,7 +97,17 @@ class Assistant:
         return answer
 
     def _dispatch(self, query: Query, context: Context) -> Answer:
+        def read_alone(text: str) -> Query | None:
+            reading = self.read(text, context.but(thread=None, addressed=True))
+            return reading.query if reading else None
+
         match query:
+            case HelpQuery():
+                return help_answer(examples(self.parts, context), read_alone)
+            case UnknownQuery():
+                return decline(query, read_alone)
+            case _ if query.unsupported:
+                return explain_unsupported(query)
             case CohortQuery():
                 self._ensure("loans")
                 return self.parts.loans.answer(query)
@@ -108,14 +119,24 @@ class Assistant:
                 return self.parts.credit.answer(query, context)
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
-                return self.parts.statutes.answer(query)
+                return self._with_citing_cases(self.parts.statutes.answer(query), context)
             case CaseQuery():
                 self._ensure("cases")
                 return self.parts.cases.answer(query, context)
-            case HelpQuery():
-                return help_answer(self.parts, context)
-            case UnknownQuery():
-                return decline(query)
+
+    def _with_citing_cases(self, answer: Answer, context: Context) -> Answer:
+        lead = answer.query if isinstance(answer.query, ProvisionQuery) else None
+        lead = lead or next((q for q in answer.items if isinstance(q, ProvisionQuery)), None)
+        if lead is None or answer.status != "answered":
+            return answer
+        count = self.parts.cases.count_citing(lead.act, lead.section, context)
+        if not count:
+            return answer
+        citing = Step(
+            label=f"Cases citing {lead.act} {lead.section} ({count:,})",
+            query=CaseSearchQuery(provision=(lead.act, lead.section)),
+        )
+        return answer.but(steps=(*answer.steps, citing))
 
     def _find_cases(self, name: str, context: Context) -> list[str]:
         self._ensure("cases")
