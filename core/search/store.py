@@ -36,7 +36,7 @@ class VectorStore(Protocol):
 
     @property
     def identity(self) -> str:
-        """Changes when the store is another one, or was wiped: what was indexed is then gone."""
+        """Changes when the store is another one. What was indexed must then be indexed again."""
 
     def upsert(
         self, space: Space, ids: Sequence[str], vectors: Vectors, metadata: Sequence[Metadata]

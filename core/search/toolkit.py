@@ -3,8 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from core.search.chroma import ChromaStore, embedded_client, server_client
+from core.search.chroma import ChromaStore, server_client
+from core.search.embedded import EmbeddedChroma
 from core.search.encoder import Encoder
+from core.search.pinecone import PineconeStore
 from core.search.settings import SearchSettings
 from core.search.store import VectorStore
 
@@ -13,12 +15,18 @@ class SearchToolkit:
     def __init__(self, home: Path, cache: Path, settings: SearchSettings | None = None) -> None:
         settings = settings or SearchSettings()
         self.encoder = Encoder(settings, cache)
-        self.statute_store: VectorStore = ChromaStore(
-            partial(server_client, settings.chroma_url)
+        self.statute_store: VectorStore = (
+            ChromaStore(partial(server_client, settings.chroma_url))
             if settings.chroma_url
-            else partial(embedded_client, home / "chroma")
+            else EmbeddedChroma(home / "chroma")
         )
         self.case_store: VectorStore = self.statute_store
+        if key := settings.pinecone_api_key:
+            self.case_store = PineconeStore(
+                api_key=key.get_secret_value(),
+                index=settings.pinecone_index,
+                host=settings.pinecone_host,
+            )
 
     def close(self) -> None:
         self.statute_store.close()

@@ -16,7 +16,9 @@ const avatar = (name) => {
 };
 
 const time = new Date(2026, 0, 5, 9, 30);
-const messages = JSON.parse(fs.readFileSync(0, "utf8")).map(({ name, blocks }) => {
+// The library takes `verbatim` to mean no formatting. In Slack it only stops automatic links.
+const withoutVerbatim = (key, value) => (key === "verbatim" ? undefined : value);
+const messages = JSON.parse(fs.readFileSync(0, "utf8"), withoutVerbatim).map(({ name, blocks }) => {
   const props = { name, blocks, time, logo: avatar(name), theme: "light" };
   const markup = renderToStaticMarkup(React.createElement(Message, props));
   return `<div class="message">${name === "Munshi" ? markup : markup.replace(/>APP</, " hidden><")}</div>`;
