@@ -1,0 +1,22 @@
+"""What counts as a default, and how small a cohort may be."""
+
+from typing import Annotated
+
+from pydantic import Field, field_validator
+from pydantic_settings import NoDecode
+
+from core.settings import Settings
+
+
+class LoanSettings(Settings):
+    default_statuses: Annotated[tuple[str, ...], NoDecode] = ("Charged Off", "Default")
+    repaid_statuses: Annotated[tuple[str, ...], NoDecode] = ("Fully Paid", "Not Defaulted")
+    min_cohort: int = Field(default=30, ge=1)
+
+    @field_validator("default_statuses", "repaid_statuses", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        names = (name.strip(" \"'") for name in value.strip("[] ").split(","))
+        return tuple(name for name in names if name)
