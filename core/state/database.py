@@ -42,6 +42,33 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    @contextmanager
+    def snapshot(self) -> Iterator[sa.Connection]:
+        """Reads that all see one moment, while others go on writing."""
+        with self.read() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def rebuilt_at(self, revision: str) -> Iterator[sa.Connection]:
+        """An empty database as an earlier release had it, to fill. It is then migrated."""
+        with self.write() as connection:
+            found = sa.MetaData()
+            found.reflect(connection)
+            tables = (table for name, table in found.tables.items() if name != "alembic_version")
+            if any(connection.execute(sa.select(table).limit(1)).first() for table in tables):
+                raise InputError(
+                    "This home already holds data. Restore into a new MUNSHI_HOME, "
+                    "with an empty database."
+                )
+            found.drop_all(connection)
+            _upgrade(connection, revision)
+            yield connection
+            _upgrade(connection, "head")
+
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()
@@ -120,15 +147,19 @@ def _migrate(engine: sa.Engine) -> None:
                 f"The database is at format {found}, newer than this Munshi reads "
                 f"({known[-1]}). Upgrade Munshi. Nothing was changed."
             )
-        from alembic import command
-        from alembic.config import Config
-
         if connection.dialect.name == "sqlite":
             # The driver would commit each CREATE on its own, and a kill would leave half a schema.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
+        _upgrade(connection, "head")
+
+
+def _upgrade(connection: sa.Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ class Generation:
 
 class Generations:
     def __init__(self, root: Path, db: Database) -> None:
-        self._root = root
+        self.root = root
         self._db = db
 
     def current_name(self, kind: Kind) -> str | None:
@@ -57,7 +57,7 @@ class Generations:
         return self.get(kind, name) if name else None
 
     def get(self, kind: Kind, name: str) -> Generation:
-        path = self._root / kind.name / name
+        path = self.root / kind.name / name
         try:
             manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
         except (OSError, ValueError) as error:
@@ -83,8 +83,8 @@ class Generations:
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Exclude other threads and processes that share this home. Re-entrant in a thread."""
-        self._root.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._root / f"{name}.lock", is_singleton=True):
+        self.root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.root / f"{name}.lock", is_singleton=True):
             yield
 
     @contextmanager
@@ -93,7 +93,7 @@ class Generations:
         with self.lock(kind.name):
             started = now()
             name = f"{started:%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}"
-            path = self._root / kind.name / name
+            path = self.root / kind.name / name
             draft = Generation(name, path, started.isoformat(timespec="seconds"), {})
             self._prune(kind)
             path.mkdir(parents=True)
@@ -108,14 +108,14 @@ class Generations:
             self._prune(kind)
 
     def _finished(self, kind: Kind) -> list[Path]:
-        return sorted(path.parent for path in (self._root / kind.name).glob(f"*/{MANIFEST}"))
+        return sorted(path.parent for path in (self.root / kind.name).glob(f"*/{MANIFEST}"))
 
     def _prune(self, kind: Kind) -> None:
         """Remove old generations, and what a killed build left."""
         finished = self._finished(kind)
         kept = finished[-kind.keep :] if kind.keep else finished
         current = self.current_name(kind)
-        for path in (self._root / kind.name).glob("*"):
+        for path in (self.root / kind.name).glob("*"):
             if path not in kept and path.name != current:
                 shutil.rmtree(path, ignore_errors=True)
 

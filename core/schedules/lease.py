@@ -1,0 +1,30 @@
+"""Lets one replica at a time run the scheduler."""
+
+import secrets
+from datetime import timedelta
+
+from core.schedules.tables import leases
+from core.state.database import Database, insert_new
+from core.state.schema import now
+
+LEASE = timedelta(seconds=15)
+
+
+class Lease:
+    def __init__(self, db: Database, name: str) -> None:
+        self._db = db
+        self._name = name
+        self._holder = secrets.token_hex(8)
+
+    def hold(self) -> bool:
+        """Take or renew it. False while somebody else's is good."""
+        ours = {"holder": self._holder, "expires": now() + LEASE}
+        free = (leases.c.holder == self._holder) | (leases.c.expires < now())
+        renew = leases.update().where(leases.c.name == self._name, free).values(ours)
+        with self._db.write() as connection:
+            renewed = connection.execute(renew).rowcount == 1
+            return renewed or insert_new(connection, leases, name=self._name, **ours)
+
+    def release(self) -> None:
+        with self._db.write() as connection:
+            connection.execute(leases.delete().where(leases.c.holder == self._holder))
