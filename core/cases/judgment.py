@@ -28,7 +28,7 @@ class Sentence(Value):
 
 class CitedProvision(Value):
     act: str | None
-    """An Act's code, or None where the Act is not named or is not one that Munshi knows."""
+    """An Act's code, the name of a law that has no code, or None where no law is named."""
     section: str
     mentions: int = 1
 

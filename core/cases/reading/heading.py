@@ -1,0 +1,46 @@
+"""Where a judgment's heading (its cause title) ends and its prose begins."""
+
+import re
+from collections.abc import Sequence
+
+MAX_LINES = 250
+
+_TITLE_WORD = r"J ?U ?D ?G ?E? ?M ?E ?N ?T|O ?R ?D ?E ?R"
+_OPENING = re.compile(
+    rf"\W*(?:(?:oral|common|final|cav|reportable) )?(?:{_TITLE_WORD})(?: ?\((?:oral|per\b)[^)]*\)?)?\W*"
+    r"|The judge?ment (?:of the court )?was delivered by.{0,60}",
+    re.IGNORECASE,
+)
+_VERB = re.compile(r"\b(?:is|was|were|are|has|have|had|arises?|seeks?|challenges?|filed|granted)\b")
+_NUMBERED_PROSE = re.compile(r"1[.)]? ?(?:The|This|These|By|In|We|Heard|Leave)\b.* [a-z]{4,}\b")
+_REPORTERS_MATTER = re.compile(r"(?:ACT|HEADNOTES?) ?:|(?:Headnotes?\W?|Issue for Consideration)$")
+_JUDGE = re.compile(r".{3,50}[, ] ?(?:C\.? ?)?J\.?(?: ?I\.?)?(?: ?\(oral\))?\W{0,3}", re.IGNORECASE)
+
+
+def heading_length(lines: Sequence[str]) -> int:
+    """How many of the first lines are the heading."""
+    for at, line in enumerate(lines[:MAX_LINES]):
+        if len(line) < 120 and _OPENING.fullmatch(line) and at > 1:
+            signed = at + 1 < len(lines) and _JUDGE.fullmatch(lines[at + 1][:80])
+            return at + (2 if signed else 1)
+        if _REPORTERS_MATTER.match(line) or _is_prose(line):
+            return _paragraph_start(lines, at)
+    return min(len(lines), MAX_LINES) if any(map(str.isupper, lines[:MAX_LINES])) else 0
+
+
+def _is_prose(line: str) -> bool:
+    if len(line) > 300 or _NUMBERED_PROSE.match(line):
+        return True
+    return bool(_VERB.search(line)) and not re.match(r"\W*(?:Advocates|Whether|No\.)", line)
+
+
+def _paragraph_start(lines: Sequence[str], at: int) -> int:
+    """The verb may come on a later line of a wrapped sentence."""
+    while at and (lines[at][0].islower() or _runs_on(lines[at - 1])):
+        at -= 1
+    return at
+
+
+def _runs_on(line: str) -> bool:
+    words = line.split()
+    return len(words) > 5 and sum(word.islower() for word in words) > 0.6 * len(words)
