@@ -1,0 +1,140 @@
+"""The credit backend: decisions, the model behind them, and their record."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from core.answer import Answer
+from core.backend import LoadReport, Progress, no_progress
+from core.context import Context
+from core.credit import answers
+from core.credit.card import Drift
+from core.credit.deciding import Outcome, compare, in_full, judge, unscored
+from core.credit.drift import MOST_APPLICATIONS, RECENT_DAYS, measure_drift
+from core.credit.keeper import Keeper
+from core.credit.ledger import Ledger, Record
+from core.credit.policy import CreditSettings
+from core.credit.registry import Version
+from core.credit.wording import described, percent
+from core.errors import InputError
+from core.home import Home
+from core.loans.formats import format_money
+from core.query import ModelQuery, PredictQuery
+from core.state.schema import now
+
+if TYPE_CHECKING:
+    from core.loans.backend import Loans
+
+
+class Credit:
+    def __init__(self, home: Home, loans: "Loans", settings: CreditSettings | None = None) -> None:
+        self.policy = (settings or CreditSettings()).policy
+        self.keeper = Keeper(home, loans)
+        self.ledger = Ledger(home.db)
+        self._registry = self.keeper.registry
+
+    def answer(self, query: PredictQuery | ModelQuery, context: Context) -> Answer:
+        standing = self.keeper.follow_book()
+        if standing.generation is None:
+            return answers.no_model(query, standing, self.policy)
+        version = self._registry.open(standing.generation)
+        if isinstance(query, ModelQuery):
+            if query.view == "drift":
+                return answers.drift_report(query, self._drift(version), version.card)
+            return answers.model_card(query, version.card, standing)
+        application = version.reader.read(query.features)
+        if application.obstacle:
+            decision = unscored(version, self.policy, application)
+        else:
+            (outcome,) = judge(version, self.policy, [application])
+            was = version.reader.read(query.before or {})
+            before = compare(version, self.policy, was, application)
+            (decision_id,) = self.ledger.add(
+                [outcome.entry],
+                model=version.card.version,
+                policy=self.policy,
+                context=context,
+                kind="what_if" if before else "single",
+            )
+            decision = in_full(version, self.policy, outcome).but(id=decision_id, before=before)
+        return answers.decided(query, application, decision, version.card, standing)
+
+    def follow_book(self, progress: Progress = no_progress) -> LoadReport:
+        return LoadReport(lines=(self.keeper.follow_book(progress).account,))
+
+    def serving(self, progress: Progress = no_progress) -> Version:
+        """The model for the loaded book, trained now if need be."""
+        standing = self.keeper.follow_book(progress)
+        if standing.generation is None:
+            raise InputError(standing.account)
+        return self._registry.open(standing.generation)
+
+    def ready(self) -> Version | None:
+        """The model for the loaded book, for callers that cannot wait for training."""
+        standing = self.keeper.current()
+        return (
+            self._registry.open(standing.generation) if standing and standing.generation else None
+        )
+
+    def health(self) -> str:
+        standing = self.keeper.current()
+        if standing is None:
+            return "No model yet. One is trained at the first credit question."
+        if standing.generation is None:
+            return standing.account
+        card = self._registry.open(standing.generation).card
+        own = card.validation.results[0]
+        scores = f"Validation AUC {own.auc:.3f}, calibration gap {own.calibration_gap:.3f}."
+        return " ".join((answers.source(card), scores, *answers.warnings(card, standing)))
+
+    def drift(self) -> Drift:
+        version = self.ready()
+        return self._drift(version) if version else Drift(summary=self.health())
+
+    def examples(self) -> tuple[str, ...]:
+        standing, version = self.keeper.current(), self.ready()
+        if version is None:
+            return () if standing else ("Score an applicant", "Show the model card")
+        bands, currency = version.reference.bands, version.card.book.currency
+
+        def typical(name: str) -> str:
+            return format_money(bands[name].edges[len(bands[name].edges) // 2], currency)
+
+        question = "Score an applicant"
+        if "loan_amnt" in bands:
+            loan = f"Should we approve a {typical('loan_amnt')} loan for a borrower with"
+            if "grade" in bands and "B" in bands["grade"].values:
+                question = f"{loan} grade B?"
+            elif "annual_inc" in bands:
+                question = f"{loan} an income of {typical('annual_inc')}?"
+        return (question, "Show the model card")
+
+    def recent_decisions(self, user: str, limit: int) -> list[str]:
+        currencies = {card.version: card.book.currency for card in self._registry.cards().values()}
+        return [
+            f"{record.at:%d %b}: {record.decision} at {percent(record.probability, record.policy)}"
+            f" · {', '.join(described(record.inputs, currencies.get(record.model))[:4])}"
+            + (f" · decided: {record.reviews[-1].decision}" if record.reviews else "")
+            for record in self.ledger.latest_of(user, limit)
+        ]
+
+    def replay(self, records: Sequence[Record]) -> Iterator[tuple[Record, Outcome]]:
+        """Score stored decisions again, each with the model and policy of its day."""
+        for (model, policy), group in groupby(records, lambda each: (each.model, each.policy)):
+            version, alike = self._registry.open(self._registry.find(model)), list(group)
+            applications = [version.reader.read(record.inputs) for record in alike]
+            yield from zip(alike, judge(version, policy, applications), strict=True)
+
+    def purge(self, before: datetime) -> int:
+        return self.ledger.purge(before)
+
+    def erase_user(self, user: str) -> int:
+        return self.ledger.erase_user(user)
+
+    def _drift(self, version: Version) -> Drift:
+        recent = self.ledger.applications(now() - timedelta(days=RECENT_DAYS), MOST_APPLICATIONS)
+        # Read again, because they may have been scored by a model of another book.
+        applications = [version.reader.read(each) for each in recent]
+        values = [each.given | each.values for each in applications]
+        return measure_drift(version.reference, values, version.card.book.currency)

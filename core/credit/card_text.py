@@ -1,0 +1,131 @@
+"""The model card and the drift report in words and rows, for a terminal or for blocks."""
+
+from collections.abc import Sequence
+
+from core.credit.card import Drift, ModelCard, Validation
+from core.credit.wording import nouns
+from core.loans.formats import format_money, listed
+
+Rows = list[list[str]]
+"""The first row is the head."""
+
+LIMITS = (
+    "Every loan in a book was approved by somebody, so the model has not seen the applicants "
+    "who were turned away."
+)
+
+
+def headline(card: ModelCard) -> str:
+    validation = card.validation
+    own, best = validation.results[0], max(validation.baselines, key=lambda each: each.auc)
+    return (
+        f"Model {card.version} has an AUC of {own.auc:.3f} on "
+        f"{'later' if validation.on_later_loans else 'held-out'} loans, and its probabilities are "
+        f"off by {100 * (own.calibration_gap or 0):.1f} points on average. "
+        f"The best baseline has {best.auc:.3f} ({best.name})."
+    )
+
+
+def facts(card: ModelCard) -> list[tuple[str, str]]:
+    trained, validation = card.trained, card.validation
+    return [
+        ("Data", f"{trained}; {trained.defaults / trained.loans:.1%} defaulted"),
+        ("Trained", card.trained_at[:10]),
+        ("Validation", f"A twin fitted to {validation.trained}, tested on {validation.tested}"),
+        ("Fields", nouns(card.fields)),
+    ]
+
+
+def drivers(card: ModelCard) -> str:
+    return listed([f"{label} {share:.0%}" for label, share in list(card.drivers.items())[:6]])
+
+
+def result_rows(validation: Validation) -> Rows:
+    return [
+        ["On the test loans", "AUC", "Calibration gap"],
+        *(
+            [
+                each.name,
+                f"{each.auc:.3f}",
+                "" if (gap := each.calibration_gap) is None else f"{gap:.3f}",
+            ]
+            for each in (*validation.results, *validation.baselines)
+        ),
+    ]
+
+
+def calibration_rows(validation: Validation) -> Rows:
+    return [
+        ["Decile of risk", "Predicted", "Observed"],
+        *(
+            [str(number), f"{each.predicted:.1%}", f"{each.observed:.1%}"]
+            for number, each in enumerate(validation.calibration, start=1)
+        ),
+    ]
+
+
+def cut_off_rows(card: ModelCard) -> Rows:
+    rows = [["Approve below", "Approved", "Default rate", "Return", "Net gain"]]
+    for each in card.validation.cut_offs:
+        row = ["Everybody" if each.below is None else f"{each.below:.0%}"]
+        row += [f"{each.approval_rate:.1%}", f"{each.default_rate:.1%}"]
+        row += ["" if each.realised_return is None else f"{each.realised_return:.1%}"]
+        row += ["" if each.net_gain is None else format_money(each.net_gain, card.book.currency)]
+        rows.append(row)
+    return rows if card.validation.cut_offs[-1].net_gain is not None else [r[:3] for r in rows]
+
+
+def cut_off_finding(card: ModelCard) -> str:
+    *cut_offs, everybody = card.validation.cut_offs
+    if everybody.net_gain is None or everybody.realised_return is None:
+        return "The book has no payments, so the table cannot show whether a cut-off pays."
+    meaning = "Return is payments less the amount lent, over the amount lent, not annualised."
+    everything = (
+        f"{format_money(everybody.net_gain, card.book.currency)}, "
+        f"a return of {everybody.realised_return:.1%}"
+    )
+    best = max(cut_offs, key=lambda each: each.net_gain or 0, default=everybody)
+    margin = (best.net_gain or 0) - everybody.net_gain
+    if margin <= 0:
+        return (
+            f"No cut-off pays: approving everybody gained most ({everything}). "
+            f"The interest on the riskier loans covered their losses. {meaning}"
+        )
+    size = "barely pays" if margin < 0.02 * abs(everybody.net_gain) else "pays"
+    return (
+        f"The best cut-off, {best.below:.0%}, {size}: it gained "
+        f"{format_money(margin, card.book.currency)} more than approving everybody ({everything}). {meaning}"
+    )
+
+
+def drift_rows(drift: Drift) -> Rows:
+    return [
+        ["Field", "Level", "Moved most", "PSI", "Applications"],
+        *(
+            [s.label, s.level, s.change, f"{s.psi:.3f}", f"{s.applications:,}"]
+            for s in drift.shifts
+        ),
+    ]
+
+
+def aligned(rows: Sequence[Sequence[str]], *, labels: int = 1) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(widths[at]) if at < labels else cell.rjust(widths[at])
+            for at, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def detail(card: ModelCard) -> str:
+    sections = (
+        "\n".join(f"{label}: {text}" for label, text in facts(card)),
+        aligned(result_rows(card.validation)),
+        f"Main drivers: {drivers(card)}.",
+        aligned(cut_off_rows(card)),
+        cut_off_finding(card),
+        aligned(calibration_rows(card.validation)),
+    )
+    return "\n" + "\n\n".join(sections) + "\n"

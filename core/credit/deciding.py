@@ -1,0 +1,97 @@
+"""Apply a model and a policy to applications."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.credit.application import Application
+from core.credit.decision import Before, Change, Decision, Factor
+from core.credit.fields import FIELDS
+from core.credit.ledger import Entry
+from core.credit.policy import Policy, Verdict
+from core.credit.reasons import factors, remedies
+from core.credit.registry import Version
+from core.credit.wording import shown
+
+
+@dataclass(frozen=True)
+class Outcome:
+    application: Application
+    probability: float
+    verdict: Verdict
+    factors: tuple[Factor, ...]
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(factor.text for factor in self.factors)
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.application.given, self.probability, self.verdict, self.reasons)
+
+
+def judge(version: Version, policy: Policy, applications: Sequence[Application]) -> list[Outcome]:
+    """The one path from valid applications to verdicts, for a question, a file or a replay."""
+    scores = version.model.score([each.values for each in applications])
+    outcomes = []
+    for each, probability, effects in zip(
+        applications, scores.probability.tolist(), scores.effects.tolist(), strict=True
+    ):
+        verdict = policy.verdict(probability, outside_training=bool(each.outside))
+        why = factors(version.model, each.values, effects, verdict, version.card.book.currency)
+        outcomes.append(Outcome(each, probability, verdict, why))
+    return outcomes
+
+
+def unscored(version: Version, policy: Policy, application: Application) -> Decision:
+    return Decision(
+        threshold=policy.approve_below,
+        decline_threshold=policy.decline_from,
+        missing=tuple(name for name in version.model.fields if name not in application.values),
+        unused=tuple(application.unused),
+        model=version.card.version,
+        currency=version.card.book.currency,
+        problems=application.problems,
+    )
+
+
+def in_full(version: Version, policy: Policy, outcome: Outcome) -> Decision:
+    application, card = outcome.application, version.card
+    values, currency = application.values, card.book.currency
+    severities = card.loss_given_default
+    severity = severities.get(str(values.get("term")), severities.get("all"))
+    at_risk = outcome.probability * float(values.get("loan_amnt", 0))
+    approved = outcome.verdict == "approve"
+    return unscored(version, policy, application).but(
+        default_probability=outcome.probability,
+        decision=outcome.verdict,
+        approved=approved,
+        reasons=outcome.reasons,
+        factors=outcome.factors,
+        outside_training=tuple(application.outside.values()),
+        remedies=() if approved else remedies(version.model, application, policy, currency),
+        comparables=version.reference.comparables(values, currency),
+        expected_loss=round(at_risk * severity, 2) if at_risk and severity is not None else None,
+        loss_given_default=severity,
+        most_useful_missing=version.model.most_telling(values),
+    )
+
+
+def compare(version: Version, policy: Policy, was: Application, now: Application) -> Before | None:
+    """None if the earlier application could not be scored, or nothing changed."""
+    if was.obstacle or was.given == now.given:
+        return None
+    (earlier,) = judge(version, policy, [was])
+
+    def words(application: Application, name: str) -> str:
+        if name not in application.given:
+            return "not given"
+        return shown(FIELDS[name], application.given[name], version.card.book.currency)
+
+    changes = tuple(
+        Change(label=field.label, before=words(was, name), after=words(now, name))
+        for name, field in FIELDS.items()
+        if was.given.get(name) != now.given.get(name)
+    )
+    return Before(
+        default_probability=earlier.probability, decision=earlier.verdict, changes=changes
+    )
