@@ -1,0 +1,25 @@
+"""What surrounds an answer in Slack: who asked for it, Share, and the votes."""
+
+from blocks import kit
+from blocks.kit import Block
+from core.query import Query
+
+SHARE = "share"
+FEEDBACK = "feedback"
+
+
+def share_button(query: Query, conversation: str, label: str = "Share") -> Block:
+    return kit.button(label, SHARE, f"{query.id} {conversation}")
+
+
+def feedback_buttons(entry: str) -> list[Block]:
+    return [
+        kit.button("Helpful", f"{FEEDBACK}:helpful", entry),
+        kit.button("Not helpful", f"{FEEDBACK}:unhelpful", entry),
+    ]
+
+
+def byline(verb: str, user: str) -> Block:
+    """Such as "Shared by @asha". The user's id comes from Slack, never from typed text."""
+    text = f"{kit.escape(verb)} by <@{kit.escape(user)}>"
+    return {"type": "context", "elements": [{"type": "mrkdwn", "text": text, "verbatim": True}]}

@@ -1,0 +1,66 @@
+"""`/munshi audit`, `feedback` and `erase`. Their results go to the administrator alone."""
+
+import re
+from datetime import timedelta
+
+from blocks import kit, notices
+from core.errors import InputError
+from core.state.schema import now
+from handlers import records
+from handlers.desk import Desk
+from handlers.turn import Turn
+
+_ERASE = "erase"
+_DEFAULT_DAYS = 30
+
+
+def register(desk: Desk) -> None:
+    desk.subcommand("audit", on_audit, area="admin", pool="files")
+    desk.subcommand("feedback", on_feedback, area="admin", pool="files")
+    desk.subcommand("erase", on_erase, area="admin")
+    desk.action(_ERASE, on_erase_confirmed, area="admin", pool="files")
+
+
+def on_audit(turn: Turn) -> None:
+    asked = re.fullmatch(r"([1-9]\d{0,4})( days?)?", turn.request.words or str(_DEFAULT_DAYS))
+    if asked is None:
+        raise InputError("Give a number of days, such as: /munshi audit 7")
+    days = int(asked[1])
+    lines = list(turn.services.audit.csv_lines(since=now() - timedelta(days=days)))
+    turn.upload("munshi-audit.csv", "".join(lines))
+    turn.reply(
+        f"The audit log is in your direct messages with me. Days: {days:,}. "
+        f"Entries: {len(lines) - 1:,}."
+    )
+
+
+def on_feedback(turn: Turn) -> None:
+    feedback = turn.services.feedback
+    helpful, unhelpful = feedback.tally()
+    where = ""
+    for name, threads in (("misread-questions.jsonl", False), ("misread-threads.jsonl", True)):
+        if lines := records.misread_lines(feedback, threads=threads):
+            turn.upload(name, "".join(lines))
+            where = " The questions behind those are in your direct messages with me."
+    turn.reply(f"Helpful: {helpful:,}. Not helpful: {unhelpful:,}.{where}")
+
+
+def on_erase(turn: Turn) -> None:
+    named = re.fullmatch(r"<@([UW]\w+)(?:\|[^>]*)?>|([UW][A-Z0-9]+)", turn.request.text)
+    if named is None:
+        raise InputError("Name one person, such as: /munshi erase @name")
+    user = named[1] or named[2]
+    turn.reply(
+        notices.notice(
+            f"This deletes the questions, audit entries, decisions, uploads and schedules of "
+            f"{turn.request.words}. It cannot be undone.",
+            kit.button("Erase", _ERASE, user, style="danger"),
+        )
+    )
+
+
+def on_erase_confirmed(turn: Turn) -> None:
+    user = turn.request.value
+    counts = records.erase_user(turn.assistant, user)
+    turn.record(f"erased {user}")
+    turn.replace(f"Erased what was kept about {user}. Deleted {records.counted(counts)}.")

@@ -1,0 +1,66 @@
+"""The Slack bot, whichever transport carries it."""
+
+import secrets
+
+from core.assistant import Assistant
+from handlers import admin, buttons, home, questions
+from handlers.access import Refused
+from handlers.dispatch import Dispatcher
+from handlers.listeners import build_app
+from handlers.request import Request
+from handlers.services import Observe, Services
+from handlers.settings import SlackSettings
+from handlers.turn import Turn
+
+FEATURES = (
+    questions.register,
+    home.register,
+    admin.register,
+    buttons.register,
+)
+"""Controls and Home sections appear in this order."""
+
+
+class SlackBot:
+    def __init__(
+        self, assistant: Assistant, settings: SlackSettings, *, observe: Observe | None = None
+    ) -> None:
+        """Asks Slack who the token belongs to, and raises InputError if it is refused."""
+        self.services = Services(assistant, settings, observe)
+        for register in FEATURES:
+            register(self.services.desk)
+        self._dispatcher = Dispatcher(self.services, _begin)
+        self.app = build_app(self.services, self._dispatcher)
+        self.client = self.services.web.client
+
+    def start(self) -> None:
+        """Call before connecting a transport. Work left by dead processes is taken over."""
+        self._dispatcher.start()
+
+    def stop(self, timeout: float = 25) -> None:
+        """Call after closing the transport. What is unfinished by then stays in the inbox."""
+        self._dispatcher.stop(timeout)
+
+    def pending(self) -> int:
+        return self._dispatcher.pending()
+
+    def on_behalf(self, user: str, conversation: str | None = None) -> Turn:
+        """A turn for a scheduled run. It posts to the conversation, or else to direct messages."""
+        request = Request(
+            id=secrets.token_hex(12),
+            kind="schedule",
+            user=user,
+            conversation=conversation or "",
+            delivery="thread" if conversation else "direct",
+        )
+        return Turn(self.services, request)
+
+
+def _begin(turn: Turn) -> None:
+    request = turn.request
+    if request.kind == "message":
+        questions.on_message(turn)
+    elif handler := turn.services.desk.find(request.kind, request.name):
+        turn.hand_to(handler)
+    else:
+        raise Refused(buttons.EXPIRED, outcome="expired")

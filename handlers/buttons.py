@@ -1,0 +1,94 @@
+"""The buttons on every answer: next steps, Share, and the votes."""
+
+from collections.abc import Sequence
+
+from blocks import controls, steps
+from blocks.kit import Block
+from core.answer import Answer
+from core.errors import InputError
+from core.query import Query
+from handlers.access import Refused, permissions_for
+from handlers.desk import Desk
+from handlers.reply import NOT_A_MEMBER, respond
+from handlers.turn import Turn
+from handlers.web import Rejected
+
+EXPIRED = "That button has expired. Please ask the question again."
+
+
+def register(desk: Desk) -> None:
+    desk.action(steps.RUN, on_run, area=None)
+    desk.action(controls.SHARE, on_share, area=None)
+    desk.action(controls.FEEDBACK, on_feedback, area=None)
+    desk.controls(offer_share)
+
+
+def stored_query(turn: Turn, query_id: str) -> Query:
+    if (query := turn.assistant.conversations.saved_query(query_id)) is None:
+        raise Refused(EXPIRED, outcome="expired")
+    return query
+
+
+def on_run(turn: Turn) -> None:
+    request = turn.request
+    turn.action = "button"
+    among_others = request.delivery == "thread" and not request.in_direct_message
+    above = [controls.byline("Asked", request.user)] if among_others else []
+    turn.answer(stored_query(turn, request.value), above=above)
+
+
+def offer_share(turn: Turn, answer: Answer) -> Sequence[Block]:
+    request = turn.request
+    if request.delivery == "private":
+        return [controls.share_button(answer.query, request.conversation)]
+    if request.kind == "form" and request.conversation and not request.in_direct_message:
+        return [controls.share_button(answer.query, request.conversation, "Share in channel")]
+    return []
+
+
+def on_share(turn: Turn) -> None:
+    """The query is run afresh for the target, under its permissions and with only its files."""
+    query_id, _, conversation = turn.request.value.partition(" ")
+    query = stored_query(turn, query_id)
+    there = turn.elsewhere(conversation or turn.request.conversation)
+    there.require(query)
+
+    def share(turn: Turn) -> None:
+        answer = turn.assistant.run(query, there.context)
+        above = [controls.byline("Shared", turn.request.user)]
+        try:
+            there.show(answer, above=above)
+        except Rejected as error:
+            if error.code not in NOT_A_MEMBER:
+                raise
+            _share_from_outside(turn, there, answer, above)
+        else:
+            turn.recorded = True
+            confirm = turn.replace if turn.request.delivery == "private" else turn.tell
+            confirm("Shared. Reply in its thread to ask more.")
+
+    turn.then("law" if "law" in permissions_for(query) else "loans", share)
+
+
+def _share_from_outside(turn: Turn, there: Turn, answer: Answer, above: list[Block]) -> None:
+    # Between two people, Slack does not tell an app whether one is from another organisation.
+    if there.request.in_direct_message or there.request.conversation != turn.request.conversation:
+        there.record("undelivered")
+        raise InputError("I cannot post there. Share it in a channel that I have been invited to.")
+    options = {"response_type": "in_channel", "replace_original": False}
+    respond(turn.services.web, turn.request, there.prepare(answer, above=above), options)
+    turn.recorded = True
+    turn.replace("Shared. Invite me to this channel if you want me to take follow-ups.")
+
+
+def on_feedback(turn: Turn) -> None:
+    request = turn.request
+    helpful = request.name.endswith(":helpful")
+    if not turn.services.feedback.vote(request.value, request.user, helpful=helpful):
+        raise Refused("That answer is no longer on record: it has expired.", outcome="expired")
+    turn.tell(
+        "Thank you."
+        if helpful
+        else "Thank you. I have marked that question for review. The answer's first line shows "
+        "how I read it: if that is wrong, other words may work."
+    )

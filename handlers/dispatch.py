@@ -1,0 +1,260 @@
+"""From the inbox to the pools, and on to the end: in order, bounded, and across restarts."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+
+from cachetools import LRUCache
+
+from core.errors import MunshiError, UnavailableError
+from core.state.inbox import Inbox, Item
+from core.state.schema import now
+from handlers.access import Refused
+from handlers.desk import Pool, Work
+from handlers.failures import explain
+from handlers.intake import Intake
+from handlers.lease import BEAT_SECONDS, Lease
+from handlers.pools import Pools, Task
+from handlers.request import Request
+from handlers.services import Services
+from handlers.turn import Turn
+from handlers.web import Abandoned
+
+log = logging.getLogger(__name__)
+
+MAX_TAKEOVERS = 2
+"""A request that has outlived more workers than this may be what kills them."""
+BURST = 50
+"""With more in hand, "under way" notices would use up the rate limit that answers need."""
+_TICK_SECONDS = 0.1
+_BUSY = "I am too busy to take that on just now. Please ask again in a minute."
+
+
+class Overloaded(MunshiError):
+    """There is no room even to say "busy". Left unacknowledged, Slack sends the event again."""
+
+
+class _Receipts:
+    """A reply goes out even when the database is away, so failing to note it is no error."""
+
+    def __init__(self, inbox: Inbox, item: Item) -> None:
+        self._inbox = inbox
+        self._item = item
+
+    def sending(self) -> None:
+        with suppress(UnavailableError):
+            if not self._inbox.begin_reply(self._item):
+                raise Abandoned
+
+    def sent(self, ts: str) -> None:
+        with suppress(UnavailableError):
+            self._inbox.note_reply(self._item, ts)
+
+
+class Dispatcher:
+    def __init__(self, services: Services, begin: Work) -> None:
+        self._services = services
+        self._begin = begin
+        self._inbox = services.inbox
+        self._limit = services.settings.queue_limit
+        self._intake = Intake(services.inbox)
+        self._lease = Lease(services.inbox)
+        self._pools = Pools()
+        self._changed = threading.Condition()
+        self._in_hand: set[Turn] = set()
+        self._held: dict[tuple[str, str | None], list[Turn]] = {}
+        """Messages waiting for an earlier one, by thread."""
+        self._unrecorded: list[tuple[Item, str | None]] = []
+        self._apologised: LRUCache[str, bool] = LRUCache(10_000)
+        self._stopped = services.web.closed
+
+    def start(self) -> None:
+        self._pools.start()
+        self._beat()
+        for name, step, seconds in (
+            ("heartbeat", self._beat, BEAT_SECONDS),
+            ("notices-due", self._show_progress, _TICK_SECONDS),
+        ):
+            threading.Thread(
+                target=self._repeat, args=(step, seconds), name=name, daemon=True
+            ).start()
+
+    def stop(self, timeout: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._in_hand, timeout)
+        self._stopped.set()
+        self._pools.stop()
+        with suppress(UnavailableError):
+            self._record_finished()
+            self._lease.release()
+
+    def pending(self) -> int:
+        return len(self._in_hand)
+
+    def accept(self, request: Request) -> None:
+        """Store a request and queue it. When this returns, it may be acknowledged."""
+        if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
+            raise Overloaded
+        with self._changed:
+            if request.id in self._apologised:
+                return
+        item = Item(
+            id=request.id,
+            user_id=request.user,
+            conversation=request.conversation,
+            thread=request.thread,
+            message=request.message,
+            request=request.model_dump_json(),
+            worker=self._lease.worker,
+            at=now(),
+        )
+        try:
+            new = self._intake.store(item)
+        except UnavailableError as error:
+            if not request.addressed:
+                raise
+            self._apologise(request, item, error)
+        else:
+            if new:
+                self._take_up(request, item)
+
+    def _apologise(self, request: Request, item: Item, error: Exception) -> None:
+        with self._changed:
+            if request.id in self._apologised:
+                return
+            self._apologised[request.id] = True
+            self._in_hand.add(turn := Turn(self._services, request, item))
+        self._turn_away(turn, error)
+
+    def _take_up(self, request: Request, item: Item) -> None:
+        turn = Turn(self._services, request, item, _Receipts(self._inbox, item))
+        turn.out.resume(item.reply, unsure=item.replying)
+        with self._changed:
+            self._in_hand.add(turn)
+            held = sum(map(len, self._held.values()))
+        if item.takeovers > MAX_TAKEOVERS:
+            self._turn_away(turn, MunshiError("I was interrupted while working on that"))
+        elif request.kind != "message":
+            self._queue(turn, "quick", self._begin)
+        elif request.message == request.thread and not request.edited:
+            self._queue(turn, "reading", self._begin)
+        elif held >= self._limit:
+            self._turn_away(turn, Refused(_BUSY, outcome="busy"))
+        else:
+            self._queue(turn, "reading", self._begin, in_order=True)
+
+    def _queue(self, turn: Turn, pool: Pool, work: Work, *, in_order: bool = False) -> None:
+        if self._pools.waiting(pool) >= self._limit:
+            self._turn_away(turn, Refused(_BUSY, outcome="busy"))
+        elif in_order:
+            self._pools.submit(pool, partial(self._run_in_order, turn))
+        else:
+            self._pools.submit(pool, partial(self._run, turn, work))
+
+    def _turn_away(self, turn: Turn, error: Exception) -> None:
+        self._pools.submit("notices", partial(self._run, turn, partial(explain, error=error)))
+
+    def _run_in_order(self, turn: Turn) -> None:
+        if not self._must_wait(turn):
+            self._run(turn, self._begin)
+            return
+        thread = (turn.request.conversation, turn.request.thread)
+        with self._changed:
+            self._held.setdefault(thread, []).append(turn)
+        if not self._must_wait(turn):  # the one before may have finished meanwhile
+            self._release(thread)
+
+    def _must_wait(self, turn: Turn) -> bool:
+        with suppress(UnavailableError):
+            return bool(turn.item and self._inbox.must_wait(turn.item))
+        return False
+
+    def _release(self, thread: tuple[str, str | None]) -> None:
+        """Let the earliest message that is held in a thread try again."""
+        with self._changed:
+            held = self._held.pop(thread, [])
+            held.sort(key=lambda turn: (turn.request.message, turn.at))
+            if held[1:]:
+                self._held[thread] = held[1:]
+        if held:
+            self._pools.submit("reading", partial(self._run_in_order, held[0]))
+
+    def _run(self, turn: Turn, work: Work) -> None:
+        self._intake.give_way()
+        try:
+            if self._stopped.is_set():
+                raise Abandoned
+            if following := self._step(turn, work):
+                self._queue(turn, *following)
+                return
+        except Abandoned:
+            log.info("abandoned", extra={"request": turn.request.id})
+        except Exception:
+            log.exception("unexplained", extra={"request": turn.request.id})
+            self._finish(turn)
+        else:
+            self._finish(turn)
+        with self._changed:
+            self._in_hand.discard(turn)
+            self._changed.notify_all()
+        self._release((turn.request.conversation, turn.request.thread))
+
+    def _step(self, turn: Turn, work: Work) -> tuple[Pool, Work] | None:
+        try:
+            work(turn)
+            following, turn.next = turn.next, None
+            if following:
+                return following
+            if turn.meant_for_bot and not turn.recorded and turn.request.kind != "event":
+                turn.record("done")
+            if turn.out.left_waiting:
+                turn.reply("Done.")
+        except Abandoned:
+            raise
+        except Exception as error:
+            explain(turn, error)
+        return None
+
+    def _finish(self, turn: Turn) -> None:
+        turn.out.close()
+        if turn.item:
+            try:
+                self._inbox.finish(turn.item, turn.out.ts)
+            except UnavailableError:
+                self._unrecorded.append((turn.item, turn.out.ts))
+
+    def _record_finished(self) -> None:
+        for entry in list(self._unrecorded):
+            self._inbox.finish(*entry)
+            with suppress(ValueError):
+                self._unrecorded.remove(entry)
+
+    def _beat(self) -> None:
+        try:
+            self._record_finished()
+            taken = self._lease.renew(room=self._limit - self.pending())
+        except UnavailableError as error:
+            log.warning("heartbeat_missed", extra={"why": str(error)})
+            return
+        for item in taken:
+            log.info("resumed", extra={"request": item.id})
+            self._take_up(Request.model_validate_json(item.request), item)
+        for thread in list(self._held):  # what they wait for may be on another replica
+            self._release(thread)
+
+    def _show_progress(self) -> None:
+        with self._changed:
+            turns = list(self._in_hand) if len(self._in_hand) <= BURST else []
+        for turn in turns:
+            if turn.notice_due and turn.notice_due <= time.monotonic():
+                turn.notice_due = float("inf")
+                self._pools.submit("notices", turn.out.under_way)
+
+    def _repeat(self, step: Task, seconds: float) -> None:
+        while not self._stopped.wait(seconds):
+            try:
+                step()
+            except Exception:
+                log.exception("upkeep_failed")

@@ -1,0 +1,119 @@
+"""Files dropped in Slack: handed out by kind, fetched only from Slack, and capped in size."""
+
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urljoin, urlsplit
+
+import requests
+
+from core.errors import InputError
+from handlers.access import Refused
+from handlers.payloads import shared_file
+from handlers.request import SharedFile
+from handlers.turn import Turn
+from handlers.web import SlackAway
+
+MAX_FILES = 10
+FILE_HOSTS = ("files.slack.com", "files.slack-gov.com")
+_MAX_REDIRECTS = 3
+_MAX_SECONDS = 120
+_WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    """As the sender named it. Show it; never build a path from it."""
+    path: Path
+    """A copy under a safe form of that name. It is deleted when the handler returns."""
+
+
+def receive(turn: Turn) -> None:
+    turn.action = "file"
+    if len(turn.request.files) > MAX_FILES:
+        raise InputError(f"Please send at most {MAX_FILES} files in one message.")
+    turn.then("files", _read_all)
+
+
+def _read_all(turn: Turn) -> None:
+    for file in turn.request.files:
+        try:
+            _read(turn, file)
+        except (InputError, Refused) as error:
+            if len(turn.request.files) == 1:
+                raise
+            turn.record(error.outcome if isinstance(error, Refused) else "bad_input")
+            turn.reply(str(error))
+
+
+def _read(turn: Turn, file: SharedFile) -> None:
+    if not (file.url and file.name):  # in a shared channel the event gives only the id
+        file = shared_file(turn.services.web.call("files.info", patience=30, file=file.id)["file"])
+    handlers = turn.services.desk.file_handlers
+    stem, _, extension = file.name.rpartition(".")
+    if (handler := handlers.get(extension.lower())) is None:
+        kinds = ", ".join(f".{each}" for each in sorted(handlers))
+        raise InputError(f"I cannot read {file.name}. I read these kinds of file: {kinds}.")
+    turn.require(handler.area)
+    if handler.direct_only and not turn.request.in_direct_message:
+        raise InputError(f"Please send {file.name} to me in a direct message, to keep it private.")
+    with TemporaryDirectory(prefix="munshi-") as folder:
+        safe_stem = re.sub(r"[^\w ()-]+", "_", stem)[:60].strip() or "file"
+        path = Path(folder) / f"{safe_stem}.{extension.lower()}"
+        turn.services.web.persist(lambda: _fetch(turn, file, path, handler.max_bytes), patience=20)
+        handler.work(turn, Upload(file.name, path))
+
+
+def is_slack_file(url: str, api_url: str) -> bool:
+    """Whether the bot's token may be sent to this address."""
+    if not re.fullmatch(r"[!-\[\]-~]+", url):  # parsers disagree on spaces and backslashes
+        return False
+    try:
+        parts, api = urlsplit(url), urlsplit(api_url)
+    except ValueError:
+        return False
+    allowed = {("https", host) for host in FILE_HOSTS} | {(api.scheme, api.netloc)}
+    return (parts.scheme, parts.netloc) in allowed
+
+
+def _fetch(turn: Turn, file: SharedFile, path: Path, max_bytes: int) -> None:
+    too_large = InputError(f"{file.name} is too large. The limit is {max_bytes / 2**20:.3g} MB.")
+    if file.size > max_bytes:
+        raise too_large
+    deadline = time.monotonic() + _MAX_SECONDS
+    try:
+        with _open(turn, file) as response, path.open("wb") as copy:
+            for chunk in response.iter_content(65_536):
+                if not copy.tell() and _WEB_PAGE.match(chunk):
+                    raise InputError(
+                        f"Slack sent a web page in place of {file.name}. If that is its sign-in "
+                        "page, the app lacks the files:read scope and must be reinstalled."
+                    )
+                if copy.tell() + len(chunk) > max_bytes:
+                    raise too_large
+                if time.monotonic() > deadline:
+                    raise SlackAway
+                copy.write(chunk)
+    except requests.RequestException as error:
+        raise SlackAway from error
+
+
+def _open(turn: Turn, file: SharedFile) -> requests.Response:
+    url = requests.utils.requote_uri(file.url)
+    token = {"Authorization": f"Bearer {turn.services.web.client.token}"}
+    for _ in range(_MAX_REDIRECTS + 1):
+        if not is_slack_file(url, turn.services.settings.slack_api_url):
+            break
+        response = requests.get(url, headers=token, timeout=15, stream=True, allow_redirects=False)
+        if response.status_code == 200:
+            return response
+        response.close()
+        if response.status_code == 429 or response.status_code >= 500:
+            raise SlackAway
+        if not response.is_redirect:
+            raise InputError(f"Slack would not give me {file.name}. It may have been deleted.")
+        url = urljoin(url, response.headers["Location"])
+    raise InputError(f"{file.name} is not stored in Slack, so I did not fetch it. Upload it here.")

@@ -1,0 +1,97 @@
+"""Bolt's listeners. Each only unwraps its payload, stores it, and acknowledges."""
+
+import logging
+import re
+import secrets
+
+from slack_bolt import Ack, App, BoltResponse
+from slack_bolt.authorization import AuthorizeResult
+
+from core.context import Context
+from handlers import payloads
+from handlers.dispatch import Dispatcher
+from handlers.payloads import Payload
+from handlers.request import Request
+from handlers.services import Services
+
+log = logging.getLogger(__name__)
+
+_ANY = re.compile("")
+
+
+def build_app(services: Services, dispatcher: Dispatcher) -> App:
+    me, secret = services.directory.me, services.settings.signing_secret
+    installed = AuthorizeResult(
+        enterprise_id=me.enterprise,
+        team_id=me.team,
+        bot_user_id=me.user,
+        bot_id=me.bot,
+        bot_token=services.web.client.token,
+    )
+    app = App(
+        name="munshi",
+        client=services.web.client,
+        authorize=lambda: installed,
+        # Socket Mode needs no secret. With an empty one, anybody could sign an HTTP request.
+        signing_secret=secret.get_secret_value() if secret else secrets.token_hex(),
+        # Otherwise Bolt would acknowledge an event before it is stored.
+        process_before_response=True,
+    )
+
+    def on_message(body: Payload) -> None:
+        request = payloads.from_message(body, me.user)
+        if request and (request := _if_ours(request, services)):
+            dispatcher.accept(request)
+
+    def on_home_opened(body: Payload) -> None:
+        dispatcher.accept(payloads.from_home_opened(body))
+
+    def on_command(body: Payload, ack: Ack) -> None:
+        dispatcher.accept(payloads.from_command(body))
+        ack()
+
+    def on_action(body: Payload, ack: Ack) -> None:
+        dispatcher.accept(payloads.from_action(body))
+        ack()
+
+    def on_form(body: Payload, ack: Ack) -> None:
+        request = payloads.from_form(body)
+        handler = services.desk.find("form", request.name)
+        if handler and handler.check and (errors := handler.check(request)):
+            ack(response_action="errors", errors=errors)
+        else:
+            dispatcher.accept(request)
+            ack()
+
+    def on_error(error: Exception) -> BoltResponse:
+        log.error("not_acknowledged", exc_info=error)
+        return BoltResponse(status=503, body="")
+
+    app.event("message")(on_message)
+    app.event("app_mention")(on_message)
+    app.event("app_home_opened")(on_home_opened)
+    for kind, name in services.desk.handlers:
+        if kind == "command":
+            app.command(name)(on_command)
+    app.block_action(_ANY)(on_action)
+    app.view(_ANY)(on_form)
+    app.error(on_error)
+    return app
+
+
+def _if_ours(request: Request, services: Services) -> Request | None:
+    """Most of what is said in a channel is not for the bot, and is never stored."""
+    conversation, thread = request.conversation, request.thread or ""
+    if request.edited:
+        original = payloads.message_id(conversation, request.message or "")
+        if services.inbox.has(original):
+            return request
+        request = request.but(id=original, edited=False)  # the edit may have added the mention
+    if request.addressed:
+        return request
+    if thread == request.message or request.files:
+        return None
+    known = services.inbox.has_thread(conversation, thread) or (
+        services.assistant.conversations.recall(Context(conversation=conversation, thread=thread))
+    )
+    return request if known else None

@@ -1,0 +1,148 @@
+"""From Slack's payloads to a Request. Pure, and quick: this runs before the acknowledgement."""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+from handlers.request import Delivery, Request, SharedFile
+
+Payload = dict[str, Any]
+
+_SPOKEN = (None, "file_share", "thread_broadcast", "me_message")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def from_message(body: Payload, bot_user: str) -> Request | None:
+    """None for what bots say, notices such as joins, and changes that left the words alone."""
+    event = message = body["event"]
+    edited = event.get("subtype") == "message_changed"
+    if edited:
+        message = event.get("message", {})
+        unchanged = message.get("text") == event.get("previous_message", {}).get("text")
+        if unchanged or message.get("files"):
+            return None
+    user, ts, channel = message.get("user"), message.get("ts"), event.get("channel")
+    from_bot = message.get("bot_id") or user in (bot_user, "USLACKBOT")
+    if from_bot or not (user and ts and channel) or message.get("subtype") not in _SPOKEN:
+        return None
+    mention = rf"<@{re.escape(bot_user)}(\|[^>]*)?>[:,]?"
+    text, mentions = re.subn(mention, " ", _storable(message.get("text")))
+    direct = event.get("channel_type") == "im" or channel.startswith("D")
+    return Request(
+        id=digest(channel, ts, text, event.get("ts")) if edited else message_id(channel, ts),
+        kind="message",
+        user=user,
+        team=message.get("user_team") or message.get("team"),
+        conversation=channel,
+        external=bool(body.get("is_ext_shared_channel") or event.get("is_ext_shared_channel")),
+        thread=message.get("thread_ts") or ts,
+        message=ts,
+        addressed=bool(direct or mentions or event["type"] == "app_mention"),
+        edited=edited,
+        text=text.strip(),
+        files=tuple(map(shared_file, message.get("files") or ())),
+    )
+
+
+def message_id(channel: str, ts: str) -> str:
+    """A mention comes as two events with different ids, so a message is known by its place."""
+    return digest(channel, ts)
+
+
+def shared_file(file: Payload) -> SharedFile:
+    return SharedFile(
+        id=file.get("id", ""),
+        name=_storable(file.get("name") or file.get("title")),
+        size=file.get("size") or 0,
+        url=file.get("url_private_download") or file.get("url_private") or "",
+    )
+
+
+def from_command(body: Payload) -> Request:
+    return Request(
+        id=digest(body),
+        kind="command",
+        name=body["command"],
+        user=body["user_id"],
+        conversation=body.get("channel_id", ""),
+        delivery="private",
+        text=_storable(body.get("text")).strip(),
+        response_url=body.get("response_url"),
+        trigger_id=body.get("trigger_id"),
+    )
+
+
+def from_action(body: Payload) -> Request:
+    action, container = body["actions"][0], body.get("container") or {}
+    message = body.get("message") or {}
+    conversation = (body.get("channel") or {}).get("id") or container.get("channel_id") or ""
+    thread = message.get("thread_ts") or container.get("thread_ts")
+    thread = thread or message.get("ts") or container.get("message_ts")
+    delivery: Delivery = "thread" if conversation else "direct"
+    if container.get("is_ephemeral"):
+        delivery = "private"
+    return Request(
+        id=digest(body),
+        kind="action",
+        name=action["action_id"],
+        user=body["user"]["id"],
+        team=body["user"].get("team_id"),
+        conversation=conversation,
+        delivery=delivery,
+        thread=thread if delivery == "thread" else None,
+        value=_chosen(action),
+        response_url=body.get("response_url"),
+        trigger_id=body.get("trigger_id"),
+    )
+
+
+def from_form(body: Payload) -> Request:
+    view = body["view"]
+    conversation, _, value = (view.get("private_metadata") or "").partition(" ")
+    inputs = view.get("state", {}).get("values", {})
+    filled = {block: _chosen(state) for block, held in inputs.items() for state in held.values()}
+    return Request(
+        id=digest(body),
+        kind="form",
+        name=view["callback_id"],
+        user=body["user"]["id"],
+        team=body["user"].get("team_id"),
+        conversation=conversation,
+        delivery="direct",
+        value=value,
+        fields={block: text for block, text in filled.items() if text},
+    )
+
+
+def with_origin(view: Payload, conversation: str) -> Payload:
+    """A submission does not say where its form was opened, so the form carries that."""
+    return view | {"private_metadata": f"{conversation} {view.get('private_metadata', '')}"}
+
+
+def from_home_opened(body: Payload) -> Request:
+    event = body["event"]
+    messages = event.get("tab") == "messages"
+    return Request(
+        id=digest("welcome", event["user"]) if messages else digest(body.get("event_id"), event),
+        kind="event",
+        name="welcome" if messages else "home",
+        user=event["user"],
+        delivery="direct",
+    )
+
+
+def _chosen(element: Payload) -> str:
+    options = element.get("selected_options") or [element.get("selected_option")]
+    picked = ",".join(option["value"] for option in options if option)
+    others = ("value", "selected_conversation", "selected_date", "selected_time")
+    return _storable(picked or next(filter(None, map(element.get, others)), "")).strip()
+
+
+def _storable(text: str | None) -> str:
+    """PostgreSQL refuses NUL, and UTF-8 has no lone surrogates."""
+    return _UNSTORABLE.sub(" ", text or "")

@@ -1,0 +1,52 @@
+"""Separate threads for each kind of work, so that slow work holds up only its own kind."""
+
+import logging
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from handlers.desk import Pool
+
+log = logging.getLogger(__name__)
+
+THREADS: dict[Pool, int] = {
+    "quick": 4,
+    "reading": 4,
+    "loans": 4,
+    "law": 2,
+    "files": 2,
+    "home": 1,
+    "notices": 2,
+}
+Task = Callable[[], None]
+
+
+class Pools:
+    """Daemon threads, unlike an executor's, so that stuck work cannot keep the process alive."""
+
+    def __init__(self) -> None:
+        self._queues: dict[Pool, SimpleQueue[Task | None]] = {p: SimpleQueue() for p in THREADS}
+
+    def start(self) -> None:
+        for pool, count in THREADS.items():
+            for number in range(count):
+                name = f"{pool}-{number}"
+                threading.Thread(target=self._serve, args=(pool,), name=name, daemon=True).start()
+
+    def stop(self) -> None:
+        for pool, count in THREADS.items():
+            for _ in range(count):
+                self._queues[pool].put(None)
+
+    def submit(self, pool: Pool, task: Task) -> None:
+        self._queues[pool].put(task)
+
+    def waiting(self, pool: Pool) -> int:
+        return self._queues[pool].qsize()
+
+    def _serve(self, pool: Pool) -> None:
+        while task := self._queues[pool].get():
+            try:
+                task()
+            except Exception:
+                log.exception("task_failed", extra={"pool": pool})

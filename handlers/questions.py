@@ -1,0 +1,101 @@
+"""Messages and `/munshi`: from words to the handler or the query that they ask for."""
+
+import re
+from functools import partial
+
+from core.context import Context
+from core.query import HelpQuery, Job, SparqlQuery
+from handlers import files
+from handlers.desk import Desk
+from handlers.request import as_typed
+from handlers.turn import Turn
+
+JOBS: tuple[Job, ...] = ("cohort", "predict", "law", "case")
+_STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+
+
+def register(desk: Desk) -> None:
+    desk.command("/munshi", on_command, area=None)
+    desk.subcommand("help", lambda turn: turn.answer(HelpQuery()), area=None)
+    desk.subcommand("sparql", on_sparql, area="loans")
+    for job in JOBS:
+        desk.subcommand(job, partial(on_job, job=job), area=None)
+
+
+def on_message(turn: Turn) -> None:
+    request = turn.request
+    if request.edited and turn.item and not turn.out.ts:
+        turn.out.resume(turn.services.inbox.earlier_reply(turn.item), unsure=turn.item.replying)
+    if request.addressed:
+        turn.admit()
+        turn.expect_delay()
+    if request.files:
+        files.receive(turn)
+    elif _intercepted(turn):
+        return
+    elif request.addressed and not request.text:
+        turn.answer(HelpQuery())
+    elif reading := turn.assistant.read(request.text, _reading_context(turn)):
+        turn.answer(reading)
+
+
+def on_command(turn: Turn) -> None:
+    word, rest = [*turn.request.text.split(maxsplit=1), "", ""][:2]
+    if not word:
+        turn.answer(HelpQuery())
+    elif handler := turn.services.desk.handlers.get(("subcommand", word.lower().rstrip(":"))):
+        turn.action = f"{turn.request.name} {word.lower()}"
+        turn.request = turn.request.but(text=rest)
+        turn.hand_to(handler)
+    elif not _intercepted(turn):
+        turn.ask(turn.request.text)
+
+
+def on_job(turn: Turn, job: Job) -> None:
+    if turn.request.text:
+        turn.ask(turn.request.text, job=job)
+    else:
+        turn.answer(HelpQuery())
+
+
+def on_sparql(turn: Turn) -> None:
+    if sparql := typed_sparql(turn.request.text):
+        turn.answer(SparqlQuery(sparql=sparql))
+    else:
+        example = "SELECT ?grade ?rate WHERE { ?c ex:grade ?grade ; ex:defaultRate ?rate } LIMIT 7"
+        turn.reply(f"Give a query after the word, such as: /munshi sparql {example}")
+
+
+def typed_sparql(text: str) -> str:
+    """Slack puts a link in brackets, whether or not the IRI already had a pair of its own."""
+    text = re.sub(r"(?<!&lt;)<(https?://[^<>|\s]*)(?:\|[^<>]*)?>", r"&lt;\1&gt;", text)
+    return as_typed(text).translate(_STRAIGHT_QUOTES).strip("` \n")
+
+
+def _intercepted(turn: Turn) -> bool:
+    for matches, handler in turn.services.desk.interceptors:
+        if matches(turn.request.words):
+            turn.hand_to(handler)
+            return True
+    return False
+
+
+def _reading_context(turn: Turn) -> Context:
+    """One that remembers what this message follows, however often it is read."""
+    request, context = turn.request, turn.context
+    antecedents, conversations = turn.services.antecedents, turn.assistant.conversations
+    message = request.message or ""
+    pinned = antecedents.pinned(context, message)
+    read_before = request.edited or (turn.item and turn.item.takeovers)
+    if request.edited or (read_before and conversations.recall(pinned)):
+        return pinned
+    if message != request.thread:
+        memory = conversations.recall(context)
+    elif request.in_direct_message and not read_before:
+        memory = antecedents.latest(request.conversation)
+    else:
+        memory = None
+    if memory is None:
+        return context.but(thread=None)
+    antecedents.pin(context, message, memory)
+    return pinned

@@ -1,0 +1,252 @@
+"""Getting messages to the asker: once each, and as plain text if Slack refuses the blocks."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from blocks import notices
+from blocks.message import Message
+from handlers.directory import Directory
+from handlers.request import Delivery, Request
+from handlers.web import PATIENCE, Abandoned, Rejected, SlackAway, Web
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+Content = dict[str, Any]
+
+NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
+_GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
+_RESPONSE_PATIENCE = 4.0
+"""Short, because a `response_url` takes five posts and direct messages can stand in for it."""
+
+
+class Receipts(Protocol):
+    """Where the progress of a reply is kept, for whoever resumes the work after a crash."""
+
+    def sending(self) -> None:
+        """Raises Abandoned if somebody already has."""
+
+    def sent(self, ts: str) -> None: ...
+
+
+class Reply:
+    """The first message takes the place of the "under way" notice. Later ones follow it."""
+
+    def __init__(
+        self, request: Request, web: Web, directory: Directory, receipts: Receipts | None = None
+    ) -> None:
+        self._request = request
+        self._web = web
+        self._directory = directory
+        self._receipts = receipts
+        self._lock = threading.Lock()
+        self._channel: str | None = None
+        self._posts = 0
+        self._unsure = False
+        self._waiting = False
+        self._closed = False
+        self.delivery: Delivery = request.delivery
+        self.ts: str | None = None
+        """Of the first message, once it is in the conversation."""
+        self.answered = False
+
+    def resume(self, ts: str | None, *, unsure: bool = False) -> None:
+        """Carry on from an earlier reply. `unsure`: one may have been sent and not noted."""
+        self.ts, self._unsure = ts, unsure
+
+    @property
+    def channel(self) -> str:
+        if self.delivery != "direct":
+            return self._request.conversation
+        return self._channel or self._directory.direct_messages(self._request.user)
+
+    @property
+    def thread(self) -> str | None:
+        return self._request.thread if self.delivery == "thread" else None
+
+    @property
+    def left_waiting(self) -> bool:
+        return self._waiting and not self.answered
+
+    def under_way(self) -> None:
+        with self._lock, suppress(Rejected, SlackAway, Abandoned):
+            if self.answered or self._closed or self.ts:
+                return
+            self._begin()
+            if self.delivery == "private":
+                self._respond(notices.UNDER_WAY, replace=self._unsure, patience=0)
+            else:
+                self.ts = self._post(notices.UNDER_WAY, patience=0)
+            self._waiting = True
+            if self.ts and self._receipts:
+                self._receipts.sent(self.ts)
+
+    def close(self) -> None:
+        """A notice that is still queued must not appear after the work has ended."""
+        with self._lock:
+            self._closed = True
+
+    def send(self, message: Message) -> str | None:
+        """Returns the message's `ts`, which a private one lacks."""
+        with self._lock:
+            self._begin()
+            ts = self._deliver(message)
+            self.ts = self.ts if self.answered else ts
+            self.answered = True
+            self._posts += 1
+            return ts
+
+    def aside(self, message: Message) -> None:
+        """For the asker alone where Slack allows that, unless a notice is waiting to be filled."""
+        if self._request.response_url and self.delivery == "thread":
+            with self._lock, suppress(Rejected, SlackAway):
+                if self.answered or not self.ts:
+                    self._begin()
+                    self._respond(message, replace=False)
+                    self.answered = True
+                    return
+        self.send(message)
+
+    def replace_clicked(self, message: Message) -> None:
+        if not self._request.response_url:
+            self.send(message)
+            return
+        with self._lock:
+            self._respond(message, replace=True)
+            self.answered = self.answered or self.delivery == "private"
+
+    def upload(self, filename: str, content: bytes | str) -> None:
+        """Slack has no private files, so those go to the asker's direct messages."""
+        private = self.delivery == "private"
+        channel = self._directory.direct_messages(self._request.user) if private else self.channel
+        self._web.call(
+            "files_upload_v2",
+            patience=30,
+            channel=channel,
+            thread_ts=self.thread,
+            filename=filename,
+            title=filename,
+            content=content,
+        )
+
+    def _begin(self) -> None:
+        if self._receipts:
+            self._receipts.sending()
+
+    def _deliver(self, message: Message) -> str | None:
+        if self.delivery == "private":
+            try:
+                replace = not self.answered and (self._waiting or self._unsure)
+                self._respond(message, replace=replace)
+                return None
+            except (Rejected, SlackAway):  # used up, or over thirty minutes old
+                self.delivery = "direct"
+        if self.ts and not self.answered:
+            try:
+                return self._update(self.ts, message)
+            except Rejected as error:
+                if error.code not in _GONE:
+                    raise
+        try:
+            return self._post(message)
+        except Rejected as error:
+            if error.code not in NOT_A_MEMBER or not self._request.response_url:
+                raise
+        self._respond(message, replace=False)
+        return None
+
+    def _update(self, ts: str, message: Message) -> str:
+        def send(content: Content) -> None:
+            # Without an empty list, Slack would keep the old blocks beside the new text.
+            self._web.call("chat.update", channel=self.channel, ts=ts, **{"blocks": []} | content)
+
+        _with_fallback(message, send)
+        return ts
+
+    def _post(self, message: Message, *, patience: float = PATIENCE) -> str:
+        mark = f"reply:{self._request.id}:{self._posts}"
+
+        def attempt(content: Content) -> str:
+            if self._unsure and (found := self._find(mark, message)):
+                return self._update(found, message)
+            if blocks := content.get("blocks"):
+                content = content | {"blocks": [{"block_id": mark} | blocks[0], *blocks[1:]]}
+            try:
+                posted = self._web.once(
+                    "chat.postMessage",
+                    channel=self.channel,
+                    thread_ts=self.thread,
+                    unfurl_links=False,
+                    unfurl_media=False,
+                    **content,
+                )
+            except SlackAway as away:
+                self._unsure = self._unsure or away.retry_after is None
+                raise
+            self._channel = posted.get("channel")
+            return str(posted.get("ts", ""))
+
+        return _with_fallback(
+            message, lambda content: self._web.persist(lambda: attempt(content), patience=patience)
+        )
+
+    def _find(self, mark: str, message: Message) -> str | None:
+        """A post that failed, or whose sender was killed, may still have arrived."""
+        method = "conversations.replies" if self.thread else "conversations.history"
+        within = {"ts": self.thread, "oldest": self._request.message} if self.thread else {}
+        try:
+            found = self._web.once(method, channel=self.channel, limit=200, **within)
+        except Rejected:
+            return None  # a second answer is a smaller harm than none
+        for each in found.get("messages", ()):
+            blocks = each.get("blocks") or [{}]
+            plain = self._request.message and each.get("text") == message.fallback != message.text
+            if blocks[0].get("block_id") == mark or (plain and each.get("bot_id")):
+                return str(each["ts"])
+        return None
+
+    def _respond(
+        self, message: Message, *, replace: bool, patience: float = _RESPONSE_PATIENCE
+    ) -> None:
+        options: Content = {"replace_original": replace}
+        if not replace or self.delivery == "private":
+            options["response_type"] = "ephemeral"
+        if not replace and self.thread:
+            options["thread_ts"] = self.thread
+        respond(self._web, self._request, message, options, patience=patience)
+
+
+def respond(
+    web: Web,
+    request: Request,
+    message: Message,
+    options: Content,
+    *,
+    patience: float = _RESPONSE_PATIENCE,
+) -> None:
+    """Post through the request's `response_url`, which works where the bot is not a member."""
+    if not (url := request.response_url):
+        raise Rejected("no_response_url")
+    # Slack does not document charts on this path, and the table is worth more than the chart.
+    chartless = [block for block in message.blocks if block["type"] != "data_visualization"]
+    forms: list[Content] = [{"text": message.text, "blocks": message.blocks}]
+    if chartless != message.blocks:
+        forms.append({"text": message.text, "blocks": chartless})
+    for form in forms:
+        with suppress(Rejected):
+            return web.persist(partial(web.respond, url, options | form), patience=patience)
+    plain = options | {"text": message.fallback}
+    return web.persist(partial(web.respond, url, plain), patience=patience)
+
+
+def _with_fallback(message: Message, send: Callable[[Content], T]) -> T:
+    try:
+        return send({"text": message.text, "blocks": message.blocks})
+    except Rejected as error:
+        if not any(word in error.code for word in ("block", "too_long", "invalid_arguments")):
+            raise
+        log.warning("blocks_refused", extra={"code": error.code})
+    return send({"text": message.fallback})

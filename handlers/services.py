@@ -1,0 +1,34 @@
+"""What every turn works with."""
+
+from collections.abc import Callable
+
+from core.assistant import Assistant
+from core.state.antecedents import Antecedents
+from core.state.audit import Audit
+from core.state.feedback import Feedback
+from core.state.inbox import Inbox
+from handlers.access import Gate
+from handlers.desk import Desk
+from handlers.directory import Directory
+from handlers.settings import SlackSettings
+from handlers.web import Web
+
+Observe = Callable[[str, str, float], None]
+"""Told each answer's route and status, and the seconds from its request to its delivery."""
+
+
+class Services:
+    def __init__(
+        self, assistant: Assistant, settings: SlackSettings, observe: Observe | None
+    ) -> None:
+        self.assistant = assistant
+        self.settings = settings
+        self.observe = observe
+        self.desk = Desk()
+        self.web = Web(settings)
+        self.directory = Directory(self.web)
+        self.gate = Gate(settings, self.directory)
+        self.inbox = Inbox(assistant.home.db)
+        self.audit = Audit(assistant.home.db)
+        self.feedback = Feedback(assistant.home.db)
+        self.antecedents = Antecedents(assistant.home.db)

@@ -1,0 +1,54 @@
+"""The Slack app's tokens, who may use what, and its limits."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic_settings import NoDecode
+
+from core.query import Area
+from core.settings import Settings
+
+Permission = Area | Literal["admin"]
+
+
+def _ids(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    ids = value.replace(",", " ").split()
+    if not ids or not all(re.fullmatch(r"[UWSCGD][A-Z0-9_]+", each) for each in ids):
+        raise ValueError("give Slack ids of users (U…), groups (S…) or channels (C…), not names")
+    return ids
+
+
+def _base_url(url: str) -> str:
+    if not re.match(r"https?://[^/\s]+", url):
+        raise ValueError("give an address such as https://slack.com/api/")
+    return url.rstrip("/") + "/"
+
+
+Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_ids)]
+
+
+class SlackSettings(Settings):
+    bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
+    app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
+    signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
+    slack_api_url: Annotated[str, AfterValidator(_base_url)] = "https://slack.com/api/"
+
+    access_loans: Ids = frozenset()
+    access_credit: Ids = frozenset()
+    access_law: Ids = frozenset()
+    access_admin: Ids = frozenset()
+    allow_guests: bool = False
+    allow_external: bool = False
+
+    rate_limit: int = Field(1000, ge=1)
+    """Requests from one person in a minute."""
+    queue_limit: int = Field(500, ge=1)
+    """Requests waiting for one pool of workers."""
+    retention_days: int = Field(365, ge=1, le=36_500)
+
+    def listed(self, permission: Permission) -> frozenset[str]:
+        ids: frozenset[str] = getattr(self, f"access_{permission}")
+        return ids

@@ -1,0 +1,249 @@
+"""One request being worked on: all that a handler needs, behind the access check."""
+
+import json
+import logging
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from blocks import controls, kit, notices
+from blocks.kit import Block
+from blocks.message import Message
+from blocks.render import render
+from core.answer import Answer
+from core.context import Context
+from core.query import Job, Query, Reading
+from core.state.audit import Entry
+from core.state.inbox import Item
+from core.state.schema import now
+from handlers.access import Refused, permissions_for
+from handlers.desk import Handler, Pool, Work
+from handlers.directory import Person
+from handlers.payloads import with_origin
+from handlers.reply import Receipts, Reply
+from handlers.request import Request
+from handlers.services import Services
+from handlers.settings import Permission
+from handlers.web import Rejected, SlackAway
+
+log = logging.getLogger(__name__)
+
+NOTICE_AFTER = 0.9
+"""Seconds of work after which it is shown to be under way."""
+_AUDITED_CHARS = 12_500
+
+
+class Turn:
+    def __init__(
+        self,
+        services: Services,
+        request: Request,
+        item: Item | None = None,
+        receipts: Receipts | None = None,
+    ) -> None:
+        self.services = services
+        self.assistant = services.assistant
+        self.request = request
+        self.item = item
+        self.at = item.at if item else now()
+        self.out = Reply(request, services.web, services.directory, receipts)
+        self.action = request.name or ("edit" if request.edited else request.kind)
+        """What the audit log calls this turn."""
+        self.meant_for_bot = request.addressed
+        """A thread reply may be for a colleague. Until that is known, nothing is said or kept."""
+        self.next: tuple[Pool, Work] | None = None
+        self.notice_due: float | None = None
+        self.recorded = False
+        self._question = request.words
+        self._person: Person | None = None
+        self._query: Query | None = None
+
+    @property
+    def person(self) -> Person:
+        """Raises Refused unless they may use Munshi."""
+        return self._person or self.admit()
+
+    @property
+    def context(self) -> Context:
+        """Its conversation is where the reply goes, so an answer holds nothing foreign to it."""
+        return Context(
+            user=self.request.user,
+            conversation=self.out.channel,
+            thread=self.out.thread,
+            addressed=self.request.addressed,
+        )
+
+    def admit(self) -> Person:
+        person = self.services.gate.admit(self.request)
+        limit = self.services.settings.rate_limit
+        minute = (self.at - timedelta(minutes=1), self.at)
+        if self.item and self.services.inbox.count(person.id, *minute) > limit:
+            raise Refused(
+                f"You have reached the limit of {limit:,} requests a minute. "
+                "Please wait a minute, then ask again.",
+                outcome="rate_limited",
+            )
+        self._person = person
+        return person
+
+    def require(self, needed: Permission | Query) -> None:
+        """Raises Refused unless the asker may use this area, or run this query, here."""
+        if not isinstance(needed, str):
+            self._query = needed
+        person = self.person
+        for permission in (needed,) if isinstance(needed, str) else permissions_for(needed):
+            self.services.gate.require(person, self.request, permission)
+
+    def may(self, needed: Permission | Query) -> bool:
+        try:
+            for permission in (needed,) if isinstance(needed, str) else permissions_for(needed):
+                self.require(permission)
+        except Refused:
+            return False
+        return True
+
+    def hand_to(self, handler: Handler) -> None:
+        """The only way to a registered handler."""
+        self.meant_for_bot = True
+        if self._person is None:
+            self.admit()
+        if handler.area:
+            self.require(handler.area)
+        if handler.pool == "quick":
+            handler.work(self)
+        else:
+            self.then(handler.pool, handler.work)
+
+    def then(self, pool: Pool, work: Work) -> None:
+        """Go on in another pool once the present function has returned."""
+        self.next = (pool, work)
+        self.expect_delay()
+
+    def expect_delay(self) -> None:
+        """If no reply is out within a second from now, show that the work is under way."""
+        if self.meant_for_bot and self.request.kind != "event":
+            self.notice_due = self.notice_due or time.monotonic() + NOTICE_AFTER
+
+    def ask(self, text: str, *, job: Job | None = None) -> None:
+        """Go on to read a question, and answer it if the asker may have that answer."""
+
+        def read(turn: Turn) -> None:
+            if reading := self.assistant.read(text, self.context, job=job):
+                self.answer(reading)
+
+        self.then("reading", read)
+
+    def answer(self, asked: Query | Reading, *, above: Sequence[Block] = ()) -> None:
+        """Go on to run a query in its area's pool, and show the answer."""
+        reading = asked if isinstance(asked, Reading) else Reading(query=asked)
+        self.meant_for_bot = True
+        self.require(reading.query)
+
+        def respond(turn: Turn) -> None:
+            context = self.context
+            if self.request.edited and self.item and self.services.inbox.was_followed(self.item):
+                context = context.but(thread=None)  # the thread has moved on, and keeps its memory
+            answer = self.assistant.respond(reading, context, question=self.request.words)
+            self.show(answer, above=above)
+
+        slow = "law" in permissions_for(reading.query) and not reading.rivals
+        self.then("law" if slow else "loans", respond)
+
+    def show(self, answer: Answer, *, above: Sequence[Block] = ()) -> None:
+        """Deliver an answer with its buttons. A new message starts a thread that remembers it."""
+        message = self.prepare(answer, above=above)
+        if answer.download:
+            self.upload(answer.download.filename, answer.download.content)
+        ts = self.out.send(message)
+        if ts and not self.out.thread:
+            self.assistant.remember(answer, self.context.but(thread=ts))
+        seconds = (now() - self.at).total_seconds()
+        told = {"route": answer.query.route, "status": answer.status, "seconds": round(seconds, 3)}
+        log.info("answered", extra={"request": self.request.id} | told)
+        if self.services.observe:
+            self.services.observe(answer.query.route, answer.status, seconds)
+
+    def prepare(self, answer: Answer, *, above: Sequence[Block] = ()) -> Message:
+        """Check, record and draw an answer, and store the queries that its buttons name."""
+        self.require(answer.query)
+        buttons = [b for make in self.services.desk.control_makers for b in make(self, answer)]
+        below = kit.actions([*buttons, *controls.feedback_buttons(self.request.id)])
+        if answer.download and self.out.delivery == "private":
+            below.insert(0, kit.note("The file is in your direct messages with me."))
+        self.offer(*answer.offered)
+        self.record(answer.status)
+        return render(answer, above=above, below=below)
+
+    def offer(self, *queries: Query) -> None:
+        """Store queries, so that buttons can name them."""
+        self.assistant.conversations.save_queries(queries, user=self.request.user)
+
+    def reply(self, message: Message | str) -> None:
+        """Where the request's answers go: its thread, privately, or to direct messages."""
+        self.out.send(_as_message(message))
+
+    def tell(self, message: Message | str) -> None:
+        """Like `reply`, but after a click only the person who clicked sees it."""
+        self.out.aside(_as_message(message))
+
+    def replace(self, message: Message | str) -> None:
+        """Overwrite the message whose button was clicked."""
+        self.out.replace_clicked(_as_message(message))
+
+    def upload(self, filename: str, content: bytes | str) -> None:
+        self.out.upload(filename, content)
+
+    def open(self, view: Block) -> None:
+        """Open a modal. Slack allows three seconds from the click, so stay in the quick pool."""
+        view = with_origin(view, self.request.conversation)
+        try:
+            self.services.web.call(
+                "views.open", patience=2, trigger_id=self.request.trigger_id, view=view
+            )
+        except (Rejected, SlackAway) as error:
+            if isinstance(error, Rejected) and "trigger" not in error.code:
+                raise
+            self.tell("Sorry, I could not open the form in time. Please try again.")
+
+    def publish(self, view: Block) -> None:
+        """Replace the asker's Home tab."""
+        self.services.web.call("views.publish", patience=10, user_id=self.request.user, view=view)
+
+    def elsewhere(self, conversation: str | None, *, name: str = "") -> "Turn":
+        """The same person's turn at the top of another conversation, or in direct messages."""
+        request = Request(
+            id=f"{self.request.id}-{conversation or 'direct'}",
+            kind=self.request.kind,
+            name=name or self.action,
+            user=self.request.user,
+            team=self.request.team,
+            conversation=conversation or self.request.conversation,
+            delivery="thread" if conversation else "direct",
+        )
+        turn = Turn(self.services, request)
+        turn.at = self.at
+        turn.out.resume(None, unsure=bool(self.item and self.item.takeovers))
+        return turn
+
+    def record(self, outcome: str) -> None:
+        """Write this turn's entry in the audit log."""
+        request, query = self.request, self._query
+        question = self._question or ", ".join(file.name for file in request.files)
+        entry = Entry(
+            id=request.id,
+            at=self.at,
+            user_id=request.user,
+            conversation=request.conversation,
+            thread=request.thread,
+            action=self.action,
+            question=question[:_AUDITED_CHARS],
+            route=query.route if query else "",
+            reading=json.dumps(query.reading(), ensure_ascii=False) if query else "",
+            outcome=outcome,
+        )
+        self.services.audit.record(entry)
+        self.recorded = True
+
+
+def _as_message(message: Message | str) -> Message:
+    return notices.notice(message) if isinstance(message, str) else message

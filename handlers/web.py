@@ -1,0 +1,130 @@
+"""Calls to Slack, with patience for its rate limits and bad moments."""
+
+import logging
+import random
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from http.client import HTTPException
+from typing import Any, TypeVar
+
+from slack_sdk import WebClient, WebhookClient
+from slack_sdk.errors import SlackApiError, SlackRequestError
+
+from core.errors import InputError, MunshiError, UnavailableError
+from handlers.settings import SlackSettings
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+PATIENCE = 300.0
+"""Seconds for which a reply is tried again."""
+_TIMEOUT = 15
+_PASSING = {
+    "ratelimited",
+    "internal_error",
+    "fatal_error",
+    "service_unavailable",
+    "request_timeout",
+}
+
+
+class Rejected(MunshiError):
+    """Slack understood and said no. Asking again would not help."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(f"Slack refused the request ({code}).")
+        self.code = code
+
+
+class SlackAway(UnavailableError):
+    """Slack did not answer, or asked for a pause."""
+
+    def __init__(self, retry_after: float | None = None) -> None:
+        super().__init__("Slack is not answering.")
+        self.retry_after = retry_after
+        """Given only with a rate limit, when the call certainly had no effect."""
+
+
+class Abandoned(Exception):
+    """The work is no longer this process's to finish."""
+
+
+class Web:
+    def __init__(self, settings: SlackSettings) -> None:
+        if settings.bot_token is None:
+            raise InputError("SLACK_BOT_TOKEN is not set. See docs/slack.md.")
+        # One context for all calls: loading the certificates takes longer than most answers.
+        self._tls = ssl.create_default_context()
+        # The SDK's own retries would send a message again without looking whether it arrived.
+        self.client = WebClient(
+            token=settings.bot_token.get_secret_value(),
+            base_url=settings.slack_api_url,
+            timeout=_TIMEOUT,
+            ssl=self._tls,
+            retry_handlers=[],
+        )
+        self.closed = threading.Event()
+
+    def call(self, method: str, *, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
+        """For methods that are safe to repeat."""
+        return self.persist(lambda: self.once(method, **arguments), patience=patience)
+
+    def once(self, method: str, **arguments: Any) -> dict[str, Any]:
+        try:
+            response = getattr(self.client, method.replace(".", "_"))(**arguments)
+        except SlackApiError as error:
+            raise _explained(error.response) from None
+        except (OSError, HTTPException, SlackRequestError) as error:
+            raise SlackAway from error
+        return dict(response.data)
+
+    def respond(self, url: str, body: dict[str, Any]) -> None:
+        """One post to a `response_url`."""
+        hook = WebhookClient(url, timeout=_TIMEOUT, ssl=self._tls, retry_handlers=[])
+        try:
+            response = hook.send_dict(body)
+        except (OSError, HTTPException) as error:
+            raise SlackAway from error
+        said = response.body or ""
+        if response.status_code == 429:
+            raise SlackAway(_retry_after(response.headers))
+        if "blocks" in said and "invalid" in said:
+            raise Rejected("invalid_blocks")
+        if response.status_code >= 500:
+            raise SlackAway
+        if response.status_code >= 400 or '"ok":false' in said.replace(" ", ""):
+            raise Rejected("response_refused")
+
+    def persist(self, attempt: Callable[[], T], *, patience: float = PATIENCE) -> T:
+        deadline, pause = time.monotonic() + patience, 0.2
+        while True:
+            try:
+                return attempt()
+            except SlackAway as away:
+                wait = (away.retry_after or 0) + pause * random.uniform(0.5, 1)
+                if time.monotonic() + wait > deadline:
+                    raise
+                log.info("slack_retry", extra={"rate_limited": away.retry_after is not None})
+            if self.closed.wait(wait):
+                raise Abandoned
+            pause = min(pause * 2, 8)
+
+
+def _explained(response: Any) -> MunshiError:
+    if isinstance(response, dict):  # the SDK's form for a body that is not JSON
+        status, headers, data = response["status"], response["headers"], {}
+    else:
+        status, headers, data = response.status_code, response.headers, response.data
+    code = str(data.get("error")) if isinstance(data, dict) else ""
+    if status == 429 or code == "ratelimited":
+        return SlackAway(_retry_after(headers))
+    if status >= 500 or code in _PASSING:
+        return SlackAway()
+    return Rejected(code if code.isidentifier() and code != "None" else f"http_{status}")
+
+
+def _retry_after(headers: dict[str, Any]) -> float:
+    given = next((str(v) for k, v in headers.items() if k.lower() == "retry-after"), "")
+    return float(given) if given.isdecimal() else 1.0
