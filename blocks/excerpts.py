@@ -1,0 +1,87 @@
+"""Sentences of judgments as quotations: by case in a search, and by role within one case."""
+
+from collections.abc import Sequence
+
+from blocks import kit
+from blocks.kit import Block, Span
+from blocks.steps import run_button
+from core.answer import Answer
+from core.cases.judgment import ROLES
+from core.cases.results import CaseExcerpts, Excerpt
+
+_TITLE_CHARS = 120
+_CONTEXT_CHARS = 110
+_SEARCH_CHARS = 3400
+_ONE_CASE_CHARS = 5600
+"""The quoted text that a message has room for, beside all that surrounds it."""
+
+
+def body(answer: Answer, data: CaseExcerpts) -> list[Block]:
+    return _one_case(answer, data) if data.layout == "by_role" else _by_case(answer, data)
+
+
+def marks(excerpt: Excerpt) -> str:
+    found = (excerpt.where, excerpt.role_mark, "weak match" if excerpt.weak else "")
+    return " · ".join(mark for mark in found if mark)
+
+
+def _by_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
+    drawn = [kit.paragraph(answer.summary)]
+    limit = _longest(data.excerpts, _SEARCH_CHARS)
+    for number, (case, item) in enumerate(zip(data.cases, answer.items, strict=True), start=1):
+        spans: list[Span] = []
+        for excerpt in data.excerpts:
+            if excerpt.case_id == case.case_id:
+                role = "" if excerpt.role == "None" else f"{excerpt.role} · "
+                spans += _quoted(excerpt, f"{role}{marks(excerpt)}", limit, first=not spans)
+        heading = f"{number}. {kit.clip(case.title, _TITLE_CHARS)}\n{case.particulars[:200]}"
+        drawn += [kit.beside(heading, run_button("Brief", item)), kit.quotation(*spans)]
+    return drawn
+
+
+def _one_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
+    case = data.cases[0]
+    drawn = [
+        kit.paragraph(kit.bold(kit.clip(case.title, _TITLE_CHARS)), f"\n{case.particulars[:200]}"),
+        kit.paragraph(answer.summary),
+    ]
+    limit = _longest(data.excerpts, _ONE_CASE_CHARS)
+    for role in ROLES:
+        spans: list[Span] = []
+        for excerpt in data.excerpts:
+            if excerpt.role == role:
+                spans += _quoted(excerpt, marks(excerpt), limit, first=not spans)
+        if spans:
+            heading = "No role" if role == "None" else role
+            drawn.append(kit.quotation(*spans, heading=[kit.bold(heading)]))
+    if data.provisions:
+        drawn.append(kit.paragraph(kit.bold("Cites "), ", ".join(data.provisions)))
+    return drawn
+
+
+def _quoted(excerpt: Excerpt, label: str, limit: int, *, first: bool) -> list[Span]:
+    """Beside its neighbours, the sentence that matched is in bold."""
+    before, after = excerpt.before, kit.clip(excerpt.after, _CONTEXT_CHARS)
+    if len(before) > _CONTEXT_CHARS:
+        before = "…" + before[-_CONTEXT_CHARS:].partition(" ")[2]
+    text = kit.clip(excerpt.text, limit)
+    lead = "" if first else "\n\n"
+    if not (before or after):
+        return [f"{lead}{text} ", kit.italic(f"({label})")]
+    return [
+        f"{lead}{before} " if before else lead,
+        kit.bold(text),
+        f" {after} " if after else " ",
+        kit.italic(f"({label})"),
+    ]
+
+
+def _longest(excerpts: Sequence[Excerpt], room: int) -> int:
+    """The length to clip at, so that all fit and only the longest lose anything."""
+    lengths = sorted(len(excerpt.text) for excerpt in excerpts)
+    for done, length in enumerate(lengths):
+        share = room // (len(lengths) - done)
+        if length > share:
+            return share
+        room -= length
+    return max(lengths, default=0)

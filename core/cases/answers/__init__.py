@@ -1,0 +1,1 @@
+"""From what search, similarity and the vote found to an Answer."""

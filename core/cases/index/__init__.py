@@ -1,0 +1,1 @@
+"""What is derived from the stored judgments: keywords, vectors and links between cases."""

@@ -1,0 +1,84 @@
+"""What follows once a judgment is stored: its roles, corrections to them, and its vectors."""
+
+import logging
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from core.backend import Progress
+from core.cases.index.vectors import VectorIndex
+from core.cases.storage.catalogue import Catalogue, ChangedError
+from core.cases.storage.corrections import sentence_keys
+from core.cases.storage.entry import Entry
+from core.cases.storage.writer import Writer
+from core.cases.tables import judgments
+from core.errors import InputError, UnavailableError
+from core.home import Home
+from core.query import Role
+
+if TYPE_CHECKING:
+    from core.cases.roles import RoleLabeller
+
+log = logging.getLogger(__name__)
+
+
+class Upkeep:
+    def __init__(self, home: Home, catalogue: Catalogue) -> None:
+        self._home = home
+        self._catalogue = catalogue
+        self._vectors = VectorIndex(home, catalogue)
+        self.writer = Writer(home.db)
+
+    @cached_property
+    def labeller(self) -> "RoleLabeller":
+        from core.cases.roles import RoleLabeller
+
+        return RoleLabeller(self._home)
+
+    def catch_up(self, progress: Progress) -> None:
+        with self._home.generations.lock("case-index"):
+            self._label_waiting(progress)
+            if self._has_encoder():
+                self._vectors.drop_other_encoders()
+                self._vectors.update(progress=progress)
+            else:
+                self._vectors.sweep()
+
+    def label(self, entry: Entry) -> None:
+        judgment = self._catalogue.judgment(entry)
+        self.writer.set_roles(entry, self.labeller.label(judgment, cache=entry.origin != "upload"))
+
+    def correct(self, entry: Entry, position: int, role: Role) -> None:
+        if not 0 <= position < entry.size:
+            raise InputError(
+                f"{entry.case_id} has sentences 0 to {entry.size - 1}, not {position}."
+            )
+        judgment = self._catalogue.judgment(entry)
+        self.writer.set_roles(entry, judgment, {sentence_keys(judgment)[position]: role})
+        self.refresh_vectors(entry.case_id)
+
+    def refresh_vectors(self, case_id: str) -> bool:
+        """Bring one judgment's vectors into line, or remove them. False if that must wait."""
+        try:
+            if self._has_encoder():
+                self._vectors.update(judgments.c.case_id == case_id)
+            else:
+                self._vectors.sweep()
+        except UnavailableError as error:
+            log.warning("The vectors of a judgment wait for the next index run. %s", error)
+            return False
+        return True
+
+    def _label_waiting(self, progress: Progress) -> None:
+        waiting = self._catalogue.entries(judgments.c.labelled_by == "nobody")
+        weak = self._catalogue.entries(judgments.c.labelled_by == "weak_model")
+        if waiting or weak:
+            self.labeller.prepare(progress)
+            waiting += [] if self.labeller.weak() else weak
+        for done, entry in enumerate(waiting, start=1):
+            with suppress(ChangedError):  # whoever changed it will label it
+                self.label(entry)
+            progress("Reading judgments' roles", done, len(waiting))
+
+    def _has_encoder(self) -> bool:
+        return self._home.search.encoder.model.name != "none"
