@@ -78,6 +78,13 @@ class CitationFinder:
     def acts(self, text: str) -> list[ActMention]:
         return list(self._names.mentions(text))
 
+    def code_of(self, name: str) -> str | None:
+        """The Act that the whole of `name` names, so not one that it amends or resembles."""
+        name = re.sub(r"(?i)^the\s", "", name.strip(" ."))
+        mention = self._names.at(name, 0, cited=True)
+        whole = mention and mention.end == len(name) and mention.act in self._names
+        return mention.act if mention and whole else None
+
     def citations(self, text: str) -> list[Citation]:
         found = list(self._orders(text))
         taken = {index for citation in found for index in range(citation.start, citation.end)}

@@ -49,6 +49,9 @@ class ActNames:
             self._acts.setdefault(code, _entry(code, title))
         self._years = {code: _year(entry["name"]) for code, entry in self._acts.items()}
 
+    def __contains__(self, code: str) -> bool:
+        return code in self._acts
+
     def mentions(self, text: str) -> Iterator[ActMention]:
         for match in self._pattern.finditer(text):
             mention = self._mention(match)

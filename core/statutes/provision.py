@@ -25,6 +25,8 @@ class Act(Value):
     replaces: str | None = None
     replaced_on: str | None = None
     """The day of that change, on both Acts: "1 July 2024"."""
+    own: bool = False
+    """Loaded from the user's files, and so not replaced by the public pack."""
     provisions: int = 0
     complete: bool = True
     """False for a selection, where a missing number may well exist."""
@@ -51,6 +53,9 @@ class Provision(Value):
     """The text is Munshi's own summary, and must never be quoted as the law."""
     damage: str | None = None
     """What is known to be wrong with the loaded copy."""
+    amended_by_states: bool = False
+    note: str | None = None
+    """What else the text does not tell: that it was struck down, or is not yet in force."""
 
     @property
     def key(self) -> Key:
@@ -78,6 +83,10 @@ class Provision(Value):
             cautions.append(f"The loaded copy of {self.label} is abridged. Check it before citing.")
         if self.damage:
             cautions.append(f"The loaded copy of {self.label} is damaged: {self.damage}.")
+        if self.note:
+            cautions.append(f"{self.label}: {self.note}")
+        if self.amended_by_states:
+            cautions.append(f"Some States have amended {self.label}. This is the central text.")
         return tuple(cautions)
 
 
@@ -97,9 +106,9 @@ class Twin(Value):
 
 
 class Link(NamedTuple):
-    """An edge: `source` replaces `target`, or refers to it."""
+    """`source` replaces `target`, or refers to it. A published table's row is kept as `listed`."""
 
-    kind: Literal["replaces", "refers"]
+    kind: Literal["replaces", "refers", "listed"]
     source: Key
     target: Key
     source_part: str | None = None

@@ -1,0 +1,53 @@
+"""One file in, the Acts that it holds out."""
+
+from pathlib import Path
+
+from core.errors import InputError
+from core.statutes.readers.draft import MAX_FILE_BYTES, MAX_TEXT_BYTES, Draft
+from core.statutes.readers.markdown import read_markdown
+from core.statutes.readers.records import read_csv, read_json
+
+SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".json", ".jsonl", ".csv", ".tsv", ".xml", ".akn")
+
+
+def read_acts(path: Path) -> list[Draft]:
+    """Raises InputError, naming the file and the cause, unless it yields some provision."""
+    try:
+        drafts = [d for d in _read(path) if any(section.text for section in d.sections)]
+        if not drafts:
+            raise InputError("no numbered sections were found in it")
+    except InputError as error:
+        raise InputError(f"Cannot read {path.name} as an Act: {error}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+    return drafts
+
+
+def _read(path: Path) -> list[Draft]:
+    if not path.is_file():
+        raise InputError("it is not a file")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"it is over {MAX_FILE_BYTES // 10**6} MB, the limit")
+    content, suffix = path.read_bytes(), path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError("the formats are PDF, Markdown, text, JSON, CSV and Akoma Ntoso XML")
+    if len(content) > MAX_TEXT_BYTES:
+        raise InputError(f"it is over {MAX_TEXT_BYTES // 10**6} MB, the limit for text")
+    text = _decoded(content)
+    if suffix in (".json", ".jsonl"):
+        return read_json(text)
+    if suffix in (".csv", ".tsv"):
+        return read_csv(text)
+    return read_markdown(text)
+
+
+def _decoded(content: bytes) -> str:
+    wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if b"\0" in content and not wide:
+        raise InputError("it is not a text file")
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        except UnicodeDecodeError:
+            continue
+    raise InputError("its encoding is not UTF-8, UTF-16 or Windows-1252")

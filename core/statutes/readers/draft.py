@@ -1,0 +1,41 @@
+"""What every reader gives back: an Act as one file has it, before it is named and checked."""
+
+from dataclasses import dataclass, field
+
+from core.errors import InputError
+
+MAX_FILE_BYTES = 50_000_000
+MAX_TEXT_BYTES = 20_000_000
+MAX_PAGES = 1_500
+MAX_PROVISIONS = 10_000
+MAX_DEPTH = 60
+
+
+@dataclass
+class Section:
+    number: str
+    title: str
+    text: str
+    chapter: str | None = None
+    amended_by_states: bool = False
+
+
+@dataclass
+class Draft:
+    name: str = ""
+    """The title, if the file states one."""
+    sections: list[Section] = field(default_factory=list)
+    publisher: str = ""
+    url: str | None = None
+    as_of: str = ""
+    listed: list[str] = field(default_factory=list)
+    """The numbers in the file's table of contents."""
+    unread: int = 0
+    """Records that had no usable number."""
+    part: tuple[int, int] | None = None
+    """Which of how many files this is, when the Act is split."""
+
+    def add(self, section: Section) -> None:
+        if len(self.sections) == MAX_PROVISIONS:
+            raise InputError(f"it has more than {MAX_PROVISIONS:,} provisions, the limit")
+        self.sections.append(section)
