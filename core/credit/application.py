@@ -5,13 +5,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from core.credit.fields import BARRED, FIELD_NAMES, FIELDS, Field, fold, implied_grade
-from core.credit.inputs import Input
-from core.credit.model import Model
 from core.credit.wording import nouns, shown
 from core.loans.formats import listed
 from core.query import Scalar
+
+if TYPE_CHECKING:
+    from core.credit.inputs import Input
+    from core.credit.model import Model
 
 MAX_VALUE_CHARS = 80
 _BLANKS = frozenset({"", "-", "n/a", "#n/a", "na", "nan", "null", "unknown"})
@@ -53,10 +56,14 @@ class Application:
 
 
 class Reader:
-    """Reads applications for one model, whose book decides what a grade or a purpose can be."""
+    """Reads applications for a model, whose book decides what a grade or a purpose can be.
 
-    def __init__(self, model: Model, currency: str | None) -> None:
-        self._model = model
+    Without a model it finds what would be wrong for any.
+    """
+
+    def __init__(self, model: "Model | None" = None, currency: str | None = None) -> None:
+        self._inputs = model.inputs if model else {}
+        self._fields = model.fields if model else tuple(FIELDS)
         self._currency = currency
         # Files repeat their values, and so does a working day.
         self._value = lru_cache(maxsize=20_000)(self._read_value)
@@ -91,12 +98,12 @@ class Reader:
                 f"Sub-grade {values['sub_grade']} is not in grade {values['grade']}."
             )
         for name, value in values.items():
-            known = self._model.inputs.get(name)
+            known = self._inputs.get(name)
             if known and not known.covers(value):
                 application.outside[name] = self._outside(known, value)
-            if name not in self._model.fields:
+            if name not in self._fields:
                 application.unused.append(name)
-            elif known and (not known.levels or value in known.codes):
+            elif not (known and known.levels) or value in known.codes:
                 application.values[name] = value
         distinct = application.values.keys() - (
             {"sub_grade"} if implied and "grade" in application.values else set()
@@ -115,7 +122,7 @@ class Reader:
             into.unused.append(key[:MAX_VALUE_CHARS])
 
     def _is_sub_grade(self, typed: Scalar) -> bool:
-        grade = self._model.inputs.get("grade")
+        grade = self._inputs.get("grade")
         lettered = grade is None or bool(grade.direction)
         return lettered and implied_grade(str(typed).strip()) is not None
 
@@ -129,13 +136,13 @@ class Reader:
             if typed.casefold() in _BLANKS:
                 return None
         if about.unit == "choice":
-            return _choice(about, str(typed), self._model.inputs.get(name))
+            return _choice(about, str(typed), self._inputs.get(name))
         number = _number(about, typed)
         if number is None or not about.low <= number <= about.high:
             raise ValueError(f"{about.label} must be {_allowed(about)}, not “{str(typed)[:30]}”.")
         return int(number) if number.is_integer() else number
 
-    def _outside(self, known: Input, value: Scalar) -> str:
+    def _outside(self, known: "Input", value: Scalar) -> str:
         def words(each: Scalar) -> str:
             return shown(known.field, each, self._currency)
 
@@ -150,8 +157,8 @@ class Reader:
         )
 
     def _question(self, values: Mapping[str, Scalar]) -> str:
-        fields = dict.fromkeys((*_ASKED_FIRST, *self._model.fields))
-        wanted = [name for name in fields if name in self._model.fields and name not in values]
+        fields = dict.fromkeys((*_ASKED_FIRST, *self._fields))
+        wanted = [name for name in fields if name in self._fields and name not in values]
         if wanted[:1] != ["loan_amnt"]:
             return f"That is too little to go on. What is the {nouns(wanted[:3], last='or')}?"
         if values:
@@ -193,7 +200,7 @@ def _allowed(about: Field) -> str:
     return f"a whole number {ends}" if about.unit == "count" else ends
 
 
-def _choice(about: Field, typed: str, known: Input | None) -> str:
+def _choice(about: Field, typed: str, known: "Input | None") -> str:
     if known is None:
         return typed.upper() if about.direction else typed
     spellings = {fold(level): level for level in known.levels}

@@ -13,9 +13,9 @@ from core.credit.card import Drift
 from core.credit.deciding import Outcome, compare, in_full, judge, unscored
 from core.credit.drift import MOST_APPLICATIONS, RECENT_DAYS, measure_drift
 from core.credit.keeper import Keeper
-from core.credit.ledger import Ledger, Record
+from core.credit.ledger import Kind, Ledger, Record
 from core.credit.policy import CreditSettings
-from core.credit.registry import Version
+from core.credit.registry import Standing, Version
 from core.credit.wording import described, percent
 from core.errors import InputError
 from core.home import Home
@@ -50,25 +50,26 @@ class Credit:
             (outcome,) = judge(version, self.policy, [application])
             was = version.reader.read(query.before or {})
             before = compare(version, self.policy, was, application)
-            (decision_id,) = self.ledger.add(
-                [outcome.entry],
-                model=version.card.version,
-                policy=self.policy,
-                context=context,
-                kind="what_if" if before else "single",
-            )
+            kind: Kind = "what_if" if before else "single"
+            (decision_id,) = self.record(version, [outcome], context, kind)
             decision = in_full(version, self.policy, outcome).but(id=decision_id, before=before)
         return answers.decided(query, application, decision, version.card, standing)
+
+    def record(
+        self, version: Version, outcomes: Sequence[Outcome], context: Context, kind: Kind
+    ) -> list[str]:
+        entries, model = [outcome.entry for outcome in outcomes], version.card.version
+        return self.ledger.add(entries, model=model, policy=self.policy, context=context, kind=kind)
 
     def follow_book(self, progress: Progress = no_progress) -> LoadReport:
         return LoadReport(lines=(self.keeper.follow_book(progress).account,))
 
-    def serving(self, progress: Progress = no_progress) -> Version:
+    def serving(self, progress: Progress = no_progress) -> tuple[Version, Standing]:
         """The model for the loaded book, trained now if need be."""
         standing = self.keeper.follow_book(progress)
         if standing.generation is None:
             raise InputError(standing.account)
-        return self._registry.open(standing.generation)
+        return self._registry.open(standing.generation), standing
 
     def ready(self) -> Version | None:
         """The model for the loaded book, for callers that cannot wait for training."""

@@ -80,22 +80,25 @@ def cut_off_finding(card: ModelCard) -> str:
     if everybody.net_gain is None or everybody.realised_return is None:
         return "The book has no payments, so the table cannot show whether a cut-off pays."
     meaning = "Return is payments less the amount lent, over the amount lent, not annualised."
-    everything = (
-        f"{format_money(everybody.net_gain, card.book.currency)}, "
-        f"a return of {everybody.realised_return:.1%}"
-    )
+    currency, gain = card.book.currency, everybody.net_gain
+    everything = f"{format_money(gain, currency)}, a return of {everybody.realised_return:.1%}"
     best = max(cut_offs, key=lambda each: each.net_gain or 0, default=everybody)
-    margin = (best.net_gain or 0) - everybody.net_gain
+    margin = (best.net_gain or 0) - gain
     if margin <= 0:
-        return (
-            f"No cut-off pays: approving everybody gained most ({everything}). "
-            f"The interest on the riskier loans covered their losses. {meaning}"
+        finding = f"No cut-off pays: approving everybody gained most ({everything})."
+    else:
+        pays = "barely pays" if margin < 0.02 * abs(gain) else "pays"
+        finding = (
+            f"The best cut-off, {best.below:.0%}, {pays}: it gained "
+            f"{format_money(margin, currency)} more than approving everybody ({everything})."
         )
-    size = "barely pays" if margin < 0.02 * abs(everybody.net_gain) else "pays"
-    return (
-        f"The best cut-off, {best.below:.0%}, {size}: it gained "
-        f"{format_money(margin, card.book.currency)} more than approving everybody ({everything}). {meaning}"
-    )
+    if losing := [each for each in cut_offs if (each.net_gain or 0) < gain]:
+        finding += (
+            f" A cut-off of {losing[-1].below:.0%} gave up "
+            f"{format_money(gain - (losing[-1].net_gain or 0), currency)}: "
+            "the loans that it turns away earned more than they lost."
+        )
+    return f"{finding} {meaning}"
 
 
 def drift_rows(drift: Drift) -> Rows:

@@ -8,6 +8,7 @@ from core.settings import Settings
 from core.value import Value
 
 Verdict = Literal["approve", "refer", "decline"]
+VERDICTS: tuple[Verdict, ...] = ("approve", "refer", "decline")
 
 
 class CreditSettings(Settings):

@@ -1,0 +1,170 @@
+"""`munshi score`, `munshi model` and `munshi decisions`."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.shell import ProgressLine, opened, print_json
+from core.context import Context
+from core.errors import InputError, MunshiError
+from core.exports import safe_cell
+from core.query import ModelQuery
+
+if TYPE_CHECKING:
+    from core.credit.backend import Credit
+    from core.credit.ledger import Record
+
+model = typer.Typer(help="The credit model: its card, versions and drift.", no_args_is_help=True)
+decisions = typer.Typer(help="The record of credit decisions.", no_args_is_help=True)
+AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+_EXPORTED = (
+    "id,at,user,conversation,kind,inputs,model,approve_below,decline_from,default_probability,"
+    "decision,reasons,final_decision,decided_by,decided_at,override_reason,earlier_reviews"
+)
+
+
+def score(file: Annotated[Path, typer.Argument(help="CSV or xlsx, an application a row.")]) -> None:
+    """Score a file of applications, and print its rows as CSV with the results."""
+    from core.credit.batch import score_file
+
+    if not file.is_file():
+        raise InputError(f"There is no such file: {file}")
+    with _credit() as credit:
+        scored = score_file(credit, file, sys.stdout, Context(), ProgressLine())
+    print(scored.summary, *scored.notes, sep="\n", file=sys.stderr)
+
+
+@model.command()
+def card(as_json: AsJson = False) -> None:
+    """Show the serving model's data, validation, drivers and cut-offs."""
+    _show(ModelQuery(view="card"), as_json)
+
+
+@model.command()
+def drift(as_json: AsJson = False) -> None:
+    """Compare recent applications with the training data."""
+    _show(ModelQuery(view="drift"), as_json)
+
+
+@model.command("list")
+def list_versions() -> None:
+    """List every stored version."""
+    from core.credit.card_text import aligned
+
+    with opened() as assistant:
+        registry = assistant.parts.credit.keeper.registry
+        cards, standing = registry.cards(), registry.standing()
+    rows = [
+        [
+            each.version + (" (serving)" if standing and name == standing.generation else ""),
+            each.trained_at[:16].replace("T", " "),
+            each.book.source,
+            f"{each.validation.results[0].auc:.3f}",
+        ]
+        for name, each in cards.items()
+    ]
+    head = ["Version", "Trained (UTC)", "Book", "AUC"]
+    print(aligned([head, *rows], labels=3) if rows else "No model has been trained.")
+
+
+@model.command()
+def train(
+    force: Annotated[bool, typer.Option("--force", help="Serve it even if it is worse.")] = False,
+) -> None:
+    """Train a new version on the loaded book."""
+    with _credit() as credit:
+        standing = credit.keeper.train(ProgressLine(), force=force)
+    if standing.generation is None:
+        raise InputError(standing.account)
+    print(standing.account)
+
+
+@model.command()
+def rollback(
+    version: Annotated[str | None, typer.Argument(help="Default: the one before.")] = None,
+) -> None:
+    """Serve an earlier version, until the next load of loans or the next training."""
+    with opened() as assistant:
+        print(assistant.parts.credit.keeper.roll_back(version).account)
+
+
+@decisions.command()
+def export(
+    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="In UTC.")] = None,
+) -> None:
+    """Print the decisions as CSV, oldest first, with what people decided."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(_EXPORTED.split(","))
+    with opened() as assistant:
+        for page in assistant.parts.credit.ledger.pages(since and since.replace(tzinfo=UTC)):
+            writer.writerows([safe_cell(cell) for cell in _exported(record)] for record in page)
+
+
+@decisions.command()
+def replay(
+    decision_id: Annotated[str | None, typer.Argument(help="Default: all of them.")] = None,
+) -> None:
+    """Score stored decisions again with their own model and policy. Exits 1 if any differs."""
+    count = differing = 0
+    with opened() as assistant:
+        credit = assistant.parts.credit
+        for page in [[credit.ledger.get(decision_id)]] if decision_id else credit.ledger.pages():
+            for record, again in credit.replay(page):
+                same = (record.probability, record.decision) == (again.probability, again.verdict)
+                count, differing = count + 1, differing + (not same)
+                if decision_id or not same:
+                    print(
+                        f"{record.id}: model {record.model} gave {record.probability:.6f} "
+                        f"({record.decision}), and now gives {again.probability:.6f} "
+                        f"({again.verdict})."
+                    )
+    if differing:
+        raise MunshiError(f"{differing:,} of {count:,} decisions replay differently.")
+    print(f"{count:,} of {count:,} decisions replay to the same figure.")
+
+
+@contextmanager
+def _credit() -> Iterator["Credit"]:
+    with opened() as assistant:
+        assistant.library.ensure("loans", ProgressLine())
+        yield assistant.parts.credit
+
+
+def _show(query: ModelQuery, as_json: bool) -> None:
+    with _credit() as credit:
+        credit.serving(ProgressLine())
+        answer = credit.answer(query, Context())
+    if as_json:
+        print_json(answer.to_json())
+    else:
+        print(answer.text)
+
+
+def _exported(record: "Record") -> list[object]:
+    reviews = [
+        [each.decision, each.user, each.at.isoformat(timespec="seconds"), each.reason]
+        for each in record.reviews
+    ]
+    return [
+        record.id,
+        record.at.isoformat(timespec="seconds"),
+        record.user,
+        record.conversation,
+        record.kind,
+        json.dumps(record.inputs),
+        record.model,
+        record.policy.approve_below,
+        record.policy.decline_from,
+        f"{record.probability:.6f}",
+        record.decision,
+        "; ".join(record.reasons),
+        *(reviews[-1] if reviews else [""] * 4),
+        json.dumps(reviews[:-1]) if reviews[1:] else "",
+    ]

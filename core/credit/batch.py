@@ -1,0 +1,173 @@
+"""Score a file of applications, a few thousand rows at a time. A bad row is kept and explained."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from core.backend import Progress, no_progress
+from core.context import Context
+from core.credit import answers
+from core.credit.application import Application, suggest_field
+from core.credit.deciding import Outcome, judge
+from core.credit.decision_text import unused_notes
+from core.credit.fields import FIELD_NAMES, FIELDS, fold
+from core.credit.policy import VERDICTS
+from core.credit.reasons import MOST_REASONS
+from core.credit.registry import Version
+from core.credit.wording import nouns
+from core.errors import InputError
+from core.exports import safe_cell
+from core.loans.formats import counted, listed
+from core.loans.reading.columns import column_for
+from core.loans.reading.numbers import decimal_mark
+from core.loans.reading.tables import read_table
+
+if TYPE_CHECKING:
+    from core.credit.backend import Credit
+
+ADDED_COLUMNS = ("default_probability", "decision", "reasons", "problem")
+_ROWS_AT_ONCE = 2000
+_DECIMAL_COMMA = str.maketrans({",": ".", ".": ",", " ": "", "\xa0": "", "\u202f": ""})
+
+
+@dataclass
+class Scored:
+    """How a file went."""
+
+    verdicts: Counter[str] = field(default_factory=Counter)
+    unscored: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.verdicts.total() + self.unscored
+
+    @property
+    def summary(self) -> str:
+        counts = ", ".join(f"{self.verdicts[v]:,} {v}" for v in VERDICTS)
+        bad = f" The problem column explains the other {self.unscored:,}." if self.unscored else ""
+        return f"Scored {self.verdicts.total():,} of {counted(self.rows, 'row')}: {counts}.{bad}"
+
+
+def score_file(
+    credit: "Credit", path: Path, out: TextIO, context: Context, progress: Progress = no_progress
+) -> Scored:
+    """Write the file's rows to `out` as CSV with the added columns, and record the decisions."""
+    table = read_table(path)
+    header = table.header
+    columns = _match_columns(header, path)
+    version, standing = credit.serving(progress)
+    scored = Scored(notes=[*_column_notes(header, columns, version)])
+    # The columns of an earlier scoring are replaced.
+    kept = [at for at, name in enumerate(header) if name not in _rescored(header)]
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow([*(safe_cell(header[at]) for at in kept), *ADDED_COLUMNS])
+    rows, mark = (cells for _, cells in table.rows()), None
+    while chunk := list(islice(rows, _ROWS_AT_ONCE)):
+        numeric = [at for name, at in columns.items() if FIELDS[name].unit != "choice"]
+        mark = mark or decimal_mark([cells[at] for cells in chunk for at in numeric])
+        applications = [_read(cells, len(header), columns, mark, version) for cells in chunk]
+        if not scored.rows:
+            scored.notes += _fraction_notes(applications)
+        outcomes = judge(
+            version, credit.policy, [each for each in applications if not each.obstacle]
+        )
+        credit.record(version, outcomes, context, "file")
+        scored.verdicts.update(outcome.verdict for outcome in outcomes)
+        scored.unscored += len(chunk) - len(outcomes)
+        for cells, added in zip(chunk, _added_cells(applications, outcomes), strict=True):
+            writer.writerow([safe_cell(cell) for cell in (*(cells[at] for at in kept), *added)])
+    if not scored.rows:
+        raise InputError(f"{path.name} has a header and no applications.")
+    scored.notes += [*answers.warnings(version.card, standing), answers.source(version.card)]
+    return scored
+
+
+def count_rows(path: Path, *, stop_at: int) -> int:
+    return sum(1 for _ in islice(read_table(path).rows(), stop_at))
+
+
+def _rescored(header: Sequence[str]) -> tuple[str, ...]:
+    return ADDED_COLUMNS if ADDED_COLUMNS[0] in header else ()
+
+
+def _match_columns(header: Sequence[str], path: Path) -> dict[str, int]:
+    """The position of each field's column. A book's own name for it beats any synonym."""
+    found: dict[str, list[int]] = {}
+    for at, title in enumerate(header):
+        name = title if title in FIELDS else column_for(title) or FIELD_NAMES.get(fold(title))
+        if name in FIELDS:
+            found.setdefault(name, []).append(at)
+    columns = {}
+    for name, places in found.items():
+        best = [at for at in places if fold(header[at]) == name] or places
+        if len(best) > 1:
+            titles = listed([f"“{header[at]}”" for at in best])
+            raise InputError(f"{path.name}: {titles} could each be {name}. Keep one of them.")
+        columns[name] = best[0]
+    if not columns:
+        raise InputError(
+            f"{path.name} has no application fields. Its columns are {listed(list(header))}; "
+            "name them as in the loan book, such as loan_amnt, grade and annual_inc."
+        )
+    return columns
+
+
+def _column_notes(
+    header: Sequence[str], columns: dict[str, int], version: Version
+) -> Iterator[str]:
+    used = [name for name in columns if name in version.model.fields]
+    yield f"Used: {nouns(used) or 'no column'}."
+    others = [title for at, title in enumerate(header) if title and at not in columns.values()]
+    others = [title for title in others if title not in _rescored(header)]
+    for title in others:
+        if (meant := suggest_field(title)) and meant not in columns:
+            yield f"The column “{title}” was not used. Did you mean {meant}?"
+    yield from unused_notes([*(name for name in columns if name not in used), *others])
+
+
+def _read(
+    cells: Sequence[str], width: int, columns: dict[str, int], mark: str | None, version: Version
+) -> Application:
+    if any(cells[width:]):
+        problem = (
+            f"The row has {len(cells)} cells and the header has {width}, so its values may be in "
+            f"the wrong columns. Left over: {', '.join(cells[width:])}"
+        )
+        return Application(problems={"": problem})
+    features = {name: cells[at] for name, at in columns.items()}
+    if mark == ",":
+        features = {
+            name: text if FIELDS[name].unit == "choice" else text.translate(_DECIMAL_COMMA)
+            for name, text in features.items()
+        }
+    return version.reader.read(features)
+
+
+def _fraction_notes(applications: Sequence[Application]) -> Iterator[str]:
+    """A utilisation of 0.54 is possible, so no row is wrong, but a whole column of them is odd."""
+    for name in ("int_rate", "dti", "revol_util"):
+        values = [float(each.given[name]) for each in applications if name in each.given]
+        if len(values) >= 3 and 0 < max(values) <= 2:
+            yield (
+                f"Check the {FIELDS[name].noun}: it never passes {max(values):g} and is read as a "
+                "percent. If the column holds fractions, multiply it by 100 and score again."
+            )
+
+
+def _added_cells(
+    applications: Sequence[Application], outcomes: Sequence[Outcome]
+) -> Iterator[tuple[str, str, str, str]]:
+    pending = iter(outcomes)
+    for application in applications:
+        if application.obstacle:
+            yield "", "", "", application.obstacle
+        else:
+            outcome = next(pending)
+            outside = [text.removesuffix(".") for text in application.outside.values()]
+            reasons = "; ".join([*outside, *outcome.reasons][:MOST_REASONS])
+            yield f"{outcome.probability:.6f}", outcome.verdict, reasons, ""

@@ -1,0 +1,120 @@
+import csv
+import io
+
+import pytest
+
+from core.context import Context
+from core.query import ModelQuery
+
+ARGUMENTS = "/predict amount=15000 income=80k grade=B"
+
+
+@pytest.fixture(autouse=True)
+def credit(assistant):
+    assistant.run(ModelQuery(), Context())
+    return assistant.parts.credit
+
+
+def inputs_of(modal):
+    return {b["block_id"]: b["element"] for b in modal["blocks"] if b["type"] == "input"}
+
+
+def test_arguments_are_scored_at_once_and_only_the_asker_sees_it(either_slack, credit):
+    asha = either_slack.member()
+    card = asha.command(ARGUMENTS, either_slack.channel()).reply
+    assert card.only_for == asha.id
+    assert {"Accept", "Override", "Adjust", "Share"} <= set(card.labels)
+    (record,) = credit.ledger.latest_of(asha.id, 5)
+    assert record.inputs == {"loan_amnt": 15000, "annual_inc": 80000, "grade": "B"}
+    assert f"{record.probability:.1%}" in card.words
+
+
+def test_the_form_shows_each_error_at_its_field(either_slack, credit):
+    asha = either_slack.member()
+    asha.command("/predict")
+    typed = {"loan_amnt": "lots", "dti": "-4", "int_rate": "12", "grade": "A", "sub_grade": "C2"}
+    errors = asha.submit(typed).ack["errors"]
+    assert set(errors) == {"loan_amnt", "dti", "sub_grade"}
+    assert "0 to 100%" in errors["dti"]
+    assert set(asha.submit({}).ack["errors"]) == {"loan_amnt"}
+    assert set(asha.submit({"loan_amnt": "5000"}).ack["errors"]) == {"loan_amnt"}
+    assert credit.ledger.latest_of(asha.id, 5) == []
+
+
+def test_the_forms_result_goes_to_direct_messages_and_takes_a_what_if(slack):
+    asha = slack.member()
+    asha.command("/predict", slack.channel())
+    card = asha.submit({"loan_amnt": "$15k", "grade": "C", "annual_inc": "30,000"}).reply
+    assert card.channel == asha.dm
+    assert "amount $15,000" in card.words
+    after = asha.say("what if income were 120k", thread=card.ts).reply
+    assert all(text in after.words for text in ("Before", "After", "$30,000", "$120,000"))
+
+
+def test_adjust_opens_the_form_filled_in_and_compares(slack):
+    asha = slack.member()
+    asha.click(asha.command(ARGUMENTS).reply, "Adjust")
+    form = inputs_of(asha.modal)
+    assert form["annual_inc"]["initial_value"] == "80000"
+    assert form["grade"]["initial_option"]["value"] == "B"
+    assert "addr_state" not in form
+    card = asha.submit({"grade": "E"}).reply
+    assert "rises from" in card.words
+    assert "yearly income $80,000" in card.words
+
+
+def test_a_refused_application_opens_in_the_form_to_be_put_right(slack):
+    asha = slack.member()
+    card = asha.command("/predict amount=15000 dti=250").reply
+    assert "Accept" not in card.labels
+    asha.click(card, "Open the form")
+    assert inputs_of(asha.modal)["dti"]["initial_value"] == "250"
+    assert "Accept" in asha.submit({"dti": "25"}).reply.labels
+
+
+def test_accept_is_recorded_once(slack, credit):
+    asha = slack.member()
+    card = asha.command(ARGUMENTS).reply
+    assert "accepting" in asha.click(card, "Accept").reply.words
+    asha.click(card, "Accept")
+    (record,) = credit.ledger.latest_of(asha.id, 5)
+    assert [(r.user, r.decision) for r in record.reviews] == [(asha.id, record.decision)]
+
+
+def test_a_colleague_overrides_a_shared_decision_with_a_reason(slack, credit):
+    asha, ravi, channel = slack.member(), slack.member(), slack.channel()
+    sent = asha.click(asha.command(ARGUMENTS, channel).reply, "Share")
+    (card,) = [message for message in sent.replies if not message.only_for]
+    ravi.click(card, "Override")
+    assert set(ravi.submit({"decision": "decline", "reason": " "}).ack["errors"]) == {"reason"}
+    note = ravi.submit({"decision": "decline", "reason": "Forged payslips <!channel>"}).reply
+    assert (note.channel, note.thread) == (channel, card.ts)
+    record = credit.ledger.latest_of(asha.id, 1)[0]
+    assert record.decision == "approve"
+    assert [(r.user, r.decision, r.reason) for r in record.reviews] == [
+        (ravi.id, "decline", "Forged payslips <!channel>")
+    ]
+
+
+def test_the_buttons_of_an_erased_decision_say_so(slack, credit):
+    asha = slack.member()
+    card = asha.command(ARGUMENTS).reply
+    credit.erase_user(asha.id)
+    assert "not on record" in asha.click(card, "Accept").reply.words
+
+
+def test_a_file_in_a_direct_message_comes_back_scored(slack):
+    content = b"ref,loan_amnt,grade\n=1+1,15000,B\nb,-5,B\n"
+    reply = slack.member().say("", files={"today.csv": content}).reply
+    assert "Scored 1 of 2 rows" in reply.words
+    good, bad = csv.DictReader(io.StringIO(slack.uploads[-1].content.decode("utf-8-sig")))
+    assert (good["ref"], good["decision"]) == ("'=1+1", "approve")
+    assert (bad["decision"], bad["problem"][:14]) == ("", "Amount must be")
+
+
+def test_a_file_with_too_many_rows_is_refused_before_any_is_scored(slack, credit, monkeypatch):
+    monkeypatch.setattr("handlers.credit.MAX_FILE_ROWS", 2)
+    asha = slack.member()
+    reply = asha.say("", files={"a.csv": b"loan_amnt,grade\n" + b"5000,B\n" * 3}).reply
+    assert "more than 2 rows" in reply.words
+    assert credit.erase_user(asha.id) == 0
