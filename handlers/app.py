@@ -3,7 +3,7 @@
 import secrets
 
 from core.assistant import Assistant
-from handlers import admin, buttons, home, questions
+from handlers import admin, buttons, credit, home, questions
 from handlers.access import Refused
 from handlers.dispatch import Dispatcher
 from handlers.listeners import build_app
@@ -16,6 +16,7 @@ FEATURES = (
     questions.register,
     home.register,
     admin.register,
+    credit.register,
     buttons.register,
 )
 """Controls and Home sections appear in this order."""
