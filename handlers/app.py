@@ -3,7 +3,7 @@
 import secrets
 
 from core.assistant import Assistant
-from handlers import admin, buttons, credit, home, questions
+from handlers import admin, buttons, cases, credit, home, questions
 from handlers.access import Refused
 from handlers.dispatch import Dispatcher
 from handlers.listeners import build_app
@@ -17,6 +17,7 @@ FEATURES = (
     home.register,
     admin.register,
     credit.register,
+    cases.register,
     buttons.register,
 )
 """Controls and Home sections appear in this order."""

@@ -7,10 +7,10 @@ from blocks.kit import Block
 from core.answer import Answer
 from core.errors import InputError
 from core.query import Query
-from handlers.access import Refused, permissions_for
+from handlers.access import Refused
 from handlers.desk import Desk
 from handlers.reply import NOT_A_MEMBER, respond
-from handlers.turn import Turn
+from handlers.turn import Turn, pool_for
 from handlers.web import Rejected
 
 EXPIRED = "That button has expired. Please ask the question again."
@@ -67,7 +67,7 @@ def on_share(turn: Turn) -> None:
             confirm = turn.replace if turn.request.delivery == "private" else turn.tell
             confirm("Shared. Reply in its thread to ask more.")
 
-    turn.then("law" if "law" in permissions_for(query) else "loans", share)
+    turn.then(pool_for(query), share)
 
 
 def _share_from_outside(turn: Turn, there: Turn, answer: Answer, above: list[Block]) -> None:

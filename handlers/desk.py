@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from handlers.files import Upload
     from handlers.turn import Turn
 
-Pool = Literal["quick", "reading", "loans", "law", "files", "home", "notices"]
+Pool = Literal["quick", "reading", "loans", "credit", "law", "files", "home", "notices"]
 Work = Callable[["Turn"], None]
 FileWork = Callable[["Turn", "Upload"], None]
 Controls = Callable[["Turn", Answer], Sequence[Block]]

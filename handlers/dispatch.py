@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from cachetools import LRUCache
+from pydantic import ValidationError
 
 from core.errors import MunshiError, UnavailableError
 from core.state.inbox import Inbox, Item
@@ -67,7 +68,9 @@ class Dispatcher:
         self._held: dict[tuple[str, str | None], list[Turn]] = {}
         """Messages waiting for an earlier one, by thread."""
         self._unrecorded: list[tuple[Item, str | None]] = []
-        self._apologised: LRUCache[str, bool] = LRUCache(10_000)
+        self._seen: LRUCache[str, bool] = LRUCache(2000)
+        """Spares twins a write, and tells them apart while the database is away."""
+        self._draining = False
         self._stopped = services.web.closed
 
     def start(self) -> None:
@@ -82,6 +85,7 @@ class Dispatcher:
             ).start()
 
     def stop(self, timeout: float) -> None:
+        self._draining = True
         with self._changed:
             self._changed.wait_for(lambda: not self._in_hand, timeout)
         self._stopped.set()
@@ -98,7 +102,7 @@ class Dispatcher:
         if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
             raise Overloaded
         with self._changed:
-            if request.id in self._apologised:
+            if request.id in self._seen:
                 return
         item = Item(
             id=request.id,
@@ -122,9 +126,9 @@ class Dispatcher:
 
     def _apologise(self, request: Request, item: Item, error: Exception) -> None:
         with self._changed:
-            if request.id in self._apologised:
+            if request.id in self._seen:
                 return
-            self._apologised[request.id] = True
+            self._seen[request.id] = True
             self._in_hand.add(turn := Turn(self._services, request, item))
         self._turn_away(turn, error)
 
@@ -132,6 +136,7 @@ class Dispatcher:
         turn = Turn(self._services, request, item, _Receipts(self._inbox, item))
         turn.out.resume(item.reply, unsure=item.replying)
         with self._changed:
+            self._seen[request.id] = True
             self._in_hand.add(turn)
             held = sum(map(len, self._held.values()))
         if item.takeovers > MAX_TAKEOVERS:
@@ -182,7 +187,8 @@ class Dispatcher:
             self._pools.submit("reading", partial(self._run_in_order, held[0]))
 
     def _run(self, turn: Turn, work: Work) -> None:
-        self._intake.give_way()
+        if turn.request.kind == "message":  # anything else may have a form to open in time
+            self._intake.give_way()
         try:
             if self._stopped.is_set():
                 raise Abandoned
@@ -234,15 +240,24 @@ class Dispatcher:
     def _beat(self) -> None:
         try:
             self._record_finished()
-            taken = self._lease.renew(room=self._limit - self.pending())
+            taken = self._lease.renew(room=0 if self._draining else self._limit - self.pending())
         except UnavailableError as error:
             log.warning("heartbeat_missed", extra={"why": str(error)})
             return
         for item in taken:
-            log.info("resumed", extra={"request": item.id})
-            self._take_up(Request.model_validate_json(item.request), item)
+            self._resume(item)
         for thread in list(self._held):  # what they wait for may be on another replica
             self._release(thread)
+
+    def _resume(self, item: Item) -> None:
+        try:
+            request = Request.model_validate_json(item.request)
+        except ValidationError:
+            log.error("request_of_a_newer_format", extra={"request": item.id})
+            self._unrecorded.append((item, None))
+        else:
+            log.info("resumed", extra={"request": item.id})
+            self._take_up(request, item)
 
     def _show_progress(self) -> None:
         with self._changed:

@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Callable, Sequence
 
-from blocks import home
+from blocks import home, steps
 from blocks.kit import Block
 from core import guidance
-from core.answer import Step
+from core.answer import Answer, Step
 from core.backend import Holding
 from core.errors import MunshiError
 from core.query import HelpQuery
@@ -22,6 +22,7 @@ RECENT = 5
 def register(desk: Desk) -> None:
     desk.event("home", publish, pool="home")
     desk.event("welcome", welcome, pool="home")
+    desk.controls(_offer_examples)
     desk.home_section(_examples, area=None)
     desk.home_section(_loaded, area=None)
     desk.home_section(_decisions, area="credit")
@@ -46,6 +47,17 @@ def welcome(turn: Turn) -> None:
         turn.answer(HelpQuery())
 
 
+def _offer_examples(turn: Turn, answer: Answer) -> Sequence[Block]:
+    """Under the first answer in a person's direct messages, if it does not already teach."""
+    request = turn.request
+    if not (request.kind == "message" and request.in_direct_message and answer.query.area):
+        return []
+    if turn.services.audit.knows(request.user, request.conversation):
+        return []
+    turn.offer(HelpQuery())
+    return [steps.run_button("What else can I ask?", HelpQuery())]
+
+
 def _examples(turn: Turn) -> Sequence[Block]:
     context = turn.context
     by_heading: dict[str, list[Step]] = {}
@@ -56,7 +68,7 @@ def _examples(turn: Turn) -> Sequence[Block]:
             for text, reading in readings
             if reading and reading.query.area and turn.may(reading.query)
         ]
-    turn.offer(*(step.query for steps in by_heading.values() for step in steps))
+    turn.offer(*(step.query for listed in by_heading.values() for step in listed))
     return home.examples(by_heading)
 
 

@@ -16,6 +16,7 @@ from handlers.services import Services
 
 log = logging.getLogger(__name__)
 
+EVENTS = ("message", "app_mention", "app_home_opened")
 _ANY = re.compile("")
 
 
@@ -67,9 +68,8 @@ def build_app(services: Services, dispatcher: Dispatcher) -> App:
         log.error("not_acknowledged", exc_info=error)
         return BoltResponse(status=503, body="")
 
-    app.event("message")(on_message)
-    app.event("app_mention")(on_message)
-    app.event("app_home_opened")(on_home_opened)
+    for event in EVENTS:
+        app.event(event)(on_home_opened if event == "app_home_opened" else on_message)
     for kind, name in services.desk.handlers:
         if kind == "command":
             app.command(name)(on_command)

@@ -10,14 +10,17 @@ from handlers.desk import Pool
 log = logging.getLogger(__name__)
 
 THREADS: dict[Pool, int] = {
-    "quick": 4,
+    "quick": 8,
     "reading": 4,
-    "loans": 4,
-    "law": 2,
+    "loans": 10,
+    "credit": 6,
+    "law": 6,
     "files": 2,
     "home": 1,
-    "notices": 2,
+    "notices": 4,
 }
+COMPUTING: dict[Pool, int] = {"loans": 2, "credit": 2, "law": 2}
+"""How many of a pool's threads may run a query at once. The rest are there to wait on Slack."""
 Task = Callable[[], None]
 
 

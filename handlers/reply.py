@@ -1,6 +1,7 @@
 """Getting messages to the asker: once each, and as plain text if Slack refuses the blocks."""
 
 import logging
+import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Content = dict[str, Any]
 
 NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
+_MARK = "reply:"
 _GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
 _RESPONSE_PATIENCE = 4.0
 """Short, because a `response_url` takes five posts and direct messages can stand in for it."""
@@ -77,7 +79,9 @@ class Reply:
                 return
             self._begin()
             if self.delivery == "private":
-                self._respond(notices.UNDER_WAY, replace=self._unsure, patience=0)
+                # After a click, only the clicked message can be rewritten into the answer.
+                replace = self._unsure or self._request.kind == "action"
+                self._respond(notices.UNDER_WAY, replace=replace, patience=0)
             else:
                 self.ts = self._post(notices.UNDER_WAY, patience=0)
             self._waiting = True
@@ -161,19 +165,16 @@ class Reply:
     def _update(self, ts: str, message: Message) -> str:
         def send(content: Content) -> None:
             # Without an empty list, Slack would keep the old blocks beside the new text.
-            self._web.call("chat.update", channel=self.channel, ts=ts, **{"blocks": []} | content)
+            content = {"blocks": []} | self._marked(content)
+            self._web.call("chat.update", channel=self.channel, ts=ts, **content)
 
         _with_fallback(message, send)
         return ts
 
     def _post(self, message: Message, *, patience: float = PATIENCE) -> str:
-        mark = f"reply:{self._request.id}:{self._posts}"
-
         def attempt(content: Content) -> str:
-            if self._unsure and (found := self._find(mark, message)):
+            if self._unsure and (found := self._find(message)):
                 return self._update(found, message)
-            if blocks := content.get("blocks"):
-                content = content | {"blocks": [{"block_id": mark} | blocks[0], *blocks[1:]]}
             try:
                 posted = self._web.once(
                     "chat.postMessage",
@@ -181,7 +182,7 @@ class Reply:
                     thread_ts=self.thread,
                     unfurl_links=False,
                     unfurl_media=False,
-                    **content,
+                    **self._marked(content),
                 )
             except SlackAway as away:
                 self._unsure = self._unsure or away.retry_after is None
@@ -193,18 +194,30 @@ class Reply:
             message, lambda content: self._web.persist(lambda: attempt(content), patience=patience)
         )
 
-    def _find(self, mark: str, message: Message) -> str | None:
+    @property
+    def _mark(self) -> str:
+        return f"{_MARK}{self._request.id}:{self._posts}:"
+
+    def _marked(self, content: Content) -> Content:
+        """The first block's id tells `_find` whose reply it is. Slack wants it new each time."""
+        if not (blocks := content.get("blocks")):
+            return content
+        first = {"block_id": self._mark + secrets.token_hex(3)} | blocks[0]
+        return content | {"blocks": [first, *blocks[1:]]}
+
+    def _find(self, message: Message) -> str | None:
         """A post that failed, or whose sender was killed, may still have arrived."""
         method = "conversations.replies" if self.thread else "conversations.history"
         within = {"ts": self.thread, "oldest": self._request.message} if self.thread else {}
         try:
-            found = self._web.once(method, channel=self.channel, limit=200, **within)
-        except Rejected:
+            found = self._web.call(method, patience=3, channel=self.channel, limit=200, **within)
+        except (Rejected, SlackAway):
             return None  # a second answer is a smaller harm than none
+        texts = (message.text, message.fallback) if self._request.message else ()
         for each in found.get("messages", ()):
-            blocks = each.get("blocks") or [{}]
-            plain = self._request.message and each.get("text") == message.fallback != message.text
-            if blocks[0].get("block_id") == mark or (plain and each.get("bot_id")):
+            mark = (each.get("blocks") or [{}])[0].get("block_id", "")
+            unmarked = each.get("bot_id") and not mark.startswith(_MARK)  # sent as plain text
+            if mark.startswith(self._mark) or (unmarked and each.get("text") in texts):
                 return str(each["ts"])
         return None
 
@@ -235,11 +248,20 @@ def respond(
     forms: list[Content] = [{"text": message.text, "blocks": message.blocks}]
     if chartless != message.blocks:
         forms.append({"text": message.text, "blocks": chartless})
+
+    def attempt(form: Content) -> None:
+        nonlocal options
+        try:
+            web.respond(url, options | form)
+        except SlackAway as away:
+            if away.retry_after is None and request.kind == "command":  # it may have arrived
+                options = options | {"replace_original": True}
+            raise
+
     for form in forms:
         with suppress(Rejected):
-            return web.persist(partial(web.respond, url, options | form), patience=patience)
-    plain = options | {"text": message.fallback}
-    return web.persist(partial(web.respond, url, plain), patience=patience)
+            return web.persist(partial(attempt, form), patience=patience)
+    return web.persist(partial(attempt, {"text": message.fallback}), patience=patience)
 
 
 def _with_fallback(message: Message, send: Callable[[Content], T]) -> T:

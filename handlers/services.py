@@ -1,5 +1,6 @@
 """What every turn works with."""
 
+import threading
 from collections.abc import Callable
 
 from core.assistant import Assistant
@@ -10,6 +11,7 @@ from core.state.inbox import Inbox
 from handlers.access import Gate
 from handlers.desk import Desk
 from handlers.directory import Directory
+from handlers.pools import COMPUTING
 from handlers.settings import SlackSettings
 from handlers.web import Web
 
@@ -25,6 +27,7 @@ class Services:
         self.settings = settings
         self.observe = observe
         self.desk = Desk()
+        self.computing = {pool: threading.Semaphore(count) for pool, count in COMPUTING.items()}
         self.web = Web(settings)
         self.directory = Directory(self.web)
         self.gate = Gate(settings, self.directory)

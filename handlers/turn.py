@@ -138,16 +138,17 @@ class Turn:
         reading = asked if isinstance(asked, Reading) else Reading(query=asked)
         self.meant_for_bot = True
         self.require(reading.query)
+        pool = "loans" if reading.rivals else pool_for(reading.query)
 
         def respond(turn: Turn) -> None:
             context = self.context
             if self.request.edited and self.item and self.services.inbox.was_followed(self.item):
                 context = context.but(thread=None)  # the thread has moved on, and keeps its memory
-            answer = self.assistant.respond(reading, context, question=self.request.words)
+            with self.services.computing[pool]:
+                answer = self.assistant.respond(reading, context, question=self.request.words)
             self.show(answer, above=above)
 
-        slow = "law" in permissions_for(reading.query) and not reading.rivals
-        self.then("law" if slow else "loans", respond)
+        self.then(pool, respond)
 
     def show(self, answer: Answer, *, above: Sequence[Block] = ()) -> None:
         """Deliver an answer with its buttons. A new message starts a thread that remembers it."""
@@ -243,6 +244,11 @@ class Turn:
         )
         self.services.audit.record(entry)
         self.recorded = True
+
+
+def pool_for(query: Query) -> Pool:
+    """SPARQL may run to its time limit, so it waits with the slow legal work."""
+    return "law" if "law" in permissions_for(query) else query.area or "loans"
 
 
 def _as_message(message: Message | str) -> Message:

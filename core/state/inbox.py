@@ -77,7 +77,11 @@ class Inbox:
         self._change(item, worker=None, request=None, reply=reply)
 
     def _change(self, item: Item, **values: object) -> bool:
-        mine = inbox.update().where(inbox.c.id == item.id, inbox.c.worker == item.worker)
+        mine = inbox.update().where(
+            inbox.c.id == item.id,
+            inbox.c.worker == item.worker,
+            inbox.c.takeovers == item.takeovers,
+        )
         with self._db.write() as connection:
             return connection.execute(mine.values(values)).rowcount > 0
 

@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 
 import pytest
@@ -32,3 +33,31 @@ def empty_slack():
     """For tests that hire their own bot."""
     with office() as opened:
         yield opened
+
+
+@pytest.fixture
+def stall(assistant, monkeypatch):
+    """`stall(route)` makes that route's answers wait until the event that it returns is set."""
+    gates = {}
+    respond = assistant.respond
+
+    def stalled(reading, *arguments, **options):
+        if gate := gates.get(reading.query.route):
+            assert gate.wait(120)
+        return respond(reading, *arguments, **options)
+
+    monkeypatch.setattr(assistant, "respond", stalled)
+    yield lambda route: gates.setdefault(route, threading.Event())
+    for gate in gates.values():
+        gate.set()
+
+
+@pytest.fixture(autouse=True)
+def no_notices(monkeypatch):
+    """On a slow machine an "under way" notice would take the fault meant for the answer."""
+    monkeypatch.setattr("handlers.turn.NOTICE_AFTER", 3600)
+
+
+@pytest.fixture
+def prompt_notices(no_notices, monkeypatch):
+    monkeypatch.setattr("handlers.turn.NOTICE_AFTER", 0.01)

@@ -1,7 +1,7 @@
 """A person in the loopback Slack. What they do reaches the app as Slack would send it."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from blocks.notices import UNDER_WAY
@@ -88,9 +88,10 @@ class Member:
         thread: str | None = None,
         mention: bool = False,
         files: Mapping[str, bytes] | None = None,
+        described: Sequence[Json] = (),
         **extra: object,
     ) -> Sent:
-        """By default in a direct message. `extra` goes into the event."""
+        """By default in a direct message. `described` files and `extra` go in as they are."""
         channel = channel or self.dm
         event: Json = {
             "type": "message",
@@ -101,8 +102,8 @@ class Member:
         }
         if thread:
             event["thread_ts"] = thread
-        if files:
-            event |= {"subtype": "file_share", "files": [self.attach(*f) for f in files.items()]}
+        if shared := [*described, *(self.attach(*each) for each in (files or {}).items())]:
+            event |= {"subtype": "file_share", "files": shared}
         event |= extra
         envelopes = self._message_events(event, channel)
         if mention and not channel.startswith("D"):
