@@ -1,4 +1,4 @@
-"""The first run: loans at once, and the legal libraries behind the conversation."""
+"""Getting the data ready behind the conversation: loans first, then the legal libraries."""
 
 import logging
 import threading
@@ -6,51 +6,52 @@ from collections.abc import Callable
 from itertools import product
 
 from core.assistant import Assistant
-from core.backend import PACKS, Pack, Progress, no_progress
+from core.backend import PACKS, Pack, Progress
 from core.errors import MunshiError
 
 log = logging.getLogger(__name__)
+_STOP_SECONDS = 20
 
 
-class _Stopped(BaseException):
+class Stopped(BaseException):
     """Raised through a backend's progress report. Indexing resumes at the next start."""
 
 
 class Startup:
     def __init__(self, assistant: Assistant) -> None:
         self._library = assistant.library
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._prepare, name="startup", daemon=True)
+        self._thread = threading.Thread(target=self.prepare, name="startup", daemon=True)
+        self.stopping = False
 
-    def stock_loans(self, progress: Progress = no_progress) -> None:
-        self._library.stock("loans", progress)
-
-    def continue_in_background(self) -> None:
+    def begin(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self.stopping = True
         if self._thread.is_alive():
-            self._thread.join(timeout=20)
+            self._thread.join(_STOP_SECONDS)
 
-    def _prepare(self) -> None:
+    def prepare(self) -> None:
+        """Quick when all is ready, so it is repeated to mend what an outage left undone."""
         # Texts come before vectors, because keyword search already works on them.
         steps: list[Callable[[Pack, Progress], object]] = [
             self._library.stock,
             self._library.derive,
         ]
         for step, pack in product(steps, PACKS):
+            if self.stopping:
+                return
             try:
-                self._check("", 0, 0)
-                step(pack, self._check)
-            except _Stopped:
+                step(pack, self.check)
+            except Stopped:
                 return
             except MunshiError as error:
                 log.warning("Could not prepare %s. %s", pack, error)
             except Exception:
                 log.exception("Could not prepare %s", pack)
-        log.info("All data is loaded")
+        log.info("prepared")
 
-    def _check(self, task: str, done: int, total: int) -> None:
-        if self._stopping.is_set():
-            raise _Stopped
+    def check(self, task: str, done: int, total: int) -> None:
+        """A Progress that ends the work once the process is stopping."""
+        if self.stopping:
+            raise Stopped

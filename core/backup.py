@@ -27,7 +27,7 @@ from core.state.generations import MANIFEST
 FORMAT = 1
 _INDEX = "backup.json"
 _WHOLE_HISTORY = ("model",)  # stored decisions replay on the model that made them
-_OF_A_RUNNING_BOT = ("leases", "inbox")
+_OF_A_RUNNING_BOT = ("leases", "inbox", "workers")
 
 
 def back_up(home: Home, target: Path) -> int:

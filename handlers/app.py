@@ -3,7 +3,7 @@
 import secrets
 
 from core.assistant import Assistant
-from handlers import admin, buttons, cases, credit, home, questions
+from handlers import admin, buttons, cases, credit, home, questions, schedules
 from handlers.access import Refused
 from handlers.dispatch import Dispatcher
 from handlers.listeners import build_app
@@ -18,6 +18,7 @@ FEATURES = (
     admin.register,
     credit.register,
     cases.register,
+    schedules.register,
     buttons.register,
 )
 """Controls and Home sections appear in this order."""

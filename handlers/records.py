@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 
 from core.assistant import Assistant
+from core.schedules.store import Schedules
 from core.state.audit import Audit
 from core.state.feedback import Feedback
 from core.state.inbox import Inbox
@@ -29,6 +30,7 @@ def erase_user(assistant: Assistant, user: str) -> dict[str, int]:
         "audit entries": Audit(db).erase_user(user),
         "threads and buttons": assistant.conversations.erase_user(user),
         "decisions": assistant.parts.credit.erase_user(user),
+        "schedules": Schedules(db).erase_user(user),
         "uploads": assistant.parts.cases.erase_user(user),
     }
 

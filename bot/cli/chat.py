@@ -32,8 +32,8 @@ def chat() -> None:
         startup = Startup(assistant)
         try:
             if sys.stdin.isatty():
-                startup.stock_loans(ProgressLine())
-                startup.continue_in_background()
+                assistant.library.stock("loans", ProgressLine())
+                startup.begin()
                 console.print(Text(_WELCOME))
             _converse(assistant, console)
         finally:

@@ -67,7 +67,8 @@ class Schedules:
             return connection.execute(schedules.delete().where(schedules.c.owner == user)).rowcount
 
     def due(self, at: datetime) -> list[Schedule]:
-        return self._where(schedules.c.next_run <= at, ~schedules.c.paused)
+        idle = schedules.c.running_since.is_(None)
+        return self._where(schedules.c.next_run <= at, ~schedules.c.paused, idle)
 
     def claim(self, schedule: Schedule, at: datetime) -> bool:
         """The next run counts from `at`, so however many were missed, one is made up."""

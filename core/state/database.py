@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from core.errors import InputError, MunshiError, UnavailableError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_BUSY_SECONDS = 30
 
 
 def known_revisions() -> list[str]:
@@ -27,6 +28,7 @@ class Database:
         self._url = url
         self._engine: sa.Engine | None = None
         self._opening = threading.Lock()
+        self._writing = threading.Lock()
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -36,7 +38,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction. Keep it short: SQLite has one writer at a time."""
-        with _explained(), self._open().begin() as connection:
+        with _explained(), self._turn_to_write(), self._open().begin() as connection:
             if connection.dialect.name == "sqlite":
                 # A transaction that reads first could not wait for the write lock later.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -73,6 +75,19 @@ class Database:
         if self._engine:
             self._engine.dispose()
 
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Threads queue here, because SQLite makes a waiting writer sleep and try again."""
+        if self._open().dialect.name != "sqlite":
+            yield
+            return
+        if not self._writing.acquire(timeout=_BUSY_SECONDS):
+            raise UnavailableError("The database is not available: it is busy.")
+        try:
+            yield
+        finally:
+            self._writing.release()
+
     def _open(self) -> sa.Engine:
         if self._engine is None:
             with self._opening:
@@ -93,7 +108,7 @@ class Database:
         # Parameters are hidden because errors are logged, and rows hold questions and applicants.
         options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 40}
         if url.get_backend_name() == "sqlite":
-            engine = sa.create_engine(url, connect_args={"timeout": 30}, **options)
+            engine = sa.create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **options)
             sa.event.listen(engine, "connect", _configure_sqlite)
             return engine
         if url.get_backend_name() not in ("postgres", "postgresql"):

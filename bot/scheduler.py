@@ -1,0 +1,132 @@
+"""The clock: schedules, retention, the watched folder and unfinished indexes.
+
+Every replica runs it, and only the one that holds the lease does the work.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+from pydantic import Field
+
+from bot.startup import Startup, Stopped
+from core.assistant import Assistant
+from core.errors import MunshiError
+from core.schedules.lease import Lease
+from core.schedules.schedule import Schedule
+from core.schedules.watch import WatchedFolder
+from core.settings import Settings
+from core.state.schema import now
+from handlers import records
+from handlers.scheduled_runs import ScheduledRuns
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 1
+_UPKEEP_SECONDS = 600
+_LONGEST_RUN = timedelta(minutes=15)
+_STOP_SECONDS = 20
+
+
+class SchedulerSettings(Settings):
+    watch_dir: Path | None = None
+    watch_seconds: float = Field(default=10, gt=0)
+
+
+class Scheduler:
+    def __init__(
+        self,
+        assistant: Assistant,
+        runs: ScheduledRuns | None,
+        startup: Startup,
+        *,
+        retention_days: int,
+    ) -> None:
+        """Without `runs` there is no Slack to post to, and the upkeep still goes on."""
+        self._assistant = assistant
+        self._runs = runs
+        self._startup = startup
+        self._retention = timedelta(days=retention_days)
+        self._settings = SchedulerSettings()
+        self._lease = Lease(assistant.home.db, "scheduler")
+        self._leading_since: datetime | None = None
+        self._queued: set[str] = set()
+        self._clock = BackgroundScheduler(
+            timezone=UTC,
+            executors={name: ThreadPoolExecutor(3) for name in ("default", "runs", "upkeep")},
+            job_defaults={"misfire_grace_time": None},
+        )
+
+    def start(self) -> None:
+        self._clock.add_job(self._tick, "interval", seconds=_TICK_SECONDS, next_run_time=now())
+        self._add_upkeep(self._enforce_retention, _UPKEEP_SECONDS)
+        self._add_upkeep(self._startup.prepare, _UPKEEP_SECONDS)
+        if folder := self._settings.watch_dir:
+            assistant = self._assistant
+            watched = WatchedFolder(folder.expanduser(), assistant.library, assistant.home.db)
+            self._add_upkeep(
+                lambda: watched.refresh(self._startup.check), self._settings.watch_seconds
+            )
+        self._clock.start()
+
+    def stop(self) -> None:
+        """Runs in hand finish. Indexing stops, and resumes at the next start."""
+        self._startup.stop()
+        self._clock.pause()
+        closing = threading.Thread(target=self._clock.shutdown, daemon=True)
+        closing.start()
+        closing.join(_STOP_SECONDS)
+        with suppress(MunshiError):
+            self._lease.release()
+
+    def _add_upkeep(self, work: Callable[[], object], seconds: float) -> None:
+        def if_leading() -> None:
+            if self._leading_since:
+                _logged(work)
+
+        self._clock.add_job(if_leading, "interval", seconds=seconds, executor="upkeep")
+
+    def _tick(self) -> None:
+        try:
+            leading = self._lease.hold()
+        except MunshiError:
+            leading = False
+        if not leading:
+            self._leading_since = None
+            return
+        if self._leading_since is None:
+            self._leading_since = now()
+            _logged(self._enforce_retention)
+        if runs := self._runs:
+            abandoned = max(self._leading_since, now() - _LONGEST_RUN)
+            for schedule in runs.store.take_interrupted(abandoned):
+                self._queue(runs.report_interrupted, schedule)
+            for schedule in runs.store.due(now()):
+                self._queue(runs.run, schedule)
+
+    def _queue(self, work: Callable[[Schedule], None], schedule: Schedule) -> None:
+        def once() -> None:
+            _logged(lambda: work(schedule))
+            self._queued.discard(schedule.id)
+
+        if schedule.id not in self._queued and not self._startup.stopping:
+            self._queued.add(schedule.id)
+            self._clock.add_job(once, executor="runs")
+
+    def _enforce_retention(self) -> None:
+        if gone := sum(records.purge(self._assistant, now() - self._retention).values()):
+            log.info("retention", extra={"deleted": gone})
+
+
+def _logged(work: Callable[[], object]) -> None:
+    try:
+        work()
+    except Stopped:
+        pass
+    except Exception:
+        log.exception("job_failed")

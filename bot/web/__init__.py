@@ -1,0 +1,1 @@
+"""The HTTP side: Slack events, health, metrics and the API."""

@@ -1,0 +1,90 @@
+"""Reading "tell me when …"."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from core.errors import InputError
+from core.loans.formats import metric_label, metric_unit
+from core.query import CohortQuery
+from core.routing.wording import put_into_words
+from core.schedules.schedule import Plan
+
+_LONGEST = 400
+_OPENING = re.compile(
+    r"(?:(?:please|kindly|can you|could you)\s+)*"
+    r"(?:(?P<tell>tell (?:me|us))|(?:alert|notify|warn|ping|inform)(?: me| us)?|let (?:me|us) know)"
+    r"\s+(?:(?P<when>when(?:ever)?|once|as soon as|if)|about|of|on|to)\s+(?P<rest>.+)",
+    re.IGNORECASE,
+)
+_CROSSING = re.compile(
+    r"(?P<subject>.+?) (?:(?P<is>is|are) |(?:go|rise|climb|get|move|fall|drop|dip|slip|cross)e?s? )?"
+    r"(?:(?P<up>above|over|past|exceeds?|crosses|passes|tops|(?:more|higher|greater) than|>)"
+    r"|(?P<reaches>reaches|hits|touches|at least|>=)"
+    r"|(?:below|under|(?:less|lower) than|<)) ?"
+    r"(?P<amount>[$₹]?(?P<number>-?\d[\d,]*(?:\.\d+)?) ?(?P<unit>%|per ?cent|k|m|million|lakh|crore)?)"
+    r"(?: loans)?(?P<tail> (?:in|for|among|on|by) .+)?",
+    re.IGNORECASE,
+)
+_NEW_CASES = re.compile(
+    r"(?:there (?:is|are) |we (?:get|have) )?(?:an? |any )?new (?:cases?|judge?ments?|rulings?) "
+    r"(?P<topic>.+?)(?: (?:(?:is|are|gets?) (?:added|loaded)|appears?|arrives?|comes? in))?",
+    re.IGNORECASE,
+)
+_SCALES = {"k": 1e3, "m": 1e6, "million": 1e6, "lakh": 1e5, "crore": 1e7}
+
+
+@dataclass(frozen=True)
+class AlertWish:
+    trigger: Literal["above", "below", "new_cases", "drift"]
+    question: str
+    """What to ask at each check."""
+    amount: str = ""
+    number: float = 0.0
+    percent: bool = False
+    inclusive: bool = False
+
+
+def read_alert(text: str) -> AlertWish | None:
+    """None for ordinary questions that open alike, such as when a debt becomes time-barred."""
+    if len(text) > _LONGEST or not (said := _OPENING.fullmatch(" ".join(text.split()))):
+        return None
+    rest = re.sub(r"(?i)(?:,? please)?[.!? ]*$", "", said["rest"], count=1)
+    if said["tell"] and not said["when"]:
+        return None
+    asks_now = bool(said["tell"]) and said["when"].lower() == "if"
+    if new := _NEW_CASES.fullmatch(rest):
+        return AlertWish("new_cases", f"cases {new['topic']}")
+    if re.search(r"(?i)\bdrift(s|ed|ing)?\b", rest):
+        return None if asks_now and "drifts" not in rest else AlertWish("drift", "model drift")
+    crossing = _CROSSING.fullmatch(rest)
+    if not crossing or (asks_now and crossing["is"]):
+        return None
+    unit = (crossing["unit"] or "").lower()
+    return AlertWish(
+        trigger="above" if crossing["up"] or crossing["reaches"] else "below",
+        question=crossing["subject"] + (crossing["tail"] or ""),
+        amount=crossing["amount"].strip(),
+        number=float(crossing["number"].replace(",", "")) * _SCALES.get(unit, 1),
+        percent=unit.startswith(("%", "p")),
+        inclusive=bool(crossing["reaches"]),
+    )
+
+
+def threshold_plan(wish: AlertWish, query: CohortQuery) -> Plan:
+    if query.metric is None:
+        raise InputError("Which figure shall I watch? Name it, as in “default rate above 18%”.")
+    unit, amount, threshold = metric_unit(query.metric), wish.amount, wish.number
+    if wish.percent and unit in ("money", "count"):
+        raise InputError(f"The {metric_label(query.metric)} is not a percentage.")
+    if unit in ("fraction", "percent"):
+        percent = threshold if wish.percent or abs(threshold) >= 1 else 100 * threshold
+        amount, threshold = f"{percent:g}%", percent / 100 if unit == "fraction" else percent
+    verb = "reaches" if wish.inclusive else f"goes {wish.trigger}"
+    return Plan(
+        query=query,
+        trigger=wish.trigger,
+        threshold=threshold,
+        inclusive=wish.inclusive,
+        label=f"{put_into_words(query)} {verb} {amount}",
+    )

@@ -1,0 +1,96 @@
+"""Comparing a run's answer with the last run's: is there anything to say, and what?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from core.answer import Answer
+from core.loans.formats import format_metric, listed, metric_label
+from core.query import CohortQuery, Metric
+from core.schedules.schedule import Plan, Snapshot
+
+_MOST_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    seen: Snapshot
+    news: str | None
+    """What to say above the answer. None when an alert has nothing to report."""
+
+
+def compare(plan: Plan, before: Snapshot | None, answer: Answer) -> Finding:
+    data = answer.data.model_dump(mode="json") if answer.data else {}
+    metric = (plan.query.metric if isinstance(plan.query, CohortQuery) else None) or "default_rate"
+    figures = _figures(data, metric) if isinstance(plan.query, CohortQuery) else {}
+    titles = {c["case_id"]: c["title"] for c in data.get("excerpts") or data.get("cases") or ()}
+    titles = titles if answer.status == "answered" else {}
+    known = before.flagged if before else ()
+    match plan.trigger:
+        case "always":
+            seen = Snapshot(summary=answer.summary, figures=figures, flagged=tuple(titles))
+            return Finding(seen, _since_last_run(before, seen, metric, titles))
+        case "new_cases":
+            fresh = [case_id for case_id in titles if case_id not in known]
+            news = f"New matches: {listed([titles[case_id] for case_id in fresh])}."
+            return Finding(Snapshot(flagged=(*known, *fresh)), news if fresh else None)
+        case "drift":
+            flagged = ("model",) if data.get("drifted") else ()
+            news = "Recent applications have drifted from the model's training data."
+            return Finding(Snapshot(flagged=flagged), news if flagged and not known else None)
+        case "above" | "below":
+            past = tuple(name for name, value in figures.items() if _is_past(plan, value))
+            seen = Snapshot(figures=figures, flagged=past)
+            crossed = [_movement(n, before, seen, metric) for n in past if n not in known]
+            return Finding(seen, f"Crossed: {_some(crossed)}." if crossed else None)
+
+
+def _figures(data: dict[str, Any], metric: Metric) -> dict[str, float]:
+    return {
+        ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in row["key"].items()): row[metric]
+        for row in data.get("rows", ())
+        if row.get(metric) is not None
+    }
+
+
+def _is_past(plan: Plan, value: float) -> bool:
+    assert plan.threshold is not None
+    if value == plan.threshold:
+        return plan.inclusive
+    return (value > plan.threshold) == (plan.trigger == "above")
+
+
+def _since_last_run(
+    before: Snapshot | None, seen: Snapshot, metric: Metric, titles: dict[str, str]
+) -> str:
+    if before is None:
+        return "This is the first run, so there is nothing to compare it with."
+    old, new = before.figures, seen.figures
+    moved = [
+        name
+        for name in {**new, **old}
+        if format_metric(metric, old.get(name)) != format_metric(metric, new.get(name))
+    ]
+    if moved:
+        moved.sort(key=lambda name: -abs(new.get(name, 0) - old.get(name, 0)))
+        changes = _some([_movement(name, before, seen, metric) for name in moved])
+        return f"Changed since the last run, in {metric_label(metric)}: {changes}."
+    if fresh := [title for case_id, title in titles.items() if case_id not in before.flagged]:
+        return f"New since the last run: {listed(fresh)}."
+    if before.summary != seen.summary:
+        return f"Changed since the last run, which said: {before.summary}"
+    return "No change since the last run."
+
+
+def _movement(name: str, before: Snapshot | None, seen: Snapshot, metric: Metric) -> str:
+    old, new = before.figures.get(name) if before else None, seen.figures.get(name)
+    if old is None or new is None:
+        change = "gone" if new is None else f"new at {format_metric(metric, new)}"
+    else:
+        way = "up" if new > old else "down"
+        change = f"{way} from {format_metric(metric, old)} to {format_metric(metric, new)}"
+    return f"{name} {change}".strip()
+
+
+def _some(changes: list[str]) -> str:
+    more = len(changes) - _MOST_SHOWN
+    return "; ".join(changes[:_MOST_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
