@@ -1,12 +1,21 @@
 """The loan book: loading it, and answering questions about its cohorts."""
 
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.answer import Answer
 from core.backend import Holding, LoadReport, Progress, no_progress
+from core.errors import UnavailableError
 from core.home import Home
-from core.loans.book import BOOK, Book, Provenance
+from core.loans.answering import answer_cohorts
+from core.loans.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
+from core.loans.cohorts import Cohorts
+from core.loans.examples import examples_for
 from core.loans.settings import LoanSettings
-from core.state.generations import Live
+from core.query import CohortQuery
+from core.state.generations import Generation, Live
 from core.vocabulary import BookVocabulary
 
 if TYPE_CHECKING:
@@ -17,10 +26,11 @@ class Loans:
     def __init__(self, home: Home, settings: LoanSettings | None = None) -> None:
         self._home = home
         self._settings = settings or LoanSettings()
-        self._live = Live(home.generations, BOOK, lambda found: Book(found, self._settings))
+        self._live = Live(home.generations, BOOK, lambda it: Cohorts(Book(it, self._settings)))
 
     def book(self) -> Book | None:
-        return self._live.get()
+        cohorts = self._live.get()
+        return cohorts.book if cohorts else None
 
     def vocabulary(self) -> BookVocabulary | None:
         book = self.book()
@@ -29,10 +39,23 @@ class Loans:
     def holding(self) -> Holding:
         if (book := self.book()) is None:
             return Holding()
-        return Holding(origin=book.origin, summary=book.source, loaded_at=book.loaded_at)
+        return Holding(
+            origin=book.origin,
+            summary=book.source,
+            loaded_at=book.loaded_at,
+            indexed=book.graph_is_current,
+        )
 
     def examples(self) -> tuple[str, ...]:
-        return ("Default rate by grade",)
+        return examples_for(self.book())
+
+    def answer(self, query: CohortQuery) -> Answer:
+        return answer_cohorts(self._loaded(), query)
+
+    def turtle(self) -> Iterator[bytes]:
+        """The cohort graph, as Turtle documents. It changes when the book's name does."""
+        cohorts = self._live.get()
+        return cohorts.graph.documents() if cohorts else iter(())
 
     def load_sample(self) -> None:
         from core.loans.sample import SAMPLE, sample_loans
@@ -43,15 +66,48 @@ class Loans:
         paths = self._home.packs.fetch("loans", progress)
         from core.loans.public import PUBLIC, public_loans
 
-        return self.replace(public_loans(paths, progress), PUBLIC)
+        loans = public_loans(paths, self._home.cache / "loans", progress)
+        return self.replace(loans, PUBLIC, progress)
 
-    def index(self, progress: Progress = no_progress) -> None:
-        pass
+    def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
+        from core.loans.reading.importing import import_files
 
-    def replace(self, loans: "pd.DataFrame", provenance: Provenance) -> LoadReport:
+        imported = import_files(paths, self._home.path / "mappings", self._settings, progress)
+        stored = self.replace(imported.loans, imported.provenance, progress)
+        return LoadReport(lines=imported.lines + stored.lines)
+
+    def replace(
+        self, loans: "pd.DataFrame", provenance: Provenance, progress: Progress = no_progress
+    ) -> LoadReport:
+        """Make these loans the book. The old one serves until the new one is whole."""
         from core.loans.storing import store_loans
 
         with self._home.generations.build(BOOK) as draft:
-            facts = store_loans(loans, provenance, draft.path, self._settings)
-            draft.meta.update(facts.model_dump(mode="json"))
-        return LoadReport(lines=(f"Loaded {facts.rows:,} loans.",))
+            self._finish(
+                draft, store_loans(loans, provenance, draft.path, self._settings), progress
+            )
+        cohorts = self._loaded()
+        total = cohorts.whole_book
+        outcome = f"{total.finished_count:,} have finished, and {total.default_count:,} defaulted."
+        return LoadReport(lines=(f"The book is now: {cohorts.book.source}", outcome))
+
+    def index(self, progress: Progress = no_progress) -> None:
+        """Store the graph anew if other statuses count as defaults than when it was built."""
+        with self._home.generations.lock(BOOK.name):
+            book = self.book()
+            if book is None or book.graph_is_current:
+                return
+            with self._home.generations.build(BOOK) as draft:
+                shutil.copyfile(book.path / LOANS_FILE, draft.path / LOANS_FILE)
+                self._finish(draft, book.facts.but(graph_outcomes=book.outcomes), progress)
+
+    def _finish(self, draft: Generation, facts: Facts, progress: Progress) -> None:
+        from core.loans.graph_writing import write_graph
+
+        draft.meta.update(facts.model_dump(mode="json"))
+        write_graph(Book(draft, self._settings), draft.path / GRAPH_FILE, progress)
+
+    def _loaded(self) -> Cohorts:
+        if (cohorts := self._live.get()) is None:
+            raise UnavailableError("No loan book is loaded. Run `munshi pull loans`.")
+        return cohorts

@@ -16,6 +16,7 @@ from core.loans.settings import LoanSettings
 from core.query import Scalar
 
 _WHOLE_NUMBERS = ("term", "emp_length", "issue_year")
+_EVENTS = ("issue_d", "last_pymnt_d", "default_d")
 _ROW_GROUP = 250_000
 _SOURCE_COLUMNS = {dimension.column for dimension in DIMENSIONS.values()}
 
@@ -32,14 +33,14 @@ def store_loans(
     table = pa.table(columns | {name: values for name, (values, _) in coded.items()})
     pq.write_table(table, folder / LOANS_FILE, row_group_size=_ROW_GROUP, store_schema=False)
     dimensions = {name: distinct for name, (_, distinct) in coded.items()}
-    activity = [loans[name].max() for name in ("issue_d", "last_pymnt_d") if name in columns]
+    activity = [loans[name].max() for name in _EVENTS if name in columns]
     return Facts(
         **provenance.model_dump(),
         rows=len(loans),
         columns=tuple(columns),
         numbers=tuple(name for name in columns if pd.api.types.is_numeric_dtype(loans[name])),
         dimensions=dimensions,
-        as_of=f"{max(activity):%Y-%m}" if "last_pymnt_d" in columns else None,
+        as_of=f"{max(activity):%Y-%m}" if activity else None,
         graph_outcomes=Outcomes.among(dimensions.get("status", ()), settings),
     )
 

@@ -1,0 +1,83 @@
+"""From a cohort query to its answer."""
+
+import re
+
+from core.answer import Answer, Download, Step
+from core.exports import csv_text
+from core.loans.breakdown import breakdown
+from core.loans.cohorts import Cohorts
+from core.loans.curves import default_curves
+from core.loans.finding import Finding
+from core.loans.formats import counted, listed, metric_label
+from core.loans.gaps import explain_gap
+from core.loans.next_steps import next_steps
+from core.loans.results import CohortData
+from core.loans.selection import Unanswerable, column_label, select
+from core.query import CohortQuery, Metric
+from core.routing.wording import put_into_words
+
+_ANALYSES = {"table": breakdown, "gap": explain_gap, "curve": default_curves}
+_ENGINES = {
+    "SPARQL": "This SPARQL ran on the graph of precomputed cohorts.",
+    "SQL": "This SQL ran in DuckDB, over the loans themselves.",
+}
+
+
+def answer_cohorts(cohorts: Cohorts, query: CohortQuery) -> Answer:
+    frame = Answer(
+        query=query, read_as=put_into_words(query), summary="", source=cohorts.book.source
+    )
+    plain = query.but(page=0, view="table", remarks=())
+    try:
+        selection = select(query, cohorts.book)
+        finding = _ANALYSES[query.analysis](cohorts, plain, selection, _metric(cohorts, query))
+    except Unanswerable as refusal:
+        return frame.but(status=refusal.status, summary=str(refusal), data=CohortData())
+    back = (Step(label="Show table", query=plain),)
+    if query.view == "query":
+        return frame.but(
+            summary=_ENGINES[finding.data.engine or "SQL"],
+            detail=finding.statement,
+            data=finding.data.but(statement=finding.statement),
+            notes=("Intervals, tests and order are worked out from the figures that it returns.",),
+            steps=back,
+        )
+    notes = (*selection.notes, *finding.notes)
+    if query.view == "csv":
+        download, summary = _download(query, finding)
+        return frame.but(summary=summary, data=finding.data, notes=notes, download=download)
+    page = max(0, min(query.page, finding.sheet.pages - 1))
+    return frame.but(
+        summary=finding.summary,
+        detail=finding.sheet.text(page),
+        data=finding.data.but(grid=finding.sheet.page(page)),
+        notes=notes,
+        steps=tuple(next_steps(cohorts, plain, finding, page)),
+    )
+
+
+def _metric(cohorts: Cohorts, query: CohortQuery) -> Metric:
+    lacking = cohorts.measures.lacking
+    if query.metric is None:
+        # Within one status the default rate is all or nothing, which tells nobody anything.
+        by_status = "status" in (*query.group_by, *query.filters)
+        counts = query.analysis == "table" and (by_status or lacking("default_rate"))
+        metric: Metric = "loan_count" if counts else "default_rate"
+    else:
+        metric = query.metric
+    if absent := lacking(metric):
+        columns = listed([column_label(column) for column in absent], last="or")
+        reason = f"The loaded book has no {columns} column, so it gives no {metric_label(metric)}."
+        raise Unanswerable("unsupported", reason)
+    return metric
+
+
+def _download(query: CohortQuery, finding: Finding) -> tuple[Download, str]:
+    records = finding.sheet.records()
+    words = [finding.data.metric, query.analysis.removeprefix("table"), *query.group_by]
+    name = re.sub(r"[^a-z0-9]+", "-", " ".join(words)).strip("-")
+    summary = (
+        f"Here is the CSV, with {counted(len(records) - 1, 'row')}. Default, loss and return "
+        "rates and shares are fractions; interest rate and DTI are percents."
+    )
+    return Download(filename=f"{name}.csv", content=csv_text(records)), summary

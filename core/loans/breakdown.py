@@ -1,0 +1,41 @@
+"""The plain analysis: a metric for each cohort, as a total, a comparison, a trend or a ranking."""
+
+from core.answer import Step
+from core.loans.cohorts import Cohorts
+from core.loans.finding import Finding, cautions, find_some
+from core.loans.layout import cohort_sheet
+from core.loans.noise import assess
+from core.loans.ranking import arranged, is_sound
+from core.loans.results import CohortData
+from core.loans.selection import Selection
+from core.loans.sentences import Narrator
+from core.query import CohortQuery, Metric
+
+
+def breakdown(
+    cohorts: Cohorts, query: CohortQuery, selection: Selection, metric: Metric
+) -> Finding:
+    book = cohorts.book
+    found = find_some(cohorts, selection, metric)
+    limit = query.limit if query.limit and query.limit > 0 else None
+    order = query.order or ("highest" if limit else None)
+    rows = arranged(found.rows, book, metric, order)
+    significance = assess(cohorts, selection, rows, metric, order)
+    summary = Narrator(metric, book.currency, significance).summary(rows, order, cohorts.whole_book)
+    notes = cautions(cohorts, rows, metric)
+    steps: tuple[Step, ...] = ()
+    if limit and len(rows) > 1:
+        shown = ([row for row in rows if is_sound(row, metric)] or rows)[:limit]
+        if len(shown) < len(rows):
+            notes += (f"Showing {len(shown):,} of {len(rows):,} cohorts.",)
+            steps = (Step(label="Show all", query=query.but(limit=None, order=order)),)
+        rows = shown
+    data = CohortData(
+        rows=tuple(rows),
+        metric=metric,
+        currency=book.currency,
+        engine=found.engine,
+        significance=significance,
+    )
+    sheet = cohort_sheet(data, overview=query.metric is None)
+    return Finding(summary, data, sheet, found.statement, notes, steps)

@@ -1,0 +1,103 @@
+"""A book's cohorts: from the graph when they are precomputed there, else from DuckDB."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from core.loans.book import Book
+from core.loans.graph_reading import CohortGraph
+from core.loans.measures import OUTCOME_METRICS, Measures
+from core.loans.results import CohortRow, Figures
+from core.loans.selection import Selection
+from core.loans.statistics import Estimate, wilson
+from core.query import Metric
+
+if TYPE_CHECKING:
+    from core.loans.slices import Slices
+
+IMMATURE_SHARE = 0.2
+"""A cohort with more than this share of its loans still running is immature."""
+
+
+@dataclass(frozen=True)
+class Found:
+    rows: list[CohortRow]
+    engine: Literal["SPARQL", "SQL"]
+    statement: str
+
+
+class Cohorts:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.measures = Measures(book)
+
+    @cached_property
+    def graph(self) -> CohortGraph:
+        return CohortGraph(self.book, tuple(self.measures.aggregates()))
+
+    @cached_property
+    def slices(self) -> "Slices":
+        from core.loans.slices import Slices
+
+        return Slices(self.book, self.measures)
+
+    @cached_property
+    def whole_book(self) -> CohortRow:
+        return self.find(Selection(), "default_rate").rows[0]
+
+    def find(self, selection: Selection, metric: Metric) -> Found:
+        """In no particular order. `metric` decides what a cohort is too small for."""
+        # Rebuilding the graph for other default statuses costs far more than one slice does.
+        precomputed = self.graph.cohorts(selection) if self.book.graph_is_current else None
+        cohorts, statement = precomputed or self.slices.cohorts(selection)
+        among = self._among(selection, cohorts, metric)
+        rows = [self.row(cohort, selection.group_by, metric, among) for cohort in cohorts]
+        return Found(rows, "SPARQL" if precomputed else "SQL", statement)
+
+    def estimates(self, selection: Selection, metric: Metric) -> dict[tuple[object, ...], Estimate]:
+        """Each cohort's ratio with its sampling variance, by the delta method."""
+        ratio = self.measures.ratios[metric]
+        x, y = f"{ratio.bottom}::DOUBLE", f"{ratio.top}::DOUBLE"
+        terms = {"x": x, "y": y, "xx": f"{x} * {x}", "xy": f"{x} * {y}", "yy": f"{y} * {y}"}
+        sums = {f"sum_{name}": f"sum({sql})" for name, sql in terms.items()}
+        found = {}
+        for row in self.slices.aggregate(selection, sums)[0]:
+            if row["sum_x"]:
+                value = row["sum_y"] / row["sum_x"]
+                residual = row["sum_yy"] - 2 * value * row["sum_xy"] + value**2 * row["sum_xx"]
+                key = tuple(row[name] for name in selection.group_by)
+                found[key] = Estimate(value, max(residual, 0) / row["sum_x"] ** 2)
+        return found
+
+    def row(
+        self, cohort: Figures, group_by: tuple[str, ...], metric: Metric, among: int | None
+    ) -> CohortRow:
+        figures = dict(cohort)
+        key = {name: figures.pop(name) for name in group_by}
+        loans, finished = figures["loan_count"], figures["finished_count"]
+        if finished:
+            low, high = wilson(figures["default_count"], finished)
+            rate = figures["default_count"] / finished
+            figures |= {"default_rate": rate, "default_rate_low": low, "default_rate_high": high}
+        evidence = finished if metric in OUTCOME_METRICS else loans
+        return CohortRow(
+            key=key,
+            share=loans / among if among else None,
+            immature="status" in self.book.dimensions and loans - finished > IMMATURE_SHARE * loans,
+            too_small=evidence < self.book.settings.min_cohort,
+            **figures,
+        )
+
+    def _among(self, selection: Selection, cohorts: list[Figures], metric: Metric) -> int | None:
+        """What a share is a share of: the slice, before any of its groups are picked out."""
+        group_by = selection.group_by
+        if not group_by:
+            return self.book.facts.rows
+        others = {name: held for name, held in selection.filters.items() if name not in group_by}
+        if len(others) == len(selection.filters):
+            return sum(cohort["loan_count"] for cohort in cohorts)
+        if not others and not selection.bounds:
+            return self.book.facts.rows
+        if metric != "share" or not cohorts:
+            return None
+        return self.find(replace(selection, group_by=(), filters=others), metric).rows[0].loan_count
