@@ -1,0 +1,51 @@
+"""The joined graph, kept as an Oxigraph store that is rebuilt when any of its sources changes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import UnavailableError
+from core.state.generations import Generation, Kind
+
+if TYPE_CHECKING:
+    from core.parts import Parts
+
+GRAPH = Kind("graph", format=1)
+_STORE = "store"
+
+
+def current_store(parts: "Parts") -> Path:
+    """The folder of a store to open read-only, which takes no lock."""
+    generations = parts.home.generations
+    book = parts.loans.book()
+    sources = [book and book.name, parts.statutes.graph_version(), parts.cases.graph_version()]
+
+    def usable() -> Generation | None:
+        try:
+            found = generations.current(GRAPH)
+        except UnavailableError:
+            return None  # it is derived, so one that is lost or was not restored is built again
+        return found if found and found.meta["sources"] == sources else None
+
+    if (found := usable()) is None:
+        with generations.lock(GRAPH.name):
+            if (found := usable()) is None:
+                with generations.build(GRAPH) as found:
+                    _fill(found.path / _STORE, parts)
+                    found.meta["sources"] = sources
+    return found.path / _STORE
+
+
+def _fill(folder: Path, parts: "Parts") -> None:
+    from itertools import chain
+
+    from oxrdflib import OxigraphStore
+    from pyoxigraph import RdfFormat, Store
+    from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph
+
+    store = Store(folder)
+    store.bulk_load(b"".join(parts.loans.turtle()), RdfFormat.TURTLE)
+    graph = Graph(OxigraphStore(store=store), identifier=DATASET_DEFAULT_GRAPH_ID)
+    legal = chain(parts.statutes.triples(), parts.cases.triples())
+    graph.addN((*triple, graph) for triple in legal)
+    store.flush()
+    graph.close()
