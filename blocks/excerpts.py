@@ -12,7 +12,7 @@ from core.cases.results import CaseExcerpts, Excerpt
 _TITLE_CHARS = 120
 _CONTEXT_CHARS = 110
 _SEARCH_CHARS = 3400
-_ONE_CASE_CHARS = 5600
+_ONE_CASE_CHARS = 4800
 """The quoted text that a message has room for, beside all that surrounds it."""
 
 

@@ -147,6 +147,10 @@ class Cases:
             f"What is the likely outcome of {case_id}?",
         )
 
+    def uploader(self, case_id: str) -> str | None:
+        found = self._catalogue.entries(judgments.c.case_id == case_id)
+        return found[0].uploader if found else None
+
     def recent_uploads(self, user: str, limit: int) -> list[str]:
         theirs = self._catalogue.entries(judgments.c.uploader == user)
         return [

@@ -17,8 +17,8 @@ from core.cases.storage.entry import Entry
 from core.cases.wording import counted
 from core.query import CaseSearchQuery
 
-_PAGE_CHARS = 7000
-_EXCERPT_OVERHEAD = 260
+_PAGE_CHARS = 5600
+_EXCERPT_OVERHEAD = 160
 """What Block Kit adds to each quotation."""
 _ON_TOPIC = 6
 _PROVISIONS = 6

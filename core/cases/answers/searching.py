@@ -22,7 +22,7 @@ from core.citations import find_citations
 from core.query import CaseSearchQuery, Role
 
 _CASES = 4
-_MOST_CASES = 8
+_MOST_CASES = 6
 """With two excerpts each, or one each, this is what fits in a message."""
 _ROLE_MENU: tuple[Role, ...] = (
     "Facts",
