@@ -1,0 +1,132 @@
+"""The passages and their keyword indexes: a generation that follows the loaded Acts."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from core.search.keywords import KeywordIndex
+from core.state import generations
+from core.statutes import wording
+from core.statutes.cues import PERIOD, PUNISHMENT, defined_terms
+from core.statutes.passages import Kind, Passage, passages_of, searchable
+from core.statutes.provision import Key
+from core.statutes.snapshot import Snapshot
+from core.statutes.subjects import all_subjects, uncovered_subjects
+
+KIND = generations.Kind("statute-index", format=1)
+_TABLE = "index.json"
+
+
+def stamp_of(version: str) -> str:
+    """Names everything that an index is built from."""
+    return f"{KIND.format}-{version}-{wording.indexed_digest()}"
+
+
+class Index:
+    """Arrays have a row for each provision, and then one for each uncovered subject."""
+
+    def __init__(self, generation: generations.Generation) -> None:
+        table = json.loads((generation.path / _TABLE).read_text(encoding="utf-8"))
+        self.stamp: str = generation.meta["stamp"]
+        self.keys = [Key(*key) for key in table["keys"]]
+        self.row_of = {key: row for row, key in enumerate(self.keys)}
+        self.subjects = [all_subjects()[n] for n in table["subjects"] if n in all_subjects()]
+        self.rows = len(self.keys) + len(table["subjects"])
+        self.words: list[str] = table["words"]
+        self.definers: dict[str, list[int]] = table["definers"]
+        """For each defined term or title, as stems, the rows that define it."""
+
+        self.passage_of = {id_: number for number, id_ in enumerate(table["ids"])}
+        self.owners = np.array(table["owners"])
+        self.kinds = np.array(table["kinds"])
+        self.spans: list[list[int]] = table["spans"]
+        self.parts: list[str] = table["parts"]
+
+        self.acts = np.array([key.act for key in self.keys] + [""] * len(table["subjects"]))
+        self.successors = np.array(table["successors"])
+        """The row of the loaded provision that replaced each one, or else its own."""
+        self.replaced, self.punishes, self.sets_period = (
+            np.isin(np.arange(self.rows), table[name])
+            for name in ("replaced", "punishes", "sets_period")
+        )
+        self.described = np.isin(self.successors, self.owners[self.kinds == Kind.PLAIN])
+        self.passed_over = ~self.described & np.isin(self.acts, self.acts[self.described])
+        """Not described, though others of its Act are: people seldom ask about it."""
+
+        self.by_passage = KeywordIndex.open(generation.path / "passages")
+        self.by_gist = KeywordIndex.open(generation.path / "gists")
+        self.by_text = KeywordIndex.open(generation.path / "texts")
+
+    def passages_in(self, row: int) -> range:
+        first, last = np.searchsorted(self.owners, [row, row + 1])
+        return range(first, last)
+
+
+class Indexes:
+    def __init__(self, store: generations.Generations) -> None:
+        self._store = store
+        self._live = generations.Live(store, KIND, Index)
+
+    def of(self, snapshot: Snapshot) -> Index:
+        """Built here if need be, so that a load cut short before its index still answers."""
+        stamp = stamp_of(snapshot.version)
+        index = self._live.get()
+        while index is None or index.stamp != stamp:
+            with self._store.lock(KIND.name):
+                current = self._store.current(KIND)
+                if current is None or current.meta["stamp"] != stamp:
+                    with self._store.build(KIND) as draft:
+                        _write(snapshot, draft.path)
+                        draft.meta["stamp"] = stamp
+                index = self._live.get()
+        return index
+
+
+def _write(snapshot: Snapshot, folder: Path) -> None:
+    provisions = searchable(snapshot)
+    subjects = uncovered_subjects(snapshot)
+    passages = passages_of(snapshot, subjects)
+    gists = _gists(passages, len(provisions) + len(subjects))
+    texts = [f"{p.title} {p.text}" for p in provisions] + [""] * len(subjects)
+    KeywordIndex.build(passage.text for passage in passages).save(folder / "passages")
+    KeywordIndex.build(gists, b=0.4).save(folder / "gists")
+    KeywordIndex.build(texts).save(folder / "texts")
+
+    row_of = {provision.key: row for row, provision in enumerate(provisions)}
+    successors = list(range(len(gists)))
+    definers = defaultdict(list)
+    for row, provision in enumerate(provisions):
+        if not provision.in_force:
+            twins = (row_of.get(twin.key) for twin in snapshot.twins(*provision.key))
+            successors[row] = next((twin for twin in twins if twin is not None), row)
+        for term in defined_terms(provision.title, provision.text):
+            definers[term].append(row)
+    table = {
+        "keys": list(row_of),
+        "subjects": [subject.name for subject in subjects],
+        "words": sorted(set(re.findall(r"[a-z]{5,}", " ".join(gists).lower()))),
+        "definers": definers,
+        "ids": [passage.id for passage in passages],
+        "owners": [passage.owner for passage in passages],
+        "kinds": [passage.kind for passage in passages],
+        "spans": [passage.span for passage in passages],
+        "parts": [passage.part for passage in passages],
+        "successors": successors,
+        "replaced": [row for row, p in enumerate(provisions) if not p.in_force],
+        "punishes": [row for row, p in enumerate(provisions) if PUNISHMENT.search(p.text)],
+        "sets_period": [row for row, p in enumerate(provisions) if PERIOD.search(p.text)],
+    }
+    (folder / _TABLE).write_text(json.dumps(table), encoding="utf-8")
+
+
+def _gists(passages: Sequence[Passage], rows: int) -> list[str]:
+    """Each row's title and plain-language phrases, as one text."""
+    gists: list[list[str]] = [[] for _ in range(rows)]
+    for passage in passages:
+        if passage.kind != Kind.LAW:
+            gists[passage.owner].append(passage.text)
+    return [" ".join(gist) for gist in gists]

@@ -1,0 +1,161 @@
+"""Chooses the provisions that answer: those cited, the best for each side, then the rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from core.citations import Citation
+from core.query import Intent
+from core.statutes.lookup import Lookup, look_up, not_loaded
+from core.statutes.provision import Key, Provision
+from core.statutes.question import Question, sides_of
+from core.statutes.refusals import TRUSTED
+from core.statutes.search import Ranking, Searcher
+from core.statutes.snapshot import Snapshot
+
+# All in the units of a ranking's scores, which are log-odds.
+_SETTLES = 2.0
+_NEAR_THE_TOP = 4.0
+_CONTEXT = 1.5
+_SAME_PROVISION = 1.5
+_WHOLE_QUESTION = 0.6
+
+
+@dataclass(frozen=True)
+class Pick:
+    provision: Provision
+    relevance: float
+    ranking: Ranking | None = None
+    """The search that found it, which guides the excerpt."""
+    cited: bool = False
+    part: str = ""
+    side: str | None = None
+    other_side: Ranking | None = None
+
+
+@dataclass
+class Selection:
+    picks: list[Pick] = field(default_factory=list)
+    """Best first, before any count or threshold."""
+    choices: tuple[Provision, ...] = ()
+    problems: list[str] = field(default_factory=list)
+    """What was cited or named, and cannot be shown."""
+    ranking: Ranking | None = None
+
+
+class Selector:
+    def __init__(self, snapshot: Snapshot, searcher: Searcher) -> None:
+        self._snapshot = snapshot
+        self._searcher = searcher
+
+    def select(self, question: Question, intent: Intent) -> Selection:
+        selection = Selection()
+        named = [code for code in question.acts if code in self._snapshot.acts]
+        if question.has_topic or not question.cited:
+            selection.ranking = self._rank(question, intent, named)
+        for citation in question.cited:
+            found = self._cited(citation, question, selection.ranking)
+            selection.choices = selection.choices or found.choices
+            selection.problems += [found.problem] if found.problem else []
+            part = citation.subsection or ""
+            selection.picks += [Pick(p, 1.0, selection.ranking, True, part) for p in found.found]
+        absent = [code for code in question.acts if code not in named]
+        absent += [c.act for c in question.context if c.act and c.act not in self._snapshot.acts]
+        if absent and not question.cited:
+            selection.problems.append(not_loaded(list(dict.fromkeys(absent))))
+        ranking = selection.ranking
+        if ranking is not None:
+            if intent == "comparative" and len(question.cited) < 2:
+                selection.picks += self._sides(question, ranking, named)
+            selection.picks += self._picks(ranking)
+        selection.picks = self._distinct(selection.picks)
+        return selection
+
+    def _rank(self, question: Question, intent: Intent, named: Sequence[str]) -> Ranking:
+        acts = list(named)
+        if question.cited or question.context:
+            # A citation's Act says where that provision is, and not that the rest is unwanted.
+            acts = []
+        text = question.topic if question.cited else question.text
+        ranking = self._searcher.rank(text, intent, acts=acts)
+        for citation in (*question.cited, *question.context):
+            if citation.act:
+                act = self._snapshot.acts.get(citation.act)
+                kin = (citation.act, act.replaced_by if act else None)
+                within = [key for key in ranking.index.keys if key.act in kin]
+                ranking = ranking.favouring(within, _CONTEXT)
+        for citation in question.context:
+            acts = [citation.act] if citation.act else named
+            found = look_up(self._snapshot, acts, citation.section)
+            keys = [provision.key for provision in (*found.found, *found.choices)]
+            referrers = [other for key in keys for other in self._snapshot.referrers(*key)]
+            ranking = ranking.favouring([*keys, *referrers], _CONTEXT)
+        return ranking
+
+    def _cited(self, citation: Citation, question: Question, ranking: Ranking | None) -> Lookup:
+        acts = [citation.act] if citation.act else question.acts
+        found = look_up(self._snapshot, acts, citation.section)
+        if not found.choices or ranking is None:
+            return found
+        choices = sorted(found.choices, key=lambda p: -ranking.score(p.key))
+        best, next_best = (ranking.score(provision.key) for provision in choices[:2])
+        near_the_top = ranking.scores.max() - best <= _NEAR_THE_TOP
+        if near_the_top and best - next_best >= _SETTLES:
+            return Lookup(found=(choices[0],))
+        return Lookup(choices=tuple(choices))
+
+    def _sides(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
+        sides = sides_of(question.text)
+        if not sides or question.cited:
+            return self._old_and_new(question, whole, acts)
+        picks: list[Pick] = []
+        for side in sides:
+            alone = self._searcher.rank(side, "comparative", acts=acts)
+            ranking = alone.leaning_on(whole, _WHOLE_QUESTION)
+            ranked = list(self._picks(ranking, side=side))[: len(sides) + 1]
+            taken = {pick.provision.key: number for number, pick in enumerate(picks)}
+            fresh = next((pick for pick in ranked if pick.provision.key not in taken), None)
+            if fresh is None:
+                continue
+            best = ranked[0].provision.key
+            if ranking.score(best) - ranking.score(fresh.provision.key) > _SAME_PROVISION:
+                shared = picks[taken[best]]
+                both = f"{shared.side} · {side}"
+                picks[taken[best]] = Pick(
+                    shared.provision,
+                    shared.relevance,
+                    shared.ranking,
+                    side=both,
+                    other_side=ranking,
+                )
+            else:
+                picks.append(fresh)
+        return picks
+
+    def _old_and_new(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
+        """ "Cheating in the IPC and the BNS" compares a provision with its twin."""
+        old = [code for code in acts if self._snapshot.acts[code].replaced_by in acts]
+        if not old or question.cited:
+            return []
+        before = self._searcher.rank(question.topic, "comparative", acts=old)
+        picks = [*self._picks(whole, side="now")][:1] + [*self._picks(before, side="before")][:1]
+        return picks
+
+    def _picks(self, ranking: Ranking, *, side: str | None = None) -> Iterator[Pick]:
+        for match in ranking.matches():
+            if provision := self._snapshot.get(*match.key):
+                yield Pick(provision, match.relevance, ranking, side=side)
+
+    def _distinct(self, picks: Sequence[Pick]) -> list[Pick]:
+        """Twins take one place, unless both were asked for."""
+        shown: dict[Key, Pick] = {}
+        twins: set[Key] = set()
+        for pick in picks:
+            key = pick.provision.key
+            if key not in shown and (pick.cited or pick.side or key not in twins):
+                shown[key] = pick
+                twins.update(twin.key for twin in self._snapshot.twins(*key))
+        return list(shown.values())
+
+
+def is_weak(pick: Pick, threshold: float) -> bool:
+    return not pick.cited and pick.relevance < max(threshold, TRUSTED)
