@@ -53,3 +53,4 @@ class Pools:
                 task()
             except Exception:
                 log.exception("task_failed", extra={"pool": pool})
+            del task  # or an idle thread would keep its last request, and the answer to it

@@ -210,16 +210,17 @@ class Turn:
         """Replace the asker's Home tab."""
         self.services.web.call("views.publish", patience=10, user_id=self.request.user, view=view)
 
-    def elsewhere(self, conversation: str | None, *, name: str = "") -> "Turn":
-        """The same person's turn at the top of another conversation, or in direct messages."""
+    def elsewhere(self, conversation: str | None, *, thread: str | None = None) -> "Turn":
+        """The same person's turn in another conversation, or else in their direct messages."""
         request = Request(
             id=f"{self.request.id}-{conversation or 'direct'}",
             kind=self.request.kind,
-            name=name or self.action,
+            name=self.action,
             user=self.request.user,
             team=self.request.team,
             conversation=conversation or self.request.conversation,
             delivery="thread" if conversation else "direct",
+            thread=thread,
         )
         turn = Turn(self.services, request)
         turn.at = self.at

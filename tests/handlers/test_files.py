@@ -1,0 +1,88 @@
+from contextlib import closing
+
+import pytest
+
+from bot.measure.loopback_slack.server import DROP, LoopbackSlack
+from handlers.files import is_slack_file
+
+
+@pytest.fixture
+def received(slack):
+    """What a handler of `.note` files, of up to 100 bytes, has been given."""
+    uploads = []
+
+    def read(turn, upload):
+        uploads.append((upload, upload.path.read_bytes()))
+        turn.reply(f"Read {upload.name}")
+
+    slack.bot.services.desk.files(["note"], read, area="law", max_bytes=100)
+    return uploads
+
+
+def test_a_file_reaches_its_handler_once_under_a_safe_name_and_is_then_deleted(slack, received):
+    slack.fail("files", 500, DROP)
+    sent = slack.member().say("", slack.channel(), mention=True, files={"../../a b.NOTE": b"hi"})
+    ((upload, content),) = received
+    assert (content, upload.path.name) == (b"hi", "_a b.note")
+    assert not upload.path.exists() and sent.reply.thread == sent.ts
+
+
+def test_one_bad_file_does_not_lose_the_others(slack, received):
+    files = {"a.exe": b"a", "b.note": b"b" * 101, "c.note": b"c"}
+    first, second, third = slack.member().say("", files=files).replies
+    assert "cannot read a.exe" in first.text and ".note" in first.text
+    assert "b.note is too large" in second.text and third.text == "Read c.note"
+
+
+def test_the_size_is_checked_on_the_wire_too(slack, received):
+    asha = slack.member()
+    understated = asha.attach("a.note", b"a" * 200_000) | {"size": 1}
+    assert "too large" in asha.say("", described=[understated]).reply.text
+    assert not received
+
+
+def test_a_file_known_only_by_its_id_is_looked_up(slack, received):
+    asha = slack.member()
+    stub = {"id": asha.attach("a.note", b"a")["id"], "file_access": "check_file_info"}
+    assert asha.say("", described=[stub]).reply.text == "Read a.note"
+
+
+def test_a_sign_in_page_is_not_taken_for_the_file(slack, received):
+    slack.scopes.remove("files:read")
+    assert "files:read" in slack.member().say("", files={"a.note": b"a"}).reply.text
+    assert not received
+
+
+def test_the_token_goes_to_no_other_server_directly_or_by_redirect(slack, received):
+    asha = slack.member()
+    with closing(LoopbackSlack()) as other:
+        elsewhere = slack.redirects["b.note"] = f"{other.url}/files/F1"
+        linked = asha.attach("a.note", b"a") | {"url_private": elsewhere}
+        assert "not stored in Slack" in asha.say("", described=[linked]).reply.text
+        assert "not stored in Slack" in asha.say("", files={"b.note": b"b"}).reply.text
+        assert not other.calls and not received
+
+
+def test_files_shared_among_colleagues_are_left_alone(slack, received):
+    asha, channel = slack.member(), slack.channel()
+    root = asha.say("help", channel, mention=True)
+    assert asha.say("", channel, thread=root.ts, files={"a.note": b"a"}).replies == []
+    assert slack.calls["files"] == 0
+
+
+@pytest.mark.parametrize(
+    ("url", "allowed"),
+    [
+        ("https://files.slack.com/files-pri/T1-F1/a.pdf", True),
+        ("https://proxy.example/files/a.pdf", True),
+        ("http://files.slack.com/a.pdf", False),
+        ("https://files.slack.com.other.example/a.pdf", False),
+        ("https://files.slack.com@other.example/a.pdf", False),
+        ("https://other.example\\@files.slack.com/a.pdf", False),
+        ("https://proxy.example:8443/a.pdf", False),
+        ("https://[/a.pdf", False),
+        ("", False),
+    ],
+)
+def test_which_addresses_count_as_slacks(url, allowed):
+    assert is_slack_file(url, "https://proxy.example/api/") is allowed

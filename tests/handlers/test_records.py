@@ -1,0 +1,81 @@
+import csv
+import io
+import json
+from datetime import timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from core.assistant import Assistant
+from core.state.schema import now
+from handlers import records
+from tests.handlers.asking import BY_GRADE, CREDIT
+from tests.support.cli import munshi
+from tests.support.slack import office
+
+
+@pytest.fixture
+def slack(home):
+    with office(Assistant(home)) as opened:
+        yield opened
+
+
+def tables_holding(db, text):
+    with db.read() as connection:
+        found = sa.MetaData()
+        found.reflect(connection)
+        return {
+            name
+            for name, table in found.tables.items()
+            if any(text in str(row) for row in connection.execute(table.select()))
+        }
+
+
+def test_the_command_line_exports_the_log_and_the_votes_and_erases(slack, home):
+    asha, guest = slack.member(), slack.member(is_restricted=True)
+    asha.click(asha.say(BY_GRADE).reply, "Not helpful")
+    guest.command("/munshi =SUM(A1) & more")
+    rows = list(csv.DictReader(io.StringIO(munshi("audit", "--since", "2020-01-01").stdout)))
+    assert [(row["user"], row["action"], row["question"], row["outcome"]) for row in rows] == [
+        (asha.id, "message", BY_GRADE, "answered"),
+        (asha.id, "feedback:unhelpful", "", "done"),
+        (guest.id, "/munshi", "'=SUM(A1) & more", "refused"),
+    ]
+    assert json.loads(munshi("feedback").stdout)["q"] == BY_GRADE
+    assert munshi("erase", "asha").returncode == 2
+    assert "audit entries: 1" in munshi("erase", guest.id).stdout
+    assert tables_holding(home.db, "SUM(A1)") == set()
+
+
+def test_erasure_and_retention_reach_every_table(slack, home):
+    asha, ravi, admin = slack.member(), slack.member(), slack.member(is_admin=True)
+    for member in (asha, ravi):
+        root = member.say(CREDIT)
+        member.click(root.reply, "Helpful")
+        member.say("what if income were 120k", thread=root.ts)
+    kept = tables_holding(home.db, ravi.id)
+    assert {"inbox", "audit", "feedback", "threads", "saved_queries", "decisions"} <= kept
+
+    assert "do not have access" in ravi.command(f"/munshi erase {asha.id}").reply.text
+    question = admin.command(f"/munshi erase {asha.id}").reply
+    assert tables_holding(home.db, asha.id) >= kept
+    assert "Erased" in admin.click(question, "Erase").reply.text
+    assert tables_holding(home.db, asha.id) == {"audit"}  # the administrator's own entries
+    assert not list(slack.bot.services.audit.entries(user=asha.id))
+
+    assistant = slack.bot.services.assistant
+    assert not any(records.purge(assistant, now() - timedelta(days=1)).values())
+    assert tables_holding(home.db, ravi.id) == kept
+    records.purge(assistant, now())
+    assert tables_holding(home.db, ravi.id) == set()
+
+
+def test_an_administrator_gets_the_exports_in_direct_messages(slack):
+    asha, admin, channel = slack.member(), slack.member(is_owner=True), slack.channel()
+    asha.click(asha.say("help").reply, "Not helpful")
+    assert "number of days" in admin.command("/munshi audit soon", channel).reply.text
+    assert "Entries: 3" in admin.command("/munshi audit 7", channel).reply.text
+    assert "Not helpful: 1" in admin.command("/munshi feedback", channel).reply.text
+    log, misread = slack.uploads
+    assert log.channel == misread.channel == admin.dm and asha.id.encode() in log.content
+    assert json.loads(misread.content) == {"q": "help", "route": "help"}
