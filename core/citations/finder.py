@@ -27,7 +27,9 @@ _LEAD = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(
-    r"(?i)(?:\s{0,3}\(?part[-\s]{1,2}(?:ii|i|1|2)\b\)?)?(?:,?\s{1,3}(?:etc\.?|respectively))?"
+    r"(?i)(?:\s{0,3}\(?part[-\s]{1,2}(?:ii|i|1|2)\b\)?)?"
+    r"(?:,?\s{1,3}(?:etc\.?|respectively|as the case may be|clause \(\w{1,4}\)"
+    r"|\((?:both )?inclusive[^()]{0,60}\)))?"
     r"(?:\s{1,3}(?:of|in)\s{1,3}(?:the\s{1,3})?(?:first\s)?schedule(?:\s(?:i|1)\b)?)?"
     r"[\s,(-]{0,4}(?:(?:(?P<of>of)|in|under|to(?=\sthe))\s{1,3})?(?:the\s{1,3})?"
     r"(?:(?:old|new|erstwhile)\s)?"

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from core.citations.names import vocabulary
 
-WIDEST_RANGE = 20
+WIDEST_RANGE = 30
 SECTION_WORD = r"(?:sections?|secs?|sectn|secton|dhara|u/ss?|u/sec|u\.s|ss?|§§?)"
 ARTICLE_WORD = r"(?:articles?|arts?)"
 PART_OF = (
-    r"(?:(?:sub[-\s]{0,2})?(?:section|sec\.|clause|cl\.|s\.)s?\s?\(\w{1,4}\)\s{1,3}of\s{1,3}){1,3}"
+    r"(?:(?:sub[-\s]{0,2})?(?:section|sec\.|clause|cl\.|s\.)s?\s?\(\w{1,4}\)"
+    r"(?:(?:,|\s(?:and|or|to))\s\(\w{1,4}\)){0,4}\s{1,3}of\s{1,3}){1,3}"
 )
 
 _NUMBER = re.compile(
@@ -25,7 +26,8 @@ _NUMBER = re.compile(
 )
 _JOINER = re.compile(
     rf"""(?:\s{{0,3}}(?:part[-\s]{{1,2}}(?:ii|i|1|2)\b|[,/&+]|and\b|or\b|vs\b\.?|versus\b|r/w\b\.?
-        |r\.w\.|rw\b|read\s{{1,3}}with\b|(?P<range>to\b))){{1,4}}\s{{0,3}}
+        |r\.w\.|rw\b|(?=section\s)|\((?:both\s)?inclusive\)|as\sthe\scase\smay\sbe|
+        read\s{{1,3}}with\b|(?P<range>to\b))){{1,4}}\s{{0,3}}
     (?:under\s)?(?P<lead>(?:{PART_OF})?(?:{SECTION_WORD}|{ARTICLE_WORD})\.?\s{{0,3}})?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -79,7 +81,8 @@ def read_run(text: str, position: int) -> list[Number]:
 
 def parts_named(lead: str) -> str | None:
     """ "clause (a) of sub-section (2) of" names "(2)(a)"."""
-    return "".join(reversed(re.findall(r"\(\w+\)", lead))) or None
+    levels = (re.search(r"\(\w+\)", level) for level in re.split(r"\sof\s", lead))
+    return "".join(reversed([level[0] for level in levels if level])) or None
 
 
 def _number(text: str, position: int) -> Number | None:

@@ -1,5 +1,6 @@
 """From what the readers found in some files to whole Acts, named, dated and checked."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,8 +59,10 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     sections, repeated = _distinct([section for draft in drafts for section in draft.sections])
     provisions = defects.without_glued_titles([_provision(act, each) for each in sections])
     provisions = defects.marked(provisions)
-    known_damage = dict.fromkeys(repeated, "the file has different texts under this number")
-    known_damage |= copy.damage if copy else {}
+    known_damage = dict.fromkeys(
+        repeated, "the file has another text under this number, and the first is shown"
+    )
+    known_damage |= copy.damage_in(code) if copy else {}
     abridged = copy.abridged if copy else defects.lost_its_numbering(provisions)
     provisions = [
         p.but(abridged=abridged and not p.repealed, damage=known_damage.get(p.section, p.damage))
@@ -76,16 +79,21 @@ def _distinct(sections: list[Section]) -> tuple[list[Section], list[str]]:
     """Each number once, with its first text, and the numbers that had another text too."""
     kept: dict[str, Section] = {}
     repeated = []
-    for section in sections:
+    for before, section in zip([None, *sections], sections, strict=False):
         first = kept.setdefault(section.number, section)
         if not first.text or defects.is_repealed(first.title, first.text):
             kept[section.number] = section if section.text else first
-        elif section.text and section.text not in first.text:
-            if section.title == first.title:  # a row for each sub-section
-                first.text += f"\n{section.text}"
-            elif not defects.is_repealed(section.title, section.text):
-                repeated.append(section.number)
+        elif _letters(section.text) in _letters(first.text):
+            continue
+        elif before and (before.number, before.title) == (section.number, section.title):
+            first.text += f"\n{section.text}"  # a row for each sub-section
+        elif not defects.is_repealed(section.title, section.text):
+            repeated.append(section.number)
     return list(kept.values()), repeated
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
 
 
 def _provision(act: Act, section: Section) -> Provision:

@@ -20,6 +20,9 @@ class Copy(Value):
     gaps: tuple[str, ...] = ()
     damage: dict[str, str] = {}
 
+    def damage_in(self, act: str) -> dict[str, str]:
+        return {k.split()[1]: fault for k, fault in self.damage.items() if k.split()[0] == act}
+
 
 @cache
 def _facts() -> dict[str, Any]:

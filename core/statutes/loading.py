@@ -33,7 +33,7 @@ class Loader:
     def pack(self, progress: Progress) -> LoadReport:
         paths = self._home.packs.fetch("statutes", progress)
         listed = [link for path in paths if path.name in TABLES for link in read_table(path)]
-        texts = [path for path in paths if path.name not in TABLES and path.suffix in SUFFIXES[1:]]
+        texts = [path for path in paths if path.name not in TABLES and path.suffix in SUFFIXES]
         parts, skipped = _read(texts, texts, progress)
         acts = assemble(parts, {}, own=False)
         with self._home.generations.lock(LOCK):
@@ -139,6 +139,6 @@ def _described(each: Assembled, held: Snapshot) -> list[str]:
         line += f", {repealed} of them repealed"
     if others := sum(not p.section[0].isdigit() and not p.summary for p in each.provisions):
         line += f"; other provisions, such as Schedules and Rules: {others:,}"
-    if old := held.acts.get(each.act.code):
+    if each.act.own and (old := held.acts.get(each.act.code)):
         line += f". It replaces the copy from {old.source}, which had {old.provisions:,} provisions"
     return [f"{line}.", *(f"  {remark}" for remark in each.remarks)]

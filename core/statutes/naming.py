@@ -20,8 +20,9 @@ _SMALL_WORDS = {"the", "of", "and", "for", "to", "in", "on", "from", "by", "at",
 def identify(draft: Draft, path: Path, taken: Mapping[str, str]) -> tuple[str, str]:
     """`taken` has the titles of the loaded Acts by code, so that an Act keeps the code it got."""
     finder = CitationFinder(taken)
-    stated = draft.name if _A_LAW.search(draft.name) or finder.code_of(draft.name) else ""
-    written = stated or _short_title(draft) or _from_file_name(path, draft.name, finder)
+    stated = draft.name if _A_LAW.search(draft.name) else ""
+    written = draft.name if finder.code_of(_titled(draft.name)) else _short_title(draft) or stated
+    written = written or _from_file_name(path, draft.name, finder)
     name = _titled(written)
     code = finder.code_of(name)
     if code in act_codes():

@@ -46,13 +46,13 @@ def sample_acts() -> list[Assembled]:
 
 def sample_twins() -> Iterator[Link]:
     """The much-asked pairs, which hold whatever is loaded."""
-    for new, olds in _data("sample")["twins"].items():
-        (source,) = find_citations(new)
-        for old in find_citations(olds):
-            assert source.act and old.act
-            keys = Key(source.act, source.section), Key(old.act, old.section)
-            # No published table of the Evidence Act stands behind its pairs.
-            yield Link("replaces", *keys, source.subsection, inferred=old.act == "IEA")
+    for table in ("twins", "inferred_twins"):
+        for new, olds in _data("sample")[table].items():
+            (source,) = find_citations(new)
+            for old in find_citations(olds):
+                assert source.act and old.act
+                keys = Key(source.act, source.section), Key(old.act, old.section)
+                yield Link("replaces", *keys, source.subsection, inferred=table != "twins")
 
 
 def add_limitation_periods(loaded: Assembled) -> None:

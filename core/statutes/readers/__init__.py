@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from core.errors import InputError
+from core.statutes.readers.akoma import read_akoma_ntoso
 from core.statutes.readers.draft import MAX_FILE_BYTES, MAX_TEXT_BYTES, Draft
 from core.statutes.readers.markdown import read_markdown
+from core.statutes.readers.printed import read_pdf, read_plain
 from core.statutes.readers.records import read_csv, read_json
 
 SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".json", ".jsonl", ".csv", ".tsv", ".xml", ".akn")
@@ -31,14 +33,19 @@ def _read(path: Path) -> list[Draft]:
     content, suffix = path.read_bytes(), path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError("the formats are PDF, Markdown, text, JSON, CSV and Akoma Ntoso XML")
+    if suffix == ".pdf":
+        return read_pdf(path)
     if len(content) > MAX_TEXT_BYTES:
         raise InputError(f"it is over {MAX_TEXT_BYTES // 10**6} MB, the limit for text")
+    if suffix in (".xml", ".akn"):
+        return read_akoma_ntoso(content)
     text = _decoded(content)
     if suffix in (".json", ".jsonl"):
         return read_json(text)
     if suffix in (".csv", ".tsv"):
         return read_csv(text)
-    return read_markdown(text)
+    drafts = read_markdown(text)
+    return drafts if drafts[0].sections else read_plain(text)
 
 
 def _decoded(content: bytes) -> str:

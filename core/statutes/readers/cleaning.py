@@ -10,17 +10,19 @@ from core.citations import normal_section
 from core.statutes.readers.draft import Section
 
 NUMBER = r"\d{1,4}(?:[-–]?[A-Z]{1,3}|[ ][A-Z](?=\.))?"
-STATE_AMENDMENT = re.compile(r"(?m)^[\W\d]{0,8}(?:STATE AMENDMENTS?\b|State Amendments?\W{0,6}$)")
+STATE_AMENDMENT = re.compile(
+    r"(?m)^[\W\d]{0,8}(?:(?:STATE|HIGH COURT) AMENDMENTS?\b|State Amendments?\W{0,6}$)"
+)
 _MARK = "\ue000"
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff\ue000]")
 _MARKS = re.compile(
-    r"\^(?:\d{1,3}|\*)?|[¹²³⁴-⁹⁰]{1,3}(?=\s?[\[*])|(?<![\w(.,/-])\d{1,2}(?=\[|\*)"
+    r"\^(?:\d{1,3}|\*)?|[¹²³⁴-⁹⁰]{1,3}(?=\s?[\[*])|(?<![\dA-Z(.,/-])\d{1,2}(?=\[|\*)"
     r"|(?<![\w(.,/-])(?<!ection )(?<!rticle )(?<!ections )(?<!rule )\d{1,2} (?=\[)"
 )
 _TRAILING_NOTE = re.compile(r"\n\s{0,9}\d\.? ?(?:(?:Subs|Ins)\. |[\w ()]{5,60} Act, \d{4}\s*$).*$")
 _GLUED_MARK = re.compile(r"\b([A-Za-z]{2,30}[a-z])[1-9]\b(?!\()(\s\d)?")
 _COUNTED = re.compile(r"(?i)sections?|rules?|articles?|clauses?|chapter|part|order|act|and|form")
-_OMISSION = re.compile(rf"{_MARK}\s?\*|\*(?: ?\*)+|\*(?=\[)|(?m:^\*(?=[A-Z]))")
+_OMISSION = re.compile(rf"{_MARK}\s?\*|\*(?: ?\*)+|\*(?=\[)|(?m:^\* ?(?=[A-Z]))")
 _OPENER = re.compile(
     r"[\"“]?(?:\((?:\d{1,3}-?[A-Z]{0,2}|[a-z]{1,3}|[ivxl]{1,6}|[A-Z]|[IVX]{1,4})\)(?![,;.)])"
     r"|Provided\b|Explanations?\b|Exceptions?\b|Illustrations?\b"
@@ -28,7 +30,7 @@ _OPENER = re.compile(
     r"(?:ly)?\.?\s?[—,-])"
 )
 _CLOSED = re.compile(r"(?:[.;:—]|(?<!\)),|[;,]\s?(?:or|and|but),?|:-)[\"”’]?$")
-_ILLUSTRATIONS = re.compile(r"Illustrations?(?: to [\w ()]{1,30})?[.:—]{0,2}")
+_ILLUSTRATIONS = re.compile(r"[Il]{2,3}ustrations?(?: to [\w ()]{1,30})?[.:—]{0,2}")
 _RUN_ON = re.compile(
     r"(?<=[a-z)][.:;]) ?(?=Provided (?:that|further|also)|Explanation[ \dIV]*\.?—)"
 )
@@ -47,7 +49,7 @@ def clean_section(
 
 
 def clean_title(title: str) -> str:
-    title = " ".join(unmark(title).split()).strip(" .—–-:")
+    title = " ".join(unmark(title).split()).strip(" .—–-:*")
     return title[1:-1].strip(" .") if re.fullmatch(r"\[[^\]]*\]", title) else title
 
 

@@ -5,7 +5,14 @@ from typing import Any
 
 from core.citations import normal_section
 from core.statutes.readers.cleaning import clean_heading, clean_section, clean_title
-from core.statutes.readers.draft import Draft
+from core.statutes.readers.draft import Draft, Section
+from core.statutes.readers.schedules import (
+    SCHEDULE,
+    is_table_of_periods,
+    periods,
+    schedule_name,
+    whole_schedule,
+)
 
 _FRONT_MATTER = re.compile(r"\A\s{0,9}---\n(.{0,5000}?)\n---\n", re.DOTALL)
 _HEADING = re.compile(r"(?m)^(?:(#{1,6})[ \t]+(.*)|\*\*((?:Section|Article) \d.{0,300}?)\*\*)")
@@ -14,9 +21,6 @@ _PROVISION = re.compile(
     r"(?P<number>\d{1,4}(?:-?[A-Z]{1,3}\b)?)(?P<stop>[.:)]| ?[—–-]|$)? ?(?P<title>.*)"
 )
 _DIVISION = re.compile(r"(?i)(chapter|part|order)\s+([IVXL\d]{1,7}(?:-?[A-H])?)\b[\s.:—–-]*(.*)")
-SCHEDULE = re.compile(
-    r"(?i)(?:the\s)?((?:[a-z]{3,9}(?:st|nd|rd|th)\s)?schedule(?:\s[IVX\d]{1,4})?)\b"
-)
 _APPARATUS = re.compile(r"(?i)foot ?notes?|notes?$|(table of )?contents|arrangement of|index$")
 
 
@@ -55,15 +59,19 @@ def read_markdown(text: str) -> list[Draft]:
         elif not found and not draft.name:
             draft.name = clean_title(words)
     for number, title, parts, chapter in found:
-        section = clean_section(number, title, "\n\n".join(parts), chapter, wrapped=True)
-        if section.text or "Schedule" not in section.number:
+        for section in _sections(number, title, "\n\n".join(parts), chapter):
             draft.add(section)
     return [draft]
 
 
-def schedule_name(written: str) -> str:
-    words = written.split()
-    return " ".join(w.upper() if re.fullmatch(r"(?i)[ivx]+", w) else w.title() for w in words)
+def _sections(number: str, title: str, text: str, chapter: str | None) -> list[Section]:
+    if "Schedule" not in number:
+        return [clean_section(number, title, text, chapter, wrapped=True)]
+    rows = [line.split("|") for line in text.split("\n") if line]
+    if is_table_of_periods([[title], *rows]) and (articles := list(periods(rows))):
+        return articles
+    schedule = whole_schedule(number, title, text)
+    return [schedule] if schedule.text else []  # an empty one only heads its Orders
 
 
 def _described(front_matter: str) -> Draft:
