@@ -18,6 +18,7 @@ def body(answer: Answer) -> list[Block]:
     return [
         kit.paragraph(answer.summary),
         *kit.fields(card_text.facts(card)),
+        kit.note(card_text.inputs(card)),
         kit.paragraph(kit.bold("On the test loans")),
         # A message holds one table, and the cut-offs need it more.
         kit.bullets([_result(each)] for each in (*validation.results, *validation.baselines)),

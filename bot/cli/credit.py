@@ -59,8 +59,8 @@ def list_versions() -> None:
     from core.credit.card_text import aligned
 
     with opened() as assistant:
-        registry = assistant.parts.credit.keeper.registry
-        cards, standing = registry.cards(), registry.standing()
+        keeper = assistant.parts.credit.keeper
+        cards, standing = keeper.registry.cards(), keeper.current()
     rows = [
         [
             each.version + (" (serving)" if standing and name == standing.generation else ""),

@@ -52,7 +52,9 @@ class Application:
 
     @property
     def obstacle(self) -> str | None:
-        return " ".join(self.problems.values()) or self.question
+        if self.question and not self.problems:
+            return " ".join((*self.outside.values(), self.question))
+        return " ".join(self.problems.values()) or None
 
 
 class Reader:

@@ -30,10 +30,12 @@ def facts(card: ModelCard) -> list[tuple[str, str]]:
     trained, validation = card.trained, card.validation
     return [
         ("Data", f"{trained}; {trained.defaults / trained.loans:.1%} defaulted"),
-        ("Trained", card.trained_at[:10]),
         ("Validation", f"A twin fitted to {validation.trained}, tested on {validation.tested}"),
-        ("Fields", nouns(card.fields)),
     ]
+
+
+def inputs(card: ModelCard) -> str:
+    return f"Trained on {card.trained_at[:10]}, from {nouns(card.fields)}."
 
 
 def drivers(card: ModelCard) -> str:
@@ -125,6 +127,7 @@ def aligned(rows: Sequence[Sequence[str]], *, labels: int = 1) -> str:
 def detail(card: ModelCard) -> str:
     sections = (
         "\n".join(f"{label}: {text}" for label, text in facts(card)),
+        inputs(card),
         aligned(result_rows(card.validation)),
         f"Main drivers: {drivers(card)}.",
         aligned(cut_off_rows(card)),

@@ -20,15 +20,18 @@ MOST_LOANS = 150_000
 _FEWEST_VALUES = 100
 _FEWEST_IN_LEVEL = 30
 _MOST_LEVELS = 60
+_FREE_TEXT_FROM = 200
+"""A column with more distinct values than this holds borrowers' own words, not choices."""
 _FIXED_TERMS = 4
 _SEGMENTS = 4
 _HALF_LIFE_MONTHS = 9.0
 _MASKED_COPIES = 2
 _MASKS_A_COPY = 200
-_ROUNDS = 80
+ROUNDS = 80
+DEPTH = 3
 _BOOSTING = {
     "objective": "binary:logistic",
-    "max_depth": 3,
+    "max_depth": DEPTH,
     "eta": 0.05,
     "min_child_weight": 100,
     "reg_lambda": 100,
@@ -64,8 +67,20 @@ def fit(loans: History) -> Model:
         nthread=1,
     )
     directions = tuple(each.direction for each in encoding.inputs)
-    booster = xgboost.train(_BOOSTING | {"monotone_constraints": directions}, data, _ROUNDS)
-    return Model(inputs, scorecard, Forest(bytes(booster.save_raw("json"))))
+    booster = xgboost.train(_BOOSTING | {"monotone_constraints": directions}, data, ROUNDS)
+    forest = Forest(bytes(booster.save_raw("json")))
+    presence = dict(zip(encoding.names, _presence(forest, masked).tolist(), strict=True))
+    return Model(
+        [each.but(presence=presence.get(each.name, 0)) for each in inputs], scorecard, forest
+    )
+
+
+def _presence(forest: Forest, numbers: Floats) -> Floats:
+    some = np.random.default_rng(0).permutation(numbers)[:10_000]
+    given = ~np.isnan(some)
+    return np.asarray(
+        (forest.explain(some)[1] * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
+    )
 
 
 def _margin(scorecard: Scorecard, numbers: Floats) -> Floats:
@@ -108,10 +123,10 @@ def _describe(loans: History) -> list[Input]:
         field, known = FIELDS.get(name, LOAN_TO_INCOME), present(column)
         if known.sum() < _FEWEST_VALUES:
             continue
-        if field.unit == "choice":
-            inputs.append(_choice(field, column[known], loans.defaulted[known]))
-        else:
+        if field.unit != "choice":
             inputs.append(_number(field, column[known]))
+        elif len(set(column[known])) <= _FREE_TEXT_FROM:
+            inputs.append(_choice(field, column[known], loans.defaulted[known]))
     varying = [each.field.noun for each in inputs if each.width and each.name in FIELDS]
     if len(varying) < 2:
         raise UntrainableError(

@@ -48,7 +48,7 @@ class History:
         month = pd.Series(np.nan, index=frame.index)
         if "issue_d" in frame:
             issued = pd.to_datetime(frame["issue_d"])
-            month = issued.dt.year * 12 + issued.dt.month - 1
+            month = (issued.dt.year * 12 + issued.dt.month - 1).astype(float)
         elif "issue_year" in frame:
             month = frame["issue_year"] * 12 + 5.5
         finished = frame["finished"].to_numpy(dtype=bool)
@@ -86,7 +86,7 @@ class History:
         """The same for a loan in any export of it. Books carry no ids that can be relied on."""
         columns = {name: self.fields[name].round(1) for name in _IDENTIFYING if name in self.fields}
         described = pd.DataFrame(columns | {"month": self.month})
-        return pd.util.hash_pandas_object(described, index=False).to_numpy(dtype=np.uint64)
+        return np.asarray(pd.util.hash_pandas_object(described, index=False), dtype=np.uint64)
 
 
 def _numbers(frame: pd.DataFrame, name: str) -> Floats:

@@ -31,6 +31,8 @@ class Input(Value):
     spread: float = 1
     common: tuple[int, ...] = ()
     """The levels of an unordered input that have enough loans for a weight of their own."""
+    presence: float = 0
+    """What the trees add, on average, for this input being given at all."""
 
     @property
     def field(self) -> Field:

@@ -20,8 +20,11 @@ class Keeper:
 
     def current(self) -> Standing | None:
         """None until a model has been chosen for the book now loaded. It never trains."""
-        standing, vocabulary = self.registry.standing(), self._loans.vocabulary()
-        return standing if standing and vocabulary and standing.book == vocabulary.book else None
+        book = self._loans.book()
+        return self.registry.standing(book.name) if book else None
+
+    def latest(self) -> Standing | None:
+        return self.current() or self.registry.standing()
 
     def follow_book(self, progress: Progress = no_progress) -> Standing:
         if standing := self.current():
@@ -55,7 +58,7 @@ class Keeper:
             return self.registry.record(Standing(book.name, name, account))
 
     def _previous(self, book: "Book") -> str:
-        standing, served = self.registry.standing(), self.registry.ever_served()
+        standing, served = self.latest(), self.registry.ever_served()
         earlier = []
         for name, card in self.registry.cards().items():
             if standing and name == standing.generation:
@@ -72,7 +75,7 @@ class Keeper:
         raise InputError("No loan book is loaded. Run `munshi pull loans` or `munshi load loans`.")
 
     def _incumbent(self) -> Version | None:
-        standing = self.registry.standing()
+        standing = self.latest()
         try:
             return (
                 self.registry.open(standing.generation)

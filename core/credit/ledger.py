@@ -137,7 +137,8 @@ class Ledger:
             .order_by(decision_reviews.c.id.desc())
         )
         with self._db.write() as connection:
-            if connection.execute(latest).mappings().first() != row:  # a double click counts once
+            last = connection.execute(latest).first()
+            if last is None or last._asdict() != row:  # a double click counts once
                 insert = decision_reviews.insert().values(decision_id=decision_id, at=now(), **row)
                 connection.execute(insert)
         return self.get(decision_id)

@@ -37,6 +37,7 @@ class Model:
         """The fields that have a bearing on the probability."""
         self._scorecard = scorecard
         self._forest = forest
+        self._presence = np.array([each.presence for each in self.encoding.inputs])
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -84,8 +85,8 @@ class Model:
         intercept, linear = self._scorecard.explain(numbers)
         bias, boosted = self._forest.explain(numbers)
         margin = intercept + bias + (linear + boosted).sum(axis=1)
-        # What the trees make of an absence is no fact about the applicant: it joins the baseline.
-        parts = np.where(np.isnan(numbers), 0, linear + boosted)
+        # That a field was given, or was not, is no fact about the applicant: it joins the baseline.
+        parts = np.where(np.isnan(numbers), 0, linear + boosted - self._presence)
         moved = parts.sum(axis=1)
         moved = np.where(np.abs(moved) < 1e-6, 1e-6, moved)
         probability = sigmoid(margin)

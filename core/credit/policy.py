@@ -12,8 +12,8 @@ VERDICTS: tuple[Verdict, ...] = ("approve", "refer", "decline")
 
 
 class CreditSettings(Settings):
-    approve_below: float = Field(0.20, gt=0, le=1)
-    decline_from: float = Field(0.30, gt=0, le=1)
+    approve_below: float = Field(default=0.20, gt=0, le=1)
+    decline_from: float = Field(default=0.30, gt=0, le=1)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -15,8 +15,8 @@ from core.loans.formats import listed
 from core.query import Scalar
 
 MOST_REASONS = 4
-_LEAST_EFFECT = 0.0005
-"""Anything smaller would be shown as 0.0 points."""
+_LEAST_EFFECT = 0.0015
+"""Anything smaller is within the noise of the trees."""
 _CANDIDATES_A_ROUND = 24
 
 

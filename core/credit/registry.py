@@ -25,12 +25,13 @@ if TYPE_CHECKING:
 
 MODELS = Kind("model", format=1, keep=None)
 _LATEST = sa.select(model_events).order_by(model_events.c.id.desc()).limit(1)
+_LATEST_FOR = _LATEST.where(model_events.c.book == sa.bindparam("book"))
 DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The latest choice of model."""
+    """A choice of model for a book."""
 
     book: str
     generation: str | None
@@ -54,9 +55,10 @@ class Registry:
         self._home = home
         self.open = lru_cache(maxsize=4)(self._open)
 
-    def standing(self) -> Standing | None:
+    def standing(self, book: str | None = None) -> Standing | None:
+        """The latest choice for that book, or for any."""
         with self._home.db.read() as connection:
-            row = connection.execute(_LATEST).first()
+            row = connection.execute(_LATEST_FOR if book else _LATEST, {"book": book}).first()
         return Standing(row.book, row.generation, row.account) if row else None
 
     def record(self, standing: Standing) -> Standing:

@@ -35,7 +35,7 @@ class Scorecard:
     def fit(cls, encoding: Encoding, numbers: Floats, defaulted: Floats, weight: Floats) -> Self:
         design = encoding.design(numbers)
         known = ~np.isnan(design)
-        centre = weight @ np.nan_to_num(design) / (weight @ known)
+        centre = weight @ np.nan_to_num(design) / np.maximum(weight @ known, _TOLERANCE)
         design = np.nan_to_num(design - centre)
         rate = float(np.average(defaulted, weights=weight))
         penalty = _penalty(encoding)
@@ -85,7 +85,7 @@ class Scorecard:
         weights[used] = signed_minimum(
             stored["curvature"][used][:, used], stored["slope"][used], self._encoding.signs[used]
         )
-        spread = np.sqrt(max(weights @ stored["covariance"] @ weights, 0))
+        spread = np.sqrt(max(float(weights @ stored["covariance"] @ weights), 0.0))
         return weights, float(np.interp(spread, stored["spreads"], stored["intercepts"]))
 
 

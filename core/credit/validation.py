@@ -68,7 +68,9 @@ def validate(model: Model, trained: History, tested: History, *, later: bool) ->
 
 
 def subset_result(model: Model, tested: History, names: Sequence[str]) -> Result:
-    probability = model.score_table({name: tested.fields[name] for name in names}).probability
+    implied = ["grade"] if "sub_grade" in names and "grade" in model.fields else []
+    given = {name: tested.fields[name] for name in (*names, *implied)}
+    probability = model.score_table(given).probability
     short = listed([_SHORT_NAMES.get(name, FIELDS[name].noun) for name in names])
     return _result(f"This model, {short} only", tested.defaulted, probability)
 
@@ -91,7 +93,7 @@ def deciles(defaulted: Flags, probability: Floats) -> tuple[Decile, ...]:
 
 def _result(name: str, defaulted: Flags, probability: Floats) -> Result:
     gap = np.mean([abs(each.predicted - each.observed) for each in deciles(defaulted, probability)])
-    return Result(name=name, auc=roc_auc_score(defaulted, probability), calibration_gap=gap)
+    return Result(name=name, auc=roc_auc_score(defaulted, probability), calibration_gap=float(gap))
 
 
 def _baselines(model: Model, trained: History, tested: History) -> Iterator[Result]:

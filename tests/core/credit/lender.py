@@ -1,0 +1,34 @@
+"""A home with a loan book and its credit backend."""
+
+from core.context import Context
+from core.credit.backend import Credit
+from core.loans.backend import Loans
+from core.loans.book import Provenance
+from core.loans.sample import sample_loans
+from core.query import ModelQuery, PredictQuery
+
+
+def made_up_loans(count=3000, seed=1):
+    return sample_loans(count, seed)
+
+
+class Lender:
+    def __init__(self, home):
+        self.home = home
+        self.loans = Loans(home)
+        self.credit = Credit(home, self.loans)
+
+    def load(self, frame, origin="own", currency="USD"):
+        """Returns what the person who loaded it is told about the model."""
+        self.loans.replace(frame, Provenance(origin=origin, title="Test", currency=currency))
+        return " ".join(self.credit.follow_book().lines)
+
+    def ask(self, before=None, **features):
+        return self.credit.answer(PredictQuery(features=features, before=before), Context())
+
+    def show(self, view="card"):
+        return self.credit.answer(ModelQuery(view=view), Context())
+
+    @property
+    def version(self):
+        return self.credit.serving()[0]

@@ -1,0 +1,166 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from blocks.render import render
+from core.credit import card_text
+from core.credit.succession import Trial
+from core.errors import InputError, UnavailableError
+from tests.core.credit.lender import Lender, made_up_loans
+from tests.support.block_rules import faults, text_of
+
+LOAN = {"loan_amnt": 15_000, "grade": "B"}
+
+
+@pytest.fixture
+def established(shared_lender, home):
+    """A copy of the lender with a model, which a test may change."""
+    shared_lender.home.db.close()
+    shutil.copytree(shared_lender.home.path, home.path)
+    return Lender(home)
+
+
+def test_the_card_reports_later_loans_baselines_and_cut_offs(trained):
+    answer = trained.show()
+    validation = answer.data.validation
+    assert validation.on_later_loans
+    assert validation.trained.loans + validation.tested.loans == answer.data.trained.loans == 8000
+    assert len(validation.baselines) == 4
+    tested = trained.loans.book().frame().sort_values("issue_d").tail(validation.tested.loans)
+    everybody = validation.cut_offs[-1]
+    gain = (tested["total_pymnt"] - tested["funded_amnt"]).sum()
+    assert everybody.realised_return == pytest.approx(gain / tested["funded_amnt"].sum())
+    assert everybody.default_rate == pytest.approx(tested["defaulted"].mean())
+    blocks = render(answer).blocks
+    assert faults(blocks) == []
+    assert "data_visualization" in [block["type"] for block in blocks]
+    assert card_text.cut_off_finding(answer.data) in text_of(blocks)
+
+
+def test_the_card_says_so_when_no_cut_off_pays(trained):
+    card = trained.version.card
+    *others, everybody = card.validation.cut_offs
+    best = everybody.but(net_gain=1e12)
+    card = card.but(validation=card.validation.but(cut_offs=(*others, best)))
+    assert card_text.cut_off_finding(card).startswith("No cut-off pays")
+
+
+def test_the_twin_never_saw_its_test_loans_and_nothing_is_pickled(trained):
+    folder = trained.version.folder
+    trial = Trial.load(folder)
+    assert not np.isin(trial.tested, trial.twin_saw).any()
+    assert {path.suffix for path in folder.rglob("*.*")} == {".json", ".npz"}
+
+
+def test_a_new_book_retrains_and_a_rollback_holds(established):
+    first = established.ask(**LOAN).data
+    assert "no worse than v1" in established.load(made_up_loans(8000, seed=2))
+    assert established.ask(**LOAN).data.model == "v2"
+    record = established.credit.ledger.get(first.id)
+    assert next(established.credit.replay([record]))[1].probability == first.default_probability
+    Lender(established.home).credit.keeper.roll_back()
+    established.credit.follow_book()
+    again = established.ask(**LOAN)
+    assert (again.data.model, again.data.default_probability) == ("v1", first.default_probability)
+    assert "earlier book" in again.notes[0]
+    with pytest.raises(InputError, match="no earlier model"):
+        established.credit.keeper.roll_back()
+    with pytest.raises(InputError, match="Stored: v1, v2"):
+        established.credit.keeper.roll_back("v9")
+
+
+def test_a_worse_model_does_not_take_over_unasked(established):
+    loans = made_up_loans(8000, seed=2)
+    early = loans.index < 5500
+    loans.loc[early, "loan_status"] = np.random.default_rng(0).permutation(
+        loans["loan_status"][early]
+    )
+    assert "does not replace v1" in established.load(loans)
+    answer = established.ask(**LOAN)
+    assert answer.data.model == "v1"
+    assert "earlier book" in answer.notes[0]
+    established.credit.keeper.train(force=True)
+    assert established.ask(**LOAN).data.model == "v3"
+
+
+def test_a_model_that_ranks_well_but_is_miscalibrated_is_worse_too(established):
+    loans = made_up_loans(8000, seed=2)
+    unreported = (loans.index < 5500) & (loans.index % 4 > 0)
+    loans.loc[unreported, "loan_status"] = "Fully Paid"
+    assert "validated worse than v1" in established.load(loans)
+
+
+def test_a_cut_of_the_same_book_is_judged_on_loans_that_neither_saw(established):
+    tested = established.version.card.validation.tested.loans
+    report = established.load(made_up_loans(8000).head(8000 - tested))
+    assert f"no worse than v1 on {tested:,} loans" in report
+
+
+@pytest.mark.parametrize(
+    ("change", "currency", "why"),
+    [
+        (lambda loans: loans, "INR", "amounts in USD"),
+        (lambda loans: loans.drop(columns=["grade", "sub_grade"]), "USD", "other columns"),
+        (lambda loans: loans.assign(loan_amnt=loans["loan_amnt"] * 80), None, "outside the"),
+    ],
+)
+def test_a_model_of_a_different_kind_of_book_yields(established, change, currency, why):
+    assert why in established.load(change(made_up_loans(900)), currency=currency)
+    assert established.version.card.version == "v2"
+
+
+def test_a_small_book_is_never_scored_by_a_model_of_the_sample(lender):
+    lender.load(made_up_loans(900), origin="sample")
+    assert "built-in sample" in lender.ask(**LOAN).source
+    assert "This book has 200 finished" in lender.load(made_up_loans(200))
+    answer = lender.ask(**LOAN)
+    assert (answer.status, answer.data.default_probability) == ("unsupported", None)
+    assert lender.credit.examples() == ()
+    assert lender.credit.drift().worst_psi is None
+    with pytest.raises(InputError, match="model of the sample"):
+        lender.credit.keeper.roll_back("v1")
+
+
+def test_a_lenders_own_model_outlasts_a_small_book_and_says_so(established):
+    assert "v1 still serves" in established.load(made_up_loans(200))
+    assert "earlier book" in established.ask(**LOAN).notes[0]
+
+
+def test_a_book_without_grade_term_dates_or_payments(lender):
+    lender.load(made_up_loans()[["loan_amnt", "annual_inc", "int_rate", "loan_status"]])
+    answer = lender.ask(**LOAN, int_rate=20)
+    assert (answer.data.unused, answer.data.expected_loss) == (("grade",), None)
+    card = lender.show()
+    assert "drawn at random" in card.text
+    assert "cannot show whether a cut-off pays" in card.text
+    assert faults(render(card).blocks) == []
+
+
+def test_a_book_with_one_application_field_says_what_it_lacks(lender):
+    assert "has only amount" in lender.load(made_up_loans()[["loan_amnt", "loan_status"]])
+
+
+def test_months_that_are_still_running_are_left_out(lender):
+    loans = made_up_loans()
+    recent = loans["issue_d"] >= loans["issue_d"].quantile(0.8)
+    loans.loc[recent & (loans["loan_status"] == "Fully Paid"), "loan_status"] = "Current"
+    lender.load(loans)
+    assert lender.version.card.trained.loans == (~recent).sum()
+
+
+def test_many_first_questions_train_one_model(lender):
+    lender.loans.load_sample()
+    with ThreadPoolExecutor(4) as pool:
+        models = set(pool.map(lambda _: Lender(lender.home).ask(**LOAN).data.model, range(4)))
+    assert models == {"v1"}
+
+
+def test_a_damaged_model_is_reported_and_can_be_replaced(established):
+    (established.version.folder / "served" / "trees.json").write_text("{")
+    restarted = Lender(established.home)
+    with pytest.raises(UnavailableError, match="munshi model train"):
+        restarted.ask(**LOAN)
+    restarted.credit.keeper.train()
+    assert restarted.ask(**LOAN).data.model == "v2"
