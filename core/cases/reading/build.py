@@ -111,7 +111,7 @@ def _document(entry: _Entry, name: str) -> BuildDocument:
         case_id,
         tuple(sentences),
         labels,
-        preamble="\n".join(preamble),
+        preamble="".join(text if text[0].isspace() else "\n" + text for text in preamble),
         text=entry.data.text or "\n".join(span.text for span in spans),
         category=tidy(group)[:40] or None if isinstance(group, str) else None,
     )

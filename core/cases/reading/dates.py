@@ -16,7 +16,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _GIVEN = re.compile(
-    r"(?:date\s*of\s*(?:the\s*)?(?:judge?ment|decision|order|pronouncement)(?:\s*/\s*order)?"
+    r"(?:(?:date\s*of\s*(?:the\s*)?|and )(?:judge?ment|decision|order|pronouncement)(?: ?[/&] ?order)?"
     r"|pronounc\w+(?:\s*(?:of\s*|the\s*)*judge?ment)?|decided|delivered|announced"
     r"|(?:judge?ment|decision|order)\s*(?:on|date)|dated?\s*(?:on\s*)?this|day,?\s*(?:this\s*)?the)"
     r"(?:\W|\b(?:on|the|this|in|open|court)\b)*$",
@@ -26,6 +26,7 @@ _OTHER = re.compile(
     r"reserv|hear|argu|filing|filed|institut|offence|arrest|against|arising|from the|passed|regist",
     re.IGNORECASE,
 )
+_QUALIFIED = re.compile(r"(?:reserv\w+|impugned|against|from)(?: the| for| of)? $", re.IGNORECASE)
 _ALONE = re.compile(r"[\W\d]*(?:(?:dated?|on|the|this|\w+day|new delhi)\W*)*", re.IGNORECASE)
 _SIGNED = re.compile(r"(?:\bJ\b|JUDGE|CJI|Delhi|DELHI|Dated?\b|DATED?\b|Member|[)\]])[^a-z]*$")
 
@@ -34,7 +35,8 @@ def judgment_date(heading: str, foot: str) -> str | None:
     """ISO 8601, or None: the date of the order under appeal is never taken for it."""
     in_heading = list(_dates(heading))
     for before, _, day in in_heading:
-        if (given := _GIVEN.search(before)) and not _OTHER.search(before[given.start() - 12 :]):
+        given = _GIVEN.search(before)
+        if given and not _QUALIFIED.search(before[: given.start()]):
             return day
     for before, after, day in in_heading:
         previous, _, lead = before.rpartition("\n")

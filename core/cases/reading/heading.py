@@ -11,7 +11,10 @@ _OPENING = re.compile(
     r"|The judge?ment (?:of the court )?was delivered by.{0,60}",
     re.IGNORECASE,
 )
-_VERB = re.compile(r"\b(?:is|was|were|are|has|have|had|arises?|seeks?|challenges?|filed|granted)\b")
+_VERB = re.compile(
+    r"\b(?:is|was|were|are|has|have|had|arises?|seeks?|challenges?|filed|granted)\b"
+    r"(?! (?i:resid|r ?/|rep|minor|major|the resid))"  # "All are residing at" is an address
+)
 _NUMBERED_PROSE = re.compile(r"1[.)]? ?(?:The|This|These|By|In|We|Heard|Leave)\b.* [a-z]{4,}\b")
 _REPORTERS_MATTER = re.compile(r"(?:ACT|HEADNOTES?) ?:|(?:Headnotes?\W?|Issue for Consideration)$")
 _JUDGE = re.compile(r".{3,50}[, ] ?(?:C\.? ?)?J\.?(?: ?I\.?)?(?: ?\(oral\))?\W{0,3}", re.IGNORECASE)

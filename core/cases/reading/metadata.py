@@ -25,11 +25,12 @@ _SUPREME_COURT_SIGNS = re.compile(
     r"\bINSC\b|S\.C\.R\.|PETITIONER:.{0,400}DATE OF JUDGMENT", re.DOTALL
 )
 _LOWER_COURT = re.compile(
-    r"(?:IN|BEFORE) ?THE ?COURT ?(?:OF)? ?(?:THE)?[ :]*(?P<name>[^\n]{3,90}(?:\n[^\n]{3,50})?)",
+    r"(?:IN|BEFORE) ?THE ?COURT ?(?:OF)? ?(?:THE)?[ :]*(?P<name>[^\n]{3,90}(?:\n[^\n]{3,70})?)",
     re.IGNORECASE,
 )
 _AFTER_COURT = re.compile(
-    r"present|dated|before|\w+day\b|:{2}|\n.*\d|\n\W*(?:sri|shri|smt)\b", re.IGNORECASE
+    r"present|dated|\bs\.?c\.?no|before|\w+day\b|:{2}|\n(?!.*judge).*\d|\n\W*(?:sri|shri|smt)\b",
+    re.IGNORECASE,
 )
 
 
@@ -84,8 +85,7 @@ def _court(heading: str) -> str | None:
         if (match := re.search(pattern, heading, re.IGNORECASE))
     ]
     for match in re.finditer(r"HIGH\s*COURT", heading, re.IGNORECASE):
-        line_start = heading.rfind("\n", 0, match.start()) + 1
-        nearby = heading[max(match.start() - 25, line_start) : match.end() + 60]
+        nearby = heading[max(match.start() - 15, 0) : match.end() + 60]
         seats = [
             (seat.start(), name)
             for name, pattern in table("high_courts").items()

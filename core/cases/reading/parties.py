@@ -19,17 +19,20 @@ _BETWEEN = re.compile(r"B ?E ?T ?W ?E ?E ?N\b|^Between\b|Between ?:", re.MULTILI
 _AND = re.compile(r"^\W*(?:A ?N ?D|And)\W*$|(?:AND|And) ?:|(?<=\))\s*AND", re.MULTILINE)
 _LABEL = re.compile(rf"(?:^|\b)(?:{_FIRST})(?: ?\(s\)|/s)?(?: ?:[- ]*|(?<=/s) )", re.M | re.I)
 _SECOND_LABEL = re.compile(rf"^(?:{_SECOND})(?: ?\(s\)|/s)? ?:", re.MULTILINE | re.IGNORECASE)
+_ORIGIN = re.compile(r"[(\[](?:arising|@|now )(?:[^()\[\]]|\([^()]*\)){0,400}[)\]]", re.IGNORECASE)
+_STATUS_ALONE = re.compile(rf"^[.…\s-]*{_STATUS}\W*\n", re.MULTILINE | re.IGNORECASE)
 _ABOVE_PARTIES = re.compile(
-    r"\bnos?\b[^\n]{0,50}?(?:of|/) ?(?:19|20)\d\d(?:\b|(?=[A-Z]|\d\.))[^\n]{0,30}?[)\]]?(?=\n|$)"
+    r"\bnos?\b[^\n]{0,50}?(?:of|/) ?(?:19|20)\d\d[^\n]{0,30}$|(?:case|trial) no\W*[\d/ ]+"
     r"|\d ?(?:of|/) ?(?:19|20)\d\d(?:[ .]*\([^)\n]*\))?[)\].: ]*"
-    r"|\b(?:of|/)[ _.…]*(?:19|20)\d\d[)\].]*|^(?:19|20)\d\d[)\]]|^\[?(?:19|20)\d\d\]? .*"
-    r"|^.*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable|in the court"
-    r"|in the matter of|\bdated?\b|(?:decided|pronounced|reserved|delivered) on|^coram|^present"
-    r"|^bench|^author|appellate tribunal|law tribunal|memo of parties)[^\n]{0,70}$",
+    r"|\b(?:of|/)[ _.…]*(?:19|20)\d\d[)\].]*|^\[?(?:19|20)\d\d\b.*"
+    r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
+    r"|in the court|in the matter of|\bdated?\b|(?:deci\w+|pronounced|reserved|delivered) on"
+    r"|^coram|^present|^bench|^author|appellate tribunal|law tribunal|memo of parties)[^\n]{0,70}$",
     re.MULTILINE | re.IGNORECASE,
 )
 _LEADING = re.compile(
-    rf"(?:[\W_]+|{_STATUS}(?![a-z])|\d{{1,2}} ?[.)\]]|\d{{1,2}}\s|R\n|\(by [^)]*\)|in re\b|in the matter of)*",
+    rf"(?:[\W_]|{_STATUS}(?![a-z])|\d{{1,2}} ?[.)\]]|\d{{1,2}}\s|R\n|by [^)\n]*\)|in re\b"
+    r"|in the matter of|(?:19|20)\d\d (?:SC|AIR).*|[\w.() ]{0,25}\d ?/ ?(?:19|20)\d\d\b)*+",
     re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
@@ -42,25 +45,33 @@ _AFTER_NAME = re.compile(
     r"|\n[^\n]*\b(?:appeal|petition|supreme court|high court)\b",
     re.IGNORECASE,
 )
-_CONTINUES = re.compile(r"(?:\b(?:of|and|for|the|by)|[&-])$", re.IGNORECASE)
+_CONTINUES = re.compile(r"(?:\b(?:of|and|for|the|by|addl\.?)|[&-])$", re.IGNORECASE)
 _COMPLETES = re.compile(
     r"(?:&|and\b|of\b)|.{0,45}\b(?:ltd|limited|pvt|llp|ors|anr|others|another|corporation|authority"
     r"|association|company|bank|tax|society|board|trust)\b",
     re.IGNORECASE,
 )
+_NOT_A_NAME = re.compile(r"^[a-z]\w*\b(?!-)(?! [A-Z])|^[\W\d]*$|(?i:\bunder sec|\b(?:19|20)\d\d$)")
+_STATE = re.compile(r"^(?:the )?state\b.*", re.MULTILINE | re.IGNORECASE)
 _LONGEST_NAME = 120
 
 
 def parties(heading: str) -> Parties:
+    heading = _STATUS_ALONE.sub(
+        lambda found: found[0] * (":" in found[0]), _ORIGIN.sub("", heading)
+    )
+    heading = re.sub(r"(?<=\w)\s+/(?=[sSoO]\b)", "/", heading)
     split = _split(heading)
     if split is None:
         return None, None
     above, below = heading[: split.start()], heading[split.end() :]
-    if opener := _BETWEEN.search(above) or _LABEL.search(above):
-        if party_name(above[opener.end() :]):
-            return party_name(above[opener.end() :]), party_name(below)
-    starts = [0, *(found.end() for found in _ABOVE_PARTIES.finditer(above))]
-    names = (party_name(above[start:]) for start in reversed(starts[-2:]))
+    opener = _BETWEEN.search(above) or _LABEL.search(above)
+    if opener and (name := party_name(above[opener.end() :])):
+        return name, party_name(below)
+    starts = [0, *(found.end() for found in _ABOVE_PARTIES.finditer(above))][-2:]
+    if state := _STATE.search(above, starts[-1]):
+        starts.insert(-1, state.start())
+    names = (party_name(above[start:]) for start in reversed(starts))
     return next(filter(None, names), None), party_name(below)
 
 
@@ -83,21 +94,23 @@ def party_name(block: str) -> str | None:
     end = _AFTER_NAME.search(block)
     first, *rest = block[: end.start() if end else None].split("\n")
     name = first.strip()
-    for line in rest[:2]:
-        if name.endswith(",") or not (_CONTINUES.search(name) or _COMPLETES.match(line)):
+    # Lines that run straight into "...Appellant", with no address among them, are all name.
+    whole = bool(end and end[0][0] in ".…") and len(rest) < 4 and "," not in "".join(rest)
+    for line in rest[:3]:
+        if name.endswith(",") or not (whole or _CONTINUES.search(name) or _COMPLETES.match(line)):
             break
         name = f"{name} {line.strip()}"
-    name = re.sub(r"(?i)(?:\s+(?:and|of)|[\s,:;&(@-])+$", "", name[:_LONGEST_NAME])
+    name = re.sub(r"(?i)(?:\s(?:and|of|by|\.|\d+ years)|[\s,:;&(@-])+$", "", name[:_LONGEST_NAME])
     if re.search(r"(?i)[a-z]{4}\.$", name):
         name = name[:-1]
     if re.fullmatch(r"(?:\w ){2,}\w", name):
         name = name.replace(" ", "")
-    return title_case(name) if any(map(str.isalpha, name)) else None
+    return title_case(name) if name[:1].isalnum() and not _NOT_A_NAME.search(name) else None
 
 
 def title_case(name: str) -> str:
     """Only a name printed in capitals is changed."""
-    if sum(map(str.islower, name)) > 0.25 * sum(map(str.isalpha, name)):
+    if sum(map(str.islower, name)) > 0.4 * sum(map(str.isalpha, name)):
         return name
 
     def cased(found: re.Match[str]) -> str:
@@ -110,4 +123,6 @@ def title_case(name: str) -> str:
             word.upper() if initials or word in word_set("names", "acronyms") else word.capitalize()
         )
 
-    return re.sub(r"\bM/S\b", "M/s", re.sub(r"[A-Za-z]+(?:['’][A-Za-z]+)?", cased, name))
+    return re.sub(
+        r"\bM/S\b", "M/s", re.sub(r"(?<![\dA-Za-z])[A-Za-z]+(?:['’][A-Za-z]+)?", cased, name)
+    )

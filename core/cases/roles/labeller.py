@@ -1,16 +1,18 @@
 """Gives each sentence of a judgment a role and a confidence."""
 
 from functools import cached_property
-
-import numpy as np
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from core.backend import Progress, no_progress
 from core.cases.disposition import with_disposition
-from core.cases.judgment import ROLES, Judgment
-from core.cases.roles.terms import Vocabulary, term_hashes
-from core.cases.roles.text import plain
-from core.cases.sample import sample_judgments
+from core.cases.judgment import Judgment, Labeller
 from core.home import Home
+
+if TYPE_CHECKING:
+    from core.cases.roles.store import ModelStore
+
+_SETTLED: tuple[Labeller, ...] = ("person", "sample")
 
 
 class RoleLabeller:
@@ -18,33 +20,39 @@ class RoleLabeller:
         self._home = home
 
     def prepare(self, progress: Progress = no_progress) -> None:
-        _ = self._centroids
+        """Train now if need be, so that the first judgment does not wait for it."""
+        self._store.get(progress, retry=True)
 
     def weak(self) -> bool:
-        return True
-
-    @cached_property
-    def _centroids(self) -> tuple[Vocabulary, np.ndarray]:
-        judgments = sample_judgments()
-        terms = [[term_hashes(plain(s.text)) for s in j.sentences] for j in judgments]
-        vocabulary = Vocabulary.of(terms)
-        roles = np.eye(len(ROLES))[[ROLES.index(s.role) for j in judgments for s in j.sentences]]
-        sums = vocabulary.matrix([t for document in terms for t in document]).T @ roles
-        return vocabulary, sums / np.linalg.norm(sums, axis=0)
+        """Whether the model learned from the sample alone, because BUILD could not be had."""
+        return self._store.get(no_progress).weak
 
     def label(
         self, judgment: Judgment, progress: Progress = no_progress, *, cache: bool = False
     ) -> Judgment:
-        vocabulary, centroids = self._centroids
-        terms = [term_hashes(plain(sentence.text)) for sentence in judgment.sentences]
-        sentences = tuple(
+        """With roles and its disposition. A role that a person gave is never changed."""
+        sentences = judgment.sentences
+        if all(sentence.labelled_by in _SETTLED for sentence in sentences):
+            return with_disposition(judgment)
+        from core.cases.roles.features import Sheet
+
+        stored = self._store.get(progress)
+        numbers = pairwise([None, *(sentence.paragraph for sentence in sentences)])
+        sheet = Sheet.of([s.text for s in sentences], [before != own for before, own in numbers])
+        headed = bool(judgment.petitioner and (judgment.court or judgment.date))
+        by: Labeller = "weak_model" if stored.weak else "model"
+        labelled = tuple(
             sentence
-            if sentence.labelled_by in ("person", "sample")
-            else sentence.but(
-                role=ROLES[row.argmax()], confidence=float(row.max()), labelled_by="weak_model"
-            )
-            for sentence, row in zip(
-                judgment.sentences, vocabulary.matrix(terms) @ centroids, strict=True
+            if sentence.labelled_by in _SETTLED
+            else sentence.but(role=role, confidence=round(chance, 3), labelled_by=by)
+            for sentence, (role, chance) in zip(
+                sentences, stored.model.roles(sheet, headed=headed), strict=True
             )
         )
-        return with_disposition(judgment.but(sentences=sentences))
+        return with_disposition(judgment.but(sentences=labelled))
+
+    @cached_property
+    def _store(self) -> "ModelStore":
+        from core.cases.roles.store import ModelStore
+
+        return ModelStore(self._home)

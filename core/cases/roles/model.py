@@ -1,0 +1,69 @@
+"""The trained role model, and its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.cases.judgment import ROLES
+from core.cases.roles.features import Sheet, context
+from core.cases.roles.labels import NONE, PREAMBLE, TO_ROLES
+from core.cases.roles.linear import WordModel
+from core.cases.roles.network import predict
+from core.cases.roles.optimiser import Weights
+from core.cases.roles.terms import Floats, Vocabulary
+from core.query import Role
+
+_RARITY = 0.15
+"""How far a close call leans to the rarer role, as a power of the roles' shares."""
+
+
+@dataclass(frozen=True)
+class RoleModel:
+    vocabulary: Vocabulary
+    words: WordModel
+    networks: Sequence[Weights]
+    shares: Floats
+    """Of each role in the training text."""
+
+    def roles(self, sheet: Sheet, *, headed: bool = False) -> list[tuple[Role, float]]:
+        """Each sentence's role and its probability. `headed`: a cause title is known to open it."""
+        suggested = self.words.features(self.vocabulary.matrix(sheet.terms))
+        features = np.hstack([context(sheet), suggested, sheet.typography])
+        labels = np.mean([predict(network, features) for network in self.networks], axis=0)
+        chances = labels @ TO_ROLES
+        if not headed and labels[0, PREAMBLE] < 0.5:
+            # Text without a cause title is the court's prose alone, so all of it has a role.
+            chances[:, NONE] = 0
+            chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-30)
+        best = (chances / self.shares**_RARITY).argmax(axis=1)
+        return [(ROLES[at], float(row[at])) for at, row in zip(best, chances, strict=True)]
+
+    def save(self, path: Path) -> None:
+        arrays = {
+            "hashes": self.vocabulary.hashes,
+            "idf": self.vocabulary.weights,
+            "logistic": self.words.logistic,
+            "lift": self.words.lift,
+            "shares": self.shares,
+        }
+        for name in self.networks[0]:
+            arrays[f"network.{name}"] = np.stack([network[name] for network in self.networks])
+        np.savez(path, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "RoleModel":
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        stacked = {
+            name.removeprefix("network."): array
+            for name, array in arrays.items()
+            if name.startswith("network.")
+        }
+        return cls(
+            Vocabulary(arrays["hashes"], arrays["idf"]),
+            WordModel(arrays["logistic"], arrays["lift"]),
+            [dict(zip(stacked, one, strict=True)) for one in zip(*stacked.values(), strict=True)],
+            arrays["shares"],
+        )
