@@ -81,9 +81,10 @@ def on_overridden(turn: Turn) -> None:
     message = forms.reviewed(
         ledger.review(decision_id, request.user, verdict, request.fields["reason"])
     )
-    if thread:  # those who saw the recommendation should see what became of it
+    # Those who saw the recommendation should see what became of it.
+    if thread and (there := turn.elsewhere(request.conversation, thread=thread)).may("credit"):
         with suppress(Rejected):
-            Turn(turn.services, request.but(delivery="thread", thread=thread)).reply(message)
+            there.reply(message)
             return
     turn.reply(message)
 
