@@ -104,7 +104,7 @@ class Reader:
             if known and not known.covers(value):
                 application.outside[name] = self._outside(known, value)
             if name not in self._fields:
-                application.unused.append(name)
+                application.unused += [] if name in application.outside else [name]
             elif not (known and known.levels) or value in known.codes:
                 application.values[name] = value
         distinct = application.values.keys() - (

@@ -68,7 +68,7 @@ def challenge(old: Version, new: Version) -> tuple[bool, str]:
     if _covered(old.model, ours.fields) < _MOSTLY_COVERED:
         return True, f"much of this book is outside the training data of {name}"
     if old.card.validation.better_than_chance and not new.card.validation.better_than_chance:
-        return False, "it ranked loans no better than chance"
+        return False, "validation could not tell it from chance"
     contests = (
         (ours, ~np.isin(ours.tested, theirs.twin_saw), ours.twin),
         (theirs, ~np.isin(theirs.tested, ours.model_saw), new.model),

@@ -108,7 +108,7 @@ def _loss_given_default(loans: History) -> dict[str, float]:
 
 def _cautions(finished: History, loans: History, validation: Validation) -> Iterator[str]:
     if not validation.better_than_chance:
-        yield "In validation this model ranked loans no better than chance. Do not rely on it."
+        yield "Validation could not tell this model from chance. Do not rely on it."
     if not validation.on_later_loans:
         yield (
             "The book has too few issue dates to test on later loans, so the test loans were "

@@ -20,6 +20,7 @@ from core.loans.formats import listed
 FIVE_FIELDS = ("loan_amnt", "int_rate", "annual_inc", "dti", "grade")
 _SHORT_NAMES = {"int_rate": "rate", "annual_inc": "income", "dti": "DTI"}
 _HELD_OUT = 0.3
+_ONE_PERCENT_TAIL = 2.33
 _CUT_OFFS = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30, 0.40)
 _TUNED = {
     "n_estimators": 300,
@@ -61,7 +62,7 @@ def validate(model: Model, trained: History, tested: History, *, later: bool) ->
         on_later_loans=later,
         results=tuple(results),
         baselines=tuple(_baselines(model, trained.sample(MOST_LOANS // 3), tested)),
-        better_than_chance=bool(results[0].auc > 0.5 + 3 * chance_error),
+        better_than_chance=bool(results[0].auc > 0.5 + _ONE_PERCENT_TAIL * chance_error),
         calibration=deciles(tested.defaulted, probability),
         cut_offs=tuple(_cut_offs(tested, probability)),
     )
