@@ -2,11 +2,12 @@
 
 import logging
 import signal
+import sys
 import threading
 from contextlib import ExitStack
 
 from pydantic import SecretStr
-from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
 from slack_sdk.errors import SlackApiError
 
 from bot.scheduler import Scheduler
@@ -37,6 +38,7 @@ def serve(assistant: Assistant, *, http: bool, host: str, port: int | None) -> N
         _require_tokens(slack, http=http)
     with assistant.home.db.read():
         pass  # a database that is away, or too new, is reported before anything starts
+    sys.setswitchinterval(0.001)  # or each acknowledgement waits 5 ms behind every busy worker
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
@@ -78,6 +80,7 @@ def _require_tokens(slack: SlackSettings, *, http: bool) -> None:
 
 
 def _connect(bot: SlackBot, app_token: SecretStr) -> SocketModeHandler:
+    """On websocket-client, because the SDK's own reader loses envelopes in a large burst."""
     handler = SocketModeHandler(
         bot.app, app_token.get_secret_value(), concurrency=32, ping_interval=5
     )

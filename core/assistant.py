@@ -6,6 +6,7 @@ from functools import cached_property
 from core.answer import Answer, Step
 from core.backend import Pack, Progress, no_progress
 from core.context import Context
+from core.errors import MunshiError
 from core.guidance import ask_which, decline, examples, explain_unsupported, help_answer
 from core.home import Home
 from core.library import Library
@@ -28,6 +29,7 @@ from core.query import (
 )
 from core.routing.router import Router
 from core.state.conversations import Conversations
+from core.vocabulary import BookVocabulary
 
 MAX_QUESTION_CHARS = 12_500
 """12,000 characters of pasted facts, and the words that introduce them."""
@@ -65,7 +67,7 @@ class Assistant:
             return Reading(query=UnknownQuery(reason=reason))
         return self.router.read(
             text,
-            book=self.parts.loans.vocabulary(),
+            book=self._vocabulary(),
             memory=self.conversations.recall(context),
             find_cases=lambda name: self._find_cases(name, context),
             addressed=context.addressed,
@@ -138,8 +140,14 @@ class Assistant:
         )
         return answer.but(steps=(*answer.steps, citing))
 
+    def _vocabulary(self) -> BookVocabulary | None:
+        try:
+            return self.parts.loans.vocabulary()
+        except MunshiError:
+            return None  # a loan question will report it, and the others need no book
+
     def _find_cases(self, name: str, context: Context) -> list[str]:
-        self._ensure("cases")
+        self.library.ensure_unless_loading("cases", self._progress)
         return self.parts.cases.find(name, context)
 
     def _ensure(self, pack: Pack) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from core.backend import LoadReport, Pack, Progress, no_progress
@@ -33,7 +34,8 @@ class Library:
     def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:
         """Build what follows from a pack's data, and say what there is to say about it."""
         try:
-            self._parts.shelf(pack).index(progress)
+            with self._parts.home.generations.lock(f"derive-{pack}"):
+                self._parts.shelf(pack).index(progress)
         except UnavailableError as error:
             return (f"Stored, but not fully indexed. {error} Run `munshi index` to finish.",)
         return self._parts.credit.follow_book(progress).lines if pack == "loans" else ()
@@ -45,6 +47,13 @@ class Library:
         if self._parts.shelf(pack).holding().origin == "empty":
             self.stock(pack, progress)
         self._stocked.add(pack)
+
+    def ensure_unless_loading(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """For callers that must not wait for somebody else's load."""
+        if pack not in self._stocked:
+            lock = self._parts.home.generations.lock(f"stock-{pack}", wait=False)
+            with suppress(TimeoutError), lock:
+                self.ensure(pack, progress)
 
     def stock(self, pack: Pack, progress: Progress = no_progress) -> None:
         """Unless real data is loaded: the public pack if it can be had, else the sample."""

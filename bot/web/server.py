@@ -81,7 +81,7 @@ class WebServer:
                 self._in_hand -= 1
 
     def _readiness(self) -> Response:
-        """Ready once loan questions can be answered. Legal search says itself when it is partial."""
+        """Ready once loan questions can be answered. A partial legal index says so itself."""
         try:
             with self._assistant.home.db.read() as connection:
                 connection.exec_driver_sql("SELECT 1")

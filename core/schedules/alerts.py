@@ -13,16 +13,19 @@ from core.schedules.schedule import Plan
 _LONGEST = 400
 _OPENING = re.compile(
     r"(?:(?:please|kindly|can you|could you)\s+)*"
-    r"(?:(?P<tell>tell (?:me|us))|(?:alert|notify|warn|ping|inform)(?: me| us)?|let (?:me|us) know)"
+    r"(?:(?P<tell>tell (?:me|us))|(?P<alert>alert|notify|warn|ping|inform)(?: me| us)?"
+    r"|let (?:me|us) know)"
     r"\s+(?:(?P<when>when(?:ever)?|once|as soon as|if)|about|of|on|to)\s+(?P<rest>.+)",
     re.IGNORECASE,
 )
 _CROSSING = re.compile(
-    r"(?P<subject>.+?) (?:(?P<is>is|are) |(?:go|rise|climb|get|move|fall|drop|dip|slip|cross)e?s? )?"
-    r"(?:(?P<up>above|over|past|exceeds?|crosses|passes|tops|(?:more|higher|greater) than|>)"
-    r"|(?P<reaches>reaches|hits|touches|at least|>=)"
+    r"(?P<subject>.+?) "
+    r"(?:(?P<is>is|are) |(?P<moves>go|rise|climb|get|move|fall|drop|dip|slip|cross)e?s? )?"
+    r"(?:(?P<up>above|over|past|(?:more|higher|greater) than|>|(?P<tops>exceeds?|crosses|passes))"
+    r"|(?P<reaches>reaches|hits|touches|>=)"
     r"|(?:below|under|(?:less|lower) than|<)) ?"
-    r"(?P<amount>[$₹]?(?P<number>-?\d[\d,]*(?:\.\d+)?) ?(?P<unit>%|per ?cent|k|m|million|lakh|crore)?)"
+    r"(?P<amount>[$₹]?(?P<number>-?\d[\d,]*(?:\.\d+)?) ?"
+    r"(?P<unit>%|per ?cent|k|m|million|lakh|crore)?)"
     r"(?: loans)?(?P<tail> (?:in|for|among|on|by) .+)?",
     re.IGNORECASE,
 )
@@ -60,6 +63,9 @@ def read_alert(text: str) -> AlertWish | None:
     crossing = _CROSSING.fullmatch(rest)
     if not crossing or (asks_now and crossing["is"]):
         return None
+    has_verb = any(crossing[verb] for verb in ("is", "moves", "tops", "reaches"))
+    if not has_verb and not said["alert"]:
+        return None  # "tell me when the tribunal hears a debt above 20 lakh"
     unit = (crossing["unit"] or "").lower()
     return AlertWish(
         trigger="above" if crossing["up"] or crossing["reaches"] else "below",

@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.backend import Pack, Progress, no_progress
-from core.errors import InputError
+from core.errors import InputError, MunshiError
 from core.library import Library
 from core.schedules.tables import watched
 from core.state.database import Database, upsert
@@ -67,6 +67,11 @@ class WatchedFolder:
         except InputError as error:
             problem = str(error)  # it may quote the file, so it is stored and not logged
             log.warning("A watched file was refused; see munshi doctor", extra={"pack": pack})
+        except (MunshiError, OSError):
+            raise  # not the file's fault, so it is tried again
+        except Exception as error:
+            problem = f"Munshi failed on it ({type(error).__name__})."
+            log.exception("A watched file could not be loaded", extra={"pack": pack})
         with self._db.write() as connection:
             upsert(connection, watched, path=name, signature=self._last_look[name], problem=problem)
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from core.context import Context
 from core.query import Memory, Query, parse_query
-from core.state.database import Database, upsert
+from core.state.database import Database, upsert, upsert_many
 from core.state.schema import now
 from core.state.tables import saved_queries, threads
 
@@ -44,10 +44,11 @@ class Conversations:
 
     def save_queries(self, queries: Iterable[Query], *, user: str) -> None:
         stored = {query.id: query.model_dump_json() for query in queries}
+        shared = {"user_id": user, "at": now()}
+        # Sorted, because writers that lock rows in different orders can deadlock.
+        rows = [{"id": key, "query": stored[key]} | shared for key in sorted(stored)]
         with self._db.write() as connection:
-            for query_id in sorted(stored):  # one order for all writers, or they could deadlock
-                row = {"id": query_id, "user_id": user, "query": stored[query_id], "at": now()}
-                upsert(connection, saved_queries, **row)
+            upsert_many(connection, saved_queries, rows)
 
     def saved_query(self, query_id: str) -> Query | None:
         """None once it has expired."""

@@ -4,6 +4,8 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -123,24 +125,28 @@ class Database:
 
 def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
     """Insert a row unless its key is taken, atomically. True if it was inserted."""
-    statement = _insert(connection, table).values(row).on_conflict_do_nothing()
-    return connection.execute(statement.returning(*table.primary_key)).first() is not None
+    statement = _insert(connection.dialect.name, table, overwrite=())
+    return connection.execute(statement, row).first() is not None
 
 
 def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:
     """Insert a row, or overwrite the given columns of the one with the same primary key."""
-    statement = _insert(connection, table).values(row)
-    connection.execute(statement.on_conflict_do_update(list(table.primary_key), set_=row))
+    upsert_many(connection, table, [row])
 
 
-def _insert(connection: sa.Connection, table: sa.Table) -> Any:
-    if connection.dialect.name == "sqlite":
-        from sqlalchemy.dialects import sqlite
+def upsert_many(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        connection.execute(_insert(connection.dialect.name, table, overwrite=tuple(rows[0])), rows)
 
-        return sqlite.insert(table)
-    from sqlalchemy.dialects import postgresql
 
-    return postgresql.insert(table)
+@cache
+def _insert(dialect: str, table: sa.Table, *, overwrite: tuple[str, ...]) -> Any:
+    """Cached, because building one of these costs more than running it."""
+    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    if not overwrite:
+        return statement.on_conflict_do_nothing().returning(*table.primary_key)
+    values = {name: statement.excluded[name] for name in overwrite}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

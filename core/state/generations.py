@@ -81,10 +81,13 @@ class Generations:
             upsert(connection, pointers, kind=kind.name, name=name)
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        """Exclude other threads and processes that share this home. Re-entrant in a thread."""
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
+        """Exclude other threads and processes that share this home. Re-entrant in a thread.
+
+        Without `wait`, raises TimeoutError if it is held.
+        """
         self.root.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.root / f"{name}.lock", is_singleton=True):
+        with FileLock(self.root / f"{name}.lock", is_singleton=True).acquire(blocking=wait):
             yield
 
     @contextmanager

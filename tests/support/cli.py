@@ -3,9 +3,8 @@
 import json
 import os
 import subprocess
-import sys
 
-MUNSHI = [sys.executable, "-m", "bot"]
+from bot.measure.bot_process import MUNSHI
 
 
 def munshi(*arguments, stdin=None, **environment):

@@ -1,0 +1,116 @@
+"""Faults outside Slack. Slack's own are in tests/handlers."""
+
+import json
+import resource
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from bot.measure.bot_process import MUNSHI, free_port
+from core.loans.sample import sample_loans
+from tests.support.cli import ask, munshi
+
+KILLED_BEFORE = """
+import os, pkgutil, signal, sys
+from bot.cli.main import main
+owner, _, name = sys.argv.pop(1).rpartition(".")
+setattr(pkgutil.resolve_name(owner), name, lambda *a, **k: os.kill(os.getpid(), signal.SIGKILL))
+main()
+"""
+LAW = "punishment for forgery of a will"
+
+
+def killed_before(function, *arguments):
+    """Run a command, and kill it outright at the moment that it calls `function`."""
+    done = subprocess.run([sys.executable, "-c", KILLED_BEFORE, function, *arguments])
+    assert done.returncode == -signal.SIGKILL
+
+
+def loan_count():
+    return ask("how many loans")["data"]["rows"][0]["loan_count"]
+
+
+@pytest.fixture
+def book(tmp_path):
+    sample_loans(20_000, 1).to_csv(tmp_path / "book.csv", index=False)
+    return tmp_path / "book.csv"
+
+
+@pytest.mark.parametrize(
+    "moment", ["core.state.generations._seal", "core.state.generations.Generations.switch"]
+)
+def test_a_killed_load_leaves_the_old_book_serving(sample_home, book, moment):
+    before = loan_count()
+    killed_before(moment, "load", "loans", book)
+    assert loan_count() == before
+
+
+def test_a_load_killed_before_its_vectors_is_whole_and_is_finished_later(home, tmp_path):
+    file = tmp_path / "tractor.txt"
+    file.write_text("The tractor was auctioned at night.\tFacts\nAppeal allowed.\tDecision\n")
+    killed_before("core.search.chroma.ChromaStore.upsert", "load", "cases", file)
+    assert len(json.loads(munshi("case", "tractor").stdout)["sentences"]) == 2
+    assert munshi("index", "cases").returncode == 0
+    answer = ask("judgments on the sale of a farm vehicle")
+    assert answer["data"]["excerpts"][0]["case_id"] == "tractor"
+    assert "keyword" not in answer["text"].lower()
+
+
+def test_a_full_disk_is_named_and_loses_nothing(sample_home, book):
+    before = loan_count()
+    done = subprocess.run(
+        [*MUNSHI, "load", "loans", book],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )
+    assert done.returncode == 1
+    assert "disk" in done.stderr and "Traceback" not in done.stderr
+    assert loan_count() == before
+
+
+def test_a_newer_database_is_refused_untouched(sample_home):
+    with closing(sqlite3.connect(sample_home.path / "munshi.db")) as db, db:
+        db.execute("UPDATE alembic_version SET version_num = '9999_future'")
+    before = (sample_home.path / "munshi.db").read_bytes()
+    done = munshi("ask", "default rate by grade")
+    assert done.returncode == 1 and "Upgrade Munshi" in done.stderr
+    assert (sample_home.path / "munshi.db").read_bytes() == before
+
+
+def test_a_newer_book_is_refused(sample_home):
+    for manifest in sample_home.path.glob("generations/book/*/manifest.json"):
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 999}))
+    done = munshi("ask", "default rate by grade")
+    assert done.returncode == 1 and "Upgrade Munshi" in done.stderr
+
+
+def test_a_damaged_book_does_not_stop_the_law(sample_home):
+    for manifest in sample_home.path.glob("generations/book/*/manifest.json"):
+        manifest.write_text("{")
+    assert "damaged" in munshi("ask", "default rate by grade").stderr
+    assert ask(LAW)["data"]["sources"]
+
+
+def test_without_the_model_hub_the_law_runs_on_keywords(home, tmp_path):
+    away = {
+        "HF_HOME": tmp_path / "no-models",
+        "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
+        "HF_HUB_OFFLINE": "1",
+        "MUNSHI_CACHE_DIR": tmp_path / "no-cache",
+    }
+    answer = ask(LAW, **away)
+    assert answer["data"]["sources"] and "keyword" in answer["text"].lower()
+
+
+def test_another_encoder_gets_its_own_index(sample_home):
+    other = {"MUNSHI_ENCODER_DIMENSIONS": 128}
+    for question in (LAW, "judgments on cheque dishonour"):
+        assert "keyword" in ask(question, **other)["text"].lower()
+    assert munshi("index", **other).returncode == 0
+    for question in (LAW, "judgments on cheque dishonour"):
+        assert "keyword" not in ask(question, **other)["text"].lower()
