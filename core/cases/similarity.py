@@ -1,7 +1,7 @@
 """Similar cases, role with role.
 
 Each role of the matter gives every other case a score, from meaning, words and shared
-provisions. A case then gains from the best-scoring case that cites it, because a precedent is
+provisions. A case then gains from the similar cases that cite it, because a precedent is
 often worded unlike the matters that rely on it. The overall score is the weighted mean of the
 roles that both have.
 """
@@ -23,10 +23,12 @@ from core.search.runtimes import Vectors
 
 _PAIR_WEIGHT = 8
 """Pairs of words are shared far less often than words. This gives both about the same spread."""
-_MEANING_SHARE = 0.3
-_PROVISION_SHARE = 0.15
+_MEANING_WEIGHT = 1.0
+_PROVISION_WEIGHT = 0.75
 _CITED_GAIN = 0.7
-"""The part of a citing case's lead over the average case that passes to the case it cites."""
+"""The part of citing cases' lead over the average case that passes to the case they cite."""
+_WORD_SCALE = 2.0
+"""Evidence has no upper bound. This much of it, in words alone, is shown as 0.63."""
 _NEAREST_SENTENCES = 200
 _ROUNDS = 4
 
@@ -128,12 +130,12 @@ class Comparison:
     def _role_scores(self) -> tuple[dict[Role, Scores], dict[Role, dict[int, int]]]:
         scores, citers = {}, {}
         for role, match in self.roles.items():
-            score = match.words
+            evidence, scale = match.words + _PROVISION_WEIGHT * self._provision_scores, _WORD_SCALE
             if match.cosines is not None:
-                score = (1 - _MEANING_SHARE) * score + _MEANING_SHARE * match.cosines
-            if self._shared:
-                score = (1 - _PROVISION_SHARE) * score + _PROVISION_SHARE * self._provision_scores
-            scores[role], citers[role] = self._raise_cited(score * self.among)
+                evidence += _MEANING_WEIGHT * match.cosines
+                scale += _MEANING_WEIGHT
+            evidence, citers[role] = self._raise_cited(evidence * self.among)
+            scores[role] = 1 - np.exp(-evidence / scale)
         return scores, citers
 
     def _raise_cited(self, scores: Scores) -> tuple[Scores, dict[int, int]]:
@@ -142,16 +144,16 @@ class Comparison:
         links = links[(leads[links[:, 0]] > 0) & self.among[links[:, 1]]]
         weakest_first = links[np.argsort(leads[links[:, 0]], kind="stable")]
         citers = {cited: citing for citing, cited in weakest_first.tolist()}
-        raised = scores.copy()
-        raised[list(citers)] += _CITED_GAIN * leads[list(citers.values())]
-        return np.minimum(raised, 1), citers
+        # Added as squares, so that many faint citations do not outweigh one from a close case.
+        support = np.sqrt(np.bincount(links[:, 1], leads[links[:, 0]] ** 2, len(scores)))
+        return scores + _CITED_GAIN * support, citers
 
     def _match(self, matter: Matter, role: Role) -> _RoleMatch:
         view, texts = self._view, matter.texts[role]
         words, pairs = story_terms(texts.values())
         overlap = bm25.by_case(view, words, self.among)
         overlap += _PAIR_WEIGHT * bm25.by_case(view, pairs, self.among)
-        match = _RoleMatch(words=1 - np.exp(-overlap / 2))
+        match = _RoleMatch(words=overlap)
         if self._meaning:
             total = np.sum(_own_vectors(view, self._meaning, matter, role), axis=0)
             match.mean = mean = total / np.linalg.norm(total)

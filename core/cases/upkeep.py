@@ -46,7 +46,7 @@ class Upkeep:
 
     def label(self, entry: Entry) -> None:
         judgment = self._catalogue.judgment(entry)
-        self.writer.set_roles(entry, self.labeller.label(judgment, cache=entry.origin != "upload"))
+        self.writer.set_roles(entry, self.labeller.label(judgment))
 
     def correct(self, entry: Entry, position: int, role: Role) -> None:
         if not 0 <= position < entry.size:

@@ -41,7 +41,7 @@ class Uploads:
         def store() -> Upload:
             if known := self._held(text_digest(judgment), context):
                 return Upload(known, new=False)
-            labelled = self._upkeep.labeller.label(judgment, cache=False)
+            labelled = self._upkeep.labeller.label(judgment)
             case_id = f"upload_{secrets.token_hex(4)}"
             self._upkeep.writer.add_upload(labelled.but(case_id=case_id), context)
             if stored := self._held(text_digest(judgment), context):
