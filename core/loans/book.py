@@ -1,7 +1,7 @@
 """One loaded loan book: a generation's files, read under the present default statuses."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -29,9 +29,17 @@ class Outcomes(Value):
     repaid: tuple[str, ...]
 
     @classmethod
-    def among(cls, statuses: Iterable[Scalar], settings: LoanSettings) -> "Outcomes":
-        bad = {name.casefold() for name in settings.default_statuses}
-        good = {name.casefold() for name in settings.repaid_statuses} - bad
+    def among(
+        cls, statuses: Iterable[Scalar], settings: LoanSettings, aliases: Mapping[str, str]
+    ) -> "Outcomes":
+        """The settings may name a status as the book does, or as its file did."""
+        meant = {said.casefold(): status.casefold() for said, status in aliases.items()}
+
+        def named(names: tuple[str, ...]) -> set[str]:
+            return {meant.get(name.casefold(), name.casefold()) for name in names}
+
+        bad = named(settings.default_statuses)
+        good = named(settings.repaid_statuses) - bad
         held = sorted(map(str, statuses))
         return cls(
             defaulted=tuple(status for status in held if status.casefold() in bad),
@@ -48,6 +56,8 @@ class Provenance(Value):
     title: str
     currency: str | None
     unknown_statuses: tuple[str, ...] = ()
+    status_aliases: dict[str, str] = {}
+    """What the files called each status."""
 
 
 class Facts(Provenance):
@@ -74,7 +84,8 @@ class Book:
         self.currency = self.facts.currency
         self.dimensions = self.facts.dimensions
         self.columns = (*self.facts.columns, "finished", "defaulted")
-        self.outcomes = Outcomes.among(self.dimensions.get("status", ()), settings)
+        statuses = self.dimensions.get("status", ())
+        self.outcomes = Outcomes.among(statuses, settings, self.facts.status_aliases)
         # Whatever is derived from a book is keyed by its name, and other outcomes change it all.
         digest = hashlib.sha256(self.outcomes.model_dump_json().encode()).hexdigest()[:6]
         self.name = generation.name if self.graph_is_current else f"{generation.name}-{digest}"

@@ -41,7 +41,9 @@ def store_loans(
         numbers=tuple(name for name in columns if pd.api.types.is_numeric_dtype(loans[name])),
         dimensions=dimensions,
         as_of=f"{max(activity):%Y-%m}" if activity else None,
-        graph_outcomes=Outcomes.among(dimensions.get("status", ()), settings),
+        graph_outcomes=Outcomes.among(
+            dimensions.get("status", ()), settings, provenance.status_aliases
+        ),
     )
 
 
