@@ -20,6 +20,8 @@ MAX_PAGES = 1500
 MAX_CHARACTERS = 5_000_000
 _LINE_END_HYPHENS = (0x02, 0xFFFE)  # PDFium's stand-ins for a hyphen that ends a line
 _LEAST_LETTERS_A_PAGE = 40
+_GAP = "\0"
+_LEAST_SPACE = 0.085  # of a line's height
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,7 @@ def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[li
     handle, matrix, x, y = text.raw, raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     row: list[_Glyph] = []
     anchor = last = _Glyph("", 0, 0, 0)  # the row's largest character, and its latest
-    spaced = False
+    cell, letter_end, spaced = raw.FS_RECTF(), 0.0, False
 
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -134,8 +136,15 @@ def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[li
             row = []
         if not row or glyph.size > anchor.size:
             anchor = glyph
-        if row and (spaced or abs(glyph.x - last.x) > 1.3 * max(glyph.size, last.size)):
-            row.append(last._replace(text=" "))
+        gapped = False
+        if letter.isalpha() and not rotation:
+            # PDFium misses the spaces of tightly set lines, so the gaps are measured too.
+            raw.FPDFText_GetLooseCharBox(handle, index, cell)
+            gap = (cell.left - letter_end) / max(cell.top - cell.bottom, 1)
+            gapped, letter_end = last.text.isalpha() and gap > _LEAST_SPACE, cell.right
+        spaced |= abs(glyph.x - last.x) > 1.3 * max(glyph.size, last.size)
+        if row and (spaced or gapped):
+            row.append(last._replace(text=" " if spaced else _GAP))
         row.append(glyph)
         last, spaced = glyph, False
     if row:
@@ -143,6 +152,9 @@ def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[li
 
 
 def _line(row: list[_Glyph], right: float) -> Line:
+    if sum(glyph.text == _GAP for glyph in row) > 0.2 * len(row):  # its letters are spread out
+        row = [glyph for glyph in row if glyph.text != _GAP]
+    row = [glyph._replace(text=" ") if glyph.text == _GAP else glyph for glyph in row]
     size = Counter(round(glyph.size, 1) for glyph in row).most_common(1)[0][0]
     baseline = next(glyph.y for glyph in row if round(glyph.size, 1) == size)
     raised: list[tuple[int, int]] = []

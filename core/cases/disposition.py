@@ -25,14 +25,15 @@ _WORDING: dict[Disposition, str] = {
     "unclear": "The order does not plainly allow or dismiss the matter",
 }
 _REPORTER_LINE = re.compile(
-    r"(?:appeals?|petitions?|applications?) (?P<result>partly allowed|allowed|dismissed|disposed of)"
-    r"|order(?:ed)? accordingly"
+    r"(?:appeals?|petitions?|applications?) (?P<result>partly allowed|allowed|dismissed"
+    r"|disposed of)|order(?:ed)? accordingly"
 )
 _REPORTED: dict[str | None, Disposition] = {
     "allowed": "allowed",
     "dismissed": "dismissed",
     "partly allowed": "partly_allowed",
 }
+_QUOTED = re.compile(r"""\.["”][\d. ]{0,8}$""")
 _TAIL = 12
 """The closing sentences that are read whatever their role."""
 _LONG_TAIL = 45
@@ -74,6 +75,10 @@ def _read(judgment: Judgment) -> Reading:
     # A party's submission or the history of the case is never the order.
     own = [at for at in longer if at >= end - 2 or not sentences[at].role.startswith("Arguments")]
     orders = [(at, order) for at in own for order in orders_in(texts[at], texts.get(at - 1, ""))]
+    # Nor is a quoted one, where the court goes on to make its own.
+    unquoted = [(at, order) for at, order in orders if not _QUOTED.search(sentences[at].text)]
+    if unquoted and unquoted[-1] == orders[-1]:
+        orders = unquoted
     last = [(at, order) for at, order in orders if at in closing]
     if last:
         return _from_orders(last, texts, decision)
@@ -87,7 +92,7 @@ def _read(judgment: Judgment) -> Reading:
 def _trial_verdict(judgment: Judgment, texts: dict[int, str]) -> list[int]:
     if re.search("Supreme|High Court|Tribunal|Commission", judgment.court or ""):
         return []
-    if any(shows("appellate", text) for text in texts.values()):
+    if sum(shows("appellate", text) for text in texts.values()) > len(texts) / 25:
         return []
     return [at for at, text in texts.items() if shows("verdict", text)][-2:]
 

@@ -71,10 +71,8 @@ def build_documents(content: str | bytes, name: str) -> list[BuildDocument]:
         )
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        where = ".".join(map(str, fault["loc"]))
-        raise InputError(
-            f"{name} is not in BUILD's JSON format: {fault['msg']}{f' at {where}' if where else ''}."
-        ) from None
+        where = f" at {'.'.join(map(str, fault['loc']))}" if fault["loc"] else ""
+        raise InputError(f"{name} is not in BUILD's JSON format: {fault['msg']}{where}.") from None
     return [_document(entry, name) for entry in entries]
 
 

@@ -16,7 +16,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _GIVEN = re.compile(
-    r"(?:(?:date\s*of\s*(?:the\s*)?|and )(?:judge?ment|decision|order|pronouncement)(?: ?[/&] ?order)?"
+    r"(?:(?:date\s*of\s*(?:the\s*)?|and )(?:judge?ment|decision|order|pronouncement)"
+    r"(?: ?[/&] ?order)?"
     r"|pronounc\w+(?:\s*(?:of\s*|the\s*)*judge?ment)?|decided|delivered|announced"
     r"|(?:judge?ment|decision|order)\s*(?:on|date)|dated?\s*(?:on\s*)?this|day,?\s*(?:this\s*)?the)"
     r"(?:\W|\b(?:on|the|this|in|open|court)\b)*$",

@@ -7,7 +7,8 @@ MAX_LINES = 250
 
 _TITLE_WORD = r"J ?U ?D ?G ?E? ?M ?E ?N ?T|O ?R ?D ?E ?R"
 _OPENING = re.compile(
-    rf"\W*(?:(?:oral|common|final|cav|reportable) )?(?:{_TITLE_WORD})(?: ?\((?:oral|per\b)[^)]*\)?)?\W*"
+    rf"\W*(?:(?:oral|common|final|cav|reportable) )?(?:{_TITLE_WORD})"
+    r"(?: ?\((?:oral|per\b)[^)]*\)?)?\W*"
     r"|The judge?ment (?:of the court )?was delivered by.{0,60}",
     re.IGNORECASE,
 )

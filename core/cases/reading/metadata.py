@@ -18,8 +18,10 @@ _NEUTRAL = re.compile(
     r"\b20\d\d ?:? ?INSC ?:? ?\d{1,5}\b|\b20\d\d:[A-Z]{2,6}(?:-[A-Z]{1,4})?:\d{1,7}(?:-[DF]B)?"
 )
 _REPORTED = re.compile(
-    r"[(\[]\d{4}[)\]] \d{1,2} (?:SCC|S\.?C\.?R\.?) \d{1,4}|AIR \d{4} (?:SC|SUPREME COURT|[A-Z][a-z]+) \d{1,4}"
-    r"|\d{4} AIR \d{1,4}|\d{4} SC[CR] (?:Supl\. )?(?:\(\d{1,2}\) ?)?\d{1,4}|\d{4} SCC OnLine \w+ \d{1,6}"
+    r"[(\[]\d{4}[)\]] \d{1,2} (?:SCC|S\.?C\.?R\.?) \d{1,4}"
+    r"|AIR \d{4} (?:SC|SUPREME COURT|[A-Z][a-z]+) \d{1,4}"
+    r"|\d{4} AIR \d{1,4}|\d{4} SC[CR] (?:Supl\. )?(?:\(\d{1,2}\) ?)?\d{1,4}"
+    r"|\d{4} SCC OnLine \w+ \d{1,6}"
 )
 _SUPREME_COURT_SIGNS = re.compile(
     r"\bINSC\b|S\.C\.R\.|PETITIONER:.{0,400}DATE OF JUDGMENT", re.DOTALL

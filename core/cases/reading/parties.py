@@ -36,7 +36,8 @@ _LEADING = re.compile(
     re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
-    rf"\.{{2,}}|…|[-_=]{{3,}}|[ .(\n-]{_STATUS}(?![a-z])|\b[swdrc] ?/ ?(?:o|at|by)|\b(?:son|wife|daughter|widow) of"
+    rf"\.{{2,}}|…|[-_=]{{3,}}|[ .(\n-]{_STATUS}(?![a-z])|\b[swdrc] ?/ ?(?:o|at|by)"
+    r"|\b(?:son|wife|daughter|widow) of"
     r"|\baged?\b|\b(?:through|thr|thru|represented|rep|reptd|having|residing|resident|acting)\b"
     r"|\bby (?:its|sri|shri|mr|smt)\b|\(by\b|\[|\bocc\b|\bdate of\b|\b(?:coram|bench)\b ?:"
     r"|\b(?:a company|a partnership|a body|registered office|regd\.? office|head office)\b"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 
 from core.cases.reading.rows import Row
@@ -35,9 +36,7 @@ def print_rows(pages: Sequence[Page]) -> tuple[list[Row], list[str]]:
         cut = _footnotes_start(body, page, size, open_note)
         open_note = body[-1] if cut < len(body) else None
         bodies.append(body[:cut])
-    steps = [
-        b.baseline - a.baseline for body in bodies for a, b in zip(body, body[1:], strict=False)
-    ]
+    steps = [b.baseline - a.baseline for body in bodies for a, b in pairwise(body)]
     leading = median(steps) if steps else size
     rows = [
         row for page, body in zip(pages, bodies, strict=True) for row in _rows(body, page, leading)

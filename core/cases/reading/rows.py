@@ -12,8 +12,8 @@ _STAMP = re.compile(
     r"|Indian Kanoon - https?://\S+(?: \d{1,4}$)?"
     r"|https?://(?:www\.)?(?:judis\.nic\.in|mhc\.tn\.gov\.in)\S*(?: SUPREME COURT OF INDIA)?"
     r"|Signature Not Verified"
-    r"|(?:Signing )?Date: ?(?:\d{4}\.\d\d\.\d\d|\d\d\.\d\d\.\d{4}) \d\d:\d\d:\d\d(?: IST| ?\+05'?30'?)?"
-    r"(?: Reason:)?",
+    r"|(?:Signing )?Date: ?(?:\d{4}\.\d\d\.\d\d|\d\d\.\d\d\.\d{4}) \d\d:\d\d:\d\d"
+    r"(?: IST| ?\+05'?30'?)?(?: Reason:)?",
     re.IGNORECASE,
 )
 _NOT_TEXT = re.compile(

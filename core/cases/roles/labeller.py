@@ -27,9 +27,7 @@ class RoleLabeller:
         """Whether the model learned from the sample alone, because BUILD could not be had."""
         return self._store.get(no_progress).weak
 
-    def label(
-        self, judgment: Judgment, progress: Progress = no_progress, *, cache: bool = False
-    ) -> Judgment:
+    def label(self, judgment: Judgment, progress: Progress = no_progress) -> Judgment:
         """With roles and its disposition. A role that a person gave is never changed."""
         sentences = judgment.sentences
         if all(sentence.labelled_by in _SETTLED for sentence in sentences):

@@ -6,17 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from core.cases.judgment import ROLES
+from core.cases.roles.choice import choose
 from core.cases.roles.features import Sheet, context
-from core.cases.roles.labels import NONE, PREAMBLE, TO_ROLES
+from core.cases.roles.labels import PREAMBLE, TO_ROLES
 from core.cases.roles.linear import WordModel
 from core.cases.roles.network import predict
 from core.cases.roles.optimiser import Weights
 from core.cases.roles.terms import Floats, Vocabulary
 from core.query import Role
-
-_RARITY = 0.15
-"""How far a close call leans to the rarer role, as a power of the roles' shares."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +29,9 @@ class RoleModel:
         suggested = self.words.features(self.vocabulary.matrix(sheet.terms))
         features = np.hstack([context(sheet), suggested, sheet.typography])
         labels = np.mean([predict(network, features) for network in self.networks], axis=0)
-        chances = labels @ TO_ROLES
-        if not headed and labels[0, PREAMBLE] < 0.5:
-            # Text without a cause title is the court's prose alone, so all of it has a role.
-            chances[:, NONE] = 0
-            chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-30)
-        best = (chances / self.shares**_RARITY).argmax(axis=1)
-        return [(ROLES[at], float(row[at])) for at, row in zip(best, chances, strict=True)]
+        if headed:
+            labels[0] = np.eye(labels.shape[1])[PREAMBLE]
+        return choose(labels @ TO_ROLES, sheet, self.shares, headed=labels[0, PREAMBLE] > 0.5)
 
     def save(self, path: Path) -> None:
         arrays = {

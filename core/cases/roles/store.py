@@ -82,7 +82,8 @@ def _sample() -> list[Labelled]:
 @cache
 def _features() -> str:
     """A model is of no use with other cues, or other code, than it was trained with."""
-    return hashlib.sha256(repr((KIND.format, wording())).encode()).hexdigest()[:12]
+    learned = {name: wording()[name] for name in ("cues", "parties", "speakers")}
+    return hashlib.sha256(repr((KIND.format, learned)).encode()).hexdigest()[:12]
 
 
 def _open(generation: Generation) -> Stored | None:

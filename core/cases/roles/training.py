@@ -1,4 +1,4 @@
-"""Train the role model from labelled judgments. It is seeded, so the same text gives the same model."""
+"""Train the role model from labelled judgments. Training is seeded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
