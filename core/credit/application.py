@@ -141,7 +141,8 @@ class Reader:
             return _choice(about, str(typed), self._inputs.get(name))
         number = _number(about, typed)
         if number is None or not about.low <= number <= about.high:
-            raise ValueError(f"{about.label} must be {_allowed(about)}, not “{str(typed)[:30]}”.")
+            as_typed = str(typed).removesuffix(".0")[:30]
+            raise ValueError(f"{about.label} must be {_allowed(about)}, not “{as_typed}”.")
         return int(number) if number.is_integer() else number
 
     def _outside(self, known: "Input", value: Scalar) -> str:
@@ -202,11 +203,20 @@ def _allowed(about: Field) -> str:
     return f"a whole number {ends}" if about.unit == "count" else ends
 
 
+def _as_in_a_book(about: Field, typed: str) -> str:
+    """Loading a book turns "Rented" into RENT, so the same word on an application must match."""
+    from core.loans.reading import words
+
+    if about.direction:
+        return re.sub(r"(?i)^grade[ _-]?|(?<=\d)\.0$", "", typed)
+    return words.synonyms(about.name.partition("_")[0]).get(words.fold(typed), typed)
+
+
 def _choice(about: Field, typed: str, known: "Input | None") -> str:
     if known is None:
         return typed.upper() if about.direction else typed
     spellings = {fold(level): level for level in known.levels}
-    if level := spellings.get(fold(typed)):
+    if level := spellings.get(fold(typed)) or spellings.get(fold(_as_in_a_book(about, typed))):
         return level
     if known.direction:
         raise ValueError(

@@ -14,16 +14,15 @@ from core.credit import answers
 from core.credit.application import Application, suggest_field
 from core.credit.deciding import Outcome, judge
 from core.credit.decision_text import unused_notes
-from core.credit.fields import FIELD_NAMES, FIELDS, fold
+from core.credit.fields import FIELDS
+from core.credit.layout import Layout
 from core.credit.policy import VERDICTS
 from core.credit.reasons import MOST_REASONS
 from core.credit.registry import Version
 from core.credit.wording import nouns
 from core.errors import InputError
 from core.exports import safe_cell
-from core.loans.formats import counted, listed
-from core.loans.reading.columns import column_for
-from core.loans.reading.numbers import decimal_mark
+from core.loans.formats import counted
 from core.loans.reading.tables import read_table
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 ADDED_COLUMNS = ("default_probability", "decision", "reasons", "problem")
 _ROWS_AT_ONCE = 2000
-_DECIMAL_COMMA = str.maketrans({",": ".", ".": ",", " ": "", "\xa0": "", "\u202f": ""})
 
 
 @dataclass
@@ -59,18 +57,17 @@ def score_file(
     """Write the file's rows to `out` as CSV with the added columns, and record the decisions."""
     table = read_table(path)
     header = table.header
-    columns = _match_columns(header, path)
+    layout = Layout(header, path.name)
     version, standing = credit.serving(progress)
-    scored = Scored(notes=[*_column_notes(header, columns, version)])
+    scored = Scored(notes=[*_column_notes(header, layout, version)])
     # The columns of an earlier scoring are replaced.
     kept = [at for at, name in enumerate(header) if name not in _rescored(header)]
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow([*(safe_cell(header[at]) for at in kept), *ADDED_COLUMNS])
-    rows, mark = (cells for _, cells in table.rows()), None
+    rows = (cells for _, cells in table.rows())
     while chunk := list(islice(rows, _ROWS_AT_ONCE)):
-        numeric = [at for name, at in columns.items() if FIELDS[name].unit != "choice"]
-        mark = mark or decimal_mark([cells[at] for cells in chunk for at in numeric])
-        applications = [_read(cells, len(header), columns, mark, version) for cells in chunk]
+        layout.study(chunk)
+        applications = [_read(cells, len(header), layout, version) for cells in chunk]
         if not scored.rows:
             scored.notes += _fraction_notes(applications)
         outcomes = judge(
@@ -95,57 +92,32 @@ def _rescored(header: Sequence[str]) -> tuple[str, ...]:
     return ADDED_COLUMNS if ADDED_COLUMNS[0] in header else ()
 
 
-def _match_columns(header: Sequence[str], path: Path) -> dict[str, int]:
-    """The position of each field's column. A book's own name for it beats any synonym."""
-    found: dict[str, list[int]] = {}
-    for at, title in enumerate(header):
-        name = title if title in FIELDS else column_for(title) or FIELD_NAMES.get(fold(title))
-        if name in FIELDS:
-            found.setdefault(name, []).append(at)
-    columns = {}
-    for name, places in found.items():
-        best = [at for at in places if fold(header[at]) == name] or places
-        if len(best) > 1:
-            titles = listed([f"“{header[at]}”" for at in best])
-            raise InputError(f"{path.name}: {titles} could each be {name}. Keep one of them.")
-        columns[name] = best[0]
-    if not columns:
-        raise InputError(
-            f"{path.name} has no application fields. Its columns are {listed(list(header))}; "
-            "name them as in the loan book, such as loan_amnt, grade and annual_inc."
-        )
-    return columns
-
-
-def _column_notes(
-    header: Sequence[str], columns: dict[str, int], version: Version
-) -> Iterator[str]:
+def _column_notes(header: Sequence[str], layout: Layout, version: Version) -> Iterator[str]:
+    columns = layout.columns
     used = [name for name in columns if name in version.model.fields]
     yield f"Used: {nouns(used) or 'no column'}."
-    others = [title for at, title in enumerate(header) if title and at not in columns.values()]
-    others = [title for title in others if title not in _rescored(header)]
-    for title in others:
-        if (meant := suggest_field(title)) and meant not in columns:
-            yield f"The column “{title}” was not used. Did you mean {meant}?"
+    for column in columns.values():
+        if column.factor != 1:
+            yield f"“{header[column.at]}” was multiplied by {column.factor:g}."
+    taken = {header[column.at] for column in columns.values()} | {"", *_rescored(header)}
+    others = [heading for heading in header if heading not in taken]
+    for heading in others:
+        if (meant := suggest_field(heading)) and meant not in columns:
+            yield f"The column “{heading}” was not used. Did you mean {meant}?"
     yield from unused_notes([*(name for name in columns if name not in used), *others])
 
 
-def _read(
-    cells: Sequence[str], width: int, columns: dict[str, int], mark: str | None, version: Version
-) -> Application:
-    if any(cells[width:]):
+def _read(cells: Sequence[str], width: int, layout: Layout, version: Version) -> Application:
+    if len(cells) > width:
         problem = (
             f"The row has {len(cells)} cells and the header has {width}, so its values may be in "
             f"the wrong columns. Left over: {', '.join(cells[width:])}"
         )
-        return Application(problems={"": problem})
-    features = {name: cells[at] for name, at in columns.items()}
-    if mark == ",":
-        features = {
-            name: text if FIELDS[name].unit == "choice" else text.translate(_DECIMAL_COMMA)
-            for name, text in features.items()
-        }
-    return version.reader.read(features)
+        return Application(problems={"row": problem})
+    try:
+        return version.reader.read(layout.features(cells))
+    except InputError as error:
+        return Application(problems={"row": str(error)})
 
 
 def _fraction_notes(applications: Sequence[Application]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The allow-list: what is known when somebody applies. No other column can reach the model."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -19,6 +20,8 @@ class Field:
     high: float = 1e12
     """`low` and `high` bound what is possible at all, whatever the book holds."""
     aliases: tuple[str, ...] = ()
+    top_code: float = math.inf
+    """Books record anything higher as this: "10+ years"."""
 
     @property
     def noun(self) -> str:
@@ -37,7 +40,7 @@ _ALL = (
     Field("fico", "FICO score", "count", -1, 300, 900, ("credit_score", "cibil", "cibil_score")),
     Field("purpose", "Purpose", "choice", aliases=("loan_purpose",)),
     Field("home_ownership", "Home ownership", "choice", aliases=("home", "housing")),
-    Field("emp_length", "Time in the job", "years", -1, high=70, aliases=("employment", "emp")),
+    Field("emp_length", "Time in the job", "years", -1, 0, 70, ("employment", "emp"), top_code=10),
     Field("verification_status", "Verification", "choice", aliases=("verified",)),
     Field("inq_last_6mths", "Credit inquiries in 6 months", "count", 1, 0, 200, ("inquiries",)),
     Field("revol_util", "Revolving utilisation", "percent", 1, 0, 200, ("utilisation", "util")),

@@ -48,7 +48,9 @@ class Input(Value):
         return {level: code for code, level in enumerate(self.levels)}
 
     def covers(self, value: Scalar) -> bool:
-        return value in self.seen if self.seen else self.low <= float(value) <= self.high
+        if self.seen:
+            return value in self.seen
+        return self.low <= min(float(value), self.field.top_code) <= self.high
 
     def numbers(self, column: Sequence[Any] | NDArray[Any]) -> Floats:
         if self.levels:

@@ -97,6 +97,7 @@ def test_an_impossible_value_is_refused_with_what_is_allowed(trained, features, 
         ("emp_length", "< 1 year", "emp_length", 0),
         ("home", "rent", "home_ownership", "RENT"),
         ("purpose", "Small business", "purpose", "small_business"),
+        ("home", "Rented", "home_ownership", "RENT"),
         ("grade", "b3", "sub_grade", "B3"),
     ],
 )
@@ -137,6 +138,10 @@ def test_values_outside_the_training_data_are_referred(trained, odd):
     assert decision.default_probability < 0.2
     assert decision.decision == "refer"
     assert "outside the training data" in decision.outside_training[0]
+
+
+def test_a_long_career_is_within_ten_years_or_more(trained):
+    assert trained.ask(loan_amnt=5000, grade="A", emp_length=25).data.approved
 
 
 def test_reasons_carry_the_applicants_values_and_the_adverse_come_first(trained):

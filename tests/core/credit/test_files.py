@@ -50,6 +50,18 @@ def test_decimal_commas_synonyms_and_a_spreadsheet(trained, score):
     assert [float(row["default_probability"]) for row in rows] == [expected, expected]
 
 
+def test_units_in_headings_are_applied_and_said(trained, score):
+    (row,), scored = score('Amount (k),Term (years),Monthly income\n15,5,"4,000"\n')
+    asked = trained.ask(loan_amnt=15_000, term=60, annual_inc=48_000).data
+    assert float(row["default_probability"]) == asked.default_probability
+    assert "“Monthly income” was multiplied by 12." in scored.notes
+
+
+def test_a_number_that_reads_two_ways_is_not_guessed(score):
+    (row,), _ = score("loan_amnt;grade\n15.000;B\n")
+    assert "decimal or a thousands mark" in row["problem"]
+
+
 def test_bad_rows_are_kept_in_place_and_explained(score):
     rows, scored = score(
         "loan_amnt,grade,dti\n5000,B,12\nlots,B,12\n5000,,\n5,000,B,12\n90000,A,1\n5000,Z,-1\n"
