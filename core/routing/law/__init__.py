@@ -1,0 +1,1 @@
+"""Readers of questions about statutes and judgments."""

@@ -1,0 +1,112 @@
+"""Every phrase that the router knows: the vocabulary files, and the loaded book's own words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from core.query import Scalar
+from core.routing.phrases import Phrases, vocabulary
+from core.routing.spelling import Speller
+from core.routing.tokens import tokenise
+from core.vocabulary import BookVocabulary
+
+_SPAN_FILES = ("loans", "grammar")
+_MOST_VALUES = 2000
+"""Of one dimension. A column with more holds identifiers, not words that people type."""
+_GRADES = {
+    "grade": tuple("ABCDEFG"),
+    "sub_grade": tuple(f"{letter}{step}" for letter in "ABCDEFG" for step in range(1, 6)),
+}
+
+
+class Meaning(NamedTuple):
+    kind: str
+    name: str
+    values: tuple[Scalar, ...] = ()
+    """For the kind `value`, whose `name` is a dimension."""
+
+
+class Lexicon:
+    def __init__(self, book: BookVocabulary | None) -> None:
+        self.book = book
+        self.currency = book.currency if book else None
+        self._held = book.dimensions if book else {}
+        self._spellings: dict[tuple[str, Scalar], tuple[Scalar, ...]] = {}
+        meanings = _built_in() | dict(self._book_phrases())
+        self.spans = Phrases(meanings)
+        self.topics = _topics()
+        telling = {phrase for phrase, meaning in meanings.items() if meaning.kind != "filler"}
+        self.speller = Speller(" ".join(telling).split(), self.topics.words(), self.spans.words())
+
+    def values_of(self, dimension: str) -> tuple[Scalar, ...]:
+        """What the book holds, or for want of that, what any book might."""
+        usual = _GRADES.get(dimension) or tuple(
+            map(_typed, vocabulary("values").get(dimension, ()))
+        )
+        return self._held.get(dimension) or usual
+
+    def spelled(self, dimension: str, value: Scalar) -> tuple[Scalar, ...]:
+        """A built-in value as the book has it: "Late" may be two statuses, "TX" may be "Texas"."""
+        return self._spellings.get((dimension, value), (value,))
+
+    def _book_phrases(self) -> Iterator[tuple[str, Meaning]]:
+        built_in = _built_in()
+        own: dict[tuple[str, Scalar], list[Scalar]] = defaultdict(list)
+        for name in self.book.numbers if self.book else ():
+            if _is_free(phrase := _phrase(name)):
+                yield phrase, Meaning("field", name)
+        for dimension, values in self._held.items():
+            if _is_free(phrase := _phrase(dimension)) and not dimension.endswith("_band"):
+                yield phrase, Meaning("dimension", dimension)
+            if dimension in ("month", "quarter") or dimension.endswith("_band"):
+                continue
+            for value in values[:_MOST_VALUES]:
+                if not isinstance(value, str) or len(phrase := _phrase(value)) < 3:
+                    continue
+                known = built_in.get(phrase) or built_in.get(_phrase(value.partition("(")[0]))
+                if known and known[:2] == ("value", dimension) and known.values[0] not in values:
+                    own[dimension, known.values[0]].append(value)
+                if _is_free(phrase) and phrase not in ("none", "other") and phrase[0].isalpha():
+                    yield phrase, Meaning("value", dimension, (value,))
+        self._spellings = {key: tuple(values) for key, values in own.items()}
+
+
+def _phrase(name: str) -> str:
+    return " ".join(token.text for token in tokenise(name))
+
+
+def _is_free(phrase: str) -> bool:
+    """A book may claim a new phrase, or one that is otherwise known only as missing."""
+    known = _built_in().get(phrase)
+    return bool(phrase) and (known is None or known.kind == "condition")
+
+
+def _typed(value: str) -> Scalar:
+    return int(value) if value.isdigit() else value
+
+
+@cache
+def _built_in() -> dict[str, Meaning]:
+    """Where two entries share a phrase, the more telling one is added later and wins."""
+    meanings: dict[str, Meaning] = {}
+    for file in ("filler", *reversed(_SPAN_FILES)):
+        for kind, entries in vocabulary(file).items():
+            for name, phrases in reversed(entries.items()):
+                meanings |= dict.fromkeys(phrases, Meaning(kind, name))
+    for dimension, entries in vocabulary("values").items():
+        for value, phrases in entries.items():
+            meanings |= dict.fromkeys(phrases, Meaning("value", dimension, (_typed(value),)))
+    return meanings
+
+
+@cache
+def _topics() -> Phrases[tuple[str, ...]]:
+    cues: dict[str, tuple[str, ...]] = {}
+    for file in ("topics", "legal_frames"):
+        for table, entries in vocabulary(file).items():
+            for key, phrases in entries.items():
+                name = f"{table}.{key}"
+                for phrase in phrases:
+                    cues[phrase] = (*cues.get(phrase, ()), name)
+    return Phrases(cues)

@@ -1,0 +1,1 @@
+"""Readers of questions about the loan book and about one application."""

@@ -1,0 +1,71 @@
+"""The numeric columns: which numbers are plausible for each, and how it is averaged or banded."""
+
+from dataclasses import dataclass
+
+from core.query import Metric
+from core.routing.loans.spans import Quantity, Unit
+
+
+@dataclass(frozen=True)
+class Field:
+    words: str
+    """What to call it, in words that read back as this field."""
+    units: tuple[Unit, ...] = ("plain", "money", "percent", "months", "years")
+    low: float = float("-inf")
+    high: float = float("inf")
+    band: str | None = None
+    average: Metric | None = None
+
+    def takes(self, quantity: Quantity) -> bool:
+        return quantity.unit in self.units
+
+    def expects(self, quantity: Quantity) -> bool:
+        return self.low <= quantity.number <= self.high
+
+
+_MONEY: tuple[Unit, ...] = ("plain", "money")
+_RATE: tuple[Unit, ...] = ("plain", "percent")
+_TIME: tuple[Unit, ...] = ("plain", "months", "years")
+_COUNT: tuple[Unit, ...] = ("plain",)
+FIELDS = {
+    "loan_amnt": Field("amount", _MONEY, 100, band="amount_band", average="avg_loan_amount"),
+    "annual_inc": Field("income", _MONEY, 500, band="income_band", average="avg_income"),
+    "monthly_inc": Field("monthly income", _MONEY, 100, band="income_band", average="avg_income"),
+    "int_rate": Field("interest rate", _RATE, 0, 50, "rate_band", "avg_interest_rate"),
+    "dti": Field("DTI", _RATE, 0, 100, "dti_band", "avg_dti"),
+    "fico": Field("FICO", _COUNT, 300, 900, "fico_band"),
+    "term": Field("term", _TIME, 1, 480),
+    "emp_length": Field("employment length", _TIME, 0, 60, "emp_length"),
+    "revol_util": Field("utilisation", _RATE, 0, 200),
+    "revol_bal": Field("revolving balance", _MONEY, 0),
+    "installment": Field("instalment", _MONEY, 10),
+    "inq_last_6mths": Field("inquiries", _COUNT, 0, 30),
+    "delinq_2yrs": Field("past delinquencies", _COUNT, 0, 30),
+    "pub_rec": Field("public records", _COUNT, 0, 30),
+    "pub_rec_bankruptcies": Field("bankruptcies", _COUNT, 0, 10),
+    "open_acc": Field("open accounts", _COUNT, 0, 100),
+    "total_acc": Field("total credit lines", _COUNT, 0, 200),
+    "credit_history_years": Field("credit history", _TIME, 0, 80),
+}
+COUNTS = frozenset(name for name, each in FIELDS.items() if each.units == _COUNT) - {"fico"}
+
+
+def field(name: str) -> Field:
+    """A column that only the loaded book has takes any number."""
+    return FIELDS.get(name) or Field(name.replace("_", " "))
+
+
+def in_units_of(name: str, quantity: Quantity) -> tuple[str, float]:
+    """The column that a quantity for a field goes to, and the factor that puts it in its units."""
+    if name in ("annual_inc", "monthly_inc"):
+        return "annual_inc", quantity.per_year or (12 if name == "monthly_inc" else 1)
+    if name == "term":
+        in_years = quantity.unit == "years" or (
+            quantity.unit == "plain" and 0 < quantity.number <= 5
+        )
+        return name, 12 if in_years else 1
+    if name == "int_rate" and quantity.per_year:
+        return name, quantity.per_year
+    if name in ("int_rate", "dti", "revol_util") and quantity.unit == "plain":
+        return name, 100 if 0 < quantity.number < 1 else 1
+    return name, 1 / 12 if name == "emp_length" and quantity.unit == "months" else 1

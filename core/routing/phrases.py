@@ -1,0 +1,67 @@
+"""The vocabulary files, and a table that finds their phrases among tokens."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from core.routing.tokens import Token
+
+T = TypeVar("T")
+VOCABULARY = Path(__file__).parent / "vocabulary"
+_CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
+
+
+@cache
+def vocabulary(name: str) -> dict[str, dict[str, list[str]]]:
+    """One file's phrases, spelled out, by table and key."""
+    tables = tomllib.loads((VOCABULARY / f"{name}.toml").read_text(encoding="utf-8"))
+    return {
+        table: {key: list(_spelled_out(patterns)) for key, patterns in entries.items()}
+        for table, entries in tables.items()
+    }
+
+
+def _spelled_out(patterns: str) -> Iterator[str]:
+    for pattern in patterns.replace("\n", ",").split(","):
+        if "(" in pattern or "[" in pattern:
+            for parts in product(*map(_choices, _CHOICE.split(pattern))):
+                yield " ".join("".join(parts).split())
+        elif phrase := pattern.strip():
+            yield phrase
+
+
+def _choices(part: str) -> list[str]:
+    if part.startswith(("(", "[")):
+        return part[1:-1].split("|") + ([""] if part[0] == "[" else [])
+    return [part]
+
+
+class Phrases(Generic[T]):
+    """A phrase in the singular matches its plural too; one in the plural matches only that."""
+
+    def __init__(self, meanings: dict[str, T]) -> None:
+        self.meanings = meanings
+        self._openings: set[str] = set()
+        for phrase in meanings:
+            while (phrase := phrase.rpartition(" ")[0]) and phrase not in self._openings:
+                self._openings.add(phrase)
+
+    def at(self, tokens: Sequence[Token], first: int) -> list[tuple[int, T]]:
+        """Each phrase that starts at a token, as where it stops and what it means. Best last."""
+        found = []
+        openings = [""]
+        for index in range(first, len(tokens)):
+            token = tokens[index]
+            forms = (token.text,) if token.text == token.singular else (token.singular, token.text)
+            phrases = [opening + form for opening in openings for form in forms]
+            found += [(index + 1, self.meanings[p]) for p in phrases if p in self.meanings]
+            if not (openings := [f"{p} " for p in phrases if p in self._openings]):
+                break
+        return found
+
+    def words(self) -> set[str]:
+        return set(" ".join(self.meanings).split())

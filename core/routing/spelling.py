@@ -1,0 +1,78 @@
+"""Typos, put right when one word of the vocabulary is a slip of the finger away."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from core.routing.phrases import VOCABULARY
+from core.routing.tokens import Token, singular
+
+_MOST_TYPOS = 200
+"""Unknown words looked up in one message. A longer text is pasted, and is searched as it is."""
+
+
+class Speller:
+    def __init__(self, *tiers: Iterable[str]) -> None:
+        """Of two equally near words, the one from the earlier tier wins."""
+        self._tier = {word: n for n, tier in reversed(list(enumerate(tiers))) for word in tier}
+        self._nearest = lru_cache(maxsize=4096)(self._look_up)
+
+    def respell(self, tokens: list[Token]) -> None:
+        known = self._tier
+        unknown = [
+            token
+            for token in tokens
+            if token.kind == "word" and token.text not in known and token.singular not in known
+        ]
+        for token in unknown[:_MOST_TYPOS]:
+            if word := self._nearest(token.text):
+                token.text, token.singular, token.respelled = word, singular(word), True
+
+    def near(self, word: str) -> str | None:
+        """The word that this would be a typo of, were it not English itself."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        if word in self._tier or singular(word) in self._tier:
+            return None
+        near = process.extract(
+            word,
+            self._by_initial.get(word[0], ()),
+            scorer=OSA.distance,
+            score_cutoff=1 if len(word) < 9 else 2,
+            limit=8,
+        )
+        slips = [
+            (distance, self._tier.get(meant, 9), sorted(meant) != sorted(word), -len(meant), meant)
+            for meant, distance, _ in near
+            if _is_slip(word, meant)
+        ]
+        return min(slips)[-1] if slips else None
+
+    def _look_up(self, word: str) -> str | None:
+        if not 3 <= len(word) <= 20 or not word.isalpha() or word in self._english:
+            return None
+        if meant := self.near(word):
+            return meant
+        stem = singular(word)
+        meant = self.near(stem) if stem != word and len(stem) > 3 else None
+        return meant if not meant or meant.endswith("s") else f"{meant}s"
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        by_initial = defaultdict(list)
+        for word in sorted(self._tier):
+            if len(word) >= 3:
+                by_initial[word[0]].append(word)
+        return by_initial
+
+    @cached_property
+    def _english(self) -> frozenset[str]:
+        lines = (VOCABULARY / "not_typos.txt").read_text(encoding="utf-8").splitlines()
+        return frozenset(word for line in lines if line[:1] != "#" for word in line.split())
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """The shorter the word, the more other words are near it, and the less may be put right."""
+    swapped = sorted(typed) == sorted(meant)
+    return swapped or len(typed) >= 5 or (len(typed) == 4 and len(meant) == 5)

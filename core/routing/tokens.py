@@ -1,0 +1,85 @@
+"""Text cut into words, numbers and marks. Everything later matches whole tokens."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+_TOKEN = re.compile(
+    r"""
+      (?P<bullet>^[ ]*(?:\d{1,2}[.)]|[-*•◦▪])[ ]+)
+    | (?P<code>\b[a-g][1-5]\b(?![.,]\d))
+    | (?P<number>\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
+    | (?P<word>[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?)
+    | (?P<skipped>/-|_|'(?!\d\d\b))
+    | (?P<mark>\n|\S)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_ABBREVIATIONS = frozenset(
+    """amt approx avg bal dept dr emp etc excl inc incl int max min mo mos mr mrs ms mths nos pct
+    pls rs sec util v viz vs yr yrs""".split()
+)
+_MARKS = frozenset("·\n.,;:?!()[]{}\"'-—/|=<>+&%#@$₹€£×")
+_LONGEST_NUMBER = 20
+
+
+@dataclass(slots=True)
+class Token:
+    kind: Literal["word", "number", "mark"]
+    text: str
+    """In lower case, without apostrophes, and respelled if it was a typo."""
+    singular: str
+    start: int
+    end: int
+    respelled: bool = False
+
+
+def singular(word: str) -> str:
+    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+
+
+def tokenise(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(text):
+        kind, typed, (start, end) = found.lastgroup, found[0], found.span()
+        if kind == "number" and len(typed) <= _LONGEST_NUMBER:
+            typed = typed.replace(",", "")
+            if _is_negative(text, start, tokens):
+                typed, start = f"-{typed}", tokens.pop().start
+            tokens.append(Token("number", typed, typed, start, end))
+        elif kind in ("word", "code", "number"):
+            word = typed.lower().removesuffix("'s").replace("'", "")
+            tokens.append(Token("word", word, singular(word), start, end))
+        elif kind == "mark" and typed in _MARKS and not _is_glue(text, start, tokens):
+            tokens.append(Token("mark", typed, typed, start, end))
+    return tokens
+
+
+def _is_negative(text: str, start: int, tokens: list[Token]) -> bool:
+    if len(tokens) < 2 or text[start - 1] != "-" or text[start - 2] not in " =":
+        return False
+    return not _ends_a_number(text, tokens[-2])
+
+
+def _ends_a_number(text: str, token: Token) -> bool:
+    return token.kind == "number" or text[token.start - 1 : token.start].isdigit()
+
+
+def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
+    """Whether a hyphen or a full stop only holds a word together: "charge-off", "p.a."."""
+    if not tokens or tokens[-1].end != at:
+        return False
+    last, following = tokens[-1], text[at + 1 : at + 4]
+    if text[at] == ".":
+        initial = len(last.text) == 1 and last.kind == "word"
+        dotted = following[:1].isalpha() or text[at - 2 : at - 1] == "."
+        numero = last.text == "no" and following == " of"
+        return last.text in _ABBREVIATIONS or numero or (initial and dotted)
+    if text[at] != "-" or not following[:1].isalnum():
+        return False
+    if following[0].isdigit():
+        return not _ends_a_number(text, last)
+    grades = re.fullmatch(r"[a-g][1-5]?", last.text) and re.match(r"[a-gA-G][1-5]?\b", following)
+    return not grades

@@ -1,0 +1,1 @@
+"""Trains the classifiers that ship in `weights/`, from the model-written messages here."""
