@@ -6,6 +6,11 @@ from core.query import Query
 
 SHARE = "share"
 FEEDBACK = "feedback"
+COMMANDS = kit.note(
+    "/munshi QUESTION answers privately. /predict opens the application form. "
+    "/munshi schedule every monday 9am QUESTION repeats a question, and /munshi schedules lists "
+    "them. For an alert, say “tell me when…”."
+)
 
 
 def share_button(query: Query, conversation: str, label: str = "Share") -> Block:

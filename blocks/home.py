@@ -11,7 +11,7 @@ from core.answer import Step
 from core.backend import Holding
 
 MAX_BLOCKS = 100
-_ORIGINS = {"sample": "Built-in sample, not real data", "public": "Public data", "own": "Your data"}
+_ORIGINS = {"sample": "Built-in sample", "public": "Public data", "own": "Your data"}
 
 
 def view(about: str, sections: Sequence[Sequence[Block]]) -> Block:
@@ -33,9 +33,10 @@ def refusal(reason: str) -> Block:
 def examples(by_heading: Mapping[str, Sequence[Step]]) -> list[Block]:
     blocks: list[Block] = []
     for heading, steps in by_heading.items():
-        buttons = {step.query.id: run_button(step.label, step.query) for step in steps}
-        blocks += [kit.note(heading), *kit.actions(list(buttons.values()))] if buttons else []
-    hint = kit.paragraph("Click one, and the answer arrives in the Messages tab.")
+        # Beside its button rather than on it, because Slack cuts a long label short.
+        rows = [kit.beside(step.label, run_button("Ask", step.query)) for step in steps]
+        blocks += [kit.paragraph(kit.bold(heading)), *rows] if rows else []
+    hint = kit.note("The answer arrives in the Messages tab.")
     return [kit.header("Try a question"), hint, *blocks] if blocks else []
 
 
@@ -44,7 +45,7 @@ def holdings(held: Mapping[str, Holding | str], tz: str) -> list[Block]:
     blocks: list[Block] = []
     for name, holding in held.items():
         summary = holding if isinstance(holding, str) else holding.summary
-        blocks.append(kit.paragraph(kit.bold(f"{name}: "), summary))
+        blocks.append(kit.paragraph(kit.bold(f"{name}\n"), summary))
         if isinstance(holding, Holding) and holding.origin != "empty":
             blocks.append(kit.note(_freshness(holding, tz)))
     return [kit.header("What is loaded"), *blocks] if blocks else []

@@ -49,6 +49,7 @@ class Directory:
         self._lock = threading.Lock()
         self._fresh: TTLCache[tuple[str, str], Any] = TTLCache(_KEPT, FRESH_SECONDS)
         self._last: TTLCache[tuple[str, str], Any] = TTLCache(_KEPT, FALLBACK_SECONDS)
+        self._failed: TTLCache[tuple[str, str], bool] = TTLCache(_KEPT, _PATIENCE)
         try:
             me = web.call("auth.test", patience=20)
         except Rejected as error:
@@ -109,13 +110,18 @@ class Directory:
         with self._lock:
             fresh: T | None = self._fresh.get(key)
             last: T | None = self._last.get(key)
+            failed_just_now = key in self._failed
         if fresh is not None:
             return fresh
+        if failed_just_now:  # one request checks several times, and must not wait each time
+            return last
         try:
             patience = _PATIENCE if last is None else 0
             found = read(self._web.call(method, patience=patience, **{argument: subject}))
         except (Rejected, SlackAway) as error:
             log.info("lookup_failed", extra={"method": method, "why": str(error)})
+            with self._lock:
+                self._failed[key] = True
             return last
         with self._lock:
             self._fresh[key] = self._last[key] = found

@@ -15,7 +15,7 @@ from core.state.schema import now
 from handlers.access import Refused
 from handlers.desk import Pool, Work
 from handlers.failures import explain
-from handlers.intake import Intake
+from handlers.intake import Intake, Rush
 from handlers.lease import BEAT_SECONDS, Lease
 from handlers.pools import Pools, Task
 from handlers.request import Request
@@ -61,6 +61,7 @@ class Dispatcher:
         self._inbox = services.inbox
         self._limit = services.settings.queue_limit
         self._intake = Intake(services.inbox)
+        self._rush = Rush()
         self._lease = Lease(services.inbox)
         self._pools = Pools()
         self._changed = threading.Condition()
@@ -101,6 +102,7 @@ class Dispatcher:
         """Store a request and queue it. When this returns, it may be acknowledged."""
         if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
             raise Overloaded
+        self._rush.note_arrival(time.monotonic())
         with self._changed:
             if request.id in self._seen:
                 return
@@ -188,7 +190,7 @@ class Dispatcher:
 
     def _run(self, turn: Turn, work: Work) -> None:
         if turn.request.kind == "message":  # anything else may have a form to open in time
-            self._intake.give_way()
+            self._rush.wait_out()
         try:
             if self._stopped.is_set():
                 raise Abandoned
@@ -214,7 +216,8 @@ class Dispatcher:
             if following:
                 return following
             if turn.meant_for_bot and not turn.recorded and turn.request.kind != "event":
-                turn.record("done")
+                with suppress(UnavailableError):  # it is done, and an apology must not follow
+                    turn.record("done")
             if turn.out.left_waiting:
                 turn.reply("Done.")
         except Abandoned:

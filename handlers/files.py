@@ -47,6 +47,19 @@ def _read_all(turn: Turn) -> None:
                 raise
             turn.record(error.outcome if isinstance(error, Refused) else "bad_input")
             turn.reply(str(error))
+    _answer_caption(turn)
+
+
+def _answer_caption(turn: Turn) -> None:
+    """Words sent with a file are answered if they ask about it, as "what was the issue?" does."""
+    text, context = turn.request.text, turn.context.but(addressed=False)
+    memory = turn.assistant.conversations.recall(context) if text else None
+    if memory is None or (reading := turn.assistant.read(text, context)) is None:
+        return
+    case_id = getattr(reading.query, "case_id", None)
+    about_it = case_id and case_id == getattr(memory.query, "case_id", None)
+    if about_it and reading.query != memory.query:
+        turn.answer(reading)
 
 
 def _read(turn: Turn, file: SharedFile) -> None:

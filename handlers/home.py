@@ -17,6 +17,8 @@ from handlers.turn import Turn
 log = logging.getLogger(__name__)
 
 RECENT = 5
+EXAMPLES = 2
+"""For each part."""
 
 
 def register(desk: Desk) -> None:
@@ -62,7 +64,7 @@ def _examples(turn: Turn) -> Sequence[Block]:
     context = turn.context
     by_heading: dict[str, list[Step]] = {}
     for heading, questions in guidance.examples(turn.assistant.parts, context).items():
-        readings = ((text, turn.assistant.read(text, context)) for text in questions)
+        readings = ((text, turn.assistant.read(text, context)) for text in questions[:EXAMPLES])
         by_heading[heading] = [
             Step(label=text, query=reading.query)
             for text, reading in readings
@@ -86,7 +88,7 @@ def _loaded(turn: Turn) -> Sequence[Block]:
             try:
                 held[name] = source()
             except MunshiError:
-                held[name] = "not available just now"
+                held[name] = "Not available just now."
     return home.holdings(held, turn.person.tz)
 
 

@@ -2,12 +2,15 @@
 
 import threading
 import time
+from collections import deque
 from concurrent.futures import Future
 
 from core.state.inbox import Inbox, Item
 
-_LULL_SECONDS = 0.02
-_MAX_PAUSE_SECONDS = 0.5
+_RUSH_ARRIVALS = 10
+_RUSH_WINDOW = 0.15
+_LULL = 0.15
+_LONGEST_RUSH = 3.0
 
 
 class Intake:
@@ -16,33 +19,16 @@ class Intake:
         self._lock = threading.Lock()
         self._writing = threading.Lock()
         self._batch: list[tuple[Item, Future[bool]]] = []
-        self._arriving = 0
-        self._crowded_at = 0.0
 
     def store(self, item: Item) -> bool:
         """True if it is new. Requests that arrive during a write share the next transaction."""
         stored: Future[bool] = Future()
         with self._lock:
             self._batch.append((item, stored))
-            self._arriving += 1
-        try:
-            with self._writing:
-                if not stored.done():
-                    self._write()
-            return stored.result()
-        finally:
-            with self._lock:
-                self._arriving -= 1
-                if self._arriving:
-                    self._crowded_at = time.monotonic()
-
-    def give_way(self) -> None:
-        """Workers call this between steps. Slack waits three seconds; an asker can wait longer."""
-        deadline = time.monotonic() + _MAX_PAUSE_SECONDS
-        while (moment := time.monotonic()) < deadline:
-            if self._arriving < 2 and moment - self._crowded_at > _LULL_SECONDS:
-                return
-            time.sleep(_LULL_SECONDS)
+        with self._writing:
+            if not stored.done():
+                self._write()
+        return stored.result()
 
     def _write(self) -> None:
         with self._lock:
@@ -55,3 +41,35 @@ class Intake:
         else:
             for (_, stored), new in zip(batch, results, strict=True):
                 stored.set_result(new)
+
+
+class Rush:
+    """Workers stand aside while requests pour in, or the listeners would queue for the GIL.
+
+    Slack waits three seconds for an acknowledgement, and an asker will wait longer for an answer.
+    After a rush the workers get twice its length, so that a steady flood cannot starve them.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._arrivals: deque[float] = deque(maxlen=_RUSH_ARRIVALS)
+        self._began = self._ends = float("-inf")
+        self._rested = float("-inf")
+
+    def note_arrival(self, moment: float) -> None:
+        with self._lock:
+            self._arrivals.append(moment)
+            if moment >= self._ends:
+                crowded = moment - self._arrivals[0] < _RUSH_WINDOW
+                if len(self._arrivals) < _RUSH_ARRIVALS or not crowded or moment < self._rested:
+                    return
+                self._began = moment
+            self._ends = min(moment + _LULL, self._began + _LONGEST_RUSH)
+            self._rested = self._ends + 2 * (self._ends - self._began)
+
+    def remaining(self, moment: float) -> float:
+        return max(self._ends - moment, 0)
+
+    def wait_out(self) -> None:
+        while seconds := self.remaining(time.monotonic()):
+            time.sleep(seconds)

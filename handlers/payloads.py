@@ -84,7 +84,8 @@ def from_action(body: Payload) -> Request:
     thread = message.get("thread_ts") or container.get("thread_ts")
     thread = thread or message.get("ts") or container.get("message_ts")
     delivery: Delivery = "thread" if conversation else "direct"
-    if container.get("is_ephemeral"):
+    # Slack leaves the message out only when it is ephemeral. In doubt, answer privately.
+    if container.get("is_ephemeral", conversation and not message and "response_url" in body):
         delivery = "private"
     return Request(
         id=digest(body),

@@ -10,13 +10,13 @@ from handlers.desk import Desk
 from handlers.request import as_typed
 from handlers.turn import Turn
 
-JOBS: tuple[Job, ...] = ("cohort", "predict", "law", "case")
+JOBS: tuple[Job, ...] = ("cohort", "law", "case")
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 
 
 def register(desk: Desk) -> None:
     desk.command("/munshi", on_command, area=None)
-    desk.subcommand("help", lambda turn: turn.answer(HelpQuery()), area=None)
+    desk.subcommand("help", on_help, area=None)
     desk.subcommand("sparql", on_sparql, area="loans")
     for job in JOBS:
         desk.subcommand(job, partial(on_job, job=job), area=None)
@@ -49,6 +49,13 @@ def on_command(turn: Turn) -> None:
         turn.hand_to(handler)
     elif not _intercepted(turn):
         turn.ask(turn.request.text)
+
+
+def on_help(turn: Turn) -> None:
+    if turn.request.text:  # as in "help me find the default rate"
+        turn.ask(f"help {turn.request.text}")
+    else:
+        turn.answer(HelpQuery())
 
 
 def on_job(turn: Turn, job: Job) -> None:

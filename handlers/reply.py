@@ -63,7 +63,8 @@ class Reply:
     def channel(self) -> str:
         if self.delivery != "direct":
             return self._request.conversation
-        return self._channel or self._directory.direct_messages(self._request.user)
+        self._channel = self._channel or self._directory.direct_messages(self._request.user)
+        return self._channel
 
     @property
     def thread(self) -> str | None:

@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 from blocks import controls, kit, notices
@@ -12,6 +13,7 @@ from blocks.message import Message
 from blocks.render import render
 from core.answer import Answer
 from core.context import Context
+from core.errors import UnavailableError
 from core.query import Job, Query, Reading
 from core.state.audit import Entry
 from core.state.inbox import Item
@@ -157,7 +159,8 @@ class Turn:
             self.upload(answer.download.filename, answer.download.content)
         ts = self.out.send(message)
         if ts and not self.out.thread:
-            self.assistant.remember(answer, self.context.but(thread=ts))
+            with suppress(UnavailableError):  # the answer is out, and an apology must not follow
+                self.assistant.remember(answer, self.context.but(thread=ts))
         seconds = (now() - self.at).total_seconds()
         told = {"route": answer.query.route, "status": answer.status, "seconds": round(seconds, 3)}
         log.info("answered", extra={"request": self.request.id} | told)
@@ -171,6 +174,8 @@ class Turn:
         below = kit.actions([*buttons, *controls.feedback_buttons(self.request.id)])
         if answer.download and self.out.delivery == "private":
             below.insert(0, kit.note("The file is in your direct messages with me."))
+        if answer.query.route == "help":
+            below.insert(0, controls.COMMANDS)
         self.offer(*answer.offered)
         self.record(answer.status)
         return render(answer, above=above, below=below)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError, SlackRequestError
 
@@ -66,16 +67,27 @@ class Web:
             retry_handlers=[],
         )
         self.closed = threading.Event()
+        self._lock = threading.Lock()
+        self._not_before: LRUCache[tuple[str, object], float] = LRUCache(1000)
 
     def call(self, method: str, *, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
         """For methods that are safe to repeat."""
         return self.persist(lambda: self.once(method, **arguments), patience=patience)
 
     def once(self, method: str, **arguments: Any) -> dict[str, Any]:
+        """After a 429 no thread makes that call until Slack's `Retry-After` has passed."""
+        limit = (method, arguments.get("channel") if method == "chat.postMessage" else None)
+        with self._lock:
+            if (wait := self._not_before.get(limit, 0) - time.monotonic()) > 0:
+                raise SlackAway(wait)
         try:
             response = getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
-            raise _explained(error.response) from None
+            fault = _explained(error.response)
+            if isinstance(fault, SlackAway) and fault.retry_after:
+                with self._lock:
+                    self._not_before[limit] = time.monotonic() + fault.retry_after
+            raise fault from None
         except (OSError, HTTPException, SlackRequestError) as error:
             raise SlackAway from error
         return dict(response.data)

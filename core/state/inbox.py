@@ -5,12 +5,13 @@ rows of a worker whose heartbeat has stopped are taken over by another.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 
-from core.state.database import Database, insert_new, upsert
+from core.state.database import Database, upsert
 from core.state.schema import Moment, metadata
 
 inbox = sa.Table(
@@ -63,8 +64,14 @@ class Inbox:
 
     def add(self, items: Sequence[Item]) -> list[bool]:
         """For each item, whether it is new."""
+        # In one order for all writers, or two replicas could deadlock on PostgreSQL.
+        rows = [vars(item) for item in sorted(items, key=lambda item: item.id)]
         with self._db.write() as connection:
-            return [insert_new(connection, inbox, **asdict(item)) for item in items]
+            dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+            insert = dialect.insert(inbox).on_conflict_do_nothing().returning(inbox.c.id)
+            added = set(connection.scalars(insert, rows))
+        first = {item.id: item for item in reversed(items)}
+        return [item.id in added and first[item.id] is item for item in items]
 
     def begin_reply(self, item: Item) -> bool:
         """False if another worker has taken the item over."""

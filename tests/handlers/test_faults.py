@@ -9,6 +9,7 @@ from bot.logs import SafeFormatter
 from bot.measure.loopback_slack.server import DROP, LOSE_REPLY
 from bot.measure.loopback_slack.transports import NotAcknowledged
 from core.errors import UnavailableError
+from handlers.web import SlackAway
 from tests.handlers.asking import BY_GRADE, BY_TERM, LAW, entries, has_table
 
 
@@ -19,6 +20,17 @@ def test_one_answer_arrives_when_slack_stumbles(slack, method, fault):
     slack.fail(method, fault)
     sent = asha.command(f"/munshi {BY_GRADE}") if method == "respond" else asha.say(BY_GRADE)
     assert has_table(sent.reply)
+
+
+def test_a_rate_limit_pauses_every_post_to_that_channel_and_no_other(slack):
+    web, limited, other = slack.bot.services.web, slack.channel(), slack.channel()
+    slack.retry_after = 3600
+    slack.fail("chat.postMessage", 429)
+    for _ in range(2):
+        with pytest.raises(SlackAway):
+            web.once("chat.postMessage", channel=limited, text="a")
+    assert slack.calls["chat.postMessage"] == 1
+    assert web.once("chat.postMessage", channel=other, text="a")["ok"]
 
 
 def test_a_post_is_sent_again_when_the_thread_cannot_be_read(slack):

@@ -86,3 +86,14 @@ def test_files_shared_among_colleagues_are_left_alone(slack, received):
 )
 def test_which_addresses_count_as_slacks(url, allowed):
     assert is_slack_file(url, "https://proxy.example/api/") is allowed
+
+
+def test_words_sent_with_a_judgment_are_answered_only_if_they_ask_about_it(slack):
+    lines = [
+        f"The bank lent the borrower {n} lakh against a pledge of gold.\tFacts" for n in range(2, 9)
+    ]
+    files = {"pledge.txt": "\n".join([*lines, "The appeal is dismissed.\tDecision"]).encode()}
+    asha = slack.member()
+    assert len(asha.say("fyi, from this morning", files=files).replies) == 1
+    _, answer = asha.say("what was the decision?", files=files).replies
+    assert "The appeal is dismissed." in answer.words and "pledge of gold" not in answer.words

@@ -51,7 +51,7 @@ def test_a_part_that_is_away_does_not_blank_the_page(slack, assistant, monkeypat
     monkeypatch.setattr(assistant.parts.cases, "recent_uploads", away)
     asha = slack.member()
     asha.open_app()
-    assert "Judgments: not available" in text_of(asha.home) and example_buttons(asha.home)
+    assert "Judgments\nNot available" in text_of(asha.home) and example_buttons(asha.home)
 
 
 def test_only_a_newcomer_is_welcomed_and_only_once(slack):

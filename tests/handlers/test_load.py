@@ -3,6 +3,7 @@
 import gc
 from concurrent.futures import ThreadPoolExecutor
 
+from handlers.intake import Rush
 from handlers.pools import THREADS
 from handlers.turn import Turn
 from tests.handlers.asking import BY_GRADE, LAW, entries, has_table, last_reading
@@ -72,3 +73,12 @@ def test_a_threads_messages_are_answered_in_order_across_replicas(slack, assista
         {"state": ["TX"], "term": [60]},
     )
     assert len(root.replies) == 4
+
+
+def test_workers_stand_aside_for_a_rush_but_for_at_most_a_third_of_a_flood():
+    def share_paused(per_second):
+        rush, moments = Rush(), [n / per_second for n in range(90 * per_second)]
+        return sum(bool(rush.note_arrival(m) or rush.remaining(m)) for m in moments) / len(moments)
+
+    assert share_paused(30) == 0
+    assert 0.3 < share_paused(200) < 0.34

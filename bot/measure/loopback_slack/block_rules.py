@@ -69,7 +69,8 @@ def view_faults(view: Json) -> list[str]:
 def _block_faults(block: Json) -> Iterator[str]:
     try:
         json.dumps(block, allow_nan=False, ensure_ascii=False).encode()
-        Block.parse(block).to_dict()
+        if parsed := Block.parse(block):
+            parsed.to_dict()
     except (SlackObjectFormationError, ValueError, TypeError) as error:
         yield str(error)
     if _repeats([node["action_id"] for node in walk(block) if "action_id" in node]):

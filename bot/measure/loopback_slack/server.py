@@ -35,6 +35,7 @@ class LoopbackSlack(Workspace):
         self.settle: Callable[[], object] = lambda: None
         """Called after each thing that a member does. Tests wait for the bot here."""
         self.calls: Counter[str] = Counter()
+        self.retry_after = 1
         self.redirects: dict[str, str] = {}
         """Where a download is sent on to, by the file's name."""
         self._faults: dict[str, list[Fault]] = defaultdict(list)
@@ -66,10 +67,6 @@ class LoopbackSlack(Workspace):
         with self.changed:
             self._faults[method] += faults
 
-    def heal(self) -> None:
-        with self.changed:
-            self._faults.clear()
-
     def close(self) -> None:
         self.socket.close()
         self._http.shutdown()
@@ -86,7 +83,7 @@ class LoopbackSlack(Workspace):
             fault = fault()  # type: ignore[assignment]
         if isinstance(fault, int):
             said = b'{"ok":false,"error":"ratelimited"}' if fault == 429 else b"server error"
-            return fault, said, {"Retry-After": "1"} if fault == 429 else {}
+            return fault, said, {"Retry-After": str(self.retry_after)} if fault == 429 else {}
         if fault == DROP:
             return None
         with self.changed:

@@ -1,0 +1,61 @@
+"""The inbox and the records on a real PostgreSQL, which is also taken away."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from bot.measure.loopback_slack.transports import SignedHttp
+from core.assistant import Assistant
+from core.home import Home
+from core.settings import HomeSettings
+from core.state.inbox import Inbox, Item
+from core.state.schema import now
+from handlers import records
+from tests.handlers.asking import BY_GRADE, BY_TERM, has_table
+from tests.support.servers import postgres
+
+
+@pytest.fixture(scope="module")
+def server():
+    with postgres() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def assistant(server, tmp_path_factory):
+    settings = HomeSettings(home=tmp_path_factory.mktemp("home"), database_url=server.url)
+    with closing(Home(settings)) as home:
+        yield Assistant(home)
+
+
+def test_each_item_is_added_once_and_taken_over_once(assistant):
+    inbox = Inbox(assistant.home.db)
+    items = [Item(str(n), "U1", "C1", None, None, "{}", "dead", now()) for n in range(40)]
+    batches = [items, items[::-1], [*items, *map(replace, items)]]
+    with ThreadPoolExecutor(3) as replicas:
+        assert sum(map(sum, replicas.map(inbox.add, batches))) == 40
+        for worker in "abc":
+            inbox.beat(worker, 1)
+        taken = replicas.map(lambda worker: inbox.take_over(worker, 40), "abc")
+        assert sorted(int(item.id) for each in taken for item in each) == list(range(40))
+    assert inbox.erase_user("U1") == 40
+
+
+def test_two_replicas_give_one_answer_and_outlast_an_outage(slack, assistant, server):
+    asha, channel, first = slack.member(), slack.channel(), SignedHttp(slack.events_url)
+    root = asha.say(BY_GRADE, channel, mention=True)
+    slack.hire(Assistant(assistant.home))
+    asha.click(root.deliver(retry=1).reply, "Not helpful")
+    assert records.misread_lines(slack.bot.services.feedback, threads=False)
+
+    server.stop()
+    try:
+        assert "database is not available" in asha.say(BY_TERM, channel, mention=True).reply.text
+    finally:
+        server.start()
+    slack.transport = first
+    assert has_table(asha.say(BY_TERM, channel, thread=root.ts).reply)
+    records.purge(assistant, now())
+    assert slack.bot.services.feedback.tally() == (0, 0)

@@ -1,0 +1,54 @@
+"""Draw what only Slack shows: `python -m tests.support.gallery FOLDER`, on the built-in sample."""
+
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from blocks import notices
+from core.assistant import Assistant
+from core.backend import PACKS
+from core.home import Home
+from core.settings import HomeSettings
+from tests.support.pictures import draw
+from tests.support.slack import office
+
+
+def draw_all(slack, folder):
+    asha, newcomer = slack.member(is_admin=True), slack.member()
+    channel, shared = slack.channel(), slack.channel(external=True)
+    decision = asha.say("Should we approve $15,000 for a grade B borrower earning 80k?").reply
+    asha.command("/munshi schedule every monday 9am default rate by grade")
+    for name, member in (("home", asha), ("home-empty", newcomer)):
+        member.open_app()
+        draw([member.home["blocks"]], folder / f"{name}.png")
+
+    asha.click(decision, "Adjust")
+    draw([asha.modal["blocks"]], folder / "form.png")
+
+    private = asha.command("/munshi default rate by term", channel).reply
+    first = newcomer.open_app("messages")
+    asha.click(private, "Not helpful")
+    asha.click(private, "Share")
+    asha.say("default rate by grade", shared, mention=True)
+    slack.member(is_restricted=True).say("help")
+    asha.say("", files={"<!channel> *odd* name.exe": b"a"})
+    asha.say("<!here> " + "very long " * 2000)
+    asha.command(f"/munshi erase {newcomer.id}")
+    messages = [message.blocks for message in first.replies]
+    fixed = [notices.UNDER_WAY.blocks, notices.failure("5f3a9c1e").blocks]
+    draw([*messages, *fixed], folder / "notices.png")
+
+
+def main(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as path:
+        settings = HomeSettings(home=path, offline=True, data_mirror=None, database_url=None)
+        with closing(Home(settings)) as home, office(assistant := Assistant(home)) as slack:
+            for pack in PACKS:
+                assistant.library.ensure(pack)
+            draw_all(slack, folder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
