@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.citations import section_order
@@ -78,18 +78,24 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
 def _distinct(sections: list[Section]) -> tuple[list[Section], list[str]]:
     """Each number once, with its first text, and the numbers that had another text too."""
     kept: dict[str, Section] = {}
+    texts: dict[str, dict[str, str]] = {}
     repeated = []
     for before, section in zip([None, *sections], sections, strict=False):
-        first = kept.setdefault(section.number, section)
-        if not first.text or defects.is_repealed(first.title, first.text):
-            kept[section.number] = section if section.text else first
-        elif _letters(section.text) in _letters(first.text):
+        number, letters = section.number, _letters(section.text)
+        first = kept.get(number)
+        if not first or (letters and (not first.text or _is_repealed(first))):
+            kept[number], texts[number] = section, {letters: section.text}
+        elif not letters or letters in texts[number] or _is_repealed(section):
             continue
-        elif before and (before.number, before.title) == (section.number, section.title):
-            first.text += f"\n{section.text}"  # a row for each sub-section
-        elif not defects.is_repealed(section.title, section.text):
-            repeated.append(section.number)
-    return list(kept.values()), repeated
+        elif before and before.number == number and section.title in ("", first.title):
+            texts[number][letters] = section.text  # a row for each sub-section
+        else:
+            repeated.append(number)
+    return [replace(s, text="\n".join(texts[n].values())) for n, s in kept.items()], repeated
+
+
+def _is_repealed(section: Section) -> bool:
+    return defects.is_repealed(section.title, section.text)
 
 
 def _letters(text: str) -> str:
@@ -97,7 +103,7 @@ def _letters(text: str) -> str:
 
 
 def _provision(act: Act, section: Section) -> Provision:
-    repealed = defects.is_repealed(section.title, section.text)
+    repealed = _is_repealed(section)
     return Provision(
         act=act.code,
         section=section.number,

@@ -67,5 +67,7 @@ def _new_code(name: str, taken: Mapping[str, str]) -> str:
     stem = re.sub(r"[^A-Z]", "", initials.upper())[:10] or "ACT"
     year = re.search(r"\d{4}$", name)
     used = {code.upper() for code in (*taken, *act_codes())}
+    if find_acts(stem):
+        used.add(stem)  # another acronym of a known Act
     candidates = (stem, stem + (year[0] if year else ""), *(f"{stem}{n}" for n in range(2, 10**4)))
-    return next(code for code in candidates if code not in used and not find_acts(code))
+    return next(code for code in candidates if code not in used)

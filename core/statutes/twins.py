@@ -48,13 +48,13 @@ def infer(scores: Scores) -> list[tuple[str, str]]:
     """Old and new numbers. A weak match counts only if it lies between its neighbours' matches."""
     best = dict(_best(scores))
     sure = [(o, n) for o, (n, score) in best.items() if score >= ALIKE]
+    weak = [(o, n) for o, (n, score) in best.items() if ALIKE_IN_ORDER <= score < ALIKE]
     pairs = list(sure)
     for (old_before, new_before), (old_after, new_after) in pairwise([("0", "0"), *sure]):
         pairs += [
             (old, new)
-            for old, (new, score) in best.items()
-            if ALIKE_IN_ORDER <= score < ALIKE
-            and section_order(old_before) < section_order(old) < section_order(old_after)
+            for old, new in weak
+            if section_order(old_before) < section_order(old) < section_order(old_after)
             and section_order(new_before) <= section_order(new) <= section_order(new_after)
         ]
     return sorted(pairs, key=lambda pair: section_order(pair[0]))

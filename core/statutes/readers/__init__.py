@@ -4,7 +4,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.statutes.readers.akoma import read_akoma_ntoso
-from core.statutes.readers.draft import MAX_FILE_BYTES, MAX_TEXT_BYTES, Draft
+from core.statutes.readers.draft import MAX_FILE_BYTES, MAX_LINES, MAX_TEXT_BYTES, Draft
 from core.statutes.readers.markdown import read_markdown
 from core.statutes.readers.printed import read_pdf, read_plain
 from core.statutes.readers.records import read_csv, read_json
@@ -40,6 +40,8 @@ def _read(path: Path) -> list[Draft]:
     if suffix in (".xml", ".akn"):
         return read_akoma_ntoso(content)
     text = _decoded(content)
+    if text.count("\n") + text.count("\\n") > MAX_LINES:
+        raise InputError(f"it has more than {MAX_LINES:,} lines, the limit")
     if suffix in (".json", ".jsonl"):
         return read_json(text)
     if suffix in (".csv", ".tsv"):
@@ -54,7 +56,8 @@ def _decoded(content: bytes) -> str:
         raise InputError("it is not a text file")
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         try:
-            return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+            text = content.decode(encoding)
         except UnicodeDecodeError:
             continue
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     raise InputError("its encoding is not UTF-8, UTF-16 or Windows-1252")

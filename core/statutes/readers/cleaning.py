@@ -14,10 +14,12 @@ STATE_AMENDMENT = re.compile(
     r"(?m)^[\W\d]{0,8}(?:(?:STATE|HIGH COURT) AMENDMENTS?\b|State Amendments?\W{0,6}$)"
 )
 _MARK = "\ue000"
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff\ue000]")
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[\d;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff\ue000]"
+)
 _MARKS = re.compile(
     r"\^(?:\d{1,3}|\*)?|[¹²³⁴-⁹⁰]{1,3}(?=\s?[\[*])|(?<![\dA-Z(.,/-])\d{1,2}(?=\[|\*)"
-    r"|(?<![\w(.,/-])(?<!ection )(?<!rticle )(?<!ections )(?<!rule )\d{1,2} (?=\[)"
+    r"|(?<![\w(.,/-])(?<!ection\s)(?<!rticle\s)(?<!ections\s)(?<!rule\s)\d{1,2}\s(?=\[)"
 )
 _TRAILING_NOTE = re.compile(r"\n\s{0,9}\d\.? ?(?:(?:Subs|Ins)\. |[\w ()]{5,60} Act, \d{4}\s*$).*$")
 _GLUED_MARK = re.compile(r"\b([A-Za-z]{2,30}[a-z])[1-9]\b(?!\()(\s\d)?")
@@ -62,9 +64,9 @@ def clean_heading(heading: str) -> str:
 def clean_text(text: str, *, wrapped: bool) -> str:
     parts: list[list[str]] = []
     after_blank = False
-    for line in map(_tidy, unmark(text).splitlines()):
+    for line in map(_tidy, unmark(text).split("\n")):
         if not any(map(str.isalnum, line)):
-            if parts and line and not _CLOSED.search(parts[-1][-1][-12:]):
+            if parts and line and line in ".,;:—" and not _CLOSED.search(parts[-1][-1][-12:]):
                 parts[-1][-1] += line
             after_blank = after_blank or not line
             continue

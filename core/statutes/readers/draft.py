@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from core.errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
-MAX_TEXT_BYTES = 20_000_000
+MAX_TEXT_BYTES = 10_000_000
+MAX_LINES = 200_000
 MAX_PAGES = 1_500
 MAX_PROVISIONS = 10_000
+MAX_ACTS = 200
 MAX_DEPTH = 60
 
 

@@ -49,8 +49,8 @@ def rows_of(pages: Sequence[Page]) -> list[Row]:
         furniture = {line for line in _at_edge(page) if _is_furniture(line, running, column)}
         lines = [line for line in page.lines if line not in furniture]
         own = _column(lines, column)
-        margin = [line for line in lines if _in_margin(line, own)]
-        body = _without_footnotes(_in_order([x for x in lines if not _in_margin(x, own)]), own)
+        margin = _margin(lines, own)
+        body = _without_footnotes(_in_order([x for x in lines if x not in margin]), own)
         on_page = list(_rows(body, own))
         unfinished = _attach(margin, body, on_page, unfinished)
         rows += on_page
@@ -86,15 +86,21 @@ def _key(line: Line) -> tuple[str, int]:
 def _is_furniture(line: Line, running: set[tuple[str, int]], column: _Column) -> bool:
     if re.fullmatch(r"(?i)(?:page )?[\d\s_-]*(?:of \d+)?", line.text):
         return True
+    if re.fullmatch(r"\((?:Part [IVX]+[A-Z]?\.—.*|\w+ Schedule)\)", line.text):
+        return True
     small = line.size < 0.9 * column.size
     if "GAZETTE OF INDIA" in line.text or (small and "_" in line.text):
         return True
     return _key(line) in running and not _NUMBERED.match(line.text)
 
 
-def _in_margin(line: Line, column: _Column) -> bool:
-    outside = line.left < column.left - 25 or line.left > column.right
-    return outside and line.size < 0.95 * column.size
+def _margin(lines: Sequence[Line], column: _Column) -> set[Line]:
+    """A Schedule's table is small type from edge to edge, and has no margin."""
+    small = {line for line in lines if line.size < 0.95 * column.size}
+    beside = {x for x in small if x.left < column.left - 25 or x.left > column.right}
+    inside = sum(len(line.text) for line in small - beside)
+    tabular = inside > sum(len(line.text) for line in lines if line not in small)
+    return set() if tabular else beside
 
 
 def _in_order(lines: list[Line]) -> list[Line]:
@@ -155,7 +161,7 @@ def _marked(line: Line) -> str:
 
 
 def _attach(
-    margin: list[Line], body: list[Line], rows: list[Row], current: Row | None
+    margin: set[Line], body: list[Line], rows: list[Row], current: Row | None
 ) -> Row | None:
     """Give each marginal note to the numbered row beside it.
 
@@ -165,7 +171,7 @@ def _attach(
         (x.baseline, row) for x, row in zip(body, rows, strict=True) if _NUMBERED.match(row.text)
     ]
     last = body[0].baseline if body else 0.0
-    for line in sorted(margin, key=lambda line: line.baseline):
+    for line in sorted(margin, key=lambda line: (line.baseline, line.left)):
         if not (words := _ACT_NUMBER.sub("", line.text).strip()):
             continue
         follows = current is not None and line.baseline - last < 1.8 * line.size

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -14,7 +15,7 @@ from core.statutes.readers.cleaning import (
     clean_text,
     without_glued_marks,
 )
-from core.statutes.readers.draft import MAX_DEPTH, MAX_TEXT_BYTES, Draft
+from core.statutes.readers.draft import MAX_ACTS, MAX_DEPTH, MAX_TEXT_BYTES, Draft
 
 FIELDS = {
     "number": "section sectionno sectionnumber sectionnum article articleno articlenumber artno "
@@ -28,6 +29,7 @@ FIELDS = {
     "as_of": "asof asofdate ason lastupdated updated",
     "url": "sourceurl url source",
 }
+HEADER_WITHIN = 20
 _DIVISIONS = ("chapters", "parts")
 _LABEL = re.compile(r"(?i)^(?:section|sec|s|article|art|§|[a-z]{2,8}_)[\s._-]{0,3}(?=\d)")
 _NUMBERED = re.compile(
@@ -53,18 +55,30 @@ def read_json(text: str) -> list[Draft]:
 
 
 def read_csv(text: str) -> list[Draft]:
-    text = text.lstrip()
-    delimiter = max(",;\t|", key=text.partition("\n")[0].count)
+    lines = text.split("\n", HEADER_WITHIN)
+    for skipped, line in enumerate(lines[:HEADER_WITHIN]):
+        delimiter = max(",;\t|", key=line.count)
+        if {"number", "text"} <= _fields(dict.fromkeys(line.split(delimiter))).keys():
+            return _drafts(_rows("\n".join(lines[skipped:]), delimiter, skipped))
+    raise InputError("it needs a column named `section` and one named `text`")
+
+
+def _rows(text: str, delimiter: str, skipped: int) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
+    source = io.StringIO(text, newline="")
+    rows = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-        header = next(rows, [])
-        records = [_fields(dict(zip(header, row, strict=False))) for row in rows if any(row)]
+        header = next(rows)
+        for row in rows:
+            if any(cell.strip() for cell in row[len(header) :]):
+                raise csv.Error("more cells than the header has")
+            if any(map(str.strip, row)) and row != header:
+                yield _fields(dict(zip(header, row, strict=False)))
     except csv.Error as error:
-        raise InputError(f"it is not valid CSV ({error}, line {rows.line_num})") from None
-    if not {"number", "text"} <= _fields(dict.fromkeys(header, "")).keys():
-        raise InputError("it needs a column named `section` and one named `text`")
-    return _drafts(records)
+        line = rows.line_num + skipped
+        raise InputError(
+            f"a quote is missing or stray at or before line {line} ({error})"
+        ) from None
 
 
 def _fields(raw: Mapping[str, Any]) -> Record:
@@ -110,9 +124,12 @@ def _records(node: Any, inherited: Record, depth: int, within: str = "") -> Iter
 
 def _drafts(records: Iterable[Record]) -> list[Draft]:
     drafts: dict[str, Draft] = {}
+    continued: dict[tuple[str, int], list[str]] = defaultdict(list)
     for record in records:
         name = _plain(record.get("act"))
         if name not in drafts:
+            if len(drafts) == MAX_ACTS:
+                raise InputError(f"it names more than {MAX_ACTS} Acts, the limit for one file")
             url = _plain(record.get("url"))
             drafts[name] = Draft(
                 name, as_of=_plain(record.get("as_of")), url=url if url[:4] == "http" else None
@@ -124,10 +141,12 @@ def _drafts(records: Iterable[Record]) -> list[Draft]:
             drafts[name].add(clean_section(number, title, text, _chapter(record), wrapped=False))
         elif not written and drafts[name].sections:
             # A spreadsheet continues a long provision on rows that have no number.
-            last = drafts[name].sections[-1]
-            last.text = f"{last.text}\n{clean_text(text, wrapped=False)}".strip()
+            continued[name, len(drafts[name].sections) - 1].append(text)
         else:
             drafts[name].unread += 1
+    for (name, index), rest in continued.items():
+        section = drafts[name].sections[index]
+        section.text = clean_text("\n".join([section.text, *rest]), wrapped=False)
     return list(drafts.values())
 
 
