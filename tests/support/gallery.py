@@ -1,4 +1,4 @@
-"""Draw what only Slack shows: `python -m tests.support.gallery FOLDER`, on the built-in sample."""
+"""Draw every kind of message, the form and the Home tab, on the sample: `make pictures`."""
 
 import sys
 import tempfile
@@ -13,8 +13,26 @@ from core.settings import HomeSettings
 from tests.support.pictures import draw
 from tests.support.slack import office
 
+THREADS = {
+    "loans": ("default rate by grade", "and only in Texas?", "by state and year", "loans in 2030"),
+    "credit": ("Should we approve $15,000 for grade B?", "what if income were 120k", "model card"),
+    "statutes": ("What is the punishment for murder?", "s.138 NI Act", "section 13"),
+    "cases": ("facts in sample_11", "cases similar to sample_11", "likely outcome of sample_11"),
+    "refusals": ("What is the current employer of a borrower?", "default rate among teachers"),
+}
 
-def draw_all(slack, folder):
+
+def draw_answers(slack, folder):
+    for name, questions in THREADS.items():
+        asha, thread, shown = slack.member(), None, []
+        for question in questions:
+            sent = asha.say(question, thread=thread)
+            thread = thread or sent.ts
+            shown += [question, sent.reply.blocks]
+        draw(shown, folder / f"{name}.png")
+
+
+def draw_surroundings(slack, folder):
     asha, newcomer = slack.member(is_admin=True), slack.member()
     channel, shared = slack.channel(), slack.channel(external=True)
     decision = asha.say("Should we approve $15,000 for a grade B borrower earning 80k?").reply
@@ -47,7 +65,8 @@ def main(folder):
         with closing(Home(settings)) as home, office(assistant := Assistant(home)) as slack:
             for pack in PACKS:
                 assistant.library.ensure(pack)
-            draw_all(slack, folder)
+            draw_answers(slack, folder)
+            draw_surroundings(slack, folder)
 
 
 if __name__ == "__main__":
