@@ -47,10 +47,11 @@ def answer_cohorts(cohorts: Cohorts, query: CohortQuery) -> Answer:
         download, summary = _download(query, finding)
         return frame.but(summary=summary, data=finding.data, notes=notes, download=download)
     page = max(0, min(query.page, finding.sheet.pages - 1))
+    grid, text = finding.sheet.page(page)
     return frame.but(
         summary=finding.summary,
-        detail=finding.sheet.text(page),
-        data=finding.data.but(grid=finding.sheet.page(page)),
+        detail=text,
+        data=finding.data.but(grid=grid),
         notes=notes,
         steps=tuple(next_steps(cohorts, plain, finding, page)),
     )

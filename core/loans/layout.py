@@ -48,19 +48,17 @@ class Sheet(Generic[T]):
     def pages(self) -> int:
         return -(-len(self.items) // self.page_size)
 
-    def page(self, number: int) -> Grid:
+    def page(self, number: int) -> tuple[Grid, str]:
+        """For Slack, and as plain text. That has no More button, so it runs on further."""
         start = number * self.page_size
-        rows = tuple(map(self.cells, self.items[start : start + self.page_size]))
-        caption = self._caption(start, len(rows))
-        return Grid(head=self.head, rows=rows, labels=self.labels, caption=caption)
-
-    def text(self, number: int) -> str:
-        start = number * self.page_size
-        rows = [self.head, *map(self.cells, self.items[start : start + _TEXT_ROWS])]
-        lines = aligned(rows, self.labels)
-        if caption := self._caption(start, len(rows) - 1):
+        rows = tuple(map(self.cells, self.items[start : start + _TEXT_ROWS]))
+        lines = aligned([self.head, *rows], self.labels)
+        if caption := self._caption(start, len(rows)):
             lines.append(f"{caption} The CSV download and --json have them all.")
-        return "\n".join(lines)
+        rows = rows[: self.page_size]
+        caption = self._caption(start, len(rows))
+        grid = Grid(head=self.head, rows=rows, labels=self.labels, caption=caption)
+        return grid, "\n".join(lines)
 
     def _caption(self, start: int, shown: int) -> str:
         whole = shown == len(self.items)

@@ -35,10 +35,12 @@ def arranged(
     """By the metric if that was asked, or if the one dimension has no order of its own."""
     group_by = tuple(rows[0].key)
     places = [{value: n for n, value in enumerate(book.dimensions[name])} for name in group_by]
-    natural = sorted(
-        rows,
-        key=lambda row: [p.get(v, len(p)) for p, v in zip(places, row.key.values(), strict=True)],  # type: ignore[arg-type]
-    )
+
+    def position(row: CohortRow) -> list[int]:
+        pairs = zip(places, row.key.values(), strict=True)
+        return [len(place) if value is None else place[value] for place, value in pairs]
+
+    natural = sorted(rows, key=position)
     if not order and (len(group_by) != 1 or dimension(group_by[0]).scale != "nominal"):
         return natural
     sign = 1 if order == "lowest" else -1

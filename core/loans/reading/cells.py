@@ -1,6 +1,7 @@
 """A column as its distinct cells, so that each spelling is read once however often it occurs."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ _MISSING = frozenset(
      "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "#n/a", "\\n")
 )  # fmt: skip
 _EXCEL_TEXT = re.compile(r"""="(.*)"|'([-0-9].*)""")
-_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b-\u200f\ufeff\ufffe\uffff]")
 _EVIDENCE = 3_000
 
 Floats = NDArray[np.float64]
@@ -24,7 +25,7 @@ def clean(cell: str) -> str:
     """Without padding or Excel's marks for text, and empty if it stands for no value."""
     if not cell.isprintable():
         cell = _INVISIBLE.sub("", " ".join(cell.split()))
-    cell = cell.strip()
+    cell = cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).strip()
     if cell.startswith(("=", "'")) and (wrapped := _EXCEL_TEXT.fullmatch(cell)):
         cell = wrapped[1] or wrapped[2] or ""
     return "" if len(cell) <= 4 and cell.lower() in _MISSING else cell

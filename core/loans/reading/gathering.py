@@ -11,16 +11,20 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from core.errors import InputError
 from core.loans.formats import listed
 from core.loans.reading.cells import clean
 from core.loans.reading.columns import kinds, match
 from core.loans.reading.mapping import Ambiguous, Doubt, Mapping
 from core.loans.reading.report import FileReport
+from core.loans.reading.statuses import STATUS_CHOICES
 from core.loans.reading.tables import Table
 
 OUTCOME_COLUMNS = ("loan_status", "default_flag", "repaid_flag")
-MISALIGNED = "more cells than the header"
+_MISALIGNED = "more cells than the header"
+_NO_STATUS = "no status"
 _CHUNK = 10_000
+_MOST_SKIPPED = 0.5
 _TOTAL = re.compile(r"\b(?:(?:sub-?)?totals?|sum|summe|gesamt\w*|average|count)\b", re.IGNORECASE)
 _ONLY_TOTAL = re.compile(r"\W*(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 
@@ -71,11 +75,15 @@ def _are_alike(table: Table, places: list[int]) -> bool:
 
 
 def gather(
-    table: Table, places: dict[str, int], report: FileReport, counted: Callable[[int], None]
+    table: Table,
+    places: dict[str, int],
+    mapping: Mapping,
+    report: FileReport,
+    counted: Callable[[int], None],
 ) -> Gathered:
     chunks: dict[str, list[pa.Array]] = {name: [] for name in places}
     lines: list[NDArray[np.int64]] = [np.empty(0, np.int64)]
-    rows = _loan_rows(table, places, report)
+    rows = _loan_rows(table, places, report, keep_blank="" in mapping.statuses)
     while chunk := list(islice(rows, _CHUNK)):
         *columns, numbers = zip(*chunk, strict=True)
         for name, cells in zip(places, columns, strict=True):
@@ -83,12 +91,26 @@ def gather(
         lines.append(np.array(numbers, np.int64))
         counted(len(chunk))
     report.skip("blank", table.blank_rows)
+    _require_most(table, sum(map(len, lines)), report)
     headings = {name: table.header[place] for name, place in places.items()}
     return Gathered(headings, chunks, np.concatenate(lines))
 
 
+def _require_most(table: Table, kept: int, report: FileReport) -> None:
+    """A few bad rows are skipped and reported. Many mean that the file has been misread."""
+    most = max(2, _MOST_SKIPPED * kept)
+    if report.skipped[_MISALIGNED] > most:
+        raise InputError(
+            f"{table.name}: too many rows do not line up with the header. Is the separator "
+            f"inside cells that are not quoted? {' '.join(report.reasons())}"
+        )
+    if report.skipped[_NO_STATUS] > most:
+        question = f"{report.skipped[_NO_STATUS]:,} rows have a blank status"
+        raise Ambiguous(Doubt(("statuses", ""), question, STATUS_CHOICES))
+
+
 def _loan_rows(
-    table: Table, places: dict[str, int], report: FileReport
+    table: Table, places: dict[str, int], report: FileReport, *, keep_blank: bool
 ) -> Iterator[tuple[object, ...]]:
     """Each loan's wanted cells, then its line number."""
     width, wanted = len(table.header), list(places.values())
@@ -101,7 +123,8 @@ def _loan_rows(
         # Nearly every row passes this test, which keeps the reasons below off the hot path.
         plain = len(cells) == width and status != heading and clean(status)
         suspect = not plain or not first or outcome == 0 or _TOTAL.search(first)
-        if suspect and (reason := _not_a_loan(cells, table.header, wanted, outcomes)):
+        reason = suspect and _not_a_loan(cells, table.header, wanted, outcomes)
+        if reason and not (keep_blank and reason == _NO_STATUS):
             report.skip(reason, 1, line)
         else:
             yield pick([*cells, line])
@@ -123,5 +146,5 @@ def _not_a_loan(
         if _ONLY_TOTAL.fullmatch(filled[0]) or sparse or labelled or (outcomes and not has_outcome):
             return "a total"
     if len(cells) > len(header):
-        return MISALIGNED
-    return "no status" if outcomes and not has_outcome else None
+        return _MISALIGNED
+    return _NO_STATUS if outcomes and not has_outcome else None

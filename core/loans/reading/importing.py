@@ -13,7 +13,7 @@ from core.loans.book import Outcomes, Provenance
 from core.loans.formats import counted, listed
 from core.loans.reading.columns import column_for, kinds
 from core.loans.reading.converting import Converter
-from core.loans.reading.gathering import MISALIGNED, OUTCOME_COLUMNS, gather, place_columns
+from core.loans.reading.gathering import OUTCOME_COLUMNS, gather, place_columns
 from core.loans.reading.mapping import SUFFIXES, Ambiguous, Mapping, draft_mapping, read_mapping
 from core.loans.reading.report import FileReport
 from core.loans.reading.statuses import Statuses
@@ -21,7 +21,6 @@ from core.loans.reading.tables import MAX_ROWS, Table, tables_in
 from core.loans.reading.unpacking import is_table_name, unpack
 from core.loans.settings import LoanSettings
 
-_MOST_MISALIGNED = 0.2
 _PROGRESS_ROWS = 250_000
 
 
@@ -126,12 +125,7 @@ class _Importer:
         self._require_mapped(table, places)
         report = FileReport(table.name)
         self._reports.append(report)
-        gathered = gather(table, places, report, self._count)
-        if report.skipped[MISALIGNED] > max(1, _MOST_MISALIGNED * len(gathered.lines)):
-            raise InputError(
-                f"{table.name}: too many rows do not line up with the header. Is the separator "
-                f"inside cells that are not quoted? {' '.join(report.reasons())}"
-            )
+        gathered = gather(table, places, self._mapping, report, self._count)
         if not len(gathered.lines):
             return
         report.remarks += _describe_table(table, gathered.headings)

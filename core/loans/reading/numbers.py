@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
@@ -56,4 +57,5 @@ def decimal_mark(cells: Iterable[str]) -> Mark | None:
 def _parse(text: str) -> re.Match[str] | None:
     if len(text) > 60:
         return None
-    return _DRESSED.fullmatch(" ".join(text.translate(_LOOKALIKES).lower().split()))
+    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    return _DRESSED.fullmatch(" ".join(plain.lower().split()))

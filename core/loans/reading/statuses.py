@@ -7,13 +7,14 @@ import pandas as pd
 
 from core.errors import InputError
 from core.loans.book import Outcomes
-from core.loans.formats import listed
+from core.loans.formats import counted, listed
 from core.loans.reading.cells import Column
 from core.loans.reading.mapping import Ambiguous, Doubt, Mapping
 from core.loans.reading.words import fold, synonyms
 from core.loans.settings import LoanSettings
 
 NEVER_LENT = "never lent"
+STATUS_CHOICES = "Fully Paid, Charged Off, Default, Current or Late"
 _MOST_STATUSES = 60
 _LONGEST_STATUS = 80
 _FLAGGED = {
@@ -44,6 +45,17 @@ class Statuses:
         else:
             statuses = self._labels(columns["loan_status"], {})
             unsure = statuses.isna() | statuses.isin(self._unknown.values())
+            if (
+                flag
+                and (
+                    differ := (flagged == "Default") & ~unsure & ~statuses.isin(_ENDED_BADLY)
+                ).any()
+            ):
+                remarks.append(
+                    f"Check {counted(int(differ.sum()), 'loan')} that “{columns[flag].heading}” marks "
+                    "as defaulted and the status does not. The status decides, unless a mapping "
+                    f"file names {flag}."
+                )
             if flagged is None or not unsure.any():
                 return statuses
             statuses = statuses.mask(unsure & flagged.notna(), flagged)
@@ -72,8 +84,9 @@ class Statuses:
             # The missing end is probably among them, and the default rate would be 0% or 100%.
             names = listed([f"“{name}”" for name in unknown])
             question = f"the status {names} could mean repaid, defaulted or running"
-            choices = "Fully Paid, Charged Off, Default, Current or Late"
-            raise Ambiguous(*(Doubt(("statuses", name), question, choices) for name in unknown))
+            raise Ambiguous(
+                *(Doubt(("statuses", name), question, STATUS_CHOICES) for name in unknown)
+            )
         return statuses, tuple(unknown)
 
     def _labels(self, column: Column, flags: dict[str, str]) -> pd.Series:
@@ -82,6 +95,9 @@ class Statuses:
             question = f"“{column.heading}” has too many or too long values to be a status"
             raise Ambiguous(Doubt(("columns", "loan_status"), question, "another column, or null"))
         mapped = {_key(said): self._meaning(meant) for said, meant in self.mapping.statuses.items()}
+        said = {synonyms("flag").get(_key(cell)) for cell in column.distinct if cell}
+        if None in said and not {"yes", "no"} <= said:
+            flags = {}  # among 1 and 2, there is no telling what 1 means
         labels: list[str | None] = []
         for cell in column.distinct:
             key = _key(cell)
@@ -91,9 +107,9 @@ class Statuses:
                 or synonyms("status").get(key)
                 or synonyms("not_a_loan").get(key)
             )
-            if known and key != fold(known) and known != NEVER_LENT:
+            if known and cell and key != fold(known) and known != NEVER_LENT:
                 self.aliases[cell] = known
-            labels.append(known or self._unknown.setdefault(key, cell) if cell else None)
+            labels.append(known or (self._unknown.setdefault(key, cell) if cell else None))
         return column.texts(labels)
 
     def _meaning(self, meant: str) -> str:
