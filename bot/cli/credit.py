@@ -1,13 +1,14 @@
 """`munshi score`, `munshi model` and `munshi decisions`."""
 
 import csv
+import io
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -37,7 +38,7 @@ def score(file: Annotated[Path, typer.Argument(help="CSV or xlsx, an application
     if not file.is_file():
         raise InputError(f"There is no such file: {file}")
     with _credit() as credit:
-        scored = score_file(credit, file, sys.stdout, Context(), ProgressLine())
+        scored = score_file(credit, file, _csv_output(), Context(), ProgressLine())
     print(scored.summary, *scored.notes, sep="\n", file=sys.stderr)
 
 
@@ -100,7 +101,7 @@ def export(
     since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="In UTC.")] = None,
 ) -> None:
     """Print the decisions as CSV, oldest first, with what people decided."""
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(_csv_output(), lineterminator="\n")
     writer.writerow(_EXPORTED.split(","))
     with opened() as assistant:
         for page in assistant.parts.credit.ledger.pages(since and since.replace(tzinfo=UTC)):
@@ -128,6 +129,13 @@ def replay(
     if differing:
         raise MunshiError(f"{differing:,} of {count:,} decisions replay differently.")
     print(f"{count:,} of {count:,} decisions replay to the same figure.")
+
+
+def _csv_output() -> TextIO:
+    """A file's encoding should not depend on the terminal's, which may lack its characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    return sys.stdout
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -183,7 +184,7 @@ def suggest_field(key: str) -> str | None:
 
 
 def _number(about: Field, typed: Scalar) -> float | None:
-    match = _NUMBER.fullmatch(str(typed).casefold())
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", str(typed)).casefold())
     if not match or (match["unit"] and match["unit"] not in _UNITS[about.unit]):
         return None
     number = float(match["digits"].replace(",", "")) * _UNITS[about.unit].get(match["unit"], 1)

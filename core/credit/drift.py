@@ -70,6 +70,6 @@ def _shift(bands: Bands, values: Sequence[Scalar], currency: str | None) -> Shif
         level=next((level for line, level in _LEVELS if psi >= line and beyond_noise), "stable"),
         change=(
             f"{bands.words(moved, currency)}: "
-            f"{trained[moved]:.0%} then, {counts[moved] / len(values):.0%} now"
+            f"{trained[moved]:.1%} then, {counts[moved] / len(values):.1%} now"
         ),
     )

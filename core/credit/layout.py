@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.credit.fields import FIELD_NAMES, FIELDS, fold
 from core.errors import InputError
@@ -14,6 +15,7 @@ from core.query import Scalar
 
 _LAST_RESORT = (99, 0)
 _THOUSANDS_OR_DECIMALS = re.compile(r"\D*[1-9]\d{0,2}\.\d{3}\D*")
+_TOTAL = re.compile(r"(grand |sub[ -]?)?totals?:?|sum:?|average:?", re.IGNORECASE)
 _SCORE_RANGE = re.compile(r"(\d{3}) ?- ?\d{3}")
 
 
@@ -28,6 +30,7 @@ class Layout:
     def __init__(self, header: Sequence[str], file_name: str) -> None:
         self.columns = _columns(header, file_name)
         self._mark: Mark | None = None
+        self._cell = lru_cache(maxsize=20_000)(self._read_cell)
 
     def study(self, rows: Iterable[Sequence[str]]) -> None:
         """Settle the decimal mark from the first rows that show it."""
@@ -35,19 +38,21 @@ class Layout:
         self._mark = self._mark or decimal_mark({cells[at] for cells in rows for at in numeric})
 
     def features(self, cells: Sequence[str]) -> dict[str, Scalar]:
-        """Raises InputError for a number that can be read in two ways."""
-        return {name: self._cell(name, cells[each.at]) for name, each in self.columns.items()}
+        """Raises InputError for a row of totals, or a number that can be read in two ways."""
+        if _TOTAL.fullmatch(next(filter(None, cells), "").strip()):
+            raise InputError("This is a row of totals, not an application.")
+        return {name: self._cell(name, cells[c.at], self._mark) for name, c in self.columns.items()}
 
-    def _cell(self, name: str, cell: str) -> Scalar:
+    def _read_cell(self, name: str, cell: str, mark: Mark | None) -> Scalar:
         """A number in the book's unit, or else the text, for the application's reader."""
         field, text = FIELDS[name], clean(cell)
         if field.unit == "choice":
             return text
-        if field.unit == "money" and not self._mark and _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        if field.unit == "money" and not mark and _THOUSANDS_OR_DECIMALS.fullmatch(text):
             raise InputError(f"{field.label} “{text}” could hold a decimal or a thousands mark.")
         if name == "fico" and (ends := _SCORE_RANGE.fullmatch(text)):
             return ends[1]
-        number = read_number(text, self._mark or ".")
+        number = read_number(text, mark or ".")
         if number is None or ("%" in text and field.unit != "percent"):
             return text
         return number if "%" in text else number * self.columns[name].factor

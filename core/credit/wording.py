@@ -58,7 +58,8 @@ def shown(field: Field, value: Scalar, currency: str | None) -> str:
 
 def subject(field: Field, value: Scalar, currency: str | None) -> str:
     """The start of a reason: "An interest rate of 21%"."""
-    return _SUBJECTS.get(field.name, f"{field.label} ({{}})").format(shown(field, value, currency))
+    plain = f"The number of {field.noun}" if field.unit == "count" else field.label
+    return _SUBJECTS.get(field.name, f"{plain} ({{}})").format(shown(field, value, currency))
 
 
 def described(values: Mapping[str, Scalar], currency: str | None) -> list[str]:

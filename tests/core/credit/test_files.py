@@ -62,6 +62,11 @@ def test_a_number_that_reads_two_ways_is_not_guessed(score):
     assert "decimal or a thousands mark" in row["problem"]
 
 
+def test_a_row_of_totals_is_not_an_application(score):
+    rows, _ = score("ref,loan_amnt,annual_inc\na,5000,50000\nb,6000,70000\nTotal,11000,120000\n")
+    assert [bool(row["decision"]) for row in rows] == [True, True, False]
+
+
 def test_bad_rows_are_kept_in_place_and_explained(score):
     rows, scored = score(
         "loan_amnt,grade,dti\n5000,B,12\nlots,B,12\n5000,,\n5,000,B,12\n90000,A,1\n5000,Z,-1\n"
