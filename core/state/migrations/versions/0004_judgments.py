@@ -31,12 +31,13 @@ def upgrade() -> None:
         sa.Column("labelled_by", sa.String, nullable=False),
         sa.Column("text_digest", sa.String, nullable=False),
         sa.Column("file_digest", sa.String, nullable=False),
-        sa.Column("upload_key", sa.String, unique=True),
+        sa.Column("upload_key", sa.String),
         sa.Column("uploader", sa.String, index=True),
         sa.Column("added_at", sa.DateTime, nullable=False),
         sa.Column("revision", sa.String, nullable=False),
         sa.Column("encoder", sa.String),
         sa.Column("store", sa.String),
+        sa.UniqueConstraint("upload_key", name="uq_judgments_upload_key"),
     )
     op.create_table(
         "judgment_sentences",
