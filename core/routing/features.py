@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import combinations, pairwise
 
-from core.routing.loans.spans import Span
+from core.routing.loans.spans import EDGE, Span
 from core.routing.message import Message
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
@@ -31,6 +31,13 @@ def _kind(span: Span) -> str:
         return f"{'exact' if span.quantity.exact else 'range'}:{span.quantity.unit}"
     named = span.kind in ("metric", "value", "lead", "by", "link", "analysis")
     return f"{span.kind}:{span.name}" if named else span.kind
+
+
+def _is_the_books(span: Span, following: Span) -> bool:
+    """ "Default rate" and "how many loans" are never said of the law or of one applicant."""
+    rated = span.kind == "metric" and span.text.endswith(("rate", "rates", "%", "loans", "ratio"))
+    counted = span.name == "loan_count" and following.text in ("loans", "borrowers", "accounts")
+    return rated or counted or (span.kind == "statistic" and following.kind in ("field", "hint"))
 
 
 def _shape(message: Message) -> list[str]:
@@ -71,6 +78,9 @@ def _signs(message: Message, cues: Counter[str], kinds: Counter[str]) -> set[str
         "metric": any(span.kind in ("metric", "statistic", "ranked", "contrast") for span in spans),
         "split": any(span.kind in ("dimension", "grouping") for span in spans)
         and any(span.kind in ("by", "order", "ranked", "grouping") for span in spans),
+        "book_metric": any(
+            _is_the_books(span, following) for span, following in pairwise([*spans, EDGE])
+        ),
         "value": any(span.kind == "value" for span in spans),
         "range": any(kind.startswith("range") for kind in kinds),
         "money": "exact:money" in kinds,

@@ -83,7 +83,7 @@ def _cohort(message: Message, verdict: Verdict, last: CohortQuery) -> Query | No
             or any(span.kind == "condition" for span in message.strange)
         )
         off_topic = message.has("elsewhere.subject", "help.ask") or len(message.strange) > 3
-        if last.unsupported and reading.says("edit", "drop") and not query.unsupported:
+        if reading.says("edit") and not query.unsupported and not off_topic:
             return query
         if not (query.unsupported and narrows) or off_topic:
             return None
@@ -190,6 +190,7 @@ def _application(
         )
         or any(span.text.endswith(" rate") and span.kind == "metric" for span in message.spans)
     )
+    about_the_book |= message.has("credit.many") and verdict.sure and not _leans(message)
     if (verdict.route == "cohort" and about_the_book) or (
         _is_legal(message) and verdict.route != "predict" and not _supposes(message)
     ):
@@ -251,7 +252,7 @@ def _statute(
     find_cases: FindCases,
 ) -> Query | None:
     from core.routing.law.cases import CaseReading
-    from core.routing.law.statutes import follow_statute, subject_of, text_of
+    from core.routing.law.statutes import asks_for_a_detail, follow_statute, subject_of, text_of
 
     if message.case_ids:
         return None
@@ -277,7 +278,12 @@ def _statute(
         )
         if (
             (elsewhere and own)
-            or (own and not _leans(message) and not message.has("thread.pronoun"))
+            or (
+                own
+                and not (
+                    _leans(message) or message.has("thread.pronoun") or asks_for_a_detail(message)
+                )
+            )
             or (
                 verdict.route == "help"
                 and not message.has("frame.aspect")
@@ -372,6 +378,7 @@ def _case(
     swaps_topic = (
         message.opens_with("thread.opener")
         and len(message.words) <= 8
+        and not message.has("cases.noun")
         and not {"is", "how", "whats"} & set(message.words[:3]) - {"how"}
     )
     return (

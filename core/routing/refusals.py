@@ -50,7 +50,7 @@ def decline(message: Message) -> UnknownQuery:
     if (
         query.unsupported
         and (reading.slots.metric or reading.slots.foreign)
-        and not message.has("elsewhere.subject")
+        and (of_borrowers or not message.has("elsewhere.subject"))
     ):
         return no_such_column(query, held)
     nearest = [put_into_words(query.but(unsupported=()))] if reading.slots.says_something else []

@@ -20,6 +20,7 @@ _ABBREVIATIONS = frozenset(
     pls rs sec util v viz vs yr yrs""".split()
 )
 _MARKS = frozenset("·\n.,;:?!()[]{}\"'-—/|=<>+&%#@$₹€£×")
+_NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise", "unwise"))
 _LONGEST_NUMBER = 20
 
 
@@ -51,6 +52,10 @@ def tokenise(text: str) -> list[Token]:
             tokens.append(Token("number", typed, typed, start, end))
         elif kind in ("word", "code", "number"):
             word = typed.lower().removesuffix("'s").replace("'", "")
+            if word.endswith("wise") and word not in _NOT_BY:
+                # "Gradewise" is "grade wise".
+                tokens.append(Token("word", word[:-4], word[:-4], start, end - 4))
+                word, start = "wise", end - 4
             tokens.append(Token("word", word, singular(word), start, end))
         elif kind == "mark" and typed in _MARKS and not _is_glue(text, start, tokens):
             tokens.append(Token("mark", typed, typed, start, end))

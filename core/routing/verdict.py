@@ -44,6 +44,11 @@ def _possible(message: Message) -> tuple[Route, ...]:
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
     others = cast(tuple[Route, ...], ("predict", "statute", "help", "unknown"))
+    rates = any(
+        span.name == "default_rate" and span.text.endswith(" rate") for span in message.spans
+    )
+    if rates and not message.has("elsewhere.action", "law.term", "cases.noun"):
+        return ("cohort", "predict")
     about_loans = any(
         span.kind not in ("filler", "word", "mark", "link", "lead", "by", "condition")
         or span.text in ("portfolio", "book", "loan book")

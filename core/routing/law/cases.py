@@ -246,7 +246,12 @@ class CaseReading:
         }
         heads |= {cue.stop - 1 for cue in message.cues if cue.name == "cases.noun"}
         first = next(
-            (n for n in sorted(heads) if n < len(tokens) and tokens[n].text in _INTRODUCES_A_TOPIC),
+            (
+                n
+                for n in sorted(heads)
+                if n + 1 < len(tokens)
+                and (tokens[n].text in _INTRODUCES_A_TOPIC or tokens[n + 1].text == "which")
+            ),
             None,
         )
         if first is None:

@@ -30,6 +30,7 @@ _PRONOUN = re.compile(
 _IMPERSONAL = re.compile(r"(?i)\bis it (?:\w+ ){1,3}(?:to|if|for|that|when) \w+ \w+")
 _COMPARING = re.compile(r"(?i)^(?:vs\.?|versus|compared? (?:to|with)|difference (?:from|with))\s")
 _SUPPOSING = re.compile(r"(?i)^(?:what if|if|even if|what happens if|suppose|unless|when the)\b")
+_DETAIL = re.compile(r"(?i)\bwhat(?:'?s| is| are| was) the\s")
 _LONGEST = 1000
 
 
@@ -110,6 +111,8 @@ def follow_statute(
         return _asked(filled, text, last) if len(own.split()) <= 5 or opener else None
     if not own:
         return _asked(f"{text.rstrip('?. ')} for {subject}", text, last) if asks else None
+    if asks_for_a_detail(message):
+        return _asked(f"{text.rstrip('?. ')} for {subject}", text, last)
     if _SUPPOSING.match(text) and len(message.words) <= 20:
         return _asked(f"{subject}: {text}", text, last)
     leans = opener or (len(message.words) <= 3 and detect_intent(text).intent == "unknown")
@@ -119,6 +122,16 @@ def follow_statute(
             re.sub(r"(?i)\b(for|of|in|under) (?:for|of|in|under)\b", r"\1", swapped), last.intent
         )
     return None
+
+
+def asks_for_a_detail(message: Message) -> bool:
+    """ "What's the pre-deposit?" takes for granted a subject that has one."""
+    return (
+        bool(_DETAIL.search(message.text))
+        and not message.cites_law
+        and len(message.words) <= 6
+        and not {"of", "for", "in", "on", "under", "between"} & set(message.words)
+    )
 
 
 def _filled(text: str, subject: str) -> str | None:

@@ -24,7 +24,7 @@ class ApplicationReading:
     def __init__(self, message: Message, last: PredictQuery | None = None) -> None:
         self._message = message
         self._last = last
-        self._spans = list(message.spans)
+        self._spans = [_of_one_person(span) for span in message.spans]
         self._used: set[int] = set()
         self.given: dict[str, Scalar] = {}
         self.dropped: list[str] = []
@@ -196,7 +196,9 @@ class ApplicationReading:
             and not self.given
         ):
             cut = any(span.text in ("cut", "reduce", "lower", "drop") for span in spans)
-            return name if cut and name else recent[0]
+            return (
+                name if name and (cut or self._is_nearer(name, recent[0], quantity)) else recent[0]
+            )
         if name == "term" and (
             name in self.given
             or quantity.unit == "years"
@@ -214,6 +216,18 @@ class ApplicationReading:
         ):
             name = "int_rate"
         return None if name in self.given else name
+
+    def _is_nearer(self, name: str, other: str, quantity: Quantity) -> bool:
+        """15k is a likelier new amount beside 10k than a new income beside 60k."""
+        earlier = self._last.features if self._last else {}
+        first, second = earlier.get(name), earlier.get(other)
+        if not (isinstance(first, int | float) and isinstance(second, int | float)):
+            return False
+        return (
+            quantity.number**2 < first * second
+            if first < second
+            else quantity.number**2 > first * second
+        )
 
     def _last_changed(self) -> list[str]:
         """ "And 150k?" goes on with whatever the last "what if" changed."""
@@ -280,6 +294,13 @@ class ApplicationReading:
             name = next((s.name for s in sides if s.name in earlier), "loan_amnt")
             if isinstance(value := earlier.get(name), int | float):
                 self.given[name] = whole(value * float(span.name))
+
+
+def _of_one_person(span: Span) -> Span:
+    """For one applicant, delinquencies are a count and no rate."""
+    if span.kind == "metric" and span.text in ("delinquency", "delinquencies"):
+        return joined([span], "field", "delinq_2yrs")
+    return span
 
 
 def _field_of(label: Span, key: str, *, exactly: bool) -> str | None:

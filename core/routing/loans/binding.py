@@ -12,7 +12,7 @@ from core.routing.loans.spans import Quantity, Span, at
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
 _SEPARATORS = frozenset(':=-("—')
 _LEFT_REACH, _RIGHT_REACH = 7, 4
-_BEFORE_A_RIGHT_CUE = frozenset("in of as a an gross net worth total".split())
+_BEFORE_A_RIGHT_CUE = frozenset("in of as a an gross net worth total less more off".split())
 
 
 class Binding(NamedTuple):
@@ -52,7 +52,8 @@ def _left(spans: list[Span], index: int, trusting: bool) -> Binding | None:
             option = _option(spans, index, cue, distance, trusting and distance <= 0.5)
             if option and (not best or option.score > best.score):
                 best = option
-            if span.kind == "field" or (option and span.text not in ("at", "loan", "loans")):
+            passing = span.text == "at" or at(spans, cue + 1).name == "people"
+            if span.kind == "field" or (option and not passing):
                 break
             distance += 0.3
         elif span.idle or span.kind in ("between", "period", "change", "currency", "statistic"):
@@ -82,7 +83,8 @@ def _right(spans: list[Span], index: int) -> Binding | None:
             return (
                 Binding("emp_length", cue, 2.0) if quantity and quantity.unit == "years" else None
             )
-        if span.text not in _BEFORE_A_RIGHT_CUE and not span.means("value", "purpose"):
+        changed = at(spans, index + 1).kind == "degree" and span.text in ("on", "the")
+        if not (span.text in _BEFORE_A_RIGHT_CUE or span.means("value", "purpose") or changed):
             break
     return None
 

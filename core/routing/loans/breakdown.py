@@ -1,26 +1,28 @@
 """What a question about the book groups by, and which values it sets side by side."""
 
 from core.routing.loans.fields import field
-from core.routing.loans.leftovers import clauses, is_aside
 from core.routing.loans.slots import Slots
 from core.routing.loans.spans import Span, after, at, before, joined, seek
 
 TIMES = ("year", "quarter", "month")
 _LABELS = {"sub_grade": "grade", "quarter": "year", "month": "year"}
 """A value may be labelled with its broader dimension: "grade B3"."""
-_ALSO_EVERYDAY = frozenset("year month quarter status state term purpose reason product".split())
 _PER_PERIOD = {"1": "year", "12": "month"}
 
 
 def read_breakdown(spans: list[Span], slots: Slots) -> None:
     """A field that turns out to be a grouping becomes a `dimension` in `spans`."""
-    asides = _in_asides(spans)
     grouped = None
     for index, span in enumerate(spans):
         if span.kind == "grouping" or (span.kind == "period" and _is_a_period(spans, index)):
             _group(slots, _PER_PERIOD.get(span.name, span.name))
             grouped = index
             continue
+        if span.kind == "value" and at(spans, index - 1).text in ("by", "across"):
+            # "By own/rent/mortgage" names the dimension by its values.
+            _group(slots, span.name)
+        if span.text == "where" and _asks_where(spans, index):
+            _group(slots, "state")
         if span.kind not in ("dimension", "field") and not _is_dropped_hint(spans, index):
             continue
         name = span.name if span.kind == "dimension" else field(span.name).band
@@ -36,8 +38,7 @@ def read_breakdown(spans: list[Span], slots: Slots) -> None:
             spans[index] = joined([span], "filler", "plain")
         elif span.kind == "dimension":
             if marked or not (
-                index in asides
-                or at(spans, index + 1).kind == "word"
+                at(spans, index + 1).kind == "word"
                 and not slots.group_by
                 and span.text in ("grade", "purpose", "status")
             ):
@@ -48,22 +49,14 @@ def read_breakdown(spans: list[Span], slots: Slots) -> None:
             spans[index], grouped = joined([span], "dimension", name), index
 
 
+def _asks_where(spans: list[Span], index: int) -> bool:
+    inverted = at(spans, index + 1).text in ("are", "is", "do", "does", "did", "were")
+    return inverted and not any(span.kind == "dimension" for span in spans)
+
+
 def _group(slots: Slots, name: str) -> None:
     if name not in slots.group_by:
         slots.group_by.append(name)
-
-
-def _in_asides(spans: list[Span]) -> set[int]:
-    """The "year" of "hope your year is going well"."""
-    found = set()
-    for clause in clauses(spans):
-        telling = [
-            n for n in clause if spans[n].kind not in ("filler", "word", "lead", "link", "mark")
-        ]
-        everyday = len(telling) == 1 and spans[telling[0]].text in _ALSO_EVERYDAY
-        if everyday and len(clause) < len(spans) - 1 and is_aside(spans, clause):
-            found.add(telling[0])
-    return found
 
 
 def _is_a_period(spans: list[Span], index: int) -> bool:
@@ -109,6 +102,8 @@ def _is_marked(spans: list[Span], index: int, grouped: int | None) -> bool:
 
 def _labels_a_value(spans: list[Span], index: int, name: str | None, quoted: bool = False) -> bool:
     def is_glue(span: Span) -> bool:
+        if span.kind == "value":
+            return False
         return span.text in (
             "of",
             "is",
@@ -149,7 +144,10 @@ def _labels_a_value(spans: list[Span], index: int, name: str | None, quoted: boo
 def _is_dropped(spans: list[Span], index: int) -> bool:
     near = seek(spans, index, -1, lambda s: s.idle or s.means("by", "by", "wise"))
     left = at(spans, near)
-    return left.kind == "not" or left.means("edit", "drop", "instead")
+    lifted = at(spans, index + 1).means("edit", "filters") and not any(
+        s.kind in ("value", "range") for s in spans
+    )
+    return lifted or left.kind == "not" or left.means("edit", "drop", "instead")
 
 
 def _is_dropped_hint(spans: list[Span], index: int) -> bool:
@@ -204,6 +202,15 @@ def read_comparison(spans: list[Span], slots: Slots) -> None:
         slots.compared.append(next((n for n in listed if n in slots.group_by), listed[0]))
     elif asked and not slots.group_by and slots.filters:
         slots.compared.append(next(iter(slots.filters)))
+    elif (
+        len(slots.filters) == 1
+        and not slots.group_by
+        and spans[-1 - (spans[-1].text == "?")].text
+        in ("most", "least", "worst", "riskiest", "safest")
+    ):
+        # "Is grade G the worst?" can only be seen among the other grades.
+        slots.compared += slots.filters
+        slots.widened += slots.filters
 
 
 def _read_sides(spans: list[Span], index: int, slots: Slots) -> None:

@@ -64,6 +64,9 @@ class CohortReading:
 
     def _read_leftovers(self) -> None:
         slots, spans = self.slots, self._spans
+        for index, span in enumerate(spans):
+            if span.kind == "vague" and self._defines(at(spans, index + 1)):
+                slots.used.add(index)
         for index, words in leftovers(spans, slots.used, self._message.text):
             left = before(
                 spans, index, lambda s: s.name in ("article", "people") or s.kind == "hint"
@@ -97,6 +100,16 @@ class CohortReading:
                 ):
                     slots.unsupported.append(self._message.text[span.start : noun.end])
                     slots.foreign |= not slots.group_by
+
+    def _defines(self, noun: Span) -> bool:
+        """Whether "small loans" or "high income" is given a number, or is shown band by band."""
+        name = noun.name if noun.kind in ("field", "hint") else None
+        sized = name is None and self.slots.ranges or name in self.slots.ranges
+        return bool(
+            sized
+            or (name and field(name).band in self.slots.group_by)
+            or noun.means("dimension", *self.slots.group_by or ["none"])
+        )
 
     def _filters(self) -> dict[str, list[Scalar]]:
         slots = self.slots
@@ -141,7 +154,9 @@ class CohortReading:
     def _clears_filters(self) -> bool:
         slots = self.slots
         unnamed = self.says("edit", "filters") and not (slots.dropped or slots.narrows)
-        everything = self.says("edit", "whole") and not self._ungroups() and not slots.compared
+        everything = self.says("edit", "whole") and not (
+            self._ungroups() or slots.compared or slots.widened
+        )
         every_loan = any(
             span.means("edit", "all") and at(self._spans, n + 1).text in ("loans", "borrowers")
             for n, span in enumerate(self._spans)

@@ -1,8 +1,11 @@
 """The filters and ranges of a question about the book, negation included."""
 
+from dataclasses import replace
+
 from core.query import CohortQuery, Scalar
 from core.routing.loans.binding import bind, by_unit
 from core.routing.loans.fields import COUNTS, field, in_units_of
+from core.routing.loans.leftovers import mute_asides
 from core.routing.loans.slots import Limits, Slots
 from core.routing.loans.spans import End, Quantity, Span, after, at, before, joined, seek, whole
 from core.routing.message import Message
@@ -14,8 +17,10 @@ _OPPOSITE: dict[End, End] = {"low": "high", "high": "low"}
 def read_conditions(message: Message, slots: Slots, last: CohortQuery | None) -> list[Span]:
     """Returns the spans again, with each number now a `value`, a `range` or a `limit`."""
     spans = list(message.spans)
+    mute_asides(spans)
     _statuses(message, spans)
     _numbers(message, spans, slots, last)
+    _shifts(spans, last)
     negated = None
     for index, span in enumerate(spans):
         if span.kind not in ("value", "range"):
@@ -23,6 +28,8 @@ def read_conditions(message: Message, slots: Slots, last: CohortQuery | None) ->
         negated = index if _is_negated(spans, index, negated) else None
         if span.quantity:
             _add_range(message, slots, span, negated is not None)
+        elif before(spans, index).text in ("not just", "not only"):
+            slots.widened.append(span.name)
         elif not _is_replaced(spans, index):
             chosen = (slots.filters if negated is None else slots.excluded).setdefault(
                 span.name, []
@@ -51,6 +58,17 @@ def _statuses(message: Message, spans: list[Span]) -> None:
                 or (picks and before(spans, index).kind == "not")
             ):
                 spans[index] = joined([span], "value", "status", values=defaulted_statuses(message))
+
+
+def _shifts(spans: list[Span], last: CohortQuery | None) -> None:
+    """ "The year before" counts from the year in this message, or else in the last one."""
+    named = [year for span in spans if span.means("value", "year") for year in span.values]
+    years = named or list(last.filters.get("year", ()) if last else ())
+    for index, span in enumerate(spans):
+        if span.kind == "shift" and years:
+            step = int(span.name)
+            year = (max if step > 0 else min)(map(int, years)) + step
+            spans[index] = joined([span], "value", "year", values=[year])
 
 
 def _numbers(message: Message, spans: list[Span], slots: Slots, last: CohortQuery | None) -> None:
@@ -82,7 +100,16 @@ def _numbers(message: Message, spans: list[Span], slots: Slots, last: CohortQuer
             name = _uncued(spans, index, quantity, last)
         if name:
             previous = index, name
+            quantity = _facing_as_before(quantity, name, last)
             spans[index] = _as_condition(message, spans[index], name, quantity)
+
+
+def _facing_as_before(quantity: Quantity, name: str, last: CohortQuery | None) -> Quantity:
+    """After "under 10k", "make it 5k" means under 5k."""
+    if not (last and quantity.exact and None in last.ranges.get(name, ())):
+        return quantity
+    low, high = (None if end is None else quantity.number for end in last.ranges[name])
+    return replace(quantity, low=low, high=high, strict=last.strict.get(name, ()))
 
 
 def _presence(spans: list[Span], index: int) -> None:
@@ -96,16 +123,14 @@ def _presence(spans: list[Span], index: int) -> None:
 
 
 def _is_a_limit(spans: list[Span], index: int, quantity: Quantity) -> bool:
-    if (
-        not (quantity.exact and quantity.unit in ("plain", "years", "months"))
-        or quantity.number % 1
-    ):
+    if not quantity.exact or quantity.unit != "plain" or quantity.number % 1:
         return False
     left, right = at(spans, index - 1), at(spans, index + 1)
-    ranked = left.kind in ("order", "ranked") or left.text in ("first", "which")
-    if quantity.unit != "plain":
-        # "Top 3 years": the unit was the dimension.
-        return False
+    ranked = (
+        left.kind in ("order", "ranked")
+        or right.text.startswith(("most", "least"))
+        or left.text in ("first", "which")
+    )
     counted = right.kind in ("order", "ranked") or (
         right.kind == "dimension" and right.name != "term" and right.text.endswith("s")
     )
@@ -116,7 +141,7 @@ def _bounds_the_answer(spans: list[Span], index: int) -> bool:
     """ "A default rate above 20%" and "over 500 loans" pick rows of the answer, not loans."""
     quantity, left = spans[index].quantity, before(spans, index)
     right = at(spans, index + 1)
-    if quantity is None or right.kind == "field":
+    if quantity is None or "field" in (right.kind, at(spans, index - 1).kind):
         return False
     if quantity.unit == "percent":
         direct = at(spans, index - 1) is left or at(spans, index - 1).text in ("is", "of", "are")

@@ -79,8 +79,8 @@ def _year(spans: list[Span], index: int) -> tuple[int, int] | None:
     span, right = at(spans, index + marked), at(spans, index + marked + 1)
     if span.kind != "number" or not span.text.isdigit():
         return None
-    if marked and len(span.text) == 2:
-        return index + 2, 2000 + int(span.text)
+    if len(span.text) == 2 and (marked or right.text == "vintage"):
+        return index + marked + 1, 2000 + int(span.text)
     money = at(spans, index - 1).kind == "currency" or right.kind in ("currency", "scale", "period")
     typed_plainly = span.end - span.start == 4
     year = int(span.text)

@@ -6,13 +6,26 @@ the message shows it to be an aside: a greeting, a reason for asking, a name in 
 
 from collections.abc import Iterator
 
-from core.routing.loans.spans import Span, at
+from core.routing.loans.spans import Span, at, joined
 
 _CLAUSE_MARKS = frozenset("·.,;:?!()\n—-|")
 _SLOTS = frozenset(
     "metric field dimension grouping defaulted value quantity ranked contrast analysis".split()
 )
-_NEVER_SILENT = frozenset(("condition", "quantity", "number", "month", "quarters", "onward"))
+_NEVER_SILENT = frozenset(
+    ("condition", "quantity", "number", "month", "quarters", "onward", "vague", "shift")
+)
+_ASKS = ("metric", "statistic", "by", "defaulted", "value")
+_FIRM = ("by", "value", "quantity", "statistic", "not", "edit")
+_RELATIVES = frozenset(("who", "whose", "with", "having", "that are", "that have", "that were"))
+_OF_EVERY_LOAN = frozenset(
+    """total existing available actual historical overall aggregate many much few are were is was
+    have had do does did that this these both either our all whole entire relevant respective same
+    real getting giving issuing taking""".split()
+)
+_LENDING = frozenset(
+    "issued originated booked disbursed sanctioned approved funded granted".split()
+)
 _BETWEEN_WORDS = frozenset("of the a an and or & to".split())
 _LONGEST = 80
 
@@ -23,8 +36,8 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
     previous: list[int] = []
     for clause in clauses(spans):
         loose = [index for index in clause if index not in used and _is_loose(spans[index])]
-        if loose:
-            flagged += _conditions(spans, clause, loose, previous, text)
+        named = _conditions(spans, clause, loose, previous, text) if loose else []
+        flagged += named or _everyday_conditions(spans, clause)
         previous = clause
     runs: list[list[int]] = []
     for index in flagged:
@@ -51,6 +64,20 @@ def clauses(spans: list[Span]) -> Iterator[list[int]]:
             clause.append(index)
     if clause:
         yield clause
+
+
+def mute_asides(spans: list[Span]) -> None:
+    """In "we're revisiting our pricing, so show ..." the pricing is no part of the question."""
+    found = list(clauses(spans))
+    asking = [clause for clause in found if any(spans[n].kind in _ASKS for n in clause)]
+    for clause in found if asking else ():
+        members = [spans[n] for n in clause]
+        stated = any(span.kind == "word" or span.name == "office" for span in members)
+        firm = any(span.kind in _FIRM or span.name == "request" for span in members)
+        if stated and not firm and is_aside(spans, clause) and asking != [clause]:
+            for n in clause:
+                if spans[n].kind in _SLOTS or spans[n].kind in ("period", "order", "compare"):
+                    spans[n] = joined([spans[n]], "filler", "plain")
 
 
 def is_aside(spans: list[Span], clause: list[int]) -> bool:
@@ -94,23 +121,63 @@ def _conditions(
     slots = [index for index in clause if spans[index].kind in _SLOTS and index not in loose]
     if not slots:
         if is_aside(spans, clause) or _is_a_remark(spans, clause):
-            return [index for index in loose if _follows_for(spans, index, clause)]
+            return [index for index in loose if _follows_for(spans, index)]
         return loose
     # In "Priya asked me to pull the default rate", the question starts after the last request.
     starts = [
         index
         for index in clause
         if index < slots[0]
-        and (spans[index].means("filler", "request", "personal") or _is_wanting(spans[index]))
+        and (
+            spans[index].means("filler", "request", "personal")
+            or _is_wanting(spans[index])
+            or _opens_a_claim(spans, index)
+        )
     ]
     lead_in = [index for index in clause if starts and index < starts[-1]]
     if lead_in and not _narrows([spans[index] for index in lead_in]):
-        loose = [
-            index
-            for index in loose
-            if index > starts[-1] or _follows_for(spans, index, clause, opening=True)
-        ]
+        loose = [index for index in loose if index > starts[-1] or _follows_for(spans, index)]
     return [index for index in loose if not _is_a_predicate(spans, index)]
+
+
+def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:
+    """Words that are usually idle narrow by their place: "for managers", "with a bank account"."""
+    if not any(spans[index].kind in _SLOTS for index in clause):
+        return []
+    for index in clause:
+        span, left, right = spans[index], at(spans, index - 1), at(spans, index + 1)
+        governed = left.text in ("for", "among", "of", "on", "to", "only", "excluding")
+        if span.means("filler", "office") and governed and span.text.endswith("s"):
+            if " " not in span.text and span.text not in ("slides", "records", "reports"):
+                return [index]
+        elif span.means("filler", "plain", "office") and governed and _is_a_population(right):
+            if span.text not in _OF_EVERY_LOAN and " " not in span.text and span.text[-2:] != "ed":
+                return [index]
+        elif span.text in _RELATIVES and _is_a_population(left):
+            rest = [n for n in clause if n > index]
+            rest = rest[: next((k for k, n in enumerate(rest) if spans[n].kind == "by"), len(rest))]
+            idle = all(
+                spans[n].means("filler", "plain", "article", "people", "office") for n in rest
+            )
+            if rest and idle and not any(spans[n].text in _LENDING for n in rest):
+                return [index, *rest]
+    return []
+
+
+def _is_a_population(span: Span) -> bool:
+    return span.text in (
+        "loans",
+        "borrowers",
+        "customers",
+        "people",
+        "applicants",
+        "clients",
+        "those",
+    )
+
+
+def _opens_a_claim(spans: list[Span], index: int) -> bool:
+    return spans[index].text in ("that", "whether") and at(spans, index - 1).name != "people"
 
 
 def _is_wanting(span: Span) -> bool:
@@ -122,19 +189,20 @@ def _is_a_remark(spans: list[Span], clause: list[int]) -> bool:
     members = [spans[index] for index in clause]
     verbs = ("is", "was", "are", "has", "will", "would", "keeps", "said", "says", "thats", "its")
     spoken = any(span.text in verbs or _is_wanting(span) for span in members[1:])
+    spoken |= len(members) > 2 and any(
+        span.text in ("that", "this", "it", "data") for span in members
+    )
     return spoken and not _narrows(members) and members[0].text not in ("they", "what", "how")
 
 
-def _follows_for(spans: list[Span], index: int, clause: list[int], opening: bool = False) -> bool:
+def _follows_for(spans: list[Span], index: int) -> bool:
     """Even in an aside, "for teachers" and "in Chicago" are conditions."""
     left, span = at(spans, index - 1), spans[index]
     if span.kind == "condition":
         return left.means("filler", "preposition", "restrict") or left.kind in ("by", "not")
     if span.kind != "word" or _is_verb(span):
         return False
-    if opening and index - 1 == clause[0] and left.text in ("for", "in"):
-        return True
-    return left.text in ("for", "about") and span.text.endswith("s") and index == clause[-1]
+    return left.text in ("for", "in", "among", "about")
 
 
 def _is_a_name(spans: list[Span], index: int, previous: list[int], text: str) -> bool:

@@ -16,6 +16,8 @@ _VERBS: dict[str, Metric] = (
         ("pay", "paying", "charge", "charged", "charging", "priced"), "avg_interest_rate"
     )
 )
+_BEFORE_A_NOUN = frozenset("what the a its their loan loans percentage portfolio".split())
+"""What tells "what share went bad" from "check and share the rate"."""
 _MORE_IS_BETTER = ("net_return", "avg_income", "loan_count", "total_amount")
 _SORTING = frozenset(("rank", "ranked", "ranking", "sort", "sorted", "ordered"))
 
@@ -25,6 +27,12 @@ def read_metric(spans: list[Span], slots: Slots, text: str) -> None:
     named: list[tuple[int, int, Metric]] = []
     rated = any(span.kind == "defaulted" or span.name == "default_rate" for span in spans)
     for index, span in enumerate(spans):
+        if (
+            span.text == "share"
+            and at(spans, index + 1).text not in ("of", "by", "", "?")
+            and at(spans, index - 1).text not in _BEFORE_A_NOUN
+        ):
+            continue
         if span.kind == "metric":
             named.append((2 if span.text in _VAGUE else 0, index, cast(Metric, span.name)))
         elif span.kind == "defaulted":
@@ -82,6 +90,8 @@ def _read_field(
         or (in_a_list and not related)
     )
     if span.text in ("rate", "rates") and not averaged and left.name != "vs":
+        return
+    if span.name in slots.ranges and left.kind != "statistic" and others:
         return
     if averaged and column.average:
         named.append(

@@ -16,6 +16,8 @@ _TIME_UNITS: dict[str, Unit] = dict.fromkeys(("year", "years", "yr", "yrs"), "ye
     "months": "months",
 }
 _LIMITS = {"max": "<= high", "maximum": "<= high", "min": ">= low", "minimum": ">= low"}
+_AFTER_A_LINK = {"over": "> low", "above": "> low", "under": "< high", "below": "< high"}
+"""In "and under 20k" the words bound the next number, not the one before."""
 _HEDGES = frozenset("about around roughly approx approximately the a an of say".split())
 _USUAL_TERMS = {"months": (6, 12, 18, 24, 36, 48, 60, 72, 84), "years": (1, 2, 3, 4, 5, 6, 7)}
 
@@ -97,6 +99,8 @@ def _under_a_year(bound: Span) -> Quantity:
 def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span] | None:
     span, start = spans[index], index
     bound = span.name if span.kind == "bound" else _LIMITS.get(span.text)
+    if span.kind == "onward":
+        bound = _AFTER_A_LINK.get(span.text.rpartition(" ")[2])
     if bound:
         start += 1 + (at(spans, index + 1).text in _HEDGES)
     if not (found := _amount(spans, start, text)):
@@ -105,7 +109,7 @@ def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span]
     link, onward = at(spans, stop), at(spans, stop)
     between = at(spans, index - 1).kind == "between" and link.text in ("and", "&")
     if bound:
-        quantity = _bounded(quantity, bound, span.text)
+        quantity = _bounded(quantity, bound, span.text.removeprefix("and "))
     elif onward.kind == "onward" and (onward.text == "+" or not _amount(spans, stop + 1, text)):
         quantity, stop = _bounded(quantity, f"= {onward.name}", onward.text), stop + 1
         stop = _units(spans, stop, quantity, text)
@@ -149,7 +153,7 @@ def _units(spans: list[Span], index: int, quantity: Quantity, text: str) -> int:
     if span.kind == "currency" and at(spans, index + 1).kind != "number":
         quantity.unit, quantity.currency = "money", span.name
         index += 1
-    elif quantity.unit == "plain" and not quantity.like_a_year:
+    elif quantity.unit == "plain" and not quantity.like_a_year and not _is_ranked(spans, index):
         opening = span.text.partition(" ")[0]
         if span.means("unit", "percent") or opening in ("%", "percent"):
             quantity.unit, index = "percent", index + (span.kind != "field")
@@ -163,6 +167,11 @@ def _units(spans: list[Span], index: int, quantity: Quantity, text: str) -> int:
         quantity.per_year = int(period.name)
         index += 1 + (at(spans, index).text == "(")
     return index
+
+
+def _is_ranked(spans: list[Span], unit: int) -> bool:
+    """In "the top 3 years" the years are a dimension and no unit."""
+    return at(spans, unit - 2).text in ("top", "bottom", "best", "worst")
 
 
 def _bounded(quantity: Quantity, bound: str, typed: str) -> Quantity:

@@ -16,6 +16,8 @@ _DESCRIBES_AN_OCCASION = ("word", "period", "grouping", "quarters", "month", "wh
 def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
     spans = _phrases(tokens, lexicon)
     kinds = {span.kind for span in spans}
+    if spans and spans[0].text in ("+", "plus"):
+        spans[0] = joined(spans[:1], "edit", "also")
     if '"' in text:
         spans = rewritten(spans, partial(quoted_value_at, text=text, lexicon=lexicon))
     if any(span.name == "office" for span in spans):

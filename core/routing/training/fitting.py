@@ -31,7 +31,11 @@ def messages(name: str) -> list[str]:
 
 
 def route_examples() -> list[Example]:
-    return [(text, route) for route in get_args(Route) for text in messages(route)]
+    written = [(text, route) for route in get_args(Route) for text in messages(route)]
+    # A condition that the book lacks, whatever its words, leaves a book question one.
+    conditions, chance = messages("conditions"), random.Random(0)
+    plain_asks = [text for text in messages("cohort") if 2 < len(text.split()) < 9]
+    return written + [(f"{text} {chance.choice(conditions)}", "cohort") for text in plain_asks]
 
 
 def audience_examples() -> list[Example]:
