@@ -12,7 +12,7 @@ from core.cases.judgment import ROLES, Sentence
 from core.query import Role
 
 _PLACES = 20
-_SHARPNESS = 4
+_SHARPNESS = 5
 
 
 class RoleBaseline:
@@ -22,7 +22,9 @@ class RoleBaseline:
         self._tfidf = TfidfVectorizer(ngram_range=(1, 2), min_df=3, sublinear_tf=True)
         self._tfidf.fit(text for judgment in texts for text in judgment)
         rows = sparse.vstack([self._features(judgment) for judgment in texts])
-        self._model = LinearSVC(C=0.3, random_state=0).fit(rows, np.concatenate(roles))
+        self._model = LinearSVC(C=0.3, class_weight="balanced", random_state=0).fit(
+            rows, np.concatenate(roles)
+        )
         steps = np.ones((len(ROLES), len(ROLES)))
         for judgment in roles:
             for before, after in pairwise(judgment):

@@ -54,7 +54,11 @@ def shows(sign: str, text: str) -> bool:
 def states(sign: str, text: str) -> bool:
     """Whether the sign is there in the court's own voice."""
     found = _pattern("signs", sign).finditer(text)
-    return any(not shows("not_ordered", text[: match.start()]) for match in found)
+    # With its first word, since "cannot stand and is set aside" is no negation.
+    return any(
+        not shows("not_ordered", text[: match.start()] + "and " * match[0].startswith("and "))
+        for match in found
+    )
 
 
 def orders_in(text: str, previous: str) -> Iterator[Order]:
@@ -76,7 +80,7 @@ def orders_in(text: str, previous: str) -> Iterator[Order]:
         elif _pattern("matters", "ancillary").search(about) and _rank(about) != 0:
             rank = None
         elif (named := _rank(about)) is not None:
-            rank = named if _is_subject(about, takes_object) else None
+            rank = named if takes_object or _is_subject(about) else None
         elif not _pattern("matters", "same").search(subject):
             rank = None
         if rank is not None and not shows("not_ordered", text[:start] + verb):
@@ -92,23 +96,6 @@ def _rank(text: str) -> float | None:
     return rank
 
 
-def _is_subject(about: str, takes_object: bool) -> bool:
-    """False for "the contention in this appeal is rejected"."""
-    others = list(_pattern("matters", "other").finditer(about))
-    if takes_object or not others:
-        return True
-    last = max(match.start() for nouns in _ranked() for match in nouns.finditer(about))
-    between = about[others[-1].end() : last]
-    if others[-1].start() > last:
-        return not re.search(
-            r"\b(?:the|this|that|his|their) $", about[: others[-1].start()]
-        ) or bool(
-            re.search(
-                r"\b(?:by|of|against|with|for|to|in|on|as|qua) (?:\w+ ){0,2}$",
-                about[: others[-1].start()],
-            )
-            or re.search(r"\b(?:and|same|it|they)\b", about[others[-1].end() :])
-        )
-    return not re.fullmatch(
-        r" (?:raised |urged |made |taken )?(?:in|of) (?:the|this|these) ", between
-    )
+def _is_subject(about: str) -> bool:
+    """False where the matter is named, but something else is allowed or rejected."""
+    return not _pattern("matters", "not_the_subject").search(about)

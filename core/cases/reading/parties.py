@@ -10,15 +10,18 @@ _FIRST = (
     r"app?ell?ants?|petitioners?|applicants?|complainants?|plaintiffs?|prosecution|revisionists?"
 )
 _SECOND = r"resp?ondents?|non[- ]?applicants?|opposite part(?:y|ies)|opponents?|defendants?|accused"
-_STATUS = rf"(?:{_FIRST}|{_SECOND})(?: ?\(s\)|/s)?"
+_STATUS = rf"(?:{_FIRST}|{_SECOND})(?: ?\(s\)| ?/ ?s\b)?"
+_BELOW = r"(?:/[^:\n]{2,40})?"  # "APPELLANT/COMPLAINANT:" also gives the status in the court below
 _VERSUS_ALONE = re.compile(r"^[\W_]*(?:v ?e ?r ?s ?u ?s|v/?s|vrs|v)[\W_]*$|\bversus", re.M | re.I)
 _VERSUS_INLINE = re.compile(
     r"(?<=\S)\W? ?(?:\b(?:[Vv][Ss]|[Vv]/[Ss]|[Vv]rs)\b\.?|(?<= )v\.?(?= ))|^[Vv]/?[Ss]\b", re.M
 )
 _BETWEEN = re.compile(r"B ?E ?T ?W ?E ?E ?N\b|^Between\b|Between ?:", re.MULTILINE)
 _AND = re.compile(r"^\W*(?:A ?N ?D|And)\W*$|(?:AND|And) ?:|(?<=\))\s*AND", re.MULTILINE)
-_LABEL = re.compile(rf"(?:^|\b)(?:{_FIRST})(?: ?\(s\)|/s)?(?: ?:[- ]*|(?<=/s) )", re.M | re.I)
-_SECOND_LABEL = re.compile(rf"^(?:{_SECOND})(?: ?\(s\)|/s)? ?:", re.MULTILINE | re.IGNORECASE)
+_LABEL = re.compile(rf"\b(?:{_FIRST})(?: ?\(s\)|/s)?(?:{_BELOW} ?:[- ]*|(?<=/s) )", re.IGNORECASE)
+_SECOND_LABEL = re.compile(
+    rf"^(?:{_SECOND})(?: ?\(s\)|/s)?{_BELOW} ?:", re.MULTILINE | re.IGNORECASE
+)
 _ORIGIN = re.compile(r"[(\[](?:arising|@|now )(?:[^()\[\]]|\([^()]*\)){0,400}[)\]]", re.IGNORECASE)
 _STATUS_ALONE = re.compile(rf"^[.…\s-]*{_STATUS}\W*\n", re.MULTILINE | re.IGNORECASE)
 _ABOVE_PARTIES = re.compile(
@@ -39,7 +42,8 @@ _AFTER_NAME = re.compile(
     rf"\.{{2,}}|…|[-_=]{{3,}}|[ .(\n-]{_STATUS}(?![a-z])|\b[swdrc] ?/ ?(?:o|at|by)"
     r"|\b(?:son|wife|daughter|widow) of"
     r"|\baged?\b|\b(?:through|thr|thru|represented|rep|reptd|having|residing|resident|acting)\b"
-    r"|\bby (?:its|sri|shri|mr|smt)\b|\(by\b|\[|\bocc\b|\bdate of\b|\b(?:coram|bench)\b ?:"
+    r"|\bby (?:its|sri|shri|mr|smt|advs?)\b|\bcounsel\b|\(by\b|\[|\bocc\b"
+    r"|\bdate of\b|\b(?:coram|bench)\b ?:"
     r"|\b(?:a company|a partnership|a body|registered office|regd\.? office|head office)\b"
     r"|(?<![\w.])\d{1,2} ?[.)\]] ?[A-Z]|\bno\.? ?\d|\n\W*\d|\n(?:with|and)\n|J ?U ?D ?G ?M ?E ?N ?T"
     r"|\n\W*O ?R ?D ?E ?R|\n\W*(?:for|mr|ms|shri|sri|adv|present|plot|flat|door)\b|\n\(|[ \n][)\]]"

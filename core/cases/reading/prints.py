@@ -62,8 +62,8 @@ def _joined(lines: Sequence[Line]) -> list[Line]:
     first = [line for line in prose if line.right < middle + 5]
     if min(len(first), len(second)) < max(0.3 * len(prose), 8):
         return sorted(lines, key=lambda line: (round(line.baseline / 3), line.left))
-    top = min(line.baseline for line in second) - 3
-    bottom = max(line.baseline for line in second) + 3
+    top = min(line.baseline for line in first + second) - 3
+    bottom = max(line.baseline for line in first + second) + 3
     return sorted(
         lines,
         key=lambda line: (line.left > middle - 5 and top < line.baseline < bottom, line.baseline),
@@ -79,9 +79,10 @@ def _running_lines(pages: Sequence[Page]) -> dict[str, list[float]]:
     seen: defaultdict[str, list[float]] = defaultdict(list)
     for page in pages:
         lines = sorted(page.lines, key=lambda line: line.baseline)
-        for line in {*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]}:
-            if not line.raised and not 0.2 < line.baseline / page.height < 0.8:
-                seen[_shape(line)].append(line.baseline)
+        edges = {_shape(line): line for line in lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]}
+        for shape, line in edges.items():
+            if not line.raised and not 0.2 * page.height < line.baseline < 0.8 * page.height:
+                seen[shape].append(line.baseline)
     least = max(2, 0.3 * len(pages))  # left and right pages may differ
     running = {}
     for shape, heights in seen.items():
@@ -96,7 +97,7 @@ def _inside_margins(lines: list[Line], page: Page, running: dict[str, list[float
         return any(abs(line.baseline - height) < 4 for height in running.get(_shape(line), ()))
 
     def is_number(line: Line) -> bool:
-        near_edge = not 0.15 < line.baseline / page.height < 0.85
+        near_edge = not 0.15 * page.height < line.baseline < 0.85 * page.height
         return near_edge and bool(_PAGE_NUMBER.fullmatch(line.text))
 
     body = [line for line in lines if not is_furniture(line)]
