@@ -23,26 +23,26 @@ _START = re.compile(r"(?<![0-9$₹])(?<![0-9][.,/-])[1-9]")
 _LEAD = re.compile(
     rf"(?<![\w'’.])(?<!sub-)(?<!sub )(?<!sub- )(?:{PART_OF})?"
     rf"(?:(?P<article>{ARTICLE_WORD})|{SECTION_WORD})\.?[\s:-]{{0,3}}"
-    r"(?:(?:nos?\.?|number)\s?)?$",
+    r"(?(article)|(?:(?:nos?\.?|number)\s?)?)$",  # "Article No. 1" is an exhibit
     re.IGNORECASE,
 )
 _LINK = re.compile(
-    r"(?i)(?:\s{0,3}\(?part[-\s]{1,2}(?:ii|i|1|2)\b\)?)?"
-    r"(?:,?\s{1,3}(?:etc\.?|respectively|as the case may be|clause \(\w{1,4}\)"
+    r"(?i)(?:[\s,]{0,3}\(?(?:part[-\s]{0,2}(?:ii|i|1|2)|[a-z]{5,7}ly)\b\)?)?"
+    r"(?:,?\s{1,30}(?:etc\.?|respectively|as the case may be|clause \(\w{1,4}\)"
     r"|\((?:both )?inclusive[^()]{0,60}\)))?"
-    r"(?:\s{1,3}(?:of|in)\s{1,3}(?:the\s{1,3})?(?:first\s)?schedule(?:\s(?:i|1)\b)?)?"
-    r"[\s,(-]{0,4}(?:(?:(?P<of>of)|in|under|to(?=\sthe))\s{1,3})?(?:the\s{1,3})?"
+    r"(?:\s{1,30}(?:of|in)\s{1,30}(?:the\s{1,30})?(?:first\s)?schedule(?:\s(?:i|1)\b)?)?"
+    r"(?:[./](?=\sof))?[\s,(-]{0,30}(?:(?:(?P<of>of)|in|under|to(?=\sthe))\s{1,30})?(?:the\s{1,30})?"
     r"(?:(?:old|new|erstwhile)\s)?"
 )
 _ORDER = re.compile(
-    r"\b(?:order\s{1,3}|o\.\s?|o\s?(?=[0-9]))(?P<order>[ivxl]{1,7}|[1-9][0-9]?)[-\s]?(?P<letter>[ab])?"
+    r"\b(?:order\s{1,30}|o\.\s?|o\s?(?=[0-9]))(?P<order>[ivxl]{1,7}|[1-9][0-9]?)[-\s]?(?P<letter>[ab])?"
     r"(?:[\s,]{0,3}(?:rules?|r\.?)\s{0,3}(?=[1-9])|\b(?P<whole>))",
     re.IGNORECASE,
 )
 _RULE_OF = re.compile(r"(?i)\brule\s([1-9][0-9]{0,2}[a-z]?)\sof\s$")
 _PROCEEDING = re.compile(
     r"(?i)\s(?:case|complaint|notice|matter|proceeding|petition|application|charge|fir|offence|"
-    r"conviction|prosecution|trial)s?\b"
+    r"conviction|prosecution|trial|(?:non-?)?(?:bailable|cognizable)|compoundable)s?\b"
 )
 _ACCUSED_UNDER = re.compile(
     r"(?i)\b(?:booked|charged|convicted|punishable|punishment|fir|case|complaint|notice|bail|"
@@ -147,7 +147,7 @@ class CitationFinder:
 
     def _law_before(self, text: str, start: int, claimed: int, *, cited: bool) -> ActMention | None:
         window = max(claimed, start - _LONGEST_NAME)
-        before = text[window:start].rstrip(" ,:-(" if cited else " -")
+        before = text[window:start].rstrip(" ,:-(" if cited else " :-")
         if re.search(r"\.\s?\w\.$", before[-4:]):
             before = before[:-1]  # the last dot of "I.P.C."
         before = before.removesuffix("'s").removesuffix("’s")

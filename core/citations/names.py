@@ -136,7 +136,7 @@ def _phrase(name: str) -> str:
         "(?:and|&)" if word == "and" else re.escape(word) + "?" * word.endswith("s")
         for word in re.findall(r"[^\s(),]+", name.replace("&", " and "))
     ]
-    return r"[\s(),]{0,4}".join(words)
+    return r"[\s(),]{0,30}".join(words)
 
 
 def _acronym(word: str) -> str:
@@ -144,4 +144,4 @@ def _acronym(word: str) -> str:
     if len(word) > 7:
         return re.escape(word)
     parts = re.findall(r"[A-Z][a-z]*|\d+", word)
-    return r"(?:\.\s?|(?<=cr)\s|\s(?=code))?".join(parts)
+    return r"(?:\.\s?|(?<=cr)\s|\s(?=code|(?-i:[A-Z])\b))?".join(parts)

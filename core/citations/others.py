@@ -13,7 +13,7 @@ _FILLER = (
 )
 _WORD = rf"(?!(?i:{_FILLER})\s)(?!{_KIND})[A-Za-z(&][\w.&/()'’-]{{0,30}},?\s{{1,3}}"
 _FIRST = rf"(?!(?i:of|and)\s){_WORD}"
-_CAPITALISED = r"[A-Z][\w.&/()'’-]{0,30}\s{1,3}"
+_CAPITALISED = r"[A-Z][\w.&/()'’-]{0,30}\s{1,30}"
 
 
 @cache

@@ -10,7 +10,7 @@ SECTION_WORD = r"(?:sections?|secs?|sectn|secton|dhara|u/ss?|u/sec|u\.s|ss?|§§
 ARTICLE_WORD = r"(?:articles?|arts?)"
 PART_OF = (
     r"(?:(?:sub[-\s]{0,2})?(?:section|sec\.|clause|cl\.|s\.)s?\s?\(\w{1,4}\)"
-    r"(?:(?:,|\s(?:and|or|to))\s\(\w{1,4}\)){0,4}\s{1,3}of\s{1,3}){1,3}"
+    r"(?:(?:,|\s(?:and|or|to))\s\(\w{1,4}\)){0,4}\s{1,30}of\s{1,30}){1,3}"
 )
 
 _NUMBER = re.compile(
@@ -18,20 +18,20 @@ _NUMBER = re.compile(
     (?P<letters>
         [-–]?(?!ni\b|of\b|to\b|r/w)[a-z]{1,2}(?![a-z]|\.\s?p\.?\s?c|\.[a-z]\b)
       | \s?[-–]\s?[a-h]\b(?!\s[a-z]{4}|\.[a-z])
-      | \s(?-i:[A-H]|[b-h]|a(?=\s(?:ipc|of)\b|\W*$))\b(?![.&'’/]\s?[a-z]\b|\.[a-z]|\s&)
+      | \s(?-i:[A-H]|[b-h]|a(?=\s(?:ipc|crpc|cpc|ibc|of)\b|\W*$))\b(?![.&'’/]\s?[a-z]\b|\.[a-z]|\s&)
       | \s?\((?-i:[A-H])\)
     )?
     (?P<parts>(?:\s?\((?:[0-9]{1,2}-?[a-z]?|[a-z]{1,2}|[ivx]{3,5})\)){0,4})""",
     re.IGNORECASE | re.VERBOSE,
 )
 _JOINER = re.compile(
-    rf"""(?:\s{{0,3}}(?:part[-\s]{{1,2}}(?:ii|i|1|2)\b|[,/&+]|and\b|or\b|vs\b\.?|versus\b|r/w\b\.?
+    rf"""(?:\s{{0,30}}(?:part[-\s]{{1,2}}(?:ii|i|1|2)\b|[,/&+]|and\b|or\b|vs\b\.?|versus\b|r/w\.?
         |r\.w\.|rw\b|(?=section\s)|\((?:both\s)?inclusive\)|as\sthe\scase\smay\sbe|
-        read\s{{1,3}}with\b|(?P<range>to\b))){{1,4}}\s{{0,3}}
-    (?:under\s)?(?P<lead>(?:{PART_OF})?(?:{SECTION_WORD}|{ARTICLE_WORD})\.?\s{{0,3}})?""",
+        read\s{{1,30}}with\b|(?P<range>to\b))){{1,4}}\s{{0,30}}
+    (?:under\s)?(?P<lead>(?:{PART_OF})?(?:{SECTION_WORD}|{ARTICLE_WORD})\.?\s{{0,30}})?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ANOTHER_PART = re.compile(r"\((?:[0-9]{1,2}[A-Z]?|[a-z])\)(?!\s{1,3}of\s{1,3}[Ss]ec)")
+_ANOTHER_PART = re.compile(r"\((?:[0-9]{1,2}[A-Z]?|[a-z])\)(?!\s{1,30}of\s{1,30}[Ss]ec)")
 _QUANTITY = re.compile(
     r"(?i)[\s-]{0,2}(?:%|(?:day|week|month|year|yr|hour|lakh|lac|crore|rupee|other|time|loan|"
     r"percent|per\scent|people|person|accused|more|result)s?\b|(?:sections|provisions|articles)\b"

@@ -51,7 +51,7 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     copy = known_copy(path)
     files = path.name if len(parts) == 1 else f"{path.name} and {len(parts) - 1} more"
     source = f"{first.publisher} ({files})" if first.publisher else files
-    as_of = first.as_of[:60] or f"an undated copy, loaded in {now():%B %Y}"
+    as_of = first.as_of[:60] or f"an unknown date (loaded in {now():%B %Y})"
     source, as_of = (copy.source, copy.as_of) if copy else (source, as_of)
     act = with_replacement(
         Act(code=code, name=name, source=source, url=first.url, as_of=as_of, own=own)

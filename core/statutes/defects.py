@@ -8,8 +8,10 @@ from core.citations import section_order
 from core.statutes.provision import Provision
 
 NEIGHBOURS = 3
+LONGEST_SERIES = 200
 SHORTEST_DOUBLE = 80
 EMPTY = "it has no text"
+_NUMBERED = re.compile(r"(?P<series>Article |Order \w+ Rule )?(?P<number>[0-9]{1,4})[A-Z]*")
 _REPEAL_NOTE = re.compile(
     r"(?:\[?[^\n]{0,300}?[.\]][ —]{0,3})?\[?(?:Rep\b|Repealed|[Oo]mitted|Ceased to have effect)"
     r"(?:[.,\]]{0,2} ?(?:by|ibid|vide|w\.e\.f|s\.)|[.\]]{0,3}$)"
@@ -31,8 +33,15 @@ def lost_its_numbering(provisions: Sequence[Provision]) -> bool:
 def gaps(provisions: Sequence[Provision], listed: Sequence[str] = ()) -> tuple[str, ...]:
     """Numbers that are skipped, or are in the table of contents alone."""
     present = {provision.section for provision in provisions}
-    last = max((section_order(s)[1][0][0] for s in present if s[0].isdigit()), default=0)
-    expected = {*map(str, range(1, last + 1)), *listed}
+    highest: dict[str, int] = {}
+    for numbered in filter(None, map(_NUMBERED.fullmatch, present)):
+        series = numbered["series"] or ""
+        highest[series] = max(highest.get(series, 0), int(numbered["number"]))
+    expected = set(listed)
+    for series, last in highest.items():
+        # One stray number among a Schedule's entries must not invent thousands of gaps.
+        last = min(last, LONGEST_SERIES) if series else last
+        expected |= {f"{series}{number}" for number in range(1, last + 1)}
     return tuple(sorted(expected - present, key=section_order))
 
 

@@ -18,7 +18,7 @@ class Act(Value):
     """Where the text came from, in words: "India Code", or a file's name."""
     url: str | None = None
     as_of: str = ""
-    """The date of the text as it should be shown: "May 2026", or "undated, loaded 3 May 2026"."""
+    """The date of the text, worded to follow "as of": "May 2026", "its enactment on…"."""
     in_force: bool = True
     replaced_by: str | None = None
     """The code of the Act that took its place."""

@@ -80,6 +80,13 @@ def _within(parent: Element, chapter: str | None, prefix: str = "") -> Iterator[
             parts = (part for part in child if part.tag not in ("num", "heading"))
             text = "\n".join(line for part in parts for line in _lines(part))
             yield clean_section(prefix + number[1], heading, text, chapter, wrapped=False)
+        elif child.tag in _PROVISIONS and (own := re.match(rf"({NUMBER})\. ", heading)):
+            # The number is in the heading, and the provisions that follow may be nested inside.
+            parts = (part for part in child if part.tag not in ("heading", *_PROVISIONS))
+            text = "\n".join(line for part in parts for line in _lines(part))
+            title = heading[own.end() :]
+            yield clean_section(prefix + own[1], title, text, chapter, wrapped=False)
+            yield from _within(child, chapter, prefix)
         elif order := ORDER.fullmatch(named):
             name, title = order_named(order)
             yield from _within(child, title, f"{name} Rule ")

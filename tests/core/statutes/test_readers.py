@@ -97,7 +97,8 @@ A **summary** suit is begun by a plaint.[^1]
 |---|---|---|
 | 1 | For seed lent. | Two years |
 """
-    _, provisions = read(written(tmp_path, "act.md", act_files.markdown() + more))
+    act, provisions = read(written(tmp_path, "act.md", act_files.markdown() + more))
+    assert act.gaps == ("Order 37 Rule 1",)
     assert texts(provisions) == EXPECTED | {
         "Order 37 Rule 2": ("Institution", "A summary suit is begun by a plaint."),
         "Article 1": ("For seed lent", "For seed lent. – Two years"),

@@ -91,7 +91,10 @@ def test_the_civil_code_has_its_orders(shared_data):
     assert act.code == "CPC"
     assert len({number.split()[1] for number in provisions if "Order" in number}) >= 51
     assert "summary suits" in provisions["Order 37 Rule 2"].title
+    assert provisions["Order 6 Rule 1"].title == "Pleading"
+    assert provisions["Order 6 Rule 1"].text.count("\n") == 0
     assert not provisions["21"].damaged
+    assert {"17", "139"} <= set(act.gaps)
 
 
 def test_each_summarised_period_is_that_of_the_schedule(pack, limitation_xml):
