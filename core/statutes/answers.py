@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.answer import Answer, Status, Step
 from core.query import StatuteQuery
 from core.statutes import phrasing
+from core.statutes.cues import ASKS_PUNISHMENT
 from core.statutes.excerpts import excerpt, part_span
 from core.statutes.intent import Detection
 from core.statutes.question import MAX_SEARCH_CHARS, Question
@@ -21,6 +22,7 @@ _LEADING = 900
 _FOLLOWING = 380
 _LISTED = 240
 _NEAREST = 3
+_WORTH_EXPLAINING = 0.6
 
 
 class Composer:
@@ -131,7 +133,8 @@ class Composer:
     def _limit(self, place: int, pick: Pick, picks: Sequence[Pick]) -> int:
         if len(picks) == 1 and pick.cited and not pick.part and not self._question.has_topic:
             return _CITED_ALONE
-        if place == 0 and self._detection.intent == "procedural":
+        graded = ASKS_PUNISHMENT.search(self._question.topic)
+        if place == 0 and (graded or pick.part or self._detection.intent == "procedural"):
             return _STEPS
         if place == 0 or (place < 3 and (pick.side or pick.cited)):
             return _LEADING
@@ -201,7 +204,7 @@ class Composer:
     def _read_as(self) -> str:
         detection, question = self._detection, self._question
         parts = ["Statutes"]
-        if detection.matched:
+        if detection.confidence >= _WORTH_EXPLAINING:
             cue = detection.matched[0]
             parts.append(f"{detection.intent} ({detection.confidence:.0%}, from “{cue}”)")
         elif detection.intent != "unknown":

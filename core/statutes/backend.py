@@ -91,9 +91,9 @@ class Statutes:
     def index(self, progress: Progress = no_progress) -> None:
         snapshot = self.corpus.snapshot()
         if snapshot.provisions:
-            stamp = self._indexes.of(snapshot).stamp
+            index = self._indexes.of(snapshot)
             self._vectors.build(
-                stamp, lambda: passages_of(snapshot, uncovered_subjects(snapshot)), progress
+                index, lambda: passages_of(snapshot, uncovered_subjects(snapshot)), progress
             )
 
     def _index_keywords(self) -> None:

@@ -27,7 +27,8 @@ def term_key(words: str) -> str:
 
 
 def quoted_terms(line: str) -> set[str]:
-    return {term_key(match["term"]) for match in _QUOTED_TERM.finditer(line)} - {""}
+    found = _QUOTED_TERM.finditer(line)
+    return {term_key(match["term"] or match["bare"]) for match in found} - {""}
 
 
 def defined_terms(title: str, text: str) -> set[str]:

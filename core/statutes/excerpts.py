@@ -20,11 +20,13 @@ _CLAUSE = re.compile(r"\([a-z]{1,4}\)")
 _ASIDE = re.compile(r"(?i)illustrations?\b")
 _AFTERWORD = re.compile(r"(?i)illustrations?\b|explanation|exception|provided\b")
 _OPEN_END = re.compile(r"(?:[—–:,;-]|\b(?:and|or))$")
+_LEAD_IN = re.compile(r"[—–:-]$")
 _QUALIFIERS: dict[Literal["proviso", "exception"], re.Pattern[str]] = {
     "proviso": re.compile(r"\bProvided,? (?:further|also|that|always|however)|\bprovided that"),
     "exception": re.compile(r"(?m)^Exception|\bExceptions?\s?\d?\.?\s?[—–-]"),
 }
 _MAX_MARKS = 6
+_TERM_CHARS = 100  # a defined term opens its line
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def part_span(text: str, part: str) -> Span | None:
     """Where a sub-section such as "(2)" or "(1)(a)", or a defined term, lies."""
     if not part.startswith("("):
         term = cues.term_key(part)
-        lines = (m for m in _LINE.finditer(text) if term in cues.quoted_terms(m[0][:120]))
+        lines = (m for m in _LINE.finditer(text) if term in cues.quoted_terms(m[0][:_TERM_CHARS]))
         return next((line.span() for line in lines), None)
     start, end = 0, len(text)
     for number in re.findall(r"\(\w+\)", part):
@@ -113,6 +115,7 @@ def _best_line(text: str, lines: Sequence[Span], need: Need) -> int:
     lines_with = Counter(stem for found in shared for stem in found)
     worth = {s: need.terms[s] * math.log(1 + len(lines) / n) for s, n in lines_with.items()}
     most = sum(worth.values()) or 1.0
+    opening = 0.9 if need.intent in ("procedural", "exploratory") and not likely else 0.45
     illustrating = False
     scores = []
     for number, (start, end) in enumerate(lines):
@@ -121,7 +124,7 @@ def _best_line(text: str, lines: Sequence[Span], need: Need) -> int:
             illustrating = bool(_ASIDE.match(line))
         score = sum(worth[stem] for stem in shared[number]) / most
         score += 10 * _holds(cited, start) + 0.9 * _holds(likely, start)
-        score += 0.3 * _holds(need.likely_span, start) + 0.45 * (number == 0)
+        score += 0.3 * _holds(need.likely_span, start) + opening * (number == 0)
         score += 0.4 * any(span and span[0] == start for span in (cited, likely))
         score += _cue_worth(line, need) - 2 * illustrating - 0.3 * bool(_AFTERWORD.match(line))
         scores.append(score - 0.1 * number / len(lines))
@@ -136,34 +139,50 @@ def _cue_worth(line: str, need: Need) -> float:
     if need.cue is cues.PERIOD:
         return 1.0 * bool(periods_in(line))
     if need.cue is cues.DEFINITION:
-        terms = (term.split() for term in cues.quoted_terms(line[:120]))
+        terms = (term.split() for term in cues.quoted_terms(line[:_TERM_CHARS]))
         asked = max((len(term) for term in terms if set(term) <= need.terms.keys()), default=0)
         return 0.3 * bool(need.cue.search(line)) + 0.7 * asked
     return 1.0 * bool(need.cue and need.cue.search(line))
 
 
-def _grown(text: str, lines: Sequence[Span], best: int, need: Need, limit: int) -> Span:
+def _grown(text: str, spans: Sequence[Span], best: int, need: Need, limit: int) -> Span:
     """Add the words that lead in to a clause, and the lines that finish its sentence."""
-    first = last = best
-    lead = best
-    while lead and _OPEN_END.search(text[slice(*lines[lead - 1])]):
-        lead -= 1
-        if _SUBSECTION.match(text, lines[lead + 1][0]):
-            lead += 1
-            break
-    stands_alone = cues.quoted_terms(text[lines[best][0] :][:60])
-    if lines[best][1] - lines[lead][0] <= limit and not stands_alone:
-        first = lead
+    lines = [text[start:end] for start, end in spans]
+
+    def fits(first: int, last: int) -> bool:
+        return first >= 0 and last < len(spans) and spans[last][1] - spans[first][0] <= limit
+
+    def punishes(number: int) -> bool:
+        return need.cue is cues.PUNISHMENT and bool(cues.PUNISHMENT.search(lines[number]))
+
+    defines = bool(_CLAUSE.match(lines[best]) or _SUBSECTION.match(lines[best])) and bool(
+        cues.quoted_terms(lines[best][:_TERM_CHARS])
+    )
     steps = need.intent == "procedural" and not need.cited_part
-    while last + 1 < len(lines) and lines[last + 1][1] - lines[first][0] <= limit:
-        line, following = (text[slice(*lines[number])] for number in (last, last + 1))
-        if _ASIDE.match(following) or (stands_alone and cues.quoted_terms(following[:60])):
+    first = last = lead = best
+    while lead and not _SUBSECTION.match(lines[lead]):
+        if not (steps or _OPEN_END.search(lines[lead - 1])):
+            break
+        lead -= 1
+    if fits(lead, best) and not defines:
+        first = lead
+    while fits(first - 1, last) and punishes(first - 1) and not need.cited_part:
+        first -= 1
+    while fits(first, last + 1):
+        line, following = lines[last : last + 2]
+        if _ASIDE.match(following) or (defines and cues.quoted_terms(following[:_TERM_CHARS])):
             break
         unfinished = _OPEN_END.search(line) and not _SUBSECTION.match(following)
-        if not (steps or unfinished or following.startswith("Provided")):
+        graded = punishes(last + 1) and not need.cited_part
+        if not (steps or unfinished or graded or following.startswith("Provided")):
             break
         last += 1
-    return lines[first][0], lines[last][1]
+    while last > best and _LEAD_IN.search(lines[last]):
+        last -= 1
+    start, end = spans[first][0], spans[last][1]
+    if _LEAD_IN.search(lines[last]):  # rather part of the first clause than none of it
+        end = max(end, text.rfind(" ", end, start + limit))
+    return start, end
 
 
 def _window(text: str, line: Span, need: Need, limit: int) -> Span:

@@ -15,10 +15,11 @@ from core.statutes.cues import PERIOD, PUNISHMENT, defined_terms
 from core.statutes.passages import Kind, Passage, passages_of, searchable
 from core.statutes.provision import Key
 from core.statutes.snapshot import Snapshot
-from core.statutes.subjects import all_subjects, uncovered_subjects
+from core.statutes.subjects import Subject, all_subjects, uncovered_subjects
 
 KIND = generations.Kind("statute-index", format=1)
 _TABLE = "index.json"
+_USUAL = 2  # phrases, as credited to a provision of an Act that has no descriptions
 
 
 def stamp_of(version: str) -> str:
@@ -53,9 +54,13 @@ class Index:
             np.isin(np.arange(self.rows), table[name])
             for name in ("replaced", "punishes", "sets_period")
         )
-        self.described = np.isin(self.successors, self.owners[self.kinds == Kind.PLAIN])
+        phrases = np.bincount(self.owners[self.kinds == Kind.PLAIN], minlength=self.rows)
+        self.described = phrases[self.successors] > 0
         self.passed_over = ~self.described & np.isin(self.acts, self.acts[self.described])
         """Not described, though others of its Act are: people seldom ask about it."""
+        usual = np.where(self.described & (self.acts != ""), phrases[self.successors], _USUAL)
+        self.asked = np.log1p(np.where(self.passed_over, 0, usual), dtype=np.float32)
+        """How much people ask about it, going by how many phrases describe it."""
 
         self.by_passage = KeywordIndex.open(generation.path / "passages")
         self.by_gist = KeywordIndex.open(generation.path / "gists")
@@ -80,16 +85,17 @@ class Indexes:
                 current = self._store.current(KIND)
                 if current is None or current.meta["stamp"] != stamp:
                     with self._store.build(KIND) as draft:
-                        _write(snapshot, draft.path)
+                        subjects = uncovered_subjects(snapshot)
+                        write_index(snapshot, subjects, passages_of(snapshot, subjects), draft.path)
                         draft.meta["stamp"] = stamp
                 index = self._live.get()
         return index
 
 
-def _write(snapshot: Snapshot, folder: Path) -> None:
+def write_index(
+    snapshot: Snapshot, subjects: Sequence[Subject], passages: Sequence[Passage], folder: Path
+) -> None:
     provisions = searchable(snapshot)
-    subjects = uncovered_subjects(snapshot)
-    passages = passages_of(snapshot, subjects)
     gists = _gists(passages, len(provisions) + len(subjects))
     texts = [f"{p.title} {p.text}" for p in provisions] + [""] * len(subjects)
     KeywordIndex.build(passage.text for passage in passages).save(folder / "passages")

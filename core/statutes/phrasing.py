@@ -40,14 +40,16 @@ def summary_of(intent: Intent, sources: Sequence[Source], *, cited: int) -> str:
     """`cited` is how many of the sources the asker cited."""
     first = sources[0]
     sides = sources[:cited] if cited > 1 else [source for source in sources if source.side]
+    sides = sides if len(sides) > 1 else [*sources[:cited], *sides]
     if len(sides) > 1:
         named = [f"{source.label} ({source.title})" for source in sides[:3]]
         return f"{'Compare' if intent == 'comparative' else 'See'} {' and '.join(named)}."
-    if first.other_side:
+    if first.other_side or " · " in (first.side or ""):
         return f"Both are dealt with in {cite(first)}."
     periods = periods_in(first.excerpt) if intent == "temporal" else []
-    if len(periods) == 1 and not first.summary:
-        return f"The time limit in {cite(first)} is “{periods[0]}”."
+    if len(periods) == 1:
+        period = periods[0] if first.summary else f"“{periods[0]}”"
+        return f"The time limit in {cite(first)} is {period}."
     if cited:
         return f"{cite(first)[0].upper()}{cite(first)[1:]}."
     return _LEADS[intent].format(cite(first))

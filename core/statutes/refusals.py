@@ -8,12 +8,15 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.statutes.index import Index
 from core.statutes.signals import Scores, Signals
 from core.statutes.subjects import Subject
 
 TRUSTED = 0.5
-_WIDEST_LEAD = 6.0
+_CLEARLY_AHEAD = 1.0
 
 
 @dataclass(frozen=True)
@@ -29,28 +32,23 @@ def assess(
     text: str,
     index: Index,
     signals: Signals,
-    provisions: Scores,
-    subjects: Scores,
+    scores: Scores,
+    allowed: NDArray[np.bool_],
     weights: Mapping[str, float],
-    *,
-    act_named: bool,
 ) -> Doubt:
-    best = int(provisions.argmax())
-    score = float(provisions[best])
-    if not math.isfinite(score):
+    if not allowed.any():
         return Doubt(0.0, None, {})
-    lead = score - float(subjects.max(initial=score - _WIDEST_LEAD))
+    best = int(np.flatnonzero(allowed)[scores[allowed].argmax()])
+    subjects = slice(len(index.keys), None)
+    evidence = {"bias": 1.0, "unknown_words": signals.unknown_share}
+    for name, values in {"score": scores, **signals.by_name}.items():
+        evidence[name] = float(values[best])
+        evidence[f"subject_{name}"] = float(values[subjects].max(initial=0))
     cued = [n for n, subject in enumerate(index.subjects) if subject.named_in(text)]
-    evidence = {name: float(values[best]) for name, values in signals.by_name.items()} | {
-        "bias": 1.0,
-        "score": score,
-        "lead": max(lead, -_WIDEST_LEAD),
-        "subject_named": float(bool(cued)),
-        "act_named": float(act_named),
-        "unknown_words": signals.unknown_share,
-    }
+    evidence["subject_cued"] = float(bool(cued))
     odds = sum(weight * evidence[name] for name, weight in weights.items())
-    rivals = cued or (range(len(index.subjects)) if lead < 0 else ())
-    rival = max(rivals, key=lambda number: float(subjects[number]), default=None)
+    ahead = evidence["subject_score"] > evidence["score"] + _CLEARLY_AHEAD
+    rivals = cued or (range(len(index.subjects)) if ahead else ())
+    rival = max(rivals, key=lambda number: float(scores[subjects][number]), default=None)
     subject = None if rival is None else index.subjects[rival]
-    return Doubt(1 / (1 + math.exp(-odds)), subject, evidence)
+    return Doubt((1 + math.tanh(odds / 2)) / 2, subject, evidence)

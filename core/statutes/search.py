@@ -1,9 +1,9 @@
 """Ranks provisions by a weighted sum of signals, and says how far the best can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -14,11 +14,17 @@ from core.statutes.glossary import Expanded, expand
 from core.statutes.index import Index
 from core.statutes.provision import Key
 from core.statutes.refusals import Doubt, assess
-from core.statutes.signals import Scores, Signals, gather
-from core.statutes.vectors import PassageVectors
+from core.statutes.signals import Nearness, Scores, Signals, gather
 
-_NEAREST = 150
-_MOST_MATCHES = 50
+_NEAREST = 100
+_MOST_MATCHES = 40
+_SUREST = 0.99  # only a citation is certain
+_SURVEY_SPREAD = 3.0
+
+
+class Neighbours(Protocol):
+    def near(self, stamp: str, text: str, *, limit: int, acts: Sequence[str] = ()) -> Nearness:
+        """Raises UnavailableError when there are no vectors."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,10 @@ class Ranking:
         rows = np.argsort(-self.scores, kind="stable")[:_MOST_MATCHES]
         rows = rows[np.isfinite(self.scores[rows])]
         behind = self.scores[rows] - self.scores.max()
-        relevance = self.doubt.confidence * np.exp(-((behind / _model()["reach"]) ** 2))
+        falling = np.exp(
+            -((behind / _model()["reach"]) ** 2) - _model()["fade"] * np.arange(len(rows))
+        )
+        relevance = min(self.doubt.confidence, _SUREST) * falling
         return [
             Match(self.index.keys[row], round(float(value), 3))
             for row, value in zip(rows, relevance, strict=True)
@@ -54,16 +63,18 @@ class Ranking:
         return -np.inf if row is None else float(self.scores[row])
 
     def leaning_on(self, other: Self, weight: float) -> Self:
-        return replace(self, scores=(self.scores + weight * other.scores) / (1 + weight))
+        doubt = max(self.doubt, other.doubt, key=lambda doubt: doubt.confidence)
+        scores = (self.scores + weight * other.scores) / (1 + weight)
+        return replace(self, scores=scores, doubt=doubt)
 
-    def favouring(self, keys: Sequence[Key], by: float) -> Self:
+    def favouring(self, keys: Iterable[Key], by: float) -> Self:
         scores = self.scores.copy()
         scores[[self.index.row_of[key] for key in keys if key in self.index.row_of]] += by
         return replace(self, scores=scores)
 
 
 class Searcher:
-    def __init__(self, index: Index, vectors: PassageVectors) -> None:
+    def __init__(self, index: Index, vectors: Neighbours) -> None:
         self.index = index
         self._vectors = vectors
 
@@ -77,19 +88,25 @@ class Searcher:
         allowed = within if old_code else within & (own | ~within[index.successors])
         try:
             kin = sorted({*acts, *index.acts[index.successors[within]].tolist()}) if acts else []
-            hits = self._vectors.nearest(index.stamp, question.text, limit=_NEAREST, acts=kin)
+            nearness = self._vectors.near(index.stamp, question.text, limit=_NEAREST, acts=kin)
             without_vectors = None
         except UnavailableError as error:
-            hits, without_vectors = None, str(error)
-        signals = gather(index, question, intent, hits, old_code=old_code)
-        model = _model()["keywords" if hits is None else "hybrid"]
+            nearness, without_vectors = None, str(error)
+        signals = gather(index, question, intent, nearness, old_code=old_code)
+        model = _model()["keywords" if nearness is None else "hybrid"]
         scores = np.zeros(index.rows, dtype=np.float32)
         for name, weight in model["ranking"].items():
             scores += weight * signals.by_name[name]
         shown = np.where(allowed, scores, np.float32(-np.inf))
-        subjects = scores[len(index.keys) :]
-        doubt = assess(text, index, signals, shown, subjects, model["trust"], act_named=bool(acts))
+        doubt = assess(text, index, signals, scores, allowed, model["trust"])
         return Ranking(index, question, signals, shown, doubt, without_vectors)
+
+    def survey(self, acts: Sequence[str]) -> Ranking:
+        """For a question that only names Acts: what is most asked of them comes first."""
+        ranking = self.rank("overview", "exploratory", acts=acts)
+        asked = _SURVEY_SPREAD * self.index.asked
+        scores = np.where(np.isfinite(ranking.scores), asked, ranking.scores)
+        return replace(ranking, scores=scores, doubt=Doubt(1.0, None, {}))
 
 
 @cache

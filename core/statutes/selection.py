@@ -1,7 +1,8 @@
 """Chooses the provisions that answer: those cited, the best for each side, then the rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from core.citations import Citation
 from core.query import Intent
@@ -13,7 +14,7 @@ from core.statutes.search import Ranking, Searcher
 from core.statutes.snapshot import Snapshot
 
 # All in the units of a ranking's scores, which are log-odds.
-_SETTLES = 2.0
+_SETTLES = 2.5
 _NEAR_THE_TOP = 4.0
 _CONTEXT = 1.5
 _SAME_PROVISION = 1.5
@@ -63,18 +64,20 @@ class Selector:
         if absent and not question.cited:
             selection.problems.append(not_loaded(list(dict.fromkeys(absent))))
         ranking = selection.ranking
-        if ranking is not None:
-            if intent == "comparative" and len(question.cited) < 2:
-                selection.picks += self._sides(question, ranking, named)
+        if intent == "comparative" and len(question.cited) < 2:
+            sides = self._sides(question, ranking, named) if ranking else []
+            selection.picks += sides or self._twins_of(selection.picks)
+        # Words beside a citation add to it only when they ask for something that can be found.
+        if ranking and (not question.cited or ranking.doubt.confidence >= TRUSTED):
             selection.picks += self._picks(ranking)
         selection.picks = self._distinct(selection.picks)
         return selection
 
     def _rank(self, question: Question, intent: Intent, named: Sequence[str]) -> Ranking:
-        acts = list(named)
-        if question.cited or question.context:
-            # A citation's Act says where that provision is, and not that the rest is unwanted.
-            acts = []
+        if named and not (question.has_topic or question.context):
+            return self._searcher.survey(named)
+        # A citation's Act says where that provision is, and not that the rest is unwanted.
+        acts = () if question.cited or question.context else named
         text = question.topic if question.cited else question.text
         ranking = self._searcher.rank(text, intent, acts=acts)
         for citation in (*question.cited, *question.context):
@@ -105,40 +108,43 @@ class Selector:
 
     def _sides(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
         sides = sides_of(question.text)
-        if not sides or question.cited:
+        if not sides:
             return self._old_and_new(question, whole, acts)
-        picks: list[Pick] = []
+        picks: dict[Key, Pick] = {}
         for side in sides:
-            alone = self._searcher.rank(side, "comparative", acts=acts)
+            if self._snapshot.citations(side):
+                continue
+            alone = self._searcher.rank(side, "comparative", acts=() if question.cited else acts)
             ranking = alone.leaning_on(whole, _WHOLE_QUESTION)
-            ranked = list(self._picks(ranking, side=side))[: len(sides) + 1]
-            taken = {pick.provision.key: number for number, pick in enumerate(picks)}
-            fresh = next((pick for pick in ranked if pick.provision.key not in taken), None)
+            ranked = list(islice(self._picks(ranking, side=side), len(sides) + 1))
+            fresh = next((pick for pick in ranked if pick.provision.key not in picks), None)
             if fresh is None:
                 continue
             best = ranked[0].provision.key
-            if ranking.score(best) - ranking.score(fresh.provision.key) > _SAME_PROVISION:
-                shared = picks[taken[best]]
-                both = f"{shared.side} · {side}"
-                picks[taken[best]] = Pick(
-                    shared.provision,
-                    shared.relevance,
-                    shared.ranking,
-                    side=both,
-                    other_side=ranking,
-                )
+            if alone.score(best) - alone.score(fresh.provision.key) > _SAME_PROVISION:
+                both = f"{picks[best].side} · {side}"
+                picks[best] = replace(picks[best], side=both, other_side=ranking)
             else:
-                picks.append(fresh)
-        return picks
+                picks[fresh.provision.key] = fresh
+        return list(picks.values())
 
     def _old_and_new(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
-        """ "Cheating in the IPC and the BNS" compares a provision with its twin."""
+        """A question that names a code and its successor compares a provision with its twin."""
         old = [code for code in acts if self._snapshot.acts[code].replaced_by in acts]
-        if not old or question.cited:
+        if not old or question.cited or not question.has_topic:
             return []
         before = self._searcher.rank(question.topic, "comparative", acts=old)
-        picks = [*self._picks(whole, side="now")][:1] + [*self._picks(before, side="before")][:1]
-        return picks
+        now = islice(self._picks(whole, side="the law now"), 1)
+        return [*now, *islice(self._picks(before, side="the law before"), 1)]
+
+    def _twins_of(self, cited: Sequence[Pick]) -> list[Pick]:
+        """For "how has IPC 420 changed", where only one side is cited."""
+        twins = [twin for pick in cited for twin in self._snapshot.twins(*pick.provision.key)[:2]]
+        return [
+            Pick(provision, 1.0, cited=True, part=twin.subsection or "")
+            for twin in twins
+            if (provision := self._snapshot.get(*twin.key))
+        ]
 
     def _picks(self, ranking: Ranking, *, side: str | None = None) -> Iterator[Pick]:
         for match in ranking.matches():

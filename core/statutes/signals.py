@@ -20,6 +20,16 @@ _LONGEST_TERM = 5
 
 
 @dataclass(frozen=True)
+class Nearness:
+    """What the vectors say of a question."""
+
+    hits: Sequence[Hit]
+    """The nearest passages."""
+    affinity: Scores
+    crowding: Scores
+
+
+@dataclass(frozen=True)
 class Signals:
     by_name: dict[str, Scores]
     """Each has a value for every row of the index."""
@@ -33,7 +43,7 @@ def gather(
     index: Index,
     question: Expanded,
     intent: Intent,
-    hits: Sequence[Hit] | None,
+    nearness: Nearness | None,
     *,
     old_code: bool,
 ) -> Signals:
@@ -67,11 +77,10 @@ def gather(
     gist = pooled(_coverage(index.by_gist, question), plain=True)
     signals["words_text"] = np.where(index.acts == "", gist, text)
     signals["words_gist"] = np.where(index.described, gist, np.maximum(gist, signals["words_law"]))
-    if hits is not None:
-        cosines = _cosines(index, hits)
+    if nearness is not None:
+        cosines = _cosines(index, nearness.hits)
+        signals |= {"affinity": nearness.affinity, "crowding": nearness.crowding}
         signals |= by_kind("meaning", cosines)
-        lift = np.bincount(index.owners, cosines - cosines.min(), index.rows).astype(np.float32)
-        signals["meaning_support"] = np.sqrt(pooled(lift, plain=True))
         passages = passages + 2 * cosines
     named = pooled(_named(index, question.typed))
     asks_punishment = bool(ASKS_PUNISHMENT.search(question.text))
@@ -80,6 +89,7 @@ def gather(
         "defines": named * (intent in ("definitional", "comparative")),
         "punishes": index.punishes & asks_punishment,
         "sets_period": index.sets_period & (intent == "temporal"),
+        "asked": index.asked,
         "passed_over": index.passed_over,
         "replaced": index.replaced & (not old_code),
     }

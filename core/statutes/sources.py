@@ -81,10 +81,10 @@ def notes_on(snapshot: Snapshot, provisions: Sequence[Provision]) -> list[str]:
         act = snapshot.acts[code]
         if act.replaced_on and (act.replaces or act.replaced_by):
             new, old = (code, act.replaces) if act.replaces else (act.replaced_by, code)
+            saved = "earlier offences" if old == "IPC" else "earlier proceedings that were pending"
             notes.append(
-                f"The {new} replaced the {old} on {act.replaced_on}. The {old} still governs "
-                + ("offences committed" if old == "IPC" else "proceedings pending from")
-                + " before that day."
+                f"The {new} replaced the {old} on {act.replaced_on}. "
+                f"The {old} still governs {saved}."
             )
     return list(dict.fromkeys(notes))
 
@@ -100,12 +100,18 @@ def source_line(snapshot: Snapshot, codes: Iterable[str]) -> str:
         act = snapshot.acts[code]
         by_origin.setdefault((act.source, act.as_of), []).append(code)
     origins = [
-        f"{', '.join(acts)}: {source}" + (f", as of {as_of}" if as_of else "")
+        f"{', '.join(acts)}: {source}" + _dated(as_of)
         for (source, as_of), acts in by_origin.items()
     ]
     acts = len(snapshot.acts)
     size = f"{len(snapshot.provisions):,} provisions of {acts} Act{'s' * (acts != 1)} loaded"
     return " · ".join(["Indian law", *origins, size])
+
+
+def _dated(as_of: str) -> str:
+    if not as_of:
+        return ""
+    return f" ({as_of})" if "undated" in as_of else f", as of {as_of}"
 
 
 def _standing(snapshot: Snapshot, provision: Provision) -> str:
