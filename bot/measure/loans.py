@@ -1,13 +1,16 @@
 """`munshi bench loans`: loading a large book and slicing it, beside rdflib and pandas."""
 
+import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from statistics import median
 from typing import Annotated
@@ -27,7 +30,9 @@ from core.loans.ontology import PREFIX
 from core.loans.results import CohortData
 from core.settings import HomeSettings
 
-_PRECOMPUTED = "What is the default rate by grade?"
+_METRICS = ("default rate", "average income", "average interest rate", "loss rate", "average dti")
+_PURPOSES = ("car", "medical", "wedding", "vacation", "credit card", "small business", "moving")
+_WARM_UP = 2
 _BARE_SPARQL = f"""{PREFIX}SELECT ?grade ?count ?rate ?interest ?amount ?dti ?income WHERE {{
     ?cohort a ex:Cohort ; ex:cohortType "grade" ; ex:grade ?grade ; ex:loanCount ?count ;
         ex:defaultRate ?rate ; ex:avgInterestRate ?interest ; ex:avgLoanAmount ?amount ;
@@ -64,7 +69,7 @@ def bench(
         settings = HomeSettings(home=Path(scratch) / str(rows), database_url=None)
         with closing(Home(settings)) as home:
             assistant = Assistant(home)
-            lines += [_precomputed(assistant), *_slices(assistant)]
+            lines += [*_precomputed(assistant), *_slices(assistant)]
     print(*aligned([("Measure", "Munshi", "Baseline", "Result"), *lines], labels=4), sep="\n")
 
 
@@ -100,14 +105,24 @@ def _load(scratch: Path, rows: int) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss * unit / 1e9
 
 
-def _precomputed(assistant: Assistant) -> Line:
+def _precomputed(assistant: Assistant) -> list[Line]:
     graph = rdflib.Graph()
     for document in assistant.parts.loans.turtle():
         if b'ex:cohortType "grade";' in document:  # the least that the query needs
             graph.parse(data=document, format="turtle")
-    ask = partial(_answer, assistant, _PRECOMPUTED, "SPARQL")
-    ours, theirs = _race(ask, lambda: len(graph.query(_BARE_SPARQL)), rounds=100)
-    return _line("Precomputed, text to blocks, beside rdflib", ours, theirs, target=5)
+    questions: dict[str, Iterator[str]] = {
+        "new question": (f"{m} by grade for {p} loans" for m in _METRICS for p in _PURPOSES),
+        "asked before": repeat("What is the default rate by grade?"),
+    }
+    lines = []
+    for kind, texts in questions.items():
+        ours, theirs = _race(
+            partial(_answer, assistant, texts, "SPARQL"),
+            lambda: len(graph.query(_BARE_SPARQL)),
+            rounds=len(_METRICS) * len(_PURPOSES) - _WARM_UP,
+        )
+        lines.append(_line(f"Precomputed, {kind}, beside rdflib", ours, theirs, target=5))
+    return lines
 
 
 def _slices(assistant: Assistant) -> list[Line]:
@@ -122,13 +137,15 @@ def _slices(assistant: Assistant) -> list[Line]:
 
     lines = []
     for question, (keys, mask) in _SLICES.items():
-        ask = partial(_answer, assistant, question, "SQL")
+        ask = partial(_answer, assistant, repeat(question), "SQL")
         ours, theirs = _race(ask, partial(bare, keys, mask), rounds=9)
         lines.append(_line(f"“{question}”, beside pandas", ours, theirs, target=1))
     return lines
 
 
-def _answer(assistant: Assistant, question: str, engine: str) -> int:
+def _answer(assistant: Assistant, questions: Iterator[str], engine: str) -> int:
+    """From text to blocks."""
+    question = next(questions)
     answer = assistant.ask(question, Context())
     if not (answer and isinstance(answer.data, CohortData) and answer.data.engine == engine):
         raise MunshiError(f"The benchmark's “{question}” was not answered through {engine}.")
@@ -136,14 +153,14 @@ def _answer(assistant: Assistant, question: str, engine: str) -> int:
 
 
 def _race(ours: Callable[[], int], theirs: Callable[[], int], rounds: int) -> tuple[float, float]:
-    """Median milliseconds, warm. The two take turns, so a busy moment slows both."""
-    times: tuple[list[float], list[float]] = ([], [])
-    for _ in range(rounds + 2):
-        for run, taken in zip((ours, theirs), times, strict=True):
-            started = time.perf_counter()
-            run()
-            taken.append(1000 * (time.perf_counter() - started))
-    return median(times[0][2:]), median(times[1][2:])
+    """The median milliseconds of each, once warm."""
+    return _time(ours, rounds), _time(theirs, rounds)
+
+
+def _time(run: Callable[[], int], rounds: int) -> float:
+    return 1000 * median(
+        timeit.repeat(run, gc.enable, number=1, repeat=_WARM_UP + rounds)[_WARM_UP:]
+    )
 
 
 def _line(measure: str, ours: float, theirs: float, *, target: int) -> Line:

@@ -4,6 +4,7 @@ import re
 
 from core.answer import Answer, Download, Step
 from core.exports import csv_text
+from core.loans.book import Book
 from core.loans.breakdown import breakdown
 from core.loans.cohorts import Cohorts
 from core.loans.curves import default_curves
@@ -17,13 +18,35 @@ from core.query import CohortQuery, Metric
 from core.routing.wording import put_into_words
 
 _ANALYSES = {"table": breakdown, "gap": explain_gap, "curve": default_curves}
+_KEPT_ANSWERS = 128
+_KEPT_ROWS = 60
 _ENGINES = {
     "SPARQL": "This SPARQL ran on the graph of precomputed cohorts.",
     "SQL": "This SQL ran in DuckDB, over the loans themselves.",
 }
 
 
-def answer_cohorts(cohorts: Cohorts, query: CohortQuery) -> Answer:
+class Answerer:
+    """A book never changes, so the small answers that come from its graph are kept."""
+
+    def __init__(self, book: Book) -> None:
+        self.cohorts = Cohorts(book)
+        self._kept: dict[str, Answer] = {}
+
+    def answer(self, query: CohortQuery) -> Answer:
+        key = query.id
+        if (answer := self._kept.get(key)) is None:
+            answer = _answer(self.cohorts, query)
+            data = answer.data
+            assert isinstance(data, CohortData)
+            if data.engine == "SPARQL" and len(data.rows) <= _KEPT_ROWS:
+                if len(self._kept) >= _KEPT_ANSWERS:
+                    self._kept.clear()
+                self._kept[key] = answer
+        return answer
+
+
+def _answer(cohorts: Cohorts, query: CohortQuery) -> Answer:
     frame = Answer(
         query=query, read_as=put_into_words(query), summary="", source=cohorts.book.source
     )

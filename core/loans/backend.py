@@ -9,9 +9,8 @@ from core.answer import Answer
 from core.backend import Holding, LoadReport, Progress, no_progress
 from core.errors import UnavailableError
 from core.home import Home
-from core.loans.answering import answer_cohorts
+from core.loans.answering import Answerer
 from core.loans.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
-from core.loans.cohorts import Cohorts
 from core.loans.examples import examples_for
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
@@ -26,11 +25,11 @@ class Loans:
     def __init__(self, home: Home, settings: LoanSettings | None = None) -> None:
         self._home = home
         self._settings = settings or LoanSettings()
-        self._live = Live(home.generations, BOOK, lambda it: Cohorts(Book(it, self._settings)))
+        self._live = Live(home.generations, BOOK, lambda it: Answerer(Book(it, self._settings)))
 
     def book(self) -> Book | None:
-        cohorts = self._live.get()
-        return cohorts.book if cohorts else None
+        opened = self._live.get()
+        return opened.cohorts.book if opened else None
 
     def vocabulary(self) -> BookVocabulary | None:
         book = self.book()
@@ -50,12 +49,12 @@ class Loans:
         return examples_for(self.book())
 
     def answer(self, query: CohortQuery) -> Answer:
-        return answer_cohorts(self._loaded(), query)
+        return self._loaded().answer(query)
 
     def turtle(self) -> Iterator[bytes]:
         """The cohort graph, as Turtle documents. It changes when the book's name does."""
-        cohorts = self._live.get()
-        return cohorts.graph.documents() if cohorts else iter(())
+        opened = self._live.get()
+        return opened.cohorts.graph.documents() if opened else iter(())
 
     def load_sample(self) -> None:
         from core.loans.sample import SAMPLE, sample_loans
@@ -86,7 +85,7 @@ class Loans:
             self._finish(
                 draft, store_loans(loans, provenance, draft.path, self._settings), progress
             )
-        cohorts = self._loaded()
+        cohorts = self._loaded().cohorts
         total = cohorts.whole_book
         outcome = f"{total.finished_count:,} have finished, and {total.default_count:,} defaulted."
         return LoadReport(lines=(f"The book is now: {cohorts.book.source}", outcome))
@@ -107,7 +106,7 @@ class Loans:
         draft.meta.update(facts.model_dump(mode="json"))
         write_graph(Book(draft, self._settings), draft.path / GRAPH_FILE, progress)
 
-    def _loaded(self) -> Cohorts:
-        if (cohorts := self._live.get()) is None:
+    def _loaded(self) -> Answerer:
+        if (opened := self._live.get()) is None:
             raise UnavailableError("No loan book is loaded. Run `munshi pull loans`.")
-        return cohorts
+        return opened

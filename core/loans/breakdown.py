@@ -4,7 +4,7 @@ from core.answer import Step
 from core.loans.cohorts import Cohorts
 from core.loans.finding import Finding, cautions, find_some
 from core.loans.layout import cohort_sheet
-from core.loans.noise import assess
+from core.loans.noise import assess, compares
 from core.loans.ranking import arranged, is_sound
 from core.loans.results import CohortData
 from core.loans.selection import Selection
@@ -16,11 +16,11 @@ def breakdown(
     cohorts: Cohorts, query: CohortQuery, selection: Selection, metric: Metric
 ) -> Finding:
     book = cohorts.book
-    found = find_some(cohorts, selection, metric)
     limit = query.limit if query.limit and query.limit > 0 else None
     order = query.order or ("highest" if limit else None)
+    found = find_some(cohorts, selection, metric, errors=bool(order) or compares(selection, book))
     rows = arranged(found.rows, book, metric, order)
-    significance = assess(cohorts, selection, rows, metric, order)
+    significance = assess(selection, rows, metric, order)
     summary = Narrator(metric, book.currency, significance).summary(rows, order, cohorts.whole_book)
     notes = cautions(cohorts, rows, metric)
     steps: tuple[Step, ...] = ()

@@ -9,7 +9,7 @@ from core.loans.graph_reading import CohortGraph
 from core.loans.measures import OUTCOME_METRICS, Measures
 from core.loans.results import CohortRow, Figures
 from core.loans.selection import Selection
-from core.loans.statistics import Estimate, wilson
+from core.loans.statistics import wilson
 from core.query import Metric
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Cohorts:
 
     @cached_property
     def graph(self) -> CohortGraph:
-        return CohortGraph(self.book, tuple(self.measures.aggregates()))
+        return CohortGraph(self.book)
 
     @cached_property
     def slices(self) -> "Slices":
@@ -45,31 +45,17 @@ class Cohorts:
     def whole_book(self) -> CohortRow:
         return self.find(Selection(), "default_rate").rows[0]
 
-    def find(self, selection: Selection, metric: Metric) -> Found:
-        """In no particular order. `metric` decides what a cohort is too small for."""
+    def find(self, selection: Selection, metric: Metric, *, errors: bool = False) -> Found:
+        """In no particular order. `errors` adds the metric's standard error, for comparisons."""
+        wanted = self.measures.aggregates([metric], errors=errors)
         # Rebuilding the graph for other default statuses costs far more than one slice does.
-        precomputed = self.graph.cohorts(selection) if self.book.graph_is_current else None
-        cohorts, statement = precomputed or self.slices.cohorts(selection)
+        precomputed = self.book.graph_is_current and self.graph.cohorts(selection, wanted)
+        cohorts, statement = precomputed or self.slices.aggregate(selection, wanted)
         among = self._among(selection, cohorts, metric)
-        rows = [self.row(cohort, selection.group_by, metric, among) for cohort in cohorts]
+        rows = [self._row(cohort, selection.group_by, metric, among) for cohort in cohorts]
         return Found(rows, "SPARQL" if precomputed else "SQL", statement)
 
-    def estimates(self, selection: Selection, metric: Metric) -> dict[tuple[object, ...], Estimate]:
-        """Each cohort's ratio with its sampling variance, by the delta method."""
-        ratio = self.measures.ratios[metric]
-        x, y = f"{ratio.bottom}::DOUBLE", f"{ratio.top}::DOUBLE"
-        terms = {"x": x, "y": y, "xx": f"{x} * {x}", "xy": f"{x} * {y}", "yy": f"{y} * {y}"}
-        sums = {f"sum_{name}": f"sum({sql})" for name, sql in terms.items()}
-        found = {}
-        for row in self.slices.aggregate(selection, sums)[0]:
-            if row["sum_x"]:
-                value = row["sum_y"] / row["sum_x"]
-                residual = row["sum_yy"] - 2 * value * row["sum_xy"] + value**2 * row["sum_xx"]
-                key = tuple(row[name] for name in selection.group_by)
-                found[key] = Estimate(value, max(residual, 0) / row["sum_x"] ** 2)
-        return found
-
-    def row(
+    def _row(
         self, cohort: Figures, group_by: tuple[str, ...], metric: Metric, among: int | None
     ) -> CohortRow:
         figures = dict(cohort)
@@ -82,6 +68,7 @@ class Cohorts:
         evidence = finished if metric in OUTCOME_METRICS else loans
         return CohortRow(
             key=key,
+            standard_error=figures.pop(f"{metric}_error", None),
             share=loans / among if among else None,
             immature="status" in self.book.dimensions and loans - finished > IMMATURE_SHARE * loans,
             too_small=evidence < self.book.settings.min_cohort,

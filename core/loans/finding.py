@@ -24,8 +24,10 @@ class Finding:
     steps: tuple[Step, ...] = ()
 
 
-def find_some(cohorts: Cohorts, selection: Selection, metric: Metric) -> Found:
-    found = cohorts.find(selection, metric)
+def find_some(
+    cohorts: Cohorts, selection: Selection, metric: Metric, *, errors: bool = False
+) -> Found:
+    found = cohorts.find(selection, metric, errors=errors)
     if not found.rows:
         raise Unanswerable("not_found", "No loan in the book meets all of those conditions.")
     return found

@@ -50,7 +50,7 @@ def explain_gap(
     names = (name_of(rows[0].key), name_of(rows[1].key) if len(rows) == 2 else "the rest")
     order: tuple[Scalar | None, ...] = (*cohorts.book.dimensions[mix], None)
     gap = _decompose(_split(cells, compared, rows[0].key[compared], mix), names, mix, order)
-    significance = assess(cohorts, sides, rows, metric, None)
+    significance = assess(sides, rows, metric, None)
     currency = cohorts.book.currency
     data = CohortData(
         rows=tuple(rows),
@@ -106,7 +106,7 @@ def _sides(
 ) -> tuple[list[CohortRow], Selection]:
     """Two cohorts with the higher first, or one to hold against all the rest."""
     (compared,) = selection.group_by
-    rows = find_some(cohorts, selection, metric).rows
+    rows = find_some(cohorts, selection, metric, errors=True).rows
     rows = [row for row in rows if row.figure(metric) is not None]
     if len(rows) > 2:
         sound = contenders(rows, metric)

@@ -1,7 +1,7 @@
 """The precomputed cohorts, asked through SPARQL."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from zipfile import BadZipFile, ZipFile
 
@@ -19,25 +19,29 @@ _COUNTS = ("loan_count", "finished_count", "default_count")
 
 
 class CohortGraph:
-    def __init__(self, book: Book, figures: tuple[str, ...]) -> None:
+    def __init__(self, book: Book) -> None:
         self._book = book
-        self._figures = figures
         self._archive = _open(book)
         self._members = set(self._archive.namelist())
         self._store = lru_cache(_TYPES_IN_MEMORY)(self._load)
 
-    def cohorts(self, selection: Selection) -> tuple[list[Figures], str] | None:
+    def cohorts(
+        self, selection: Selection, figures: Collection[str]
+    ) -> tuple[list[Figures], str] | None:
         """The rows and the SPARQL, or None when they are not nodes of the graph."""
         group_by, filters = selection.group_by, selection.filters
-        kind = cohort_type(n for n in self._book.dimensions if n in group_by or n in filters)
+        names = [name for name in self._book.dimensions if name in group_by or name in filters]
+        kind = cohort_type(names)
         combines = any(len(held) > 1 for name, held in filters.items() if name not in group_by)
         if selection.bounds or combines or f"{kind}.ttl" not in self._members:
             return None
-        statement = self._statement(kind, selection)
+        if len(names) > 1 and any(name.endswith("_error") for name in figures):
+            return None
+        statement = _statement(kind, selection, figures)
         solutions = self._store(kind).query(statement)
         assert isinstance(solutions, QuerySolutions)
         readers = [(name, type(self._book.dimensions[name][0])) for name in group_by]
-        readers += [(name, int if name in _COUNTS else float) for name in self._figures]
+        readers += [(name, int if name in _COUNTS else float) for name in figures]
         rows = [
             {
                 name: None if term is None else read(term.value)
@@ -51,27 +55,28 @@ class CohortGraph:
         """The whole graph, as Turtle documents."""
         return (self._archive.read(member) for member in sorted(self._members))
 
-    def _statement(self, kind: str, selection: Selection) -> str:
-        terms = [dimension(name).predicate for name in selection.group_by]
-        terms += [FIGURES[name] for name in self._figures]
-        required = [FIGURES[name] for name in _COUNTS]
-        lines, patterns = [], [f"ex:cohortType {literal(kind)}"]
-        for name, values in selection.filters.items():
-            term = dimension(name).predicate
-            if name in selection.group_by:
-                lines.append(f"VALUES ?{term} {{ {' '.join(map(literal, values))} }}")
-                required.append(term)
-            else:
-                patterns.append(f"ex:{term} {literal(values[0])}")
-        patterns += [f"ex:{term} ?{term}" for term in required]
-        lines.append("?cohort " + " ;\n          ".join(patterns) + " .")
-        lines += [f"OPTIONAL {{ ?cohort ex:{t} ?{t} }}" for t in terms if t not in required]
-        return f"{PREFIX}SELECT ?{' ?'.join(terms)}\nWHERE {{\n  " + "\n  ".join(lines) + "\n}"
-
     def _load(self, kind: str) -> Store:
         store = Store()
         store.load(self._archive.read(f"{kind}.ttl"), RdfFormat.TURTLE)
         return store
+
+
+def _statement(kind: str, selection: Selection, figures: Collection[str]) -> str:
+    terms = [dimension(name).predicate for name in selection.group_by]
+    terms += [FIGURES[name] for name in figures]
+    required = [FIGURES[name] for name in _COUNTS]
+    lines, patterns = [], [f"ex:cohortType {literal(kind)}"]
+    for name, values in selection.filters.items():
+        term = dimension(name).predicate
+        if name in selection.group_by:
+            lines.append(f"VALUES ?{term} {{ {' '.join(map(literal, values))} }}")
+            required.append(term)
+        else:
+            patterns.append(f"ex:{term} {literal(values[0])}")
+    patterns += [f"ex:{term} ?{term}" for term in required]
+    lines.append("?cohort " + " ;\n          ".join(patterns) + " .")
+    lines += [f"OPTIONAL {{ ?cohort ex:{t} ?{t} }}" for t in terms if t not in required]
+    return f"{PREFIX}SELECT ?{' ?'.join(terms)}\nWHERE {{\n  " + "\n  ".join(lines) + "\n}"
 
 
 def _open(book: Book) -> ZipFile:

@@ -48,13 +48,15 @@ def _groupings(book: Book) -> Iterator[tuple[str, ...]]:
 class _Writer:
     def __init__(self, book: Book) -> None:
         self._book = book
-        self._slices = Slices(book, Measures(book))
+        self._measures = Measures(book)
+        self._slices = Slices(book, self._measures)
         self._slugs = {name: _slugs(values) for name, values in book.dimensions.items()}
         self.edges: list[str] = []
 
     def nodes(self, names: tuple[str, ...]) -> str:
         """Also gathers their edges."""
-        cohorts, _ = self._slices.cohorts(Selection(names))
+        figures = self._measures.aggregates(self._measures.ratios, errors=len(names) < 2)
+        cohorts, _ = self._slices.aggregate(Selection(names), figures)
         keys = [{name: cohort[name] for name in names} for cohort in cohorts]
         self._link_upwards(names, keys)
         self._link_periods(names, keys)
@@ -122,5 +124,5 @@ def _properties(key: Coordinates, cohort: Figures) -> str:
     if cohort["finished_count"]:
         cohort["default_rate"] = cohort["default_count"] / cohort["finished_count"]
     said = [(dimension(name).predicate, value) for name, value in key.items()]
-    said += [(predicate, cohort.get(name)) for name, predicate in FIGURES.items()]
+    said += [(FIGURES[name], value) for name, value in cohort.items() if name not in key]
     return "".join(f"; ex:{term} {literal(value)}" for term, value in said if value is not None)

@@ -25,7 +25,7 @@ _BESIDE: dict[Metric, tuple[Metric, ...]] = {
     "default_count": ("loan_count", "default_rate"),
     "weighted_default_rate": ("default_rate", "loan_count", "total_amount"),
     "loss_rate": ("default_rate", "loan_count", "total_amount"),
-    "net_return": ("avg_interest_rate", "loss_rate", "loan_count"),
+    "net_return": ("avg_interest_rate", "default_rate", "loan_count"),
 }
 
 
@@ -118,5 +118,6 @@ def _interval(row: CohortRow) -> str:
 
 def _records(rows: Sequence[CohortRow]) -> list[list[Any]]:
     fields = [name for name in CohortRow.model_fields if name != "key"]
+    fields = [name for name in fields if any(getattr(row, name) is not None for row in rows)]
     body = [[*row.key.values(), *(getattr(row, name) for name in fields)] for row in rows]
     return [[*rows[0].key, *fields], *body]

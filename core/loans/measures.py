@@ -1,5 +1,6 @@
 """What each metric is, as SQL over the columns that a book has."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.loans.book import Book
@@ -37,6 +38,26 @@ class Ratio:
     top: str
     bottom: str
 
+    @property
+    def value(self) -> str:
+        return f"sum({self.top}) / nullif(sum({self.bottom}), 0)"
+
+    @property
+    def standard_error(self) -> str:
+        """By the delta method."""
+        y, x, r = self.top, self.bottom, f"({self.value})"
+        squares = f"sum({y} * {y}) - 2 * {r} * sum({x} * {y}) + {r} ** 2 * sum({x} * {x})"
+        return f"sqrt(greatest({squares}, 0)) / nullif(sum({x}), 0)"
+
+
+class Mean(Ratio):
+    def __init__(self, column: str) -> None:
+        super().__init__(column, f"({column} IS NOT NULL)::INTEGER")
+
+    @property
+    def standard_error(self) -> str:
+        return f"stddev_pop({self.top}) / sqrt(count({self.top}))"
+
 
 class Measures:
     def __init__(self, book: Book) -> None:
@@ -69,20 +90,21 @@ class Measures:
             columns["invested"] = f"if(total_pymnt IS NULL, NULL, {self.principal} * finished)"
         return columns
 
-    def aggregates(self) -> dict[str, str]:
-        """Every figure of a cohort that the book can give."""
+    def aggregates(self, metrics: Iterable[Metric], *, errors: bool) -> dict[str, str]:
+        """The figures that every row has, and those of `metrics`, with their standard errors."""
         figures = {
             "loan_count": "count(*)",
             "finished_count": "sum(finished)",
             "default_count": "sum(defaulted)",
+            **{m: f"avg({column})" for m, column in AVERAGED.items() if m in self.ratios},
+            **({} if self.lacking("total_amount") else {"total_amount": "sum(loan_amnt)"}),
         }
-        for metric, ratio in self.ratios.items():
-            if metric in AVERAGED:
-                figures[metric] = f"avg({ratio.top})"
-            elif metric != "default_rate":
-                figures[metric] = f"sum({ratio.top}) / nullif(sum({ratio.bottom}), 0)"
-        if not self.lacking("total_amount"):
-            figures["total_amount"] = "sum(loan_amnt)"
+        for metric in metrics:
+            if metric in self.ratios and metric != "default_rate":
+                ratio = self.ratios[metric]
+                figures.setdefault(metric, ratio.value)
+                if errors:
+                    figures[f"{metric}_error"] = ratio.standard_error
         return figures
 
     def definition(self, metric: Metric) -> str:
@@ -127,7 +149,7 @@ class Measures:
     def _ratios(self) -> dict[Metric, Ratio]:
         ratios: dict[Metric, Ratio] = {
             "default_rate": Ratio("defaulted", "finished"),
-            **{m: Ratio(c, f"({c} IS NOT NULL)::INTEGER") for m, c in AVERAGED.items()},
+            **{metric: Mean(column) for metric, column in AVERAGED.items()},
             "weighted_default_rate": Ratio("defaulted_amount", "finished_amount"),
             "loss_rate": Ratio("lost", "at_risk"),
             "net_return": Ratio("gained", "invested"),

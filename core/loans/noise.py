@@ -1,6 +1,6 @@
 """Whether what a table shows is more than noise."""
 
-from core.loans.cohorts import Cohorts
+from core.loans.book import Book
 from core.loans.dimensions import dimension
 from core.loans.ranking import TALLIES, contenders
 from core.loans.results import CohortRow, Significance
@@ -8,6 +8,7 @@ from core.loans.selection import Selection
 from core.loans.statistics import (
     SIGNIFICANCE_LEVEL,
     Count,
+    Estimate,
     estimates_differ,
     proportions_differ,
     trend,
@@ -19,23 +20,26 @@ def is_series(group_by: tuple[str, ...]) -> bool:
     return len(group_by) == 1 and dimension(group_by[0]).scale == "time"
 
 
+def compares(selection: Selection, book: Book) -> bool:
+    """Whether the question sets named cohorts, or the only two, against each other."""
+    sizes = [len(book.dimensions[name]) for name in selection.group_by]
+    return sizes == [2] or any(name in selection.filters for name in selection.group_by)
+
+
 def assess(
-    cohorts: Cohorts, selection: Selection, rows: list[CohortRow], metric: Metric, order: str | None
+    selection: Selection, rows: list[CohortRow], metric: Metric, order: str | None
 ) -> Significance | None:
     if metric in TALLIES:
         return None
     sound = contenders(rows, metric)
     if len(rows) == 2:
-        return _significance("difference", _p_value(cohorts, selection, rows, metric))
+        return _significance("difference", _p_value(rows, metric))
     if order:
         leaders = sound[:2] if order == "highest" else sound[-2:]
-        return _significance("lead", _p_value(cohorts, selection, leaders, metric))
-    named = any(name in selection.filters for name in selection.group_by)
+        return _significance("lead", _p_value(leaders, metric))
     if metric == "default_rate" and is_series(selection.group_by) and len(sound) > 2:
         return _significance("trend", default_trend(sound)[1])
-    if metric == "default_rate" or named:
-        return _significance("spread", _p_value(cohorts, selection, sound, metric))
-    return None
+    return _significance("spread", _p_value(sound, metric))
 
 
 def default_trend(rows: list[CohortRow]) -> tuple[float, float]:
@@ -43,17 +47,17 @@ def default_trend(rows: list[CohortRow]) -> tuple[float, float]:
     return trend(_counts(rows), [_in_years(str(*row.key.values())) for row in rows])
 
 
-def _p_value(
-    cohorts: Cohorts, selection: Selection, rows: list[CohortRow], metric: Metric
-) -> float | None:
+def _p_value(rows: list[CohortRow], metric: Metric) -> float | None:
     if len(rows) < 2 or any(row.figure(metric) is None for row in rows):
         return None
     if metric == "default_rate":
         return proportions_differ(_counts(rows))
-    if any(row.too_small for row in rows):
-        return None  # the normal approximation would not hold
-    estimates = cohorts.estimates(selection, metric)
-    return estimates_differ([estimates[tuple(row.key.values())] for row in rows])
+    # For a small cohort the normal approximation would not hold.
+    if any(row.too_small or row.standard_error is None for row in rows):
+        return None
+    return estimates_differ(
+        [Estimate(row.figure(metric) or 0, (row.standard_error or 0) ** 2) for row in rows]
+    )
 
 
 def _significance(test: str, p_value: float | None) -> Significance | None:

@@ -21,6 +21,8 @@ FIGURES = {
     "loss_rate": "lossRate",
     "net_return": "netReturn",
 }
+FIGURES |= {f"{name}_error": f"{term}Error" for name, term in FIGURES.items()}
+"""Standard errors, which only cohorts of one dimension carry."""
 
 
 def cohort_type(dimensions: Iterable[str]) -> str:

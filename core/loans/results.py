@@ -15,7 +15,10 @@ Figures = dict[str, Any]
 
 
 class CohortRow(Value):
-    """Rates are fractions, except `avg_interest_rate` and `avg_dti`, which are percents."""
+    """Rates are fractions, except `avg_interest_rate` and `avg_dti`, which are percents.
+
+    The last three metrics are worked out only when they are asked for.
+    """
 
     key: Key
     loan_count: int
@@ -33,6 +36,8 @@ class CohortRow(Value):
     weighted_default_rate: float | None = None
     loss_rate: float | None = None
     net_return: float | None = None
+    standard_error: float | None = None
+    """Of the asked metric, when cohorts are compared on one other than the default rate."""
     immature: bool = False
     too_small: bool = False
 

@@ -34,9 +34,6 @@ class Slices:
         self._resident = False
         self._copying = threading.Lock()
 
-    def cohorts(self, selection: Selection) -> tuple[list[Figures], str]:
-        return self.aggregate(selection, self._measures.aggregates())
-
     def aggregate(
         self,
         selection: Selection,

@@ -52,8 +52,8 @@ class Statuses:
                 ).any()
             ):
                 remarks.append(
-                    f"Check {counted(int(differ.sum()), 'loan')} that “{columns[flag].heading}” marks "
-                    "as defaulted and the status does not. The status decides, unless a mapping "
+                    f"“{columns[flag].heading}” marks {counted(int(differ.sum()), 'loan')} as "
+                    "defaulted where the status does not. The status decides, unless a mapping "
                     f"file names {flag}."
                 )
             if flagged is None or not unsure.any():
