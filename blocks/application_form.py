@@ -103,7 +103,7 @@ def _field(
         element |= {"initial_option": options[typed]} if typed else {}
     else:
         element = {"type": "plain_text_input", "action_id": "value", "max_length": MAX_VALUE_CHARS}
-        element |= {"initial_value": typed} if typed else {}
+        element |= {"multiline": False} | ({"initial_value": typed} if typed else {})
     unit = f" ({currency})" if field.unit == "money" and currency else _UNITS.get(field.unit, "")
     return _input(field.name, field.label + unit, element, optional=True)
 

@@ -6,11 +6,12 @@ from core.answer import Answer
 from core.credit import card_text
 from core.credit.card import Drift, ModelCard, Result
 
+_LEAST_ROWS = 5
+
 
 def body(answer: Answer) -> list[Block]:
     if isinstance(answer.data, Drift):
-        head, *rows = card_text.drift_rows(answer.data)
-        return [kit.paragraph(answer.summary), *([kit.table(head, rows, labels=3)] if rows else [])]
+        return [kit.paragraph(answer.summary), *_shifts(answer.data)]
     card = answer.data
     assert isinstance(card, ModelCard)
     validation = card.validation
@@ -37,6 +38,16 @@ def body(answer: Answer) -> list[Block]:
         kit.table(head, rows),
         kit.paragraph(card_text.cut_off_finding(card)),
     ]
+
+
+def _shifts(drift: Drift) -> list[Block]:
+    """A row for each field that has moved, or for the top few. The rest share a line."""
+    head, *rows = card_text.drift_rows(drift)
+    moved = [at + 1 for at, shift in enumerate(drift.shifts) if shift.level != "stable"]
+    shown = max([_LEAST_ROWS, *moved])
+    rest = ", ".join(f"{shift.label} {shift.psi:.3f}" for shift in drift.shifts[shown:])
+    table = [kit.table(head, rows[:shown], labels=3)] if rows else []
+    return table + ([kit.note(f"Also stable: {rest}")] if rest else [])
 
 
 def _result(result: Result) -> str:

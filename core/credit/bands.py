@@ -58,12 +58,12 @@ class Bands(Value):
         field = FIELDS[self.name]
         names = [shown(field, each, currency) for each in self.values or self.edges]
         if self.values:
-            return f"{field.noun} {[*names, 'of another kind'][band]}"
+            return [*names, "any other"][band]
         if band == 0:
-            return f"{field.noun} under {names[0]}"
+            return f"under {names[0]}"
         if band == len(names):
-            return f"{field.noun} {names[-1]} or more"
-        return f"{field.noun} {names[band - 1]} to under {names[band]}"
+            return f"{names[-1]} or more"
+        return f"{names[band - 1]} to under {names[band]}"
 
 
 class Reference:
@@ -105,7 +105,7 @@ class Reference:
                 narrower = rows[self._cells[name][rows] == band]
                 if loans[narrower].sum() >= _ENOUGH_TO_COMPARE:
                     rows = narrower
-                    words.append(self.bands[name].words(band, currency))
+                    words.append(f"{FIELDS[name].noun} {self.bands[name].words(band, currency)}")
         count, defaults = int(loans[rows].sum()), int(self._cells["defaults"][rows].sum())
         low, high = _wilson(defaults, count)
         return Comparables(

@@ -40,7 +40,7 @@ class Input(Value):
 
     @property
     def width(self) -> int:
-        """Its number of columns in the scorecard. None if it never varied in training."""
+        """Its number of columns in the scorecard. Zero if it never varied in training."""
         return len(self.common) or max(len(self.knots) - 1, 0)
 
     @cached_property

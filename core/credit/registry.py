@@ -66,9 +66,6 @@ class Registry:
             connection.execute(model_events.insert().values(at=now(), **vars(standing)))
         return standing
 
-    def card(self, generation: str) -> ModelCard:
-        return ModelCard.model_validate(self._home.generations.get(MODELS, generation).meta)
-
     def cards(self) -> dict[str, ModelCard]:
         """By generation, oldest first."""
         stored = self._home.generations.history(MODELS)
