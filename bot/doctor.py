@@ -10,6 +10,7 @@ from bot.scheduler import SchedulerSettings
 from core.assistant import Assistant
 from core.backend import PACKS, Pack
 from core.errors import MunshiError
+from core.routing.synonyms import RoutingSettings, read_synonyms
 from core.schedules.watch import refusals
 from core.search.store import Space
 from handlers.manifest import missing_scopes
@@ -45,6 +46,7 @@ def examine(assistant: Assistant) -> Findings:
         fix = f"Run `munshi pull {pack}`, load your files again, or restore a backup."
         yield from _caught(pack.title(), fix, partial(_data, assistant, pack))
     yield from _caught("Credit model", "Run `munshi model train`.", partial(_model, assistant))
+    yield from _caught("Synonyms", "Mend the file, or unset MUNSHI_SYNONYMS_FILE.", _synonyms)
     yield from _watched_folder(assistant)
 
 
@@ -146,7 +148,18 @@ def _data(assistant: Assistant, pack: Pack) -> Findings:
 
 
 def _model(assistant: Assistant) -> Findings:
-    yield Finding("ok", "Credit model", assistant.parts.credit.health())
+    credit = assistant.parts.credit
+    standing = credit.keeper.current()
+    if standing and standing.generation:
+        yield Finding("ok", "Credit model", credit.health())
+    else:
+        fix = "Load a book with enough finished loans, or run `munshi model train`."
+        yield Finding("warning", "Credit model", credit.health(), fix)
+
+
+def _synonyms() -> Findings:
+    if path := RoutingSettings().synonyms_file:
+        yield Finding("ok", "Synonyms", f"{len(read_synonyms(path.expanduser())):,} in {path}.")
 
 
 def _watched_folder(assistant: Assistant) -> Findings:

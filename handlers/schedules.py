@@ -168,7 +168,9 @@ def _create(turn: Turn, plan: Plan) -> None:
         if answer.status in ("unsupported", "needs_input"):
             raise InputError(f"Nothing was scheduled. {answer.summary}")
         seen = compare(plan, None, answer).seen
-        schedule = _store(turn).add(plan, owner=request.user, conversation=conversation, seen=seen)
+        schedule = _store(turn).add(
+            plan, seen, owner=request.user, conversation=conversation, message=request.message
+        )
         said = [f"Scheduled: {views.title(plan)}."]
         if plan.trigger != "always":
             said = [f"I will tell you when {plan.label}.", f"Now: {answer.summary}"]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
@@ -9,20 +10,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from core.assistant import Assistant
 
+_SECONDS_BETWEEN_LINES = 5
+
 
 class ProgressLine:
-    """Redraws one line on a terminal. In a log it prints a line for each tenth."""
+    """Redraws one line on a terminal. In a log it prints a line every few seconds."""
 
     def __init__(self) -> None:
-        self._last: tuple[str, int] | None = None
+        self._printed_at = 0.0
 
     def __call__(self, task: str, done: int, total: int) -> None:
         line = f"{task}: {done:,} of {total:,}" if total else f"{task}: {done:,}"
+        finished = done >= total > 0
         if sys.stderr.isatty():
-            end = "\n" if done >= total > 0 else ""
-            print(f"\r\x1b[K{line}", end=end, file=sys.stderr, flush=True)
-        elif (step := (task, 10 * done // total if total else done)) != self._last:
-            self._last = step
+            print(f"\r\x1b[K{line}", end="\n" if finished else "", file=sys.stderr, flush=True)
+        elif finished or time.monotonic() - self._printed_at > _SECONDS_BETWEEN_LINES:
+            self._printed_at = time.monotonic()
             print(line, file=sys.stderr, flush=True)
 
 

@@ -20,11 +20,15 @@ class Schedules:
         self._db = db
 
     def add(
-        self, plan: Plan, *, owner: str, conversation: str, seen: Snapshot | None = None
+        self, plan: Plan, seen: Snapshot, *, owner: str, conversation: str, message: str | None
     ) -> Schedule:
-        """Asking twice for the same thing in the same place gives one schedule, running."""
+        """Asking twice for one thing gives one schedule, and an edited message replaces its own."""
         stored = plan.model_dump_json()
         schedule_id = hashlib.sha256(f"{owner} {conversation} {stored}".encode()).hexdigest()[:8]
+        if message:
+            earlier = (schedules.c.owner == owner, schedules.c.message == message)
+            for replaced in self._where(*earlier, schedules.c.id != schedule_id):
+                self.delete(replaced)
         existing = {schedule.id: schedule for schedule in self.of(owner)}
         if schedule_id in existing:
             self.pause(existing[schedule_id], paused=False)
@@ -39,11 +43,12 @@ class Schedules:
                 owner=owner,
                 conversation=conversation,
                 plan=stored,
+                message=message,
                 created_at=now(),
                 next_run=plan.timing.next_after(now()),
                 paused=False,
                 failing=False,
-                seen=seen.model_dump_json() if seen else None,
+                seen=seen.model_dump_json(),
             )
         return self._where(schedules.c.id == schedule_id)[0]
 

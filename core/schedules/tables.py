@@ -11,6 +11,7 @@ schedules = sa.Table(
     sa.Column("owner", sa.String, nullable=False, index=True),
     sa.Column("conversation", sa.String, nullable=False),
     sa.Column("plan", sa.Text, nullable=False),
+    sa.Column("message", sa.String),  # the one that asked for it, which may be edited
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("next_run", Moment, nullable=False, index=True),
     sa.Column("running_since", Moment),

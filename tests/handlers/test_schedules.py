@@ -99,6 +99,13 @@ def test_an_alert_already_past_its_line_says_so_and_waits(slack, assistant, load
     assert run_due(slack, assistant) == []
 
 
+def test_editing_the_request_replaces_its_alert(slack, assistant, load_book):
+    asha = slack.member()
+    sent = asha.say("tell me when the default rate goes above 18%")
+    asha.edit(sent, "tell me when the default rate goes above 25%")
+    assert [s.plan.threshold for s in Schedules(assistant.home.db).of(asha.id)] == [0.25]
+
+
 def test_a_saved_search_reports_each_new_case_once(slack, assistant, tmp_path):
     def load(name, sentence):
         lines = f"{sentence}\tFacts\nThe appeal is dismissed.\tDecision\n"

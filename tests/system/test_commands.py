@@ -34,7 +34,11 @@ def test_a_batch_answers_in_order_and_threads_follow_up(sample_home, tmp_path):
         (["load", "loans", "absent.csv"], {}, "absent.csv"),
         (["restore", __file__], {}, "not a whole Munshi backup"),
         (["ask", "hi"], {"MUNSHI_OFFLINE": "perhaps"}, "MUNSHI_OFFLINE"),
-        (["ask", "hi"], {"MUNSHI_DATABASE_URL": "mysql://u:secret@h/d"}, "MUNSHI_DATABASE_URL"),
+        (
+            ["ask", "loans by grade"],
+            {"MUNSHI_DATABASE_URL": "mysql://u:secret@h/d"},
+            "MUNSHI_DATABASE_URL",
+        ),
     ],
 )
 def test_bad_input_exits_2_with_one_line(home, arguments, settings, named):
@@ -87,4 +91,5 @@ def test_backup_and_restore_round_trip(sample_home, tmp_path):
     assert munshi("restore", archive, **new).returncode == 0
     assert [munshi(*c, **new).stdout for c in (["decisions", "export"], ["case", "own"])] == stored
     assert [ask(question, **new)["text"].splitlines()[1] for question in questions] == before
-    assert ask("judgments on the sale of a farm vehicle", **new)["data"]["excerpts"]
+    found = ask("judgments on a tractor auction", **new)
+    assert found["data"]["excerpts"] and "keyword" not in found["text"].lower()

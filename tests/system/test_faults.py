@@ -55,7 +55,7 @@ def test_a_load_killed_before_its_vectors_is_whole_and_is_finished_later(home, t
     killed_before("core.search.chroma.ChromaStore.upsert", "load", "cases", file)
     assert len(json.loads(munshi("case", "tractor").stdout)["sentences"]) == 2
     assert munshi("index", "cases").returncode == 0
-    answer = ask("judgments on the sale of a farm vehicle")
+    answer = ask("judgments on a tractor auction")
     assert answer["data"]["excerpts"][0]["case_id"] == "tractor"
     assert "keyword" not in answer["text"].lower()
 

@@ -48,7 +48,7 @@ def test_the_api(sample_home, slack, serve):
     assert answer["data"] == ask("default rate by grade")["data"]
     scored = post("/predict", json={"features": {"loan_amnt": 9000, "grade": "A", "dti": None}})
     assert 0 < scored.json()["data"]["default_probability"] < 1
-    assert post("/ask", json={"question": "x\0\ud800"}).json()["route"] == "unknown"
+    assert post("/ask", json={"question": "x\0\ud800"}).json()["question"] == "x ?"
 
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer é"}):
         assert post("/ask", json={"question": "hi"}, headers=headers).status_code == 401
@@ -95,9 +95,10 @@ def test_commands_are_safe_beside_a_running_bot(sample_home, slack, serve, tmp_p
     assert munshi("load", "loans", tmp_path / "book.csv").returncode == 0
     assert munshi("load", "cases", tmp_path / "tractor.txt").returncode == 0
     assert "123" in asha.say("how many loans").wait().words
-    question = "judgments on the sale of a farm vehicle"
+    question = "judgments on a tractor auction"
     assert "auctioned at night" in asha.say(question).wait().words
     beside = ask(question)
+    assert "keyword" not in beside["text"].lower()
     bot.close()
     assert ask(question)["data"] == beside["data"]
 

@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("owner", sa.String, nullable=False, index=True),
         sa.Column("conversation", sa.String, nullable=False),
         sa.Column("plan", sa.Text, nullable=False),
+        sa.Column("message", sa.String),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("next_run", sa.DateTime, nullable=False, index=True),
         sa.Column("running_since", sa.DateTime),
