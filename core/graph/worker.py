@@ -47,7 +47,7 @@ def checked(query: str, prefixes: dict[str, str]) -> str:
     try:
         Store().query(masked, prefixes=prefixes)
     except SyntaxError as error:
-        raise Refusal(_explain(query, error)) from None
+        raise Refusal(_explain(query, masked, error)) from None
     return query
 
 
@@ -62,16 +62,19 @@ def _overwrite(word: str, query: str) -> str:
     return re.sub(word, same_case, query, flags=re.IGNORECASE | re.ASCII)
 
 
-def _explain(query: str, error: SyntaxError) -> str:
+def _explain(query: str, masked: str, error: SyntaxError) -> str:
     """Only the wording rests on these patterns. The query is refused in any case."""
-    bare = re.sub(r"\"[^\"\n]*\"|'[^'\n]*'|<[^<>\s]*>|#.*|[?$:]\w+", " ", query)
+    bare = re.sub(r"\"[^\"\n]*\"|'[^'\n]*'|<[a-z]+:[^<>\s]*>|#.*|[?$:]\w+", " ", query)
     if update := _UPDATE.search(bare):
         return f"{update[1].upper()} is not allowed: the graph is read-only."
     for word, reason in _FORBIDDEN.items():
         if word in bare.lower():
             return reason
-    detail = " ".join(str(error).split())
-    return f"That is not valid SPARQL: {detail[:160]}{'…' * (len(detail) > 160)}"
+    where = ""
+    if place := re.match(r"error at (\d+):(\d+)", str(error)):
+        where = f" on line {place[1]}" + f", near column {place[2]}" * (masked == query)
+    hint = " A prefix is not defined." * ("Prefix not found" in str(error))
+    return f"That is not valid SPARQL{where}.{hint}"
 
 
 def run(request: dict[str, Any]) -> dict[str, Any]:
