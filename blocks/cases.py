@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from blocks import excerpts, kit
+from blocks.excerpts import shortened
 from blocks.kit import Block
 from blocks.steps import step_elements
 from core.answer import Answer, Step
@@ -10,7 +11,7 @@ from core.cases.results import CaseCard, CaseExcerpts, Outcome, SimilarCase, Sim
 
 _EXPLAINED = 3
 _ROLES = ("Facts", "Issue", "Reasoning")
-_NAME_CHARS = 70
+_NAME_CHARS = 60
 _QUOTE_CHARS = 330
 
 
@@ -41,9 +42,9 @@ def _similar(answer: Answer, cases: Sequence[SimilarCase]) -> list[Block]:
 
 def _why(number: int, case: SimilarCase) -> list[Block]:
     reasons = [f"both cite {', '.join(case.shared_provisions)}"] if case.shared_provisions else []
-    reasons += [f"cited in {kit.clip(case.cited_by, _NAME_CHARS)}"] if case.cited_by else []
+    reasons += [f"cited in {shortened(case.cited_by, _NAME_CHARS)}"] if case.cited_by else []
     heading = [
-        kit.bold(f"Why {number}. {kit.clip(case.title, _NAME_CHARS)}"),
+        kit.bold(f"Why {number}. {shortened(case.title, _NAME_CHARS)}"),
         *(f" · {reason}" for reason in reasons),
     ]
     if case.best_pair is None:
@@ -51,9 +52,9 @@ def _why(number: int, case: SimilarCase) -> list[Block]:
     theirs = case.best_pair.theirs
     quote = kit.quotation(
         kit.italic("This matter: "),
-        kit.clip(case.best_pair.ours, _QUOTE_CHARS),
+        shortened(case.best_pair.ours, _QUOTE_CHARS),
         kit.italic(f"\nThat case ({theirs.role} · {excerpts.marks(theirs)}): "),
-        kit.clip(theirs.text, _QUOTE_CHARS),
+        shortened(theirs.text, _QUOTE_CHARS),
         heading=heading,
     )
     return [quote]
@@ -85,12 +86,12 @@ def _name(number: int, case: CaseCard) -> str:
     marks = [case.date[:4]] if case.date else []
     marks += [] if case.held_as == "library" else [case.held_as]
     bracket = f" ({', '.join(marks)})" if marks else ""
-    return f"{number}. {kit.clip(case.title, _NAME_CHARS)}{bracket}"
+    return f"{number}. {shortened(case.title, _NAME_CHARS)}{bracket}"
 
 
 def _open_one(answer: Answer, cases: Sequence[CaseCard]) -> list[Block]:
     steps = [
-        Step(label=f"{number}. {kit.clip(case.title, 28)}", query=item, menu="Brief of a case")
+        Step(label=f"{number}. {shortened(case.title, 28)}", query=item, menu="Brief of a case")
         for number, (case, item) in enumerate(zip(cases, answer.items, strict=True), start=1)
     ]
     return kit.actions(step_elements(steps))

@@ -25,6 +25,11 @@ def marks(excerpt: Excerpt) -> str:
     return " · ".join(mark for mark in found if mark)
 
 
+def shortened(text: str, limit: int) -> str:
+    """Cut between words: half of "unlawful" or of "Rs. 10,00,000" would misquote."""
+    return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0][: limit - 1]}…"
+
+
 def _by_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
     drawn = [kit.paragraph(answer.summary)]
     limit = _longest(data.excerpts, _SEARCH_CHARS)
@@ -61,10 +66,10 @@ def _one_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
 
 def _quoted(excerpt: Excerpt, label: str, limit: int, *, first: bool) -> list[Span]:
     """Beside its neighbours, the sentence that matched is in bold."""
-    before, after = excerpt.before, kit.clip(excerpt.after, _CONTEXT_CHARS)
+    before, after = excerpt.before, shortened(excerpt.after, _CONTEXT_CHARS)
     if len(before) > _CONTEXT_CHARS:
         before = "…" + before[-_CONTEXT_CHARS:].partition(" ")[2]
-    text = kit.clip(excerpt.text, limit)
+    text = shortened(excerpt.text, limit)
     lead = "" if first else "\n\n"
     if not (before or after):
         return [f"{lead}{text} ", kit.italic(f"({label})")]

@@ -15,6 +15,8 @@ from core.cases.matter import Matter
 from core.query import Role
 
 _MOST_SENTENCES = 300
+_REASONING = 0.5
+"""Reasoning quotes the same statutes and authorities word for word, which explains little."""
 _SMOOTHING = 20
 """Words added to each sentence's length, so that a heading does not win on one rare word."""
 
@@ -51,6 +53,7 @@ def best_pairs(view: View, matter: Matter, places: Sequence[int], among: Mask) -
             theirs[rows, columns] = 1
             lengths = view.sentence_lengths[candidates] + _SMOOTHING
             strengths = ours[:, shared] @ theirs.T / np.sqrt(lengths)
+            strengths *= _REASONING if role == "Reasoning" else 1
             row, column = map(int, np.unravel_index(strengths.argmax(), strengths.shape))
             if place not in best or strengths.max() > best[place].strength:
                 position = view.locate(candidates[column])[1]

@@ -10,13 +10,15 @@ from core.cases.index import bm25
 from core.cases.index.meaning import Meaning
 from core.cases.index.postings import pairs_of, words_of
 from core.cases.index.view import Mask, Scores, View
+from core.cases.judgment import ROLES
 from core.cases.wording import words
 from core.query import Role
 
-WEAK = 0.42
+WEAK = 0.38
 """A sentence that scores less is called a weak match."""
 _TOO_WEAK = 0.2
 _CANDIDATES = 120
+_NEAREST = 60
 _PER_CASE = 3
 _PAIR_SHARE = 0.2
 _CASE_SHARE = 0.4
@@ -44,14 +46,16 @@ def search(
     view: View, meaning: Meaning | None, text: str, roles: Sequence[Role], among: Mask
 ) -> list[Match]:
     """Best first."""
-    wanted = among[view.owners] & (view.in_roles(roles) if roles else True)
+    in_roles = view.in_roles(roles or ROLES)
+    wanted = among[view.owners] & in_roles
     one_case = among.sum() == 1
     scores = _by_words(view, text, one_case) * wanted
     substance = _substance(view, roles)
     numbers = _leading(view, scores * substance, _CANDIDATES if one_case else _PER_CASE)
     if meaning:
         question = meaning.embed_question(text)
-        cosines = meaning.nearest(question, roles, among, limit=_CANDIDATES, narrow=not among.all())
+        few = wanted.sum() < in_roles.sum() / 2
+        cosines = meaning.nearest(question, roles, among, limit=_NEAREST, narrow=bool(few))
         unscored = meaning.vectors(number for number in numbers if number not in cosines)
         cosines |= {number: float(vector @ question) for number, vector in unscored.items()}
         for number, cosine in cosines.items():

@@ -23,6 +23,8 @@ from core.search.runtimes import Vectors
 
 _PAIR_WEIGHT = 8
 """Pairs of words are shared far less often than words. This gives both about the same spread."""
+_FEW_PAIRS = 30
+"""In a text with this many, pairs count half: one chance match must not decide a short one."""
 _MEANING_WEIGHT = 1.0
 _PROVISION_WEIGHT = 0.75
 _CITED_GAIN = 0.7
@@ -152,7 +154,8 @@ class Comparison:
         view, texts = self._view, matter.texts[role]
         words, pairs = story_terms(texts.values())
         overlap = bm25.by_case(view, words, self.among)
-        overlap += _PAIR_WEIGHT * bm25.by_case(view, pairs, self.among)
+        trust = len(pairs) / (len(pairs) + _FEW_PAIRS)
+        overlap += _PAIR_WEIGHT * trust * bm25.by_case(view, pairs, self.among)
         match = _RoleMatch(words=overlap)
         if self._meaning:
             total = np.sum(_own_vectors(view, self._meaning, matter, role), axis=0)

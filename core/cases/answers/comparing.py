@@ -15,7 +15,7 @@ from core.cases.pairs import best_pairs
 from core.cases.provisions import provision_label
 from core.cases.results import Outcome, SentencePair, SimilarCase, SimilarCases, Voter
 from core.cases.similarity import Comparison, Neighbour
-from core.cases.wording import counted
+from core.cases.wording import counted, full_stop
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
 
 WEAK = 0.3
@@ -147,8 +147,8 @@ def _similar_summary(matter: Matter, cases: Sequence[SimilarCase]) -> str:
     if not cases:
         return "I found no other judgment like it."
     if cases[0].overall_similarity < WEAK:
-        return f"I found only weak matches. The nearest is {cases[0].title}."
-    return f"{counted(len(cases), 'similar judgment')}, led by {cases[0].title}."
+        return full_stop(f"I found only weak matches. The nearest is {cases[0].title}")
+    return full_stop(f"{counted(len(cases), 'similar judgment')}, led by {cases[0].title}")
 
 
 def _outcome_summary(matter: Matter, result: Vote, party: str | None) -> str:

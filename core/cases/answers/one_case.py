@@ -14,7 +14,7 @@ from core.cases.provisions import provision_label
 from core.cases.results import CaseExcerpts, Excerpt
 from core.cases.search import WEAK
 from core.cases.storage.entry import Entry
-from core.cases.wording import counted
+from core.cases.wording import counted, full_stop
 from core.query import CaseSearchQuery
 
 _PAGE_CHARS = 5600
@@ -50,7 +50,7 @@ class OneCase:
         chosen = [p for role, n in SHARES.items() for p in key_sentences(judgment, role, n)]
         absent = ", ".join(role for role in SHARES if not self._entry.has(role))
         notes = [f"No sentence is marked as: {absent}."] if absent else []
-        summary = f"{_stop(describe(judgment))} In the court's own sentences:"
+        summary = f"{full_stop(describe(judgment))} In the court's own sentences:"
         excerpts = self._excerpts(chosen or range(min(_ON_TOPIC, self._entry.size)))
         return self._answer(summary, excerpts, notes, brief=True)
 
@@ -86,7 +86,7 @@ class OneCase:
             return self._answer(f"There is no {'further ' if pages else ''}sentence {about}.", [])
         page = sorted(pages[self._query.page])
         part = f" Part {self._query.page + 1} of {len(pages)}." if len(pages) > 1 else ""
-        ended = f"{_stop(describe(self._judgment))} " if "Decision" in self._query.roles else ""
+        ended = f"{full_stop(describe(self._judgment))} " if "Decision" in self._query.roles else ""
         return self._answer(
             f"{ended}{counted(len(positions), 'sentence')} {about}.{part}",
             self._excerpts(page),
@@ -165,7 +165,3 @@ def _pages(judgment: Judgment, positions: Sequence[int]) -> list[list[int]]:
         pages[-1].append(position)
         room -= size
     return pages
-
-
-def _stop(text: str) -> str:
-    return text if text.endswith(".") else f"{text}."

@@ -4,6 +4,7 @@ It stores occurrences, not scores. Statistics are counted when a question is ask
 cases that the asker may see, which a ready-made BM25 index cannot do.
 """
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
@@ -18,6 +19,8 @@ from core.search.keywords import stems
 Terms = NDArray[np.uint64]
 """A word is its stem's CRC-32. A pair is two of those, side by side in 64 bits."""
 Numbers = NDArray[np.int64]
+_TELLING = re.compile(r"[^\W\d]{2,}|[1-9](?!00)\d\d[a-z]?")
+"""A word, or a number that looks like a section's: 138, 498a."""
 
 
 def words_of(text: str) -> Terms:
@@ -33,7 +36,7 @@ def story_terms(texts: Iterable[str]) -> tuple[Terms, Terms]:
     words, pairs = [_hashed([])], [_hashed([])]
     for text in texts:
         found = stems(text)
-        telling = np.array([len(stem) > 1 and stem.isalpha() for stem in found], dtype=bool)
+        telling = np.array([bool(_TELLING.fullmatch(stem)) for stem in found], dtype=bool)
         hashed = _hashed(found)
         words.append(hashed[telling])
         pairs.append(pairs_of(hashed)[telling[:-1] & telling[1:]])

@@ -13,6 +13,7 @@ from core.cases.storage.entry import CaseOrigin, Entry
 from core.cases.storage.writer import note_stale, retire_vectors
 from core.cases.tables import judgments, stale_vectors
 from core.home import Home
+from core.search.pinecone import PineconeStore
 from core.search.store import Metadata, Space
 
 NAMESPACES: dict[CaseOrigin, str] = {
@@ -108,13 +109,17 @@ class VectorIndex:
             retire_vectors(connection, ours & (judgments.c.encoder != encoder.fingerprint))
             claim = judgments.update().where(ours).values(encoder=encoder.fingerprint, store=None)
             connection.execute(claim)
+        # Chroma keeps deleted records in its log, where a deleted upload's text must not linger.
+        chars = (
+            0 if origin == "upload" and not isinstance(store, PineconeStore) else _METADATA_CHARS
+        )
         written = False
         try:
             store.upsert(
                 space(origin, encoder.fingerprint),
                 [vector_id(entry.case_id, n) for entry in batch for n in range(entry.size)],
                 vectors,
-                [row for pair in zip(batch, read, strict=True) for row in _metadata(*pair)],
+                [row for pair in zip(batch, read, strict=True) for row in _metadata(*pair, chars)],
             )
             written = True
         finally:
@@ -150,10 +155,10 @@ def _batches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     yield batch
 
 
-def _metadata(entry: Entry, judgment: Judgment) -> Iterator[Metadata]:
+def _metadata(entry: Entry, judgment: Judgment, chars: int) -> Iterator[Metadata]:
     for position, sentence in enumerate(judgment.sentences):
         yield {
-            "text": sentence.text[:_METADATA_CHARS],
+            "text": sentence.text[:chars],
             "role": sentence.role,
             "case_id": entry.case_id,
             "sentence_index": position,

@@ -94,6 +94,9 @@ class Writer:
             _touch(connection, entry.scope)
             _change(connection, entry, revision=entry.revision)
             _remove(connection, judgments.c.case_id == entry.case_id)
+        with self._db.read() as connection:
+            if connection.dialect.name == "sqlite":  # its write-ahead log still has the text
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def upload_key(context: Context, digest: str) -> str:

@@ -1,5 +1,6 @@
 import re
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -114,7 +115,10 @@ def test_deleting_leaves_no_row_vector_keyword_or_cached_embedding(shelf, share)
     assert (seen(cases, HERE), cached(), uploaded_vectors(home)) == (before, embeddings, set())
     with closing(sqlite3.connect(home.path / "munshi.db")) as db:
         dump = "\n".join(db.iterdump())
-    assert "zeppelin" not in dump and entry.case_id not in dump
+    assert entry.case_id not in dump
+    # In another process: closing a database's file would drop this one's locks on it.
+    found = subprocess.run(["grep", "-rli", "zeppelin", home.path], capture_output=True, text=True)
+    assert (found.returncode, found.stdout) == (1, "")
 
 
 def away(*_, **__):
