@@ -15,7 +15,7 @@ from core.state.schema import now
 from handlers.access import Refused
 from handlers.desk import Pool, Work
 from handlers.failures import explain
-from handlers.intake import Intake, Rush
+from handlers.intake import NotTaken
 from handlers.lease import BEAT_SECONDS, Lease
 from handlers.pools import Pools, Task
 from handlers.request import Request
@@ -31,10 +31,6 @@ BURST = 50
 """With more in hand, "under way" notices would use up the rate limit that answers need."""
 _TICK_SECONDS = 0.1
 _BUSY = "I am too busy to take that on just now. Please ask again in a minute."
-
-
-class Overloaded(MunshiError):
-    """There is no room even to say "busy". Left unacknowledged, Slack sends the event again."""
 
 
 class _Receipts:
@@ -60,8 +56,7 @@ class Dispatcher:
         self._begin = begin
         self._inbox = services.inbox
         self._limit = services.settings.queue_limit
-        self._intake = Intake(services.inbox)
-        self._rush = Rush()
+        self._intake = services.intake
         self._lease = Lease(services.inbox)
         self._pools = Pools()
         self._changed = threading.Condition()
@@ -76,6 +71,7 @@ class Dispatcher:
 
     def start(self) -> None:
         self._pools.start()
+        self._intake.start()
         self._beat()
         for name, step, seconds in (
             ("heartbeat", self._beat, BEAT_SECONDS),
@@ -90,6 +86,7 @@ class Dispatcher:
         with self._changed:
             self._changed.wait_for(lambda: not self._in_hand, timeout)
         self._stopped.set()
+        self._intake.close()
         self._pools.stop()
         with suppress(UnavailableError):
             self._record_finished()
@@ -101,8 +98,7 @@ class Dispatcher:
     def accept(self, request: Request) -> None:
         """Store a request and queue it. When this returns, it may be acknowledged."""
         if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
-            raise Overloaded
-        self._rush.note_arrival(time.monotonic())
+            raise NotTaken
         with self._changed:
             if request.id in self._seen:
                 return
@@ -190,7 +186,7 @@ class Dispatcher:
 
     def _run(self, turn: Turn, work: Work) -> None:
         if turn.request.kind == "message":  # anything else may have a form to open in time
-            self._rush.wait_out()
+            self._intake.give_way()
         try:
             if self._stopped.is_set():
                 raise Abandoned

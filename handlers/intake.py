@@ -2,74 +2,76 @@
 
 import threading
 import time
-from collections import deque
 from concurrent.futures import Future
 
+from core.errors import MunshiError
 from core.state.inbox import Inbox, Item
 
-_RUSH_ARRIVALS = 10
-_RUSH_WINDOW = 0.15
-_LULL = 0.15
-_LONGEST_RUSH = 3.0
+CROWD = 3
+"""Requests stored at once. Two may be just the twin events of a mention."""
+LULL_SECONDS = 0.15
+LONGEST_PAUSE_SECONDS = 3.0
+
+
+class NotTaken(MunshiError):
+    """The bot is stopping, or has no room even to say "busy". Slack sends the event again."""
 
 
 class Intake:
+    """One thread writes, so requests that arrive during a transaction share the next."""
+
     def __init__(self, inbox: Inbox) -> None:
         self._inbox = inbox
-        self._lock = threading.Lock()
-        self._writing = threading.Lock()
+        self._arrived = threading.Condition()
         self._batch: list[tuple[Item, Future[bool]]] = []
+        self._closed = False
+        self._calm_at = 0.0
+
+    def start(self) -> None:
+        threading.Thread(target=self._serve, name="intake", daemon=True).start()
+
+    def close(self) -> None:
+        with self._arrived:
+            self._closed = True
+            self._arrived.notify()
 
     def store(self, item: Item) -> bool:
-        """True if it is new. Requests that arrive during a write share the next transaction."""
+        """True if it is new."""
         stored: Future[bool] = Future()
-        with self._lock:
+        with self._arrived:
+            if self._closed:
+                raise NotTaken
             self._batch.append((item, stored))
-        with self._writing:
-            if not stored.done():
-                self._write()
+            if len(self._batch) >= CROWD:
+                self._calm_at = float("inf")
+            self._arrived.notify()
         return stored.result()
 
-    def _write(self) -> None:
-        with self._lock:
+    def give_way(self) -> None:
+        """Workers wait here while a crowd comes in, or they would keep it from the GIL.
+
+        Slack waits three seconds for an acknowledgement. An asker will wait longer for an answer.
+        """
+        deadline = time.monotonic() + LONGEST_PAUSE_SECONDS
+        while time.monotonic() < min(self._calm_at, deadline):
+            time.sleep(LULL_SECONDS)
+
+    def _serve(self) -> None:
+        while batch := self._next_batch():
+            try:
+                results = self._inbox.add([item for item, _ in batch])
+            except Exception as error:
+                for _, stored in batch:
+                    stored.set_exception(error)
+            else:
+                for (_, stored), new in zip(batch, results, strict=True):
+                    stored.set_result(new)
+            with self._arrived:
+                if len(batch) >= CROWD > len(self._batch):
+                    self._calm_at = time.monotonic() + LULL_SECONDS
+
+    def _next_batch(self) -> list[tuple[Item, Future[bool]]]:
+        with self._arrived:
+            self._arrived.wait_for(lambda: self._batch or self._closed)
             batch, self._batch = self._batch, []
-        try:
-            results = self._inbox.add([item for item, _ in batch])
-        except Exception as error:
-            for _, stored in batch:
-                stored.set_exception(error)
-        else:
-            for (_, stored), new in zip(batch, results, strict=True):
-                stored.set_result(new)
-
-
-class Rush:
-    """Workers stand aside while requests pour in, or the listeners would queue for the GIL.
-
-    Slack waits three seconds for an acknowledgement, and an asker will wait longer for an answer.
-    After a rush the workers get twice its length, so that a steady flood cannot starve them.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._arrivals: deque[float] = deque(maxlen=_RUSH_ARRIVALS)
-        self._began = self._ends = float("-inf")
-        self._rested = float("-inf")
-
-    def note_arrival(self, moment: float) -> None:
-        with self._lock:
-            self._arrivals.append(moment)
-            if moment >= self._ends:
-                crowded = moment - self._arrivals[0] < _RUSH_WINDOW
-                if len(self._arrivals) < _RUSH_ARRIVALS or not crowded or moment < self._rested:
-                    return
-                self._began = moment
-            self._ends = min(moment + _LULL, self._began + _LONGEST_RUSH)
-            self._rested = self._ends + 2 * (self._ends - self._began)
-
-    def remaining(self, moment: float) -> float:
-        return max(self._ends - moment, 0)
-
-    def wait_out(self) -> None:
-        while seconds := self.remaining(time.monotonic()):
-            time.sleep(seconds)
+            return batch

@@ -11,6 +11,12 @@ from handlers.request import as_typed
 from handlers.turn import Turn
 
 JOBS: tuple[Job, ...] = ("cohort", "law", "case")
+_CARRIES_ON = re.compile(
+    r"^(?:(?:ok|okay|thanks)\W+)?"
+    r"(?:and|but|now|only|just|also|same|drop|add|without|(?:what|how) (?:if|about))\b"
+    r"|\b(?:its|that one|th(?:is|at) case)\b|\b(?:it|that|them|those|one|too|instead)\W*$",
+    re.IGNORECASE,
+)
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 
 
@@ -79,6 +85,11 @@ def typed_sparql(text: str) -> str:
     return as_typed(text).translate(_STRAIGHT_QUOTES).strip("` \n")
 
 
+def sounds_like_a_follow_up(words: str) -> bool:
+    """Outside a thread, a new question is the likelier, so a follow-up must show itself."""
+    return len(words.split()) <= 3 or _CARRIES_ON.search(words) is not None
+
+
 def _intercepted(turn: Turn) -> bool:
     for matches, handler in turn.services.desk.interceptors:
         if matches(turn.request.words):
@@ -100,6 +111,8 @@ def _reading_context(turn: Turn) -> Context:
         memory = conversations.recall(context)
     elif request.in_direct_message and not read_before:
         memory = antecedents.latest(request.conversation)
+        if memory and not (memory.awaiting_reply or sounds_like_a_follow_up(request.words)):
+            memory = None
     else:
         memory = None
     if memory is None:

@@ -11,6 +11,7 @@ from core.state.inbox import Inbox
 from handlers.access import Gate
 from handlers.desk import Desk
 from handlers.directory import Directory
+from handlers.intake import Intake
 from handlers.pools import COMPUTING
 from handlers.settings import SlackSettings
 from handlers.web import Web
@@ -32,6 +33,7 @@ class Services:
         self.directory = Directory(self.web)
         self.gate = Gate(settings, self.directory)
         self.inbox = Inbox(assistant.home.db)
+        self.intake = Intake(self.inbox)
         self.audit = Audit(assistant.home.db)
         self.feedback = Feedback(assistant.home.db)
         self.antecedents = Antecedents(assistant.home.db)

@@ -147,6 +147,7 @@ class Turn:
             if self.request.edited and self.item and self.services.inbox.was_followed(self.item):
                 context = context.but(thread=None)  # the thread has moved on, and keeps its memory
             with self.services.computing[pool]:
+                self.services.intake.give_way()
                 answer = self.assistant.respond(reading, context, question=self.request.words)
             self.show(answer, above=above)
 

@@ -2,11 +2,15 @@
 
 import gc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
-from handlers.intake import Rush
+from core.state.inbox import Inbox, Item
+from core.state.schema import now
+from handlers.intake import Intake
 from handlers.pools import THREADS
 from handlers.turn import Turn
 from tests.handlers.asking import BY_GRADE, LAW, entries, has_table, last_reading
+from tests.support.servers import eventually
 
 
 def test_a_crowd_is_answered_once_each_and_nothing_is_left_in_memory(either_slack):
@@ -75,10 +79,16 @@ def test_a_threads_messages_are_answered_in_order_across_replicas(slack, assista
     assert len(root.replies) == 4
 
 
-def test_workers_stand_aside_for_a_rush_but_for_at_most_a_third_of_a_flood():
-    def share_paused(per_second):
-        rush, moments = Rush(), [n / per_second for n in range(90 * per_second)]
-        return sum(bool(rush.note_arrival(m) or rush.remaining(m)) for m in moments) / len(moments)
-
-    assert share_paused(30) == 0
-    assert 0.3 < share_paused(200) < 0.34
+def test_a_crowd_shares_one_write_and_workers_stand_aside_until_it_is_stored(home, monkeypatch):
+    inbox, batches = Inbox(home.db), []
+    add = inbox.add
+    monkeypatch.setattr(inbox, "add", lambda items: batches.append(len(items)) or add(items))
+    monkeypatch.setattr("handlers.intake.LONGEST_PAUSE_SECONDS", 3600)
+    items = [Item(name, "U1", "C1", None, None, "{}", "me", now()) for name in "abca"]
+    with closing(Intake(inbox)) as intake, ThreadPoolExecutor(5) as threads:
+        stored = threads.map(intake.store, items)
+        eventually(lambda: len(intake._batch) == 4)
+        worker = threads.submit(lambda: intake.give_way() or inbox.has("c"))
+        intake.start()
+        assert worker.result() and sorted(stored) == [False, True, True, True]
+    assert batches == [4]

@@ -58,8 +58,8 @@ def test_a_direct_message_follows_the_last_one_without_a_thread(slack):
     for text in (BY_GRADE, "thanks", "and only in Texas?"):
         asha.say(text)
     assert last_reading(slack, asha)["group_by"] == ["grade"]
-    asha.say("average income by term")
-    assert last_reading(slack, asha)["filters"] == {}
+    asha.say("how do 36 and 60 month loans compare")
+    assert "state" not in last_reading(slack, asha)["filters"]
 
 
 def test_silent_when_not_addressed(either_slack):
