@@ -86,7 +86,7 @@ class Loans:
                 draft, store_loans(loans, provenance, draft.path, self._settings), progress
             )
         cohorts = self._loaded().cohorts
-        total = cohorts.whole_book
+        total = cohorts.whole_book("default_rate")
         outcome = f"{total.finished_count:,} have finished, and {total.default_count:,} defaulted."
         return LoadReport(lines=(f"The book is now: {cohorts.book.source}", outcome))
 

@@ -69,7 +69,7 @@ class Facts(Provenance):
     dimensions: dict[str, tuple[Scalar, ...]]
     """Each one's values, in their natural order."""
     as_of: str | None
-    """The last month in which anything was issued or paid."""
+    """The last month in which anything happened, if the book dates its payments or defaults."""
     graph_outcomes: Outcomes
     """What the stored cohort graph counted as finished."""
 

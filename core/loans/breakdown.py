@@ -21,7 +21,9 @@ def breakdown(
     found = find_some(cohorts, selection, metric, errors=bool(order) or compares(selection, book))
     rows = arranged(found.rows, book, metric, order)
     significance = assess(selection, rows, metric, order)
-    summary = Narrator(metric, book.currency, significance).summary(rows, order, cohorts.whole_book)
+    summary = Narrator(metric, book.currency, significance).summary(
+        rows, order, cohorts.whole_book(metric)
+    )
     notes = cautions(cohorts, rows, metric)
     steps: tuple[Step, ...] = ()
     if limit and len(rows) > 1:

@@ -30,6 +30,7 @@ class Cohorts:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.measures = Measures(book)
+        self._totals: dict[Metric, CohortRow] = {}
 
     @cached_property
     def graph(self) -> CohortGraph:
@@ -41,9 +42,10 @@ class Cohorts:
 
         return Slices(self.book, self.measures)
 
-    @cached_property
-    def whole_book(self) -> CohortRow:
-        return self.find(Selection(), "default_rate").rows[0]
+    def whole_book(self, metric: Metric) -> CohortRow:
+        if metric not in self._totals:
+            self._totals[metric] = self.find(Selection(), metric).rows[0]
+        return self._totals[metric]
 
     def find(self, selection: Selection, metric: Metric, *, errors: bool = False) -> Found:
         """In no particular order. `errors` adds the metric's standard error, for comparisons."""

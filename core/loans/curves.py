@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from core.loans.book import Book
 from core.loans.cohorts import Cohorts
 from core.loans.finding import Finding, cautions, find_some
-from core.loans.formats import counted, format_metric
+from core.loans.formats import counted, format_metric, listed
 from core.loans.layout import Sheet, key_cells, key_headings
 from core.loans.ranking import arranged, flags
 from core.loans.results import CohortData, CohortRow, Curve, horizon
@@ -19,7 +19,9 @@ from core.loans.sentences import name_of
 from core.query import CohortQuery, Metric
 
 _LONGEST = 600
-_MILESTONES = (6, 12, 18, 24, 36, 48, 60, 84, 120, 180, 240, 360)
+_MILESTONES = (12, 24, 36, 60, 120, 48, 6, 18, 3, 240, 360)
+"""The months that a table shows, the most telling first."""
+_MOST_MILESTONES = 5
 
 
 @dataclass
@@ -119,11 +121,10 @@ def _curve(row: CohortRow, exits: _Exits) -> Curve:
 def _milestones(curves: tuple[Curve, ...]) -> list[int]:
     end = horizon(curves)
     reached = [month for month in _MILESTONES if month < end]
-    last = next((month for month in _MILESTONES if month >= end), end)
+    last = min((month for month in _MILESTONES if month >= end), default=end)
     if all(curve.at(last) is None for curve in curves):
         last = end
-    months = [*reached, last]
-    return months if len(months) <= 7 else months[1::2][:6] + months[-1:] * (len(months) % 2)
+    return [*sorted(reached[: _MOST_MILESTONES - 1]), last]
 
 
 def _summary(rows: list[CohortRow], curves: tuple[Curve, ...]) -> str:
@@ -131,7 +132,7 @@ def _summary(rows: list[CohortRow], curves: tuple[Curve, ...]) -> str:
     if len(curves) == 1:
         marks = dict.fromkeys([*(m for m in (12, 24) if m < months[-1]), months[-1]])
         steps = [f"{curves[0].at(month):.2%} by month {month}" for month in marks]
-        return f"Cumulative default reaches {', '.join(steps)}."
+        return f"Cumulative default reaches {listed(steps)}."
     month = min(12, months[-1])
     reached = sorted(
         (share, name_of(curve.key))

@@ -7,6 +7,7 @@ from typing import Literal
 from core.query import Scalar
 
 NOT_GIVEN = "Not given"
+_OCCUPANTS = {"RENT": "renters", "OWN": "outright owners", "MORTGAGE": "mortgage holders"}
 
 
 @dataclass(frozen=True)
@@ -104,12 +105,14 @@ def value_phrase(name: str, value: Scalar | None) -> str:
     label = value_label(name, value)
     if value is None:
         return f"{dimension(name).label} not given"
-    if name in ("purpose", "home_ownership"):
-        return label.lower()
+    if name == "purpose":
+        return f"{label.lower()} loans"
+    if name == "home_ownership":
+        return _OCCUPANTS.get(str(value), f"home ownership “{label.lower()}”")
     if name in ("term", "state", "status", "verification") or dimension(name).scale == "time":
         return label
     if name == "emp_length":
-        return f"employed {label}"
+        return f"borrowers employed {label}"
     return f"{dimension(name).label.removesuffix(' band')} {label}"
 
 

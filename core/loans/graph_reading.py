@@ -1,6 +1,7 @@
 """The precomputed cohorts, asked through SPARQL."""
 
 import io
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from zipfile import BadZipFile, ZipFile
@@ -13,6 +14,7 @@ from core.loans.dimensions import dimension
 from core.loans.ontology import FIGURES, PREFIX, cohort_type, literal
 from core.loans.results import Figures
 from core.loans.selection import Selection
+from core.rdf import EX
 
 _TYPES_IN_MEMORY = 24
 _COUNTS = ("loan_count", "finished_count", "default_count")
@@ -37,8 +39,9 @@ class CohortGraph:
             return None
         if len(names) > 1 and any(name.endswith("_error") for name in figures):
             return None
-        statement = _statement(kind, selection, figures)
-        solutions = self._store(kind).query(statement)
+        store, always = self._store(kind)
+        statement = _statement(kind, selection, figures, always)
+        solutions = store.query(statement)
         assert isinstance(solutions, QuerySolutions)
         readers = [(name, type(self._book.dimensions[name][0])) for name in group_by]
         readers += [(name, int if name in _COUNTS else float) for name in figures]
@@ -55,22 +58,24 @@ class CohortGraph:
         """The whole graph, as Turtle documents."""
         return (self._archive.read(member) for member in sorted(self._members))
 
-    def _load(self, kind: str) -> Store:
+    def _load(self, kind: str) -> tuple[Store, set[str]]:
+        """One type's cohorts, and the properties that all of them have. OPTIONAL is slower."""
         store = Store()
         store.load(self._archive.read(f"{kind}.ttl"), RdfFormat.TURTLE)
-        return store
+        uses = Counter(quad.predicate.value.removeprefix(EX) for quad in store)
+        return store, {term for term, count in uses.items() if count == uses["cohortType"]}
 
 
-def _statement(kind: str, selection: Selection, figures: Collection[str]) -> str:
+def _statement(kind: str, selection: Selection, figures: Collection[str], always: set[str]) -> str:
     terms = [dimension(name).predicate for name in selection.group_by]
     terms += [FIGURES[name] for name in figures]
-    required = [FIGURES[name] for name in _COUNTS]
+    required = [term for term in terms if term in always]
     lines, patterns = [], [f"ex:cohortType {literal(kind)}"]
     for name, values in selection.filters.items():
         term = dimension(name).predicate
         if name in selection.group_by:
             lines.append(f"VALUES ?{term} {{ {' '.join(map(literal, values))} }}")
-            required.append(term)
+            required += [term] * (term not in required)
         else:
             patterns.append(f"ex:{term} {literal(values[0])}")
     patterns += [f"ex:{term} ?{term}" for term in required]

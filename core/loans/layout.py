@@ -86,7 +86,12 @@ def cohort_sheet(data: CohortData, *, overview: bool) -> Sheet[CohortRow]:
     beside = _BESIDE.get(metric, ("loan_count",))
     if overview and not rows[0].key:
         beside = (*beside, "avg_income", "avg_dti")
-    columns = [_metric_column(metric, data.currency)]
+
+    def asked(row: CohortRow) -> str:
+        figure = format_metric(metric, row.figure(metric), data.currency)
+        return f"{figure} ({', '.join(why)})" if (why := flags(row, metric)) else figure
+
+    columns: list[tuple[str, Callable[[CohortRow], str]]] = [(metric_heading(metric), asked)]
     if metric == "default_rate":
         columns.append(("95% interval", _interval))
     for other in beside:
@@ -95,8 +100,6 @@ def cohort_sheet(data: CohortData, *, overview: bool) -> Sheet[CohortRow]:
         running = other == "loan_count" and any(r.finished_count < r.loan_count for r in rows)
         if running and metric in OUTCOME_METRICS:
             columns.append(("Finished", lambda row: f"{row.finished_count:,}"))
-    if any(flags(row, metric) for row in rows):
-        columns.append(("Caution", lambda row: ", ".join(flags(row, metric))))
     return Sheet(
         head=(*key_headings(tuple(rows[0].key)), *(heading for heading, _ in columns)),
         labels=len(rows[0].key),

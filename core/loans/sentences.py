@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from core.loans.dimensions import value_phrase
 from core.loans.formats import (
-    capitalised,
     counted,
     format_difference,
     format_metric,
@@ -65,6 +64,15 @@ class Narrator:
     def _single(self, row: CohortRow, whole_book: CohortRow) -> str:
         subject = f"The {self._label}" + (f" for {name_of(row.key)}" if row.key else "")
         said = f"{subject} is {self._figure(row)}"
+        if self.metric == "loan_count":
+            said = (
+                f"There {'is' if row.loan_count == 1 else 'are'} {counted(row.loan_count, 'loan')}"
+            )
+            said += f" for {name_of(row.key)}" if row.key else ""
+            if row.loan_count < whole_book.loan_count:
+                share = row.loan_count / whole_book.loan_count
+                said += f", {share:.2%} of the book's {whole_book.loan_count:,}"
+            return f"{said}."
         if self.metric == "default_rate":
             said += (
                 f": {row.default_count:,} of {counted(row.finished_count, 'finished loan')} "
@@ -74,7 +82,7 @@ class Narrator:
             said += f", of {counted(row.finished_count, 'finished loan')}"
         elif self.metric == "share" and row.share:
             said += f": {row.loan_count:,} of {round(row.loan_count / row.share):,}"
-        elif self.metric != "loan_count":
+        else:
             said += f", over {counted(row.loan_count, 'loan')}"
         if row.loan_count < whole_book.loan_count and self.metric != "share":
             said += f". The whole book's is {self._figure(whole_book)}"
@@ -99,9 +107,7 @@ class Narrator:
 
     def _winner(self, ranked: list[CohortRow], order: str) -> str:
         best = ranked[0]
-        said = (
-            f"{capitalised(name_of(best.key))} has the {order} {self._label}, {self._figure(best)}"
-        )
+        said = f"The {order} {self._label} is {self._of(best)}"
         if self.metric == "default_rate":
             said += f" ({best.default_count:,} of {counted(best.finished_count, 'finished loan')})"
         if len(ranked) == 1:

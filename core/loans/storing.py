@@ -40,7 +40,7 @@ def store_loans(
         columns=tuple(columns),
         numbers=tuple(name for name in columns if pd.api.types.is_numeric_dtype(loans[name])),
         dimensions=dimensions,
-        as_of=f"{max(activity):%Y-%m}" if activity else None,
+        as_of=f"{max(activity):%Y-%m}" if {*_EVENTS[1:]} & {*columns} else None,
         graph_outcomes=Outcomes.among(
             dimensions.get("status", ()), settings, provenance.status_aliases
         ),

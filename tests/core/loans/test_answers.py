@@ -32,7 +32,7 @@ def keys(answer):
 
 def test_small_immature_and_unnamed_cohorts_do_not_win(states):
     answer = states.answer(BY_STATE.but(order="highest"))
-    assert answer.summary.startswith("NV has the highest default rate, 30.00%")
+    assert answer.summary.startswith("The highest default rate is 30.00% for NV")
     assert "The gap to CA (28.00%) could be noise" in answer.summary
     flags = {row.key["state"]: (row.too_small, row.immature) for row in answer.data.rows}
     assert (flags["NE"], flags["FL"], flags["NV"]) == ((True, False), (False, True), (False, False))
@@ -79,6 +79,12 @@ def test_default_rate_is_over_finished_loans_and_says_so(states):
     assert row["default_rate_low"] == pytest.approx(0.4038, abs=1e-4)
     assert "defaults (Charged Off) over finished loans" in answer.notes[0]
     assert "immature" in answer.summary
+
+
+def test_one_slice_is_set_beside_the_whole_book(loans):
+    whole = loans.answer(CohortQuery(metric="net_return")).data.rows[0].net_return
+    answer = loans.answer(CohortQuery(filters={"grade": ("A",)}, metric="net_return"))
+    assert f"The whole book's is {whole:.2%}" in answer.summary
 
 
 def test_running_loans_have_no_default_rate(states):
