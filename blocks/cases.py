@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blocks import excerpts, kit
 from blocks.excerpts import shortened
-from blocks.kit import Block
+from blocks.kit import Block, Span
 from blocks.steps import step_elements
 from core.answer import Answer, Step
 from core.cases.results import CaseCard, CaseExcerpts, Outcome, SimilarCase, SimilarCases
@@ -43,7 +43,7 @@ def _similar(answer: Answer, cases: Sequence[SimilarCase]) -> list[Block]:
 def _why(number: int, case: SimilarCase) -> list[Block]:
     reasons = [f"both cite {', '.join(case.shared_provisions)}"] if case.shared_provisions else []
     reasons += [f"cited in {shortened(case.cited_by, _NAME_CHARS)}"] if case.cited_by else []
-    heading = [
+    heading: list[Span] = [
         kit.bold(f"Why {number}. {shortened(case.title, _NAME_CHARS)}"),
         *(f" · {reason}" for reason in reasons),
     ]
@@ -61,7 +61,7 @@ def _why(number: int, case: SimilarCase) -> list[Block]:
 
 
 def _outcome(answer: Answer, data: Outcome) -> list[Block]:
-    shares = [
+    shares: list[list[Span]] = [
         [kit.bold(f"{name} {share:.0%}"), f" · base rate {data.base_rate[name]:.0%}"]
         for name, share in data.distribution.items()
     ]

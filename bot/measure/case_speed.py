@@ -18,7 +18,7 @@ from core.cases.judgment import ROLES
 from core.cases.reading.sentences import split_sentences
 from core.cases.storage.entry import digest
 from core.context import Context
-from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
+from core.query import CaseOutcomeQuery, CaseQuery, CaseSearchQuery, SimilarCasesQuery
 from core.search.chroma import ChromaStore, embedded_client
 from core.search.runtimes import Vectors
 from core.search.store import Space, VectorStore
@@ -42,7 +42,7 @@ def print_speeds(aila: Aila) -> None:
 
 def _print_answers(aila: Aila, questions: list[str]) -> None:
     ids = list(aila.texts)[:: len(aila.texts) // len(aila.situations)]
-    kinds = {
+    kinds: dict[str, list[CaseQuery]] = {
         "Search in one role": [CaseSearchQuery(text=q, roles=("Reasoning",)) for q in questions],
         "Brief": [CaseSearchQuery(case_id=case_id) for case_id in ids],
         "Similar cases, from pasted facts": [

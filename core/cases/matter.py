@@ -36,7 +36,8 @@ class Matter:
 
     def as_if_pending(self) -> Self:
         """Without the court's reasoning, and the provisions that only the reasoning cites."""
-        texts = {role: found for role, found in self.texts.items() if role != "Reasoning"}
+        texts = dict(self.texts)
+        texts.pop("Reasoning", None)
         told = " ".join(text for found in texts.values() for text in found.values())
         return replace(self, texts=texts, provisions=_cited(told))
 

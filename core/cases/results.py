@@ -25,6 +25,10 @@ class CaseCard(Value):
         parts = (self.court, self.date, citation, "" if named else self.case_id, held)
         return " · ".join(part for part in parts if part)
 
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({self.particulars})" if self.particulars else self.title
+
 
 class Excerpt(Value):
     case_id: str

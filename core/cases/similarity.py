@@ -111,8 +111,8 @@ class Comparison:
 
     def _ranked(self, count: int, allowed: Mask) -> list[Neighbour]:
         scores, citers = self._role_scores()
-        weights = {role: WEIGHTS[role] * self._compared[role] for role in scores}
-        overall = sum(weights[role] * scores[role] for role in scores) / sum(weights.values())
+        weights = [WEIGHTS[role] * self._compared[role] for role in scores]
+        overall = np.average(list(scores.values()), axis=0, weights=weights)
         found: dict[str, Neighbour] = {}
         for place in map(int, np.argsort(-overall, kind="stable")):
             if len(found) == count or overall[place] <= 0:

@@ -178,9 +178,7 @@ def _caveats(desk: Desk, matter: Matter) -> tuple[str, ...]:
 
 def _lines(number: int, case: SimilarCase) -> str:
     scores = ", ".join(f"{role} {score:.2f}" for role, score in case.role_scores.items())
-    lines = [
-        f"{number}. {case.title} ({case.particulars}): {case.overall_similarity:.2f} ({scores})"
-    ]
+    lines = [f"{number}. {case.name}: {case.overall_similarity:.2f} ({scores})"]
     if case.shared_provisions:
         lines.append(f"  Both cite {', '.join(case.shared_provisions)}")
     if case.cited_by:

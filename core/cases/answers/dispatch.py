@@ -56,8 +56,7 @@ def _which(desk: Desk, query: AnyCaseQuery, named: Sequence[Entry]) -> Answer:
     summary = f"“{name}” fits {counted(len(named), 'judgment')}. Which do you mean?{some}"
     return _without_data(desk, query, "needs_input", summary).but(
         detail="\n".join(
-            f"{number}. {entry.title} ({parts.card(entry).particulars})"
-            for number, entry in enumerate(newest, start=1)
+            f"{number}. {parts.card(entry).name}" for number, entry in enumerate(newest, start=1)
         ),
         steps=tuple(
             Step(label=f"{number}. {entry.title[:40]}", query=choice)

@@ -133,7 +133,7 @@ class OneCase:
             status="answered" if excerpts else "not_found",
             read_as=self._filters.read_as(f"{'Brief of ' if brief else ''}{entry.title}"),
             summary=summary,
-            detail="\n".join(lines),
+            detail="\n".join(line for line in lines if line),
             data=CaseExcerpts(
                 excerpts=tuple(excerpts),
                 cases=(card,),

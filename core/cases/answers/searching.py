@@ -65,7 +65,7 @@ def search_library(desk: Desk, query: CaseSearchQuery) -> Answer:
     cards = tuple(parts.card(view.entries[place]) for place in page)
     lines = []
     for number, listed in enumerate(cards, start=1):
-        lines.append(f"{number}. {listed.title} ({listed.particulars})")
+        lines.append(f"{number}. {listed.name}")
         lines += [parts.quoted(shown) for shown in excerpts if shown.case_id == listed.case_id]
     return Answer(
         query=query,

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from urllib.parse import quote
 
 import sqlalchemy as sa
 
 from core.backend import Progress, no_progress
 from core.cases.judgment import Judgment
 from core.cases.storage.catalogue import Catalogue, ChangedError
-from core.cases.storage.entry import CaseOrigin, Entry
+from core.cases.storage.entry import CaseOrigin, Entry, digest
 from core.cases.storage.writer import note_stale, retire_vectors
 from core.cases.tables import judgments, stale_vectors
 from core.home import Home
@@ -29,7 +28,7 @@ _METADATA_CHARS = 4000
 
 def vector_id(case_id: str, position: int) -> str:
     # Pinecone takes ASCII ids only, and a file can be named in any script.
-    return f"{case_id if case_id.isascii() else quote(case_id)}_sent_{position}"
+    return f"{case_id if case_id.isascii() else digest([case_id])}_sent_{position}"
 
 
 def space(origin: CaseOrigin, encoder: str) -> Space:

@@ -46,7 +46,8 @@ class View:
         digits = "".join(entry.roles for entry in entries).encode()
         self._roles = np.frombuffer(digits, dtype=np.uint8) - ord("0")
         self.sentence_lengths = np.concatenate([s.postings.lengths for s in segments])
-        self.case_lengths = np.bincount(self.owners, self.sentence_lengths, len(entries))
+        totals = np.bincount(self.owners, self.sentence_lengths, len(entries))
+        self.case_lengths = totals.astype(np.float64)
 
     def everything(self) -> Mask:
         return np.ones(len(self.entries), dtype=bool)

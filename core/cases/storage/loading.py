@@ -1,5 +1,6 @@
 """Taking judgments into the workspace's library. Roles and vectors follow later, in `index`."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -35,7 +36,7 @@ class Load:
         batch: list[Judgment] = []
         for done, path in enumerate(files, start=1):
             try:
-                batch += read_judgments(path)
+                batch += read_judgments(path, name=_name(path))
             except InputError as error:
                 self._problems.append(str(error))
             if len(batch) >= _BATCH:
@@ -89,4 +90,9 @@ class Load:
                 if found.suffix.lower() in SUFFIXES:
                     yield found
                 else:
-                    self._problems.append(f"{found.name}: I do not read this kind of file.")
+                    self._problems.append(f"{_name(found)}: I do not read this kind of file.")
+
+
+def _name(path: Path) -> str:
+    """A name that is not UTF-8 could be neither stored nor printed."""
+    return os.fsencode(path.name).decode(errors="replace")

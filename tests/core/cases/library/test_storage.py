@@ -118,6 +118,13 @@ def test_bad_files_are_named_and_the_rest_are_loaded(home, tmp_path):
         assert told in report
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8(home, tmp_path):
+    cases = Cases(home)
+    cases.load([write(tmp_path / "files", {"caf\udce9": PRIVATE})])
+    assert cases.find("Zephyr", ANYONE) == ["caf\ufffd"]
+
+
 def test_an_interrupted_index_resumes_where_it_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(vectors, "_BATCH_SENTENCES", 1)
 
