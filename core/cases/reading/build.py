@@ -14,6 +14,8 @@ from core.cases.reading.plain import text_rows
 from core.cases.reading.sentences import tidy
 from core.errors import InputError
 
+_OPENING = 20_000
+
 
 class _Span(BaseModel):
     text: str
@@ -46,16 +48,15 @@ class BuildDocument:
     sentences: tuple[Sentence, ...]
     labels: tuple[str, ...]
     """Each sentence's label among BUILD's own thirteen."""
-    preamble: str
     text: str
     category: str | None
 
     def judgment(self) -> Judgment:
         if not self.sentences:
             return from_rows(self.case_id, text_rows(self.text))
-        # The preamble may run on into a headnote, which names other courts and dates.
-        lines = list(filter(None, map(tidy, (self.preamble or self.text).splitlines())))
-        heading = "\n".join(lines[: heading_length(lines) + 2])
+        lines = list(filter(None, map(tidy, self.text[:_OPENING].splitlines())))
+        cut = heading_length(lines)
+        heading = "\n".join([*lines[:cut], *(line for line in lines[cut:][:2] if len(line) < 40)])
         judgment = assemble(self.case_id, self.sentences, heading, self.text)
         return judgment.but(category=self.category or judgment.category)
 
@@ -103,13 +104,11 @@ def _document(entry: _Entry, name: str) -> BuildDocument:
             )
         text = tidy(span.text)
         sentences.append(labelled_by_person(text, role) if role else Sentence(text=text))
-    preamble = [span.text for span, label in zip(spans, labels, strict=True) if label == "PREAMBLE"]
     group = (entry.meta or {}).get("group")
     return BuildDocument(
         case_id,
         tuple(sentences),
         labels,
-        preamble="".join(text if text[0].isspace() else "\n" + text for text in preamble),
         text=entry.data.text or "\n".join(span.text for span in spans),
         category=tidy(group)[:40] or None if isinstance(group, str) else None,
     )

@@ -17,7 +17,7 @@ SUFFIXES = frozenset({".pdf", ".docx", ".txt", ".text", ".md", ".tsv", ".json"})
 MAX_BYTES = pdf.MAX_BYTES
 MAX_PAGES = 600
 MAX_CHARACTERS = 2_000_000
-MAX_LINES = 100_000
+MAX_LINES = 60_000
 MAX_SENTENCES = 20_000
 
 _JSON = re.compile(r'\s*(?:\[\s*[\[{\]]|\{\s*["}])')

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from core.cases.reading.words import word_set
+
 MAX_LINES = 250
 
 _TITLE_WORD = r"J ?U ?D ?G ?E? ?M ?E ?N ?T|O ?R ?D ?E ?R"
@@ -18,6 +20,7 @@ _VERB = re.compile(
 )
 _NUMBERED_PROSE = re.compile(r"1[.)]? ?(?:The|This|These|By|In|We|Heard|Leave)\b.* [a-z]{4,}\b")
 _REPORTERS_MATTER = re.compile(r"(?:ACT|HEADNOTES?) ?:|(?:Headnotes?\W?|Issue for Consideration)$")
+_ADDRESS = re.compile(r"\b(?:aged|[SsWwRr]/o|residing|represented)\b")
 _JUDGE = re.compile(r".{3,50}[, ] ?(?:C\.? ?)?J\.?(?: ?I\.?)?(?: ?\(oral\))?\W{0,3}", re.IGNORECASE)
 
 
@@ -27,7 +30,9 @@ def heading_length(lines: Sequence[str]) -> int:
         if len(line) < 120 and _OPENING.fullmatch(line) and at > 1:
             signed = at + 1 < len(lines) and _JUDGE.fullmatch(lines[at + 1][:80])
             return at + (2 if signed else 1)
-        if _REPORTERS_MATTER.match(line) or _is_prose(line):
+        # Addresses are wordy too, but they never open a heading.
+        wordy = (at == 0 or len(line) > 150) and _is_wordy(line)
+        if wordy or _REPORTERS_MATTER.match(line) or _is_prose(line):
             return _paragraph_start(lines, at)
     return min(len(lines), MAX_LINES) if any(map(str.isupper, lines[:MAX_LINES])) else 0
 
@@ -38,9 +43,15 @@ def _is_prose(line: str) -> bool:
     return bool(_VERB.search(line)) and not re.match(r"\W*(?:Advocates|Whether|No\.)", line)
 
 
+def _is_wordy(line: str) -> bool:
+    """It has too many lower-case words, of the kinds that no name has."""
+    words = set(re.findall(r"\b[a-z]{2,}\b", line)) - word_set("names", "in_titles")
+    return len(words) > 2 and not _ADDRESS.search(line)
+
+
 def _paragraph_start(lines: Sequence[str], at: int) -> int:
     """The verb may come on a later line of a wrapped sentence."""
-    while at and (lines[at][0].islower() or _runs_on(lines[at - 1])):
+    while at and (lines[at][:1].islower() or _runs_on(lines[at - 1])):
         at -= 1
     return at
 

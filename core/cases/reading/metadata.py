@@ -24,7 +24,9 @@ _REPORTED = re.compile(
     r"|\d{4} SCC OnLine \w+ \d{1,6}"
 )
 _SUPREME_COURT_SIGNS = re.compile(
-    r"\bINSC\b|S\.C\.R\.|PETITIONER:.{0,400}DATE OF JUDGMENT", re.DOTALL
+    r"\bINSC\b|S\.C\.R\.|PETITIONER:.{0,400}DATE OF JUDGMENT"
+    r"|Equivalent citations:.{0,300}?(?:SUPREME COURT|\bSC[CR]\b(?! OnLine))",
+    re.DOTALL,
 )
 _LOWER_COURT = re.compile(
     r"(?:IN|BEFORE) ?THE ?COURT ?(?:OF)? ?(?:THE)?[ :]*(?P<name>[^\n]{3,90}(?:\n[^\n]{3,70})?)",
@@ -100,10 +102,13 @@ def _court(heading: str) -> str | None:
         found.append((lower.start(), f"Court of the {title_case(name)}"))
     if sign := _SUPREME_COURT_SIGNS.search(heading):
         found.append((sign.end(), _SUPREME_COURT))
-    own = [(at, name) for at, name in found if not _is_appealed_from(heading[:at])]
+    own = [(at, name) for at, name in found if not _is_another_court(heading[:at])]
     return min(own)[1] if own else None
 
 
-def _is_appealed_from(before: str) -> bool:
-    line = before[-80:].rpartition("\n")[2]
-    return bool(re.search(r"(?i)\b(?:from|against|arising|passed)\b|\b(?:by|of) the $", line))
+def _is_another_court(before: str) -> bool:
+    """The court appealed from, or one that is a party."""
+    line = before[-120:].rpartition("\n")[2]
+    return bool(
+        re.search(r"(?i)\b(?:from|against|arising|passed|vs?|registrar)\b|\b(?:by|of) the $", line)
+    )

@@ -90,7 +90,8 @@ def _breaks(row: Row, following: Row) -> bool:
         return finished or tail.endswith(")") or (spaced and not _UNFINISHED.search(tail))
     if text[0].islower():
         return False
-    return spaced and not _UNFINISHED.search(tail)
+    # Line spacing varies within a print, so space alone does not end a full, unfinished line.
+    return (row.short or (spaced and finished)) and not _UNFINISHED.search(tail)
 
 
 def _run_on(text: str, following: str, words: set[str]) -> str:

@@ -7,7 +7,8 @@ from core.cases.reading.words import word_set
 Parties = tuple[str | None, str | None]
 
 _FIRST = (
-    r"app?ell?ants?|petitioners?|applicants?|complainants?|plaintiffs?|prosecution|revisionists?"
+    r"app?ell?ants?|petitioners?|applicants?|compl(?:ai|ia)nants?|plaintiffs?|prosecution"
+    r"|revisionists?"
 )
 _SECOND = r"resp?ondents?|non[- ]?applicants?|opposite part(?:y|ies)|opponents?|defendants?|accused"
 _STATUS = rf"(?:{_FIRST}|{_SECOND})(?: ?\(s\)| ?/ ?s\b)?"
@@ -26,6 +27,7 @@ _ORIGIN = re.compile(r"[(\[](?:arising|@|now )(?:[^()\[\]]|\([^()]*\)){0,400}[)\
 _STATUS_ALONE = re.compile(rf"^[.…\s-]*{_STATUS}\W*\n", re.MULTILINE | re.IGNORECASE)
 _ABOVE_PARTIES = re.compile(
     r"\bnos?\b[^\n]{0,50}?(?:of|/) ?(?:19|20)\d\d[^\n]{0,30}$|(?:case|trial) no\W*[\d/ ]+"
+    r"|^[\w .()]{0,40}\b(?:appeal|petition|application)s? (?:\(\w+\.?\) )?nos?\b[\W\d_s]*$"
     r"|\d ?(?:of|/) ?(?:19|20)\d\d(?:[ .]*\([^)\n]*\))?[)\].: ]*"
     r"|\b(?:of|/)[ _.…]*(?:19|20)\d\d[)\].]*|^\[?(?:19|20)\d\d\b.*"
     r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
@@ -56,7 +58,10 @@ _COMPLETES = re.compile(
     r"|association|company|bank|tax|society|board|trust)\b",
     re.IGNORECASE,
 )
-_NOT_A_NAME = re.compile(r"^[a-z]\w*\b(?!-)(?! [A-Z])|^[\W\d]*$|(?i:\bunder sec|\b(?:19|20)\d\d$)")
+_NOT_A_NAME = re.compile(
+    r"^[a-z]\w*\b(?!-)(?! [A-Z])|^[\W\d]*$"
+    r"|(?i:\bunder sec|\bin the (?:\w+ )?court\b|\b(?:19|20)\d\d$|, (?:19|20)\d\d\b)"
+)
 _STATE = re.compile(r"^(?:the )?state\b.*", re.MULTILINE | re.IGNORECASE)
 _LONGEST_NAME = 120
 
@@ -100,7 +105,9 @@ def party_name(block: str) -> str | None:
     first, *rest = block[: end.start() if end else None].split("\n")
     name = first.strip()
     # Lines that run straight into "...Appellant", with no address among them, are all name.
-    whole = bool(end and end[0][0] in ".…") and len(rest) < 4 and "," not in "".join(rest)
+    lines = 3 if end and end[0][0] in ".…" else 1 if end is None or end[0] == "\n(" else 0
+    rest = list(filter(str.strip, rest))
+    whole = len(rest) <= lines and "," not in "".join(rest)
     for line in rest[:3]:
         if name.endswith(",") or not (whole or _CONTINUES.search(name) or _COMPLETES.match(line)):
             break

@@ -11,6 +11,7 @@ from core.pdf import Line, Page
 
 _EDGE_LINES = 5
 _PAGE_NUMBER = re.compile(r"[-–:(\[ ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-–:)\] ]*")
+_PART = re.compile(r"PART [A-Z]{1,4}")
 _MARK = re.compile(r"[\d*†‡]{1,3}(?:, ?\d{1,3})*,?")
 _NOTE_START = re.compile(r"(\d{1,3}(?!\d)|[*†‡])")
 _MARGIN_LETTER = re.compile(r"[A-H]")
@@ -96,13 +97,13 @@ def _inside_margins(lines: list[Line], page: Page, running: dict[str, list[float
     def is_furniture(line: Line) -> bool:
         return any(abs(line.baseline - height) < 4 for height in running.get(_shape(line), ()))
 
-    def is_number(line: Line) -> bool:
+    def is_place(line: Line) -> bool:
         near_edge = not 0.15 * page.height < line.baseline < 0.85 * page.height
-        return near_edge and bool(_PAGE_NUMBER.fullmatch(line.text))
+        return near_edge and bool(_PAGE_NUMBER.fullmatch(line.text) or _PART.fullmatch(line.text))
 
     body = [line for line in lines if not is_furniture(line)]
     edges = (0, 1, len(body) - 1)
-    return [line for at, line in enumerate(body) if not (at in edges and is_number(line))]
+    return [line for at, line in enumerate(body) if not (at in edges and is_place(line))]
 
 
 def _marks(line: Line) -> list[tuple[int, int]]:
@@ -144,13 +145,16 @@ def _footnotes_start(lines: list[Line], page: Page, size: float, open_note: Line
 
 
 def _rows(lines: list[Line], page: Page, leading: float) -> Iterator[Row]:
+    widest = max((line.right - line.left for line in lines), default=0)
     for at, line in enumerate(lines):
         text = line.text
         for start, end in reversed(_marks(line)):
             text = text[:start] + text[end:]
         # Quotations are indented on both sides, so the margin is that of the lines nearby.
         nearby = lines[max(at - 2, 0) : at + 3]
-        margin = max(max(other.right for other in nearby), 0.7 * page.width)
+        margin = max(
+            max(other.right for other in nearby), min(0.7 * page.width, line.left + widest)
+        )
         yield Row(
             re.sub(r" (?=[,.;](?: |$))", "", text) if line.raised else text,
             page.number,

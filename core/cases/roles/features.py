@@ -46,6 +46,11 @@ class Sheet:
         words, terms = [self.words[at] for at in kept], [self.terms[at] for at in kept]
         return Sheet(words, terms, self.cues[kept], self.typography[kept])
 
+    def may_be_headed(self) -> bool:
+        """Whether it opens in capitals, or with any of the words of a cause title."""
+        signs = [list(cues()).index(name) for name in ("title", "opening", "headnote", "precedent")]
+        return bool(self.typography[0, 0] > 0.4 or self.cues[:3, signs].any())
+
 
 def _typography(texts: Sequence[str], opens: Sequence[bool]) -> Floats:
     """All zero for text that has lost its capitals and punctuation."""

@@ -31,7 +31,8 @@ class RoleModel:
         labels = np.mean([predict(network, features) for network in self.networks], axis=0)
         if headed:
             labels[0] = np.eye(labels.shape[1])[PREAMBLE]
-        return choose(labels @ TO_ROLES, sheet, self.shares, headed=labels[0, PREAMBLE] > 0.5)
+        headed = headed or (labels[0, PREAMBLE] > 0.5 and sheet.may_be_headed())
+        return choose(labels @ TO_ROLES, sheet, self.shares, headed=headed)
 
     def save(self, path: Path) -> None:
         arrays = {

@@ -87,9 +87,8 @@ def fit_network(
 
 
 def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> Floats:
-    return (random.integers(256, size=shape, dtype=np.uint8) >= 256 * dropout) / np.float32(
-        1 - dropout
-    )
+    kept = random.integers(256, size=shape, dtype=np.uint8) >= 256 * dropout
+    return np.multiply(kept, 1 / (1 - dropout), dtype=np.float32)
 
 
 def _padded(examples: Sequence[Example]) -> Example:

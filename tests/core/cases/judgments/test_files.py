@@ -80,6 +80,13 @@ def test_roles_after_a_tab_are_a_persons(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("row", ["{1}\t{0}", "{0}\t{1}\tchecked", '"{0}"\t"{1}"', '"{0}",{1}'])
+def test_roles_are_found_as_spreadsheets_save_them(tmp_path, row):
+    rows = [("It lent Rs. 6,00,000.", "Facts"), ("The appeal fails.", "Decision")]
+    [judgment] = read(tmp_path, "a.tsv", "\n".join(row.format(*cells) for cells in rows))
+    assert [(s.text, s.role) for s in judgment.sentences] == rows
+
+
 def build_entry(number, *spans):
     result = [{"value": {"text": text, "labels": [label]}} for text, label in spans]
     text = "".join(text for text, _ in spans)
@@ -120,7 +127,7 @@ def test_build_json_maps_roles_and_drops_empty_and_repeated_entries(tmp_path):
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not a PDF, a Word"),
         ("a.txt", b"<!DOCTYPE html><p>A judgment</p>", "is HTML"),
         ("a.txt", b"a" * 2_000_001, "The limit for a judgment is 2,000,000"),
-        ("a.txt", b"a\n" * 100_001, "100,001 lines"),
+        ("a.txt", b"a\n" * 60_001, "60,001 lines"),
         ("a.json", b'[{"id": 1, "annotations": 5}]', "BUILD's JSON format.*0.annotations"),
         ("a.json", b"[" * 100_000, "BUILD's JSON format"),
         ("a.json", json.dumps([build_entry(1, ("Text.", "ODD"))]), "“ODD” is not one of BUILD's"),

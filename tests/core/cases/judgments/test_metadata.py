@@ -7,6 +7,23 @@ BODY = "\n1. This appeal is against an order of the High Court of Kerala dated 0
 
 HEADINGS = [
     (
+        """IN THE SUPREME COURT OF INDIA
+        CRIMINAL APPEAL NO……….2024
+        (Arising out of Special Leave Petition (Crl.)
+        No. 69 of 2022)
+        THE PLACEHOLDER CREDIT
+        CO-OPERATIVE SOCIETY & ANR.
+        … APPELLANT(S)
+        VERSUS
+        MOCK MOTORS … RESPONDENT(S)
+        O R D E R""",
+        (
+            "The Placeholder Credit Co-Operative Society & Anr. v. Mock Motors",
+            "Supreme Court of India",
+            None,
+        ),
+    ),
+    (
         """IN THE HIGH COURT OF KARNATAKA AT BENGALURU
         DATED THIS THE 3RD DAY OF JUNE, 2016
         BEFORE
@@ -144,6 +161,12 @@ def test_without_a_heading_nothing_is_taken_from_the_prose():
     judgment = judgment_from_text(BODY + "2. We follow Mock Motors v. The State.", "file_42")
     assert judgment.title == "file_42"
     assert (judgment.petitioner, judgment.court, judgment.date, judgment.citation) == (None,) * 4
+
+
+def test_opening_prose_that_cites_a_case_is_not_a_heading():
+    text = "The High Court of Bombay quashed it on the strength of Mock Motors v. Example Ltd.\n"
+    judgment = judgment_from_text(text + "The lender is aggrieved.", "x")
+    assert (judgment.title, judgment.court) == ("x", None)
 
 
 def test_a_date_for_compliance_is_not_the_date_of_the_judgment():
