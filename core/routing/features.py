@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import combinations, pairwise
 
 from core.routing.loans.spans import EDGE, Span
-from core.routing.message import Message
+from core.routing.message import CASE_ID, Message
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
 _BROAD = ("law.", "cases.", "credit.", "help.", "elsewhere.", "model.")
-_LOAN_TALK = frozenset("metric field dimension grouping defaulted value ranked contrast".split())
+_LOAN_TALK = frozenset(["metric", "field", "dimension", "grouping", "defaulted", "value", "ranked", "contrast"])
 
 
 def features(message: Message) -> set[str]:
@@ -24,6 +24,15 @@ def features(message: Message) -> set[str]:
     found |= {f"s {sign}" for sign in signs}
     found |= {f"p {first} {second}" for first, second in combinations(sorted(signs), 2)}
     return found
+
+
+def law_features(message: Message) -> set[str]:
+    """For telling a legal matter from anything else, where only the words themselves help."""
+    cues = Counter(cue.name for cue in message.cues if cue.name.startswith(("law.", "elsewhere.")))
+    found = {f"w {token.singular}" for token in message.tokens if token.kind == "word"}
+    found |= {f"b {left} {right}" for left, right in pairwise(["^", *message.words])}
+    found |= {f"c {name} {n}" for name, count in cues.items() for n in range(min(count, 2))}
+    return found | ({"s cites"} if message.cites_law else set())
 
 
 def _kind(span: Span) -> str:
@@ -48,7 +57,7 @@ def _shape(message: Message) -> list[str]:
     }
     shape = []
     for span in message.spans:
-        if span.text == "caseid":
+        if span.text == CASE_ID:
             shape.append("CASE")
         elif span.kind in ("word", "condition"):
             shape.append(topics.get(span.start, span.kind.upper()))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from core.query import Scalar
@@ -49,6 +49,18 @@ class Lexicon:
     def spelled(self, dimension: str, value: Scalar) -> tuple[Scalar, ...]:
         """A built-in value as the book has it: "Late" may be two statuses, "TX" may be "Texas"."""
         return self._spellings.get((dimension, value), (value,))
+
+    def holders_of(self, value: str) -> dict[str, Scalar]:
+        """The dimensions that hold a value, in any letter case, each with its own spelling."""
+        return self._holders.get(value.casefold(), {})
+
+    @cached_property
+    def _holders(self) -> dict[str, dict[str, Scalar]]:
+        holders: dict[str, dict[str, Scalar]] = defaultdict(dict)
+        for dimension, values in self._held.items():
+            for value in values:
+                holders[str(value).casefold()][dimension] = value
+        return dict(holders)
 
     def _book_phrases(self) -> Iterator[tuple[str, Meaning]]:
         built_in = _built_in()

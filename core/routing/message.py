@@ -1,15 +1,19 @@
 """One message, analysed once for all the readers: its tokens, loan spans and topic cues."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from core.routing.lexicon import Lexicon
 from core.routing.loans.spans import Span
 from core.routing.loans.tagging import tag
+from core.routing.phrases import words
 from core.routing.tokens import tokenise
 
+CASE_ID = "caseid"
+"""The token that stands for any case's id."""
 _CASE_ID = re.compile(
     r"""(?<![\w-])(?:
       (?P<stem>file|build|sample|upload|demo)(?P<gap>_|-|\s?\#\s?|\sno\.?\s?|\s?)(?P<number>\d+)
@@ -49,7 +53,7 @@ class Message:
         self.case_ids = list(_case_ids(text))
         # An id is one opaque thing: the 2024 in 2024-INSC-205 is no vintage.
         for _, start, end in self.case_ids:
-            text = text[:start] + "caseid".ljust(end - start)[: end - start] + text[end:]
+            text = text[:start] + CASE_ID.ljust(end - start)[: end - start] + text[end:]
         self.tokens = tokenise(text)
         lexicon.speller.respell(self.tokens)
         self.spans: list[Span] = tag(self.tokens, text, lexicon)
@@ -84,6 +88,25 @@ class Message:
         from core.citations import find_acts, find_citations
 
         return bool(find_acts(self.text) or find_citations(self.text))
+
+    @cached_property
+    def is_legal(self) -> bool:
+        """Whether it has a legal word that a loan question has no use for."""
+        unknown = {span.start for span in self.strange if span.kind == "word"}
+        legal = self.covered_by("law.term", "cases.noun", "cases.court")
+        return bool(self.case_ids) or any(self.tokens[n].start in unknown for n in legal)
+
+    @cached_property
+    def leans(self) -> bool:
+        """Whether its wording leans on an earlier message: "and ...", "... instead"."""
+        carries_on = not words("carrying_on").isdisjoint(self.words)
+        return carries_on or self.opens_with("thread.opener") or self.words[-1:] == ["only"]
+
+    def within(self, stretches: Iterable[tuple[int, int]]) -> set[int]:
+        """The tokens that start inside any of these stretches of the text."""
+        starts = [token.start for token in self.tokens]
+        edges = ((bisect_left(starts, start), bisect_left(starts, end)) for start, end in stretches)
+        return {index for first, stop in edges for index in range(first, stop)}
 
     def has(self, *names: str) -> bool:
         return not self.cue_names.isdisjoint(names)

@@ -25,6 +25,12 @@ def vocabulary(name: str) -> dict[str, dict[str, list[str]]]:
     }
 
 
+@cache
+def words(name: str) -> frozenset[str]:
+    """One of the sets in `words.toml`."""
+    return frozenset(vocabulary("words")["sets"][name])
+
+
 def _spelled_out(patterns: str) -> Iterator[str]:
     for pattern in patterns.replace("\n", ",").split(","):
         if "(" in pattern or "[" in pattern:

@@ -1,16 +1,15 @@
 """Which route a message takes when it stands alone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import cast
 
 from core.query import Job, Route
 from core.routing.classifier import classifier
+from core.routing.features import law_features
+from core.routing.loans.asides import SLOTS
 from core.routing.message import Message
 
-FindCases = Callable[[str], list[str]]
 CASE_ROUTES: tuple[Route, ...] = ("case_search", "similar_cases", "case_outcome")
-_ROUTES_OF: dict[Job, tuple[Route, ...]] = {
+ROUTES_OF: dict[Job, tuple[Route, ...]] = {
     "cohort": ("cohort",),
     "predict": ("predict",),
     "law": ("statute",),
@@ -19,39 +18,54 @@ _ROUTES_OF: dict[Job, tuple[Route, ...]] = {
 _SURE = 0.7
 _CLOSE = 0.9
 """A runner-up with this share of the winner's probability is a rival."""
+_LEGAL = 0.38
+"""Under a half: the statute search can still say no, and a refusal here is final."""
+_OF_CASES = (
+    *("cases.noun", "cases.court", "cases.one", "cases.similar", "cases.outcome", "cases.winning"),
+    *("role.arguing", "role.petitioner", "role.respondent", "role.Facts", "role.Reasoning"),
+)
 
 
 @dataclass(frozen=True)
 class Verdict:
     route: Route
     sure: bool
-    runner_up: Route | None = None
-    close: bool = False
+    rival: Route | None = None
 
 
 def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
     odds = classifier("routes").probabilities(features)
-    allowed = _ROUTES_OF[job] if job else _possible(message)
-    ranked = sorted(allowed, key=lambda route: -odds[route])
-    best = odds[ranked[0]]
-    sure = best >= _SURE * sum(odds[route] for route in allowed)
-    if len(ranked) == 1:
-        return Verdict(ranked[0], sure)
-    return Verdict(ranked[0], sure, ranked[1], close=odds[ranked[1]] > _CLOSE * best > _CLOSE / 3)
+    ranked = sorted(ROUTES_OF[job] if job else _possible(message), key=lambda route: -odds[route])
+    best, total = odds[ranked[0]], sum(odds[route] for route in ranked)
+    looks_up = message.has("elsewhere.lookup") and not message.has("law.term", "law.lay")
+    if (
+        ranked[0] in ("statute", "unknown")
+        and {"statute", "unknown"} <= set(ranked)
+        and not looks_up
+    ):
+        # A legal matter in lay words has no shape of its own, so a model of words decides.
+        legal = classifier("law").probabilities(law_features(message))["law"]
+        sure = max(legal, 1 - legal) >= _SURE and odds["statute"] + odds["unknown"] >= _SURE * total
+        return Verdict("statute" if legal > _LEGAL else "unknown", sure)
+    close = len(ranked) > 1 and odds[ranked[1]] > _CLOSE * best > _CLOSE * total / 3
+    return Verdict(ranked[0], best >= _SURE * total, ranked[1] if close else None)
 
 
 def _possible(message: Message) -> tuple[Route, ...]:
+    """The routes for which a message has anything to go on."""
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
-    others = cast(tuple[Route, ...], ("predict", "statute", "help", "unknown"))
-    rates = any(
-        span.name == "default_rate" and span.text.endswith(" rate") for span in message.spans
-    )
+    spans = message.spans
+    rates = any(span.name == "default_rate" and span.text.endswith(" rate") for span in spans)
     if rates and not message.has("elsewhere.action", "law.term", "cases.noun"):
         return ("cohort", "predict")
-    about_loans = any(
-        span.kind not in ("filler", "word", "mark", "link", "lead", "by", "condition")
-        or span.text in ("portfolio", "book", "loan book")
-        for span in message.spans
+    routes: list[Route] = ["predict", "statute", "help", "unknown"]
+    of_the_book = any(span.kind in SLOTS and not span.quantity for span in spans)
+    if of_the_book or (message.has("credit.many") and len(message.strange) < 2):
+        routes.append("cohort")
+    decided = message.has("role.Decision") and (
+        len(message.words) <= 8 or message.has("cases.future")
     )
-    return (*CASE_ROUTES, *others, "cohort") if about_loans else (*CASE_ROUTES, *others)
+    if decided or message.has(*_OF_CASES) or {"case", "v"} & set(message.words):
+        routes += CASE_ROUTES
+    return tuple(routes)

@@ -12,7 +12,7 @@ from core.routing.loans.spans import Quantity, Span, at
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
 _SEPARATORS = frozenset(':=-("—')
 _LEFT_REACH, _RIGHT_REACH = 7, 4
-_BEFORE_A_RIGHT_CUE = frozenset("in of as a an gross net worth total less more off".split())
+_BEFORE_A_RIGHT_CUE = frozenset(["in", "of", "as", "a", "an", "gross", "net", "worth", "total", "less", "more", "off"])
 
 
 class Binding(NamedTuple):

@@ -1,11 +1,11 @@
-"""What a question about the book groups by, and which values it sets side by side."""
+"""What a question about the book groups by."""
 
 from core.routing.loans.fields import field
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, before, joined, seek
+from core.routing.loans.spans import Span, after, at, before, holds, joined, muted, says, seek
+from core.routing.phrases import words
 
-TIMES = ("year", "quarter", "month")
-_LABELS = {"sub_grade": "grade", "quarter": "year", "month": "year"}
+BROADER = {"sub_grade": "grade", "quarter": "year", "month": "year"}
 """A value may be labelled with its broader dimension: "grade B3"."""
 _PER_PERIOD = {"1": "year", "12": "month"}
 
@@ -14,223 +14,110 @@ def read_breakdown(spans: list[Span], slots: Slots) -> None:
     """A field that turns out to be a grouping becomes a `dimension` in `spans`."""
     grouped = None
     for index, span in enumerate(spans):
-        if span.kind == "grouping" or (span.kind == "period" and _is_a_period(spans, index)):
-            _group(slots, _PER_PERIOD.get(span.name, span.name))
+        if implied := _implied_dimension(spans, index):
+            slots.group(implied)
             grouped = index
-            continue
-        if span.kind == "value" and at(spans, index - 1).text in ("by", "across"):
-            # "By own/rent/mortgage" names the dimension by its values.
-            _group(slots, span.name)
-        if span.text == "where" and _asks_where(spans, index):
-            _group(slots, "state")
-        if span.kind not in ("dimension", "field") and not _is_dropped_hint(spans, index):
-            continue
-        name = span.name if span.kind == "dimension" else field(span.name).band
-        left = before(spans, index, lambda s: s.idle or s.kind == "hint")
-        marked = _is_marked(spans, index, grouped)
-        if _labels_a_value(spans, index, name) and not marked:
-            spans[index] = joined([span], "filler", "plain")
-        elif _is_dropped(spans, index):
-            slots.dropped += [span.name] + ([name] if name and name != span.name else [])
-            spans[index] = joined([span], "filler", "plain")
-        elif left.means("edit", "all") and span.kind != "hint":
-            slots.widened.append(span.name)
-            spans[index] = joined([span], "filler", "plain")
-        elif span.kind == "dimension":
-            if marked or not (
-                at(spans, index + 1).kind == "word"
-                and not slots.group_by
-                and span.text in ("grade", "purpose", "status")
-            ):
-                _group(slots, span.name)
-                grouped = index if marked else grouped
-        elif name and marked and not _ranks(spans, index, slots):
-            _group(slots, name)
-            spans[index], grouped = joined([span], "dimension", name), index
+        elif span.kind in ("dimension", "field", "hint"):
+            marked = span.kind != "hint" and _is_marked(spans, index, grouped)
+            if _read_column(spans, index, slots, marked=marked) and marked:
+                grouped = index
 
 
-def _asks_where(spans: list[Span], index: int) -> bool:
-    inverted = at(spans, index + 1).text in ("are", "is", "do", "does", "did", "were")
-    return inverted and not any(span.kind == "dimension" for span in spans)
+def _implied_dimension(spans: list[Span], index: int) -> str | None:
+    span, left, right = spans[index], at(spans, index - 1), at(spans, index + 1)
+    if span.kind == "grouping" or (
+        span.kind == "value" and left.text.rpartition(" ")[2] in ("by", "across")
+    ):
+        return span.name
+    if span.text == "where" and right.text in ("are", "is", "do", "does", "did", "were"):
+        return None if holds(spans, "dimension") else "state"
+    if span.kind != "period" or span.text.startswith("a "):
+        return None
+    # "Per year" groups, except in "what do they earn per year".
+    about_pay = "annual_inc" in (left.name, right.name) or right.name == "int_rate"
+    return None if about_pay else _PER_PERIOD.get(span.name)
 
 
-def _group(slots: Slots, name: str) -> None:
-    if name not in slots.group_by:
-        slots.group_by.append(name)
-
-
-def _is_a_period(spans: list[Span], index: int) -> bool:
-    """ "Per year" groups, except in "what do they earn per year"."""
-    about_pay = any(at(spans, index + n).name in ("annual_inc", "int_rate") for n in (-2, -1, 1))
-    explicit = (
-        spans[index].text.startswith(("each", "every", "per"))
-        and at(spans, index - 1).name != "annual_inc"
-    )
-    return (
-        spans[index].name in _PER_PERIOD
-        and spans[index].text[:2] != "a "
-        and (explicit or not about_pay)
-    )
+def _read_column(spans: list[Span], index: int, slots: Slots, *, marked: bool) -> bool:
+    """Whether the column that a span names is one to group by."""
+    span = spans[index]
+    name = span.name if span.kind == "dimension" else field(span.name).band
+    if span.kind == "hint" and not at(spans, index + 1).means("edit", "filters"):
+        return False
+    if not marked and _labels_a_value(spans, index, name):
+        spans[index] = muted(span)
+    elif _is_dropped(spans, index):
+        slots.dropped += {span.name, name or span.name}
+        spans[index] = muted(span)
+    elif before(spans, index, lambda s: s.idle or s.kind == "hint").means("edit", "all"):
+        slots.widened.append(span.name)
+        spans[index] = muted(span)
+    elif name and span.kind == "dimension":
+        # In "purpose boat" it labels a value that the book lacks.
+        if marked or at(spans, index + 1).kind != "word" or span.text.endswith("s"):
+            slots.group(name)
+        return True
+    elif name and marked and not _is_ranked_by(spans, index, slots):
+        slots.group(name)
+        spans[index] = joined([span], "dimension", name)
+        return True
+    return False
 
 
 def _is_marked(spans: list[Span], index: int, grouped: int | None) -> bool:
     """Whether the words around it ask for a breakdown: "by", "-wise", "bands", "and" after one."""
 
     def is_slight(span: Span) -> bool:
-        return (
-            (span.idle and span.text not in ("for", "in", "with"))
-            or span.kind in ("hint", "limit")
-            or span.text in (":", "=")
-        )
+        idle = span.idle and span.text not in ("for", "in", "with")
+        return idle or span.kind in ("hint", "limit") or span.text in (":", "=")
 
     span, right = spans[index], at(spans, index + 1)
     near = seek(spans, index, -1, is_slight)
     left = at(spans, near)
     if right.means("by", "band") or right.text == "wise":
-        return not _labels_a_value(
-            spans, index + 1, field(span.name).band or span.name, quoted=True
-        )
+        return not at(spans, index + 2).text.startswith('"')
     if left.means("by", "by", "which"):
         # "Which income" groups, but "which has the higher income" does not.
         return left.name == "by" or near == index - 1 or span.kind == "dimension"
     if right.means("by", "wise") and after(spans, index + 1).kind != "by":
         return span.kind == "dimension" or at(spans, index - 1).kind != "statistic"
-    if left.joins and grouped is not None and not _labels_a_value(spans, index, span.name):
+    if left.joins and not _labels_a_value(spans, index, span.name):
         return seek(spans, near, -1, lambda s: s.joins or s.kind == "by") == grouped
     return False
 
 
-def _labels_a_value(spans: list[Span], index: int, name: str | None, quoted: bool = False) -> bool:
+def _labels_a_value(spans: list[Span], index: int, name: str | None) -> bool:
+    """The "grade" of "grade B", or the "vintage" of "the 2011 vintage"."""
+
     def is_glue(span: Span) -> bool:
-        if span.kind == "value":
-            return False
-        return span.text in (
-            "of",
-            "is",
-            "as",
-            ":",
-            "=",
-            "in",
-            "-",
-            "(",
-            "a",
-            "the",
-            "are",
-            "was",
-            "being",
-            "to",
-            "from",
-        ) or span.kind in ("not", "between")
+        glue = span.text in words("label_glue") or span.text == "(" or span.name == "band"
+        return span.kind in ("not", "between") or (glue and span.kind != "value")
 
-    def is_its(value: Span) -> bool:
-        own = value.kind == "value" and name in (value.name, _LABELS.get(value.name))
-        return own and (not quoted or value.text.startswith('"'))
+    def is_noun(span: Span) -> bool:
+        return name == "purpose" and span.text in ("as", "the", "their", "a", "loan", "loans")
 
-    return is_its(after(spans, index, is_glue)) or (
-        not quoted
-        and is_its(
-            before(
-                spans,
-                index,
-                lambda s: (
-                    s.text in ("as", "the", "their", "a", "loan", "loans")
-                    and spans[index].name == "purpose"
-                ),
-            )
-        )
+    sides = (after(spans, index, is_glue), before(spans, index, is_noun))
+    return any(
+        side.kind == "value" and name in (side.name, BROADER.get(side.name)) for side in sides
     )
 
 
 def _is_dropped(spans: list[Span], index: int) -> bool:
-    near = seek(spans, index, -1, lambda s: s.idle or s.means("by", "by", "wise"))
-    left = at(spans, near)
-    lifted = at(spans, index + 1).means("edit", "filters") and not any(
-        s.kind in ("value", "range") for s in spans
-    )
-    return lifted or left.kind == "not" or left.means("edit", "drop", "instead")
+    left = before(spans, index, lambda span: span.idle or span.means("by", "by", "wise"))
+    if at(spans, index + 1).means("edit", "filters"):
+        return not holds(spans, "value") and not holds(spans, "range")
+    swapped_for = at(spans, index - 1).text in ("for", "with")
+    return not swapped_for and (left.kind == "not" or left.means("edit", "drop", "instead"))
 
 
-def _is_dropped_hint(spans: list[Span], index: int) -> bool:
-    return spans[index].kind == "hint" and at(spans, index + 1).means("edit", "filters")
-
-
-def _ranks(spans: list[Span], index: int, slots: Slots) -> bool:
-    """In "top states by interest rate" the field is what they are ranked by."""
+def _is_ranked_by(spans: list[Span], index: int, slots: Slots) -> bool:
+    """In "top states by interest rate" the field is the metric."""
     if at(spans, index + 1).kind == "by" or before(spans, index).text != "by":
         return False
     if any(span.kind in ("metric", "defaulted", "statistic", "contrast") for span in spans):
         return False
-    sorting = any(
-        span.text in ("sort", "sorted", "order", "ordered", "rank", "ranked") for span in spans
+    rows_named = any(
+        spans[n].kind == "dimension" and before(spans, n).text != "by" for n in range(index)
     )
-    earlier = [
-        n for n in range(index) if spans[n].kind == "dimension" and before(spans, n).text != "by"
-    ]
-    return bool(field(spans[index].name).average) and (sorting or bool(earlier and slots.group_by))
-
-
-def read_comparison(spans: list[Span], slots: Slots) -> None:
-    """ "Vs" and "compare" are a breakdown as well as a filter. "Combined" is the filter alone."""
-    if any(span.means("compare", "combined") for span in spans):
-        return
-    for index, span in enumerate(spans):
-        if span.means("link", "vs") or span.means("compare", "than"):
-            _read_sides(spans, index, slots)
-    if slots.compared:
-        return
-    asked = any(
-        span.means("compare", "compare", "apart")
-        or span.kind == "contrast"
-        or span.means("analysis", "gap")
-        or (
-            span.text in ("each", "both")
-            and after(spans, n).kind in ("mark", "value")
-            and span.text == "each"
-        )
-        for n, span in enumerate(spans)
-    )
-    choosing = any(
-        span.kind in ("degree", "order", "ranked") or span.text == "which" for span in spans
-    )
-    listed = [
-        name
-        for name, values in slots.filters.items()
-        if sum(span.means("value", name) for span in spans) > 1
-        or (len(values) > 1 and not slots.group_by)
-    ]
-    if listed and (asked or (choosing and not slots.group_by)):
-        slots.compared.append(next((n for n in listed if n in slots.group_by), listed[0]))
-    elif asked and not slots.group_by and slots.filters:
-        slots.compared.append(next(iter(slots.filters)))
-    elif (
-        len(slots.filters) == 1
-        and not slots.group_by
-        and spans[-1 - (spans[-1].text == "?")].text
-        in ("most", "least", "worst", "riskiest", "safest")
-    ):
-        # "Is grade G the worst?" can only be seen among the other grades.
-        slots.compared += slots.filters
-        slots.widened += slots.filters
-
-
-def _read_sides(spans: list[Span], index: int, slots: Slots) -> None:
-    left = [
-        span.name for span in reversed(spans[max(0, index - 14) : index]) if span.kind == "value"
-    ]
-    right = [span.name for span in spans[index + 1 : index + 10] if span.kind == "value"]
-    shared = [name for name in dict.fromkeys(right) if name in left]
-    against = after(spans, index, lambda s: s.idle or s.kind in ("dimension", "hint"))
-    if shared:
-        slots.compared += [name for name in shared if name not in slots.compared]
-    elif against.kind == "value" and not left:
-        slots.compared.append(against.name)
-    elif (
-        against.kind == "value"
-        and spans[index].name == "vs"
-        and _LABELS.get(against.name) not in left
-    ):
-        slots.unsupported.append(f"{spans[index].text} {against.text}")
-    elif left and against.kind not in ("field", "metric", "range", "word", "condition"):
-        # Against the rest, the book or the average: every value is shown.
-        slots.compared.append(left[0])
-        slots.widened.append(left[0])
+    ranking = says(spans, *words("sorting")) or (rows_named and bool(slots.group_by))
+    return ranking and field(spans[index].name).average is not None

@@ -36,7 +36,7 @@ def years_at(spans: list[Span], index: int, *, lexicon: Lexicon) -> tuple[int, S
         way = "since" if link.name in ("onwards", "low") else "until"
         years = _open_ended(way, year, _held(lexicon))
         return stop + 1, joined(spans[index : stop + 1], "value", "year", values=years)
-    if stop > index + 1 or left.text == "in":
+    if stop > index + 1 or left.text == "in" or link.text == "vintage":
         return stop, joined(spans[index:stop], "value", "year", values=[year])
     return None
 

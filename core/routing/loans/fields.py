@@ -66,6 +66,6 @@ def in_units_of(name: str, quantity: Quantity) -> tuple[str, float]:
         return name, 12 if in_years else 1
     if name == "int_rate" and quantity.per_year:
         return name, quantity.per_year
-    if name in ("int_rate", "dti", "revol_util") and quantity.unit == "plain":
-        return name, 100 if 0 < quantity.number < 1 else 1
+    if name == "int_rate" and quantity.unit == "plain" and 0 < quantity.number < 1:
+        return name, 100
     return name, 1 / 12 if name == "emp_length" and quantity.unit == "months" else 1

@@ -1,9 +1,12 @@
 """What the asker should know about how their words were taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from core.routing.loans.spans import Span
 from core.routing.message import Message
 
+MOST_NAMED = 8
+"""Of remarks, and of unsupported words: more would not be read."""
 _TELLING = ("metric", "field", "dimension", "value", "defaulted", "grouping")
 _TAKEN_AS = {
     "delinq": "I read delinquency as default: the book records outcomes, not days past due.",
@@ -11,9 +14,13 @@ _TAKEN_AS = {
 }
 
 
-def remarks_on(message: Message) -> Iterator[str]:
+def quoted(phrases: Iterable[str]) -> str:
+    return ", ".join(f"“{phrase}”" for phrase in phrases)
+
+
+def remarks_on(spans: list[Span], message: Message) -> Iterator[str]:
     currencies = set()
-    for span in message.spans:
+    for span in spans:
         if span.respelled and span.kind in _TELLING:
             yield f"I read “{message.text[span.start : span.end]}” as “{span.text}”."
         elif span.kind == "metric" or span.values == ("OWN",):

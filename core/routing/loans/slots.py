@@ -29,8 +29,6 @@ class Slots:
     """Dimensions asked for in full: "all states"."""
     compared: list[str] = field(default_factory=list)
     """Dimensions whose values are set against each other, or against the last question's."""
-    used: set[int] = field(default_factory=set)
-    """The spans that are accounted for although their kind is not always."""
     unsupported: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     foreign: bool = False
@@ -44,3 +42,7 @@ class Slots:
     def says_something(self) -> bool:
         edits = self.dropped or self.widened or self.order or self.limit
         return bool(self.narrows or self.group_by or self.metric or edits)
+
+    def group(self, dimension: str) -> None:
+        if dimension not in self.group_by:
+            self.group_by.append(dimension)

@@ -35,6 +35,11 @@ class Quantity:
     def exact(self) -> bool:
         return self.low == self.high
 
+    def includes(self, number: float) -> bool:
+        if number in (self.low, self.high):
+            return ("low" if number == self.low else "high") not in self.strict
+        return (self.low is None or number > self.low) and (self.high is None or number < self.high)
+
     @property
     def like_a_year(self) -> bool:
         ends = [end for end in (self.low, self.high) if end is not None]
@@ -120,3 +125,16 @@ def rewritten(
 def whole(number: float) -> int | float:
     number = round(float(number), 6)
     return int(number) if number.is_integer() else number
+
+
+def holds(spans: Sequence[Span], kind: str, *names: str) -> bool:
+    return any(span.kind == kind and (not names or span.name in names) for span in spans)
+
+
+def says(spans: Sequence[Span], *texts: str) -> bool:
+    return any(span.text in texts for span in spans)
+
+
+def muted(span: Span) -> Span:
+    """A span that has done its work, and must not be read again."""
+    return joined([span], "filler", "plain")

@@ -1,7 +1,8 @@
 """Run after changing the messages or the features: `python -m core.routing.training`."""
 
 from core.routing.classifier import WEIGHTS
-from core.routing.training.fitting import audience_examples, fit, route_examples, save, with_manners
+from core.routing.training.fitting import RECIPES, fit, save
 
-save(WEIGHTS / "routes.json", *fit(with_manners(route_examples())))
-save(WEIGHTS / "audience.json", *fit(audience_examples()))
+if __name__ == "__main__":
+    for name, recipe in RECIPES.items():
+        save(WEIGHTS / f"{name}.json", *fit(recipe))

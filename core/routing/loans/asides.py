@@ -1,0 +1,91 @@
+"""The clauses of a message that speak of the asker or the occasion, and not of loans."""
+
+from collections.abc import Iterator
+
+from core.routing.loans.spans import Span, at, muted
+
+SLOTS = frozenset(
+    (
+        *("metric", "field", "dimension", "grouping", "defaulted"),
+        *("value", "quantity", "range", "ranked", "contrast", "analysis"),
+    )
+)
+"""The kinds of span that make a clause part of the question."""
+_CLAUSE_MARKS = frozenset("·.,;:?!()\n—-|")
+_ALSO_OPEN_A_CLAUSE = ("as", "since", "before", "and")
+_ASKING = ("metric", "statistic", "by", "defaulted", "value")
+_NEVER_IN_AN_ASIDE = ("by", "value", "quantity", "statistic", "not", "edit")
+_VERBS = frozenset(("is", "was", "are", "has", "will", "would", "keeps", "said", "says", "its"))
+_NOBODY_IN_PARTICULAR = ("one", "someone", "lot", "case")
+
+
+def clauses(spans: list[Span]) -> Iterator[list[int]]:
+    clause: list[int] = []
+    for index, span in enumerate(spans):
+        ends = span.kind == "mark" and span.text in _CLAUSE_MARKS
+        opens = span.means("filler", "clause") or (
+            span.text in _ALSO_OPEN_A_CLAUSE and at(spans, index + 1).name == "personal"
+        )
+        if clause and (ends or opens):
+            yield clause
+            clause = []
+        if not ends:
+            clause.append(index)
+    if clause:
+        yield clause
+
+
+def mute_asides(spans: list[Span]) -> None:
+    """In "we're revisiting our pricing, so show ..." the pricing is no part of the question."""
+    found = list(clauses(spans))
+    asking = [clause for clause in found if any(spans[n].kind in _ASKING for n in clause)]
+    for clause in found if asking else ():
+        members = [spans[n] for n in clause]
+        stated = any(span.kind == "word" or span.name == "office" for span in members)
+        asks = any(span.kind in _NEVER_IN_AN_ASIDE or span.name == "request" for span in members)
+        if stated and not asks and is_chatty(members) and asking != [clause]:
+            for n in clause:
+                if spans[n].kind in SLOTS or spans[n].kind in ("period", "order", "compare"):
+                    spans[n] = muted(spans[n])
+
+
+def is_chatty(clause: list[Span]) -> bool:
+    chatty = any(
+        span.means("filler", "personal", "greeting", "office", "clause") for span in clause
+    )
+    return chatty and not narrows(clause)
+
+
+def is_a_remark(clause: list[Span]) -> bool:
+    """A clause with a subject and a verb of its own, such as "the old export was broken"."""
+    spoken = any(span.text in _VERBS or is_wanting(span) for span in clause[1:])
+    spoken |= len(clause) > 2 and any(
+        span.text in ("that", "this", "it", "data") for span in clause
+    )
+    return spoken and not narrows(clause) and clause[0].text not in ("they", "what", "how")
+
+
+def is_wanting(span: Span) -> bool:
+    return span.kind == "lead" and span.text.startswith(("want", "need", "ask", "request", "look"))
+
+
+def narrows(clause: list[Span]) -> bool:
+    """Whether a clause has the words with which people restrict a question."""
+    for n, span in enumerate(clause):
+        following = at(clause, n + 1)
+        if span.text in ("just", "if", "when"):
+            # "Just curious" and "if you can" narrow nothing; "just pilots" does.
+            if following.kind in ("word", "condition") and not looks_like_a_verb(following):
+                return True
+        elif (
+            span.means("filler", "restrict")
+            or span.text in ("loans", "those", "meant", "i mean")
+            or (span.means("filler", "people") and span.text not in _NOBODY_IN_PARTICULAR)
+            or (span.kind == "not" and span.text.startswith(("ex", "leav", "omit", "with", "ign")))
+        ):
+            return True
+    return False
+
+
+def looks_like_a_verb(span: Span) -> bool:
+    return span.text.endswith(("ing", "ed"))

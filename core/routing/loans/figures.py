@@ -1,0 +1,147 @@
+"""The numbers of one application, each put in its field and in that field's units."""
+
+from core.query import PredictQuery
+from core.routing.loans.binding import bind, by_unit
+from core.routing.loans.fields import COUNTS, field, in_units_of
+from core.routing.loans.spans import Quantity, Span, after, at, before, holds, says, whole
+from core.routing.phrases import words
+
+_LONGEST_TERM_YEARS = 7
+_CONVERTED = {
+    "annual_inc": "I took the income to be {:,} a year.",
+    "int_rate": "I took the rate to be {}% a year.",
+}
+
+
+class Figures:
+    def __init__(self, spans: list[Span], last: PredictQuery) -> None:
+        self._spans = spans
+        self._last = last
+        self._earlier = {k: v for k, v in last.features.items() if not isinstance(v, str)}
+        self.values: dict[str, int | float] = {}
+        self.used: set[int] = set()
+        self.remarks: list[str] = []
+        numbers = self._numbers()
+        bound = bind(spans, list(numbers), trusting=True)
+        for index, binding in sorted(bound.items(), key=lambda item: item[1].score):
+            self._take(index, binding.field, numbers[index])
+        for index, quantity in numbers.items():
+            if index not in bound and (name := self._uncued(index, quantity)):
+                self._take(index, name, quantity)
+        self._read_words_for_numbers()
+
+    def _numbers(self) -> dict[int, Quantity]:
+        numbers, spans = {}, self._spans
+        for index, span in enumerate(spans):
+            if not span.quantity:
+                continue
+            left = before(spans, index)
+            moved = at(spans, index - 1).text == "from" and at(spans, index + 1).text == "to"
+            if moved or left.means("edit", "instead") or left.text == "not":
+                self.used.add(index)  # The old figure, in "20k instead of 15k".
+            elif not _is_an_expense(left, span.quantity):
+                numbers[index] = span.quantity
+        return numbers
+
+    def _uncued(self, index: int, quantity: Quantity) -> str | None:
+        spans = self._spans
+        if _belongs_to_something_else(spans, index, quantity):
+            return None
+        name = by_unit(quantity)
+        if not self.values and (again := self._changed_again(index, name, quantity)):
+            return again
+        if name == "term" and quantity.unit == "years":
+            too_long = quantity.number > _LONGEST_TERM_YEARS and quantity.bound != "over"
+            name = "emp_length" if too_long or "term" in self.values else name
+        elif name == "loan_amnt":
+            living_on = at(spans, index - 1).text == "on" and at(spans, index - 2).name == "people"
+            name = "annual_inc" if living_on or name in self.values else name
+        elif name is None and quantity.number % 1 and field("int_rate").expects(quantity):
+            name = "int_rate"
+        return None if name in self.values else name
+
+    def _changed_again(self, index: int, usual: str | None, quantity: Quantity) -> str | None:
+        """A bare "and 150k?" goes on with whatever the last "what if" changed."""
+        was = self._last.before
+        changed = [name for name, value in self._earlier.items() if was and was.get(name) != value]
+        if len(changed) != 1 or quantity.per_year or quantity.bound:
+            return None
+        name, number = changed[0], quantity.number
+        if not field(name).takes(quantity) or not field(name).expects(quantity):
+            return None
+        if usual in self._earlier and usual != name:
+            # 15k is a likelier new amount beside 10k than a new income beside 60k.
+            ratios = (_apart(number, self._earlier[each]) for each in (usual, name))
+            if next(ratios) < next(ratios) or says(self._spans, "cut", "for"):
+                return None
+        return name
+
+    def _take(self, index: int, name: str, quantity: Quantity) -> None:
+        self.used.add(index)
+        if name == "annual_inc" and not quantity.per_year and self._is_monthly(index, quantity):
+            name = "monthly_inc"
+        column, factor = in_units_of(name, quantity)
+        if at(self._spans, index - 1).text == "=" and column == "term" and quantity.unit == "plain":
+            factor = 1  # An argument is in the book's units, however odd its value.
+        number = quantity.number if quantity.high is None else quantity.high
+        if column in self._earlier and self._is_a_step(index):
+            by_share = quantity.unit == "percent" and "money" in field(column).units
+            step = self._earlier[column] * number / 100 if by_share else number * factor
+            self.values[column] = whole(self._earlier[column] + (-step if self._falls() else step))
+        elif column == "emp_length":
+            # The book counts completed years: six months and "under a year" are both 0.
+            self.values[column] = int(number * factor - ("high" in quantity.strict and factor == 1))
+        else:
+            self.values[column] = whole(number * factor)
+        if factor != 1 and column in _CONVERTED:
+            self.remarks.append(_CONVERTED[column].format(self.values[column]))
+
+    def _is_monthly(self, index: int, quantity: Quantity) -> bool:
+        """By a word nearby, or because twelve of it are about the income that it corrects."""
+        if periods := [s for s in self._spans[max(0, index - 4) : index + 4] if s.kind == "period"]:
+            return periods[0].name == "12"
+        earlier = self._earlier.get("annual_inc", 0)
+        return _apart(12 * quantity.number, earlier) < 1.6 and not self._is_a_step(index)
+
+    def _is_a_step(self, index: int) -> bool:
+        left, right = at(self._spans, index - 1), at(self._spans, index + 1)
+        return left.text in ("by", "another", "extra", "add") or right.kind == "degree"
+
+    def _falls(self) -> bool:
+        lowering = any(span.name in ("down", "less", "drop") for span in self._spans)
+        return lowering or says(self._spans, "cut", "down")
+
+    def _read_words_for_numbers(self) -> None:
+        """Reads "no delinquencies", "a bankruptcy" and "double the income"."""
+        spans = self._spans
+        for index, span in enumerate(spans):
+            if span.kind == "field" and span.name in COUNTS and span.name not in self.values:
+                left, right = at(spans, index - 1), after(spans, index, lambda s: s.text == ":")
+                if left.text in ("no", "a", "an") or right.text in ("none", "nil"):
+                    self.values[span.name] = int(left.text in ("a", "an"))
+                    self.used.add(index + 2)
+            elif span.kind == "change" and span.name[0].isdigit() and not holds(spans, "quantity"):
+                sides = (after(spans, index).name, before(spans, index).name, "loan_amnt")
+                if name := next((side for side in sides if side in self._earlier), None):
+                    self.values[name] = whole(self._earlier[name] * float(span.name))
+
+
+def _is_an_expense(left: Span, quantity: Quantity) -> bool:
+    spent = left.text in words("spending") or (
+        left.text == "rent" and quantity.per_year is not None
+    )
+    return spent and quantity.unit in ("money", "plain")
+
+
+def _apart(first: float, second: float) -> float:
+    """The larger as a multiple of the smaller."""
+    return max(first, second) / min(first, second) if first > 0 < second else float("inf")
+
+
+def _belongs_to_something_else(spans: list[Span], index: int, quantity: Quantity) -> bool:
+    """An age, a number of children, a reference, or a list's entry that is no field."""
+    left, right = at(spans, index - 1), at(spans, index + 1)
+    if left.text in (":", "=") and at(spans, index - 2).kind in ("word", "condition"):
+        return index > 2 and at(spans, index - 3).kind == "mark"
+    personal = "condition" in (left.kind, right.kind) and left.text not in words("applicant")
+    return quantity.unit != "money" and (personal or left.text in words("reference"))
