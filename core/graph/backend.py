@@ -4,6 +4,7 @@ import re
 from typing import IO, TYPE_CHECKING
 
 from core.answer import Answer, Download, Step
+from core.backend import PACKS
 from core.errors import InputError
 from core.exports import csv_text
 from core.graph.display import as_text, pages
@@ -75,9 +76,7 @@ class KnowledgeGraph:
         store.dump(output, RdfFormat.TURTLE, from_graph=DefaultGraph(), prefixes=PREFIXES)
 
     def _source(self) -> str:
-        parts = self._parts
-        held = {"Loans": parts.loans, "Statutes": parts.statutes, "Cases": parts.cases}
-        holdings = {name: shelf.holding() for name, shelf in held.items()}
+        holdings = {pack.capitalize(): self._parts.shelf(pack).holding() for pack in PACKS}
         return "\n".join(
             f"{name}: {h.summary}" for name, h in holdings.items() if h.origin != "empty"
         )

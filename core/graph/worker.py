@@ -6,6 +6,7 @@ nobody. It imports nothing of Munshi's, so that it starts in a few hundredths of
 
 import json
 import math
+import os
 import re
 import secrets
 import string
@@ -119,7 +120,8 @@ def _confine(seconds: float) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(seconds) + 2,) * 2)
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY,) * 2)
+        stacks = (os.cpu_count() or 1) * (16 << 20)  # the store starts threads for every core
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY + stacks,) * 2)
 
 
 def main() -> None:

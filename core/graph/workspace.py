@@ -1,5 +1,6 @@
 """The joined graph, kept as an Oxigraph store that is rebuilt when any of its sources changes."""
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,8 +37,6 @@ def current_store(parts: "Parts") -> Path:
 
 
 def _fill(folder: Path, parts: "Parts") -> None:
-    from itertools import chain
-
     from oxrdflib import OxigraphStore
     from pyoxigraph import RdfFormat, Store
     from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph

@@ -69,7 +69,8 @@ def _read_rda(path: Path) -> dict[str, pd.Series]:
 
 
 def _tidy(raw: dict[str, pd.Series]) -> pd.DataFrame:
-    loans = {name: raw[name].astype("str").replace("", None) for name in _TEXT}
+    loans: dict[str, pd.Series] = {}
+    loans |= {name: raw[name].astype("str").replace("", None) for name in _TEXT}
     loans |= {name: pd.to_numeric(raw[name]).astype(float) for name in _NUMBERS}
     loans |= {name: (raw[name].astype(float) * 100).round(6) for name in _FRACTIONS}
     loans |= {name: pd.to_datetime(raw[name].astype(float), unit="D") for name in _DAY_COUNTS}

@@ -14,7 +14,6 @@ from core.query import Scalar
 
 MAX_COHORTS = 50_000
 _COMMON_RANGES = (*AVERAGED.values(), "fico", "revol_util")
-_CONFIG = {"autoinstall_known_extensions": False, "temp_directory": ""}
 
 
 class Slices:
@@ -26,7 +25,9 @@ class Slices:
     def __init__(self, book: Book, measures: Measures) -> None:
         self._book = book
         self._measures = measures
-        self._db = duckdb.connect(config=dict(_CONFIG))
+        self._db = duckdb.connect(
+            config={"autoinstall_known_extensions": False, "temp_directory": ""}
+        )
         self._run("SET enable_progress_bar = false", "SET GLOBAL perfect_ht_threshold = 16")
         self._run(f"CREATE VIEW loans AS {self._view()}")
         self._ranged = [name for name in _COMMON_RANGES if name in book.facts.numbers]

@@ -122,8 +122,9 @@ class Dates:
         years = 1970 + (counts + (zero - _UNIX).days) / 365.25
         if are_issue_dates and self.years is not None and not np.isnan(years - self.years).all():
             return bool(abs(np.nanmedian(years - self.years)) < 2)
+        # The margin keeps small numbers, such as months from 1 to 12, from passing as 1970.
         middle, late = np.nanquantile(years, [0.5, 0.98])
-        return bool(middle >= _EARLIEST_LOAN and late <= dt.date.today().year + 1)
+        return bool(middle >= _EARLIEST_LOAN + 5 and late <= dt.date.today().year + 1)
 
 
 def _count(text: str) -> int:

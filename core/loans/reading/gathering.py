@@ -142,7 +142,7 @@ def _not_a_loan(
     if _TOTAL.search(filled[0]):
         # A borrower may be called Total Fitness, but has a status and most other cells.
         sparse = sum(not cells[place].strip() for place in wanted) >= len(wanted) / 2
-        labelled = any(cells[place].strip() == filled[0] for place in outcomes)
+        labelled = "total" in filled[0].lower() and filled[0] in (cells[p].strip() for p in wanted)
         if _ONLY_TOTAL.fullmatch(filled[0]) or sparse or labelled or (outcomes and not has_outcome):
             return "a total"
     if len(cells) > len(header):

@@ -79,8 +79,8 @@ class _Importer:
             self._read(table)
         if not self._frames:
             why = [line.strip() for report in self._reports for line in report.lines()]
-            names = listed([path.name for path in paths])
-            raise InputError(" ".join([f"There are no loans in {names}.", *why, *self._lines]))
+            given = listed([path.name for path in paths])
+            raise InputError(" ".join([f"There are no loans in {given}.", *why, *self._lines]))
         names = list(dict.fromkeys(r.name.partition(", sheet ")[0] for r in self._reports))
         self.reading = listed(names, most=3)
         loans = self._joined()

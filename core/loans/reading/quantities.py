@@ -20,7 +20,6 @@ _DURATION = re.compile(
 )
 _MONTHS_IN = {"m": 1, "y": 12, "j": 12, "a": 12, "w": 0.23, "d": 0.03285}
 _SHORTEST_USUAL_TERM = 10
-_FRACTION_CEILING = {"int_rate": 1.0}
 
 Read = Callable[[str], float | None]
 
@@ -104,15 +103,15 @@ class Quantities:
 def _percent_scale(name: str, heading: str, values: Floats) -> float:
     if not len(values):
         return 1
-    ceiling = _FRACTION_CEILING.get(name, 1.5)
-    small = float(np.mean(values <= ceiling))
+    is_rate = name == "int_rate"
+    small = float(np.mean(values <= (1 if is_rate else 1.5)))
     # Some borrowers do have almost no debt, but hardly any lender charges under one percent.
-    if small >= (0.99 if name in _FRACTION_CEILING else 0.75):
+    if small >= (0.99 if is_rate else 0.75) and not (is_rate and np.median(values) > 0.6):
         return 100
-    if small <= (0.02 if name in _FRACTION_CEILING else 0.34):
+    if small <= (0.02 if is_rate else 0.34):
         return 1
     question = (
-        f"“{heading}” has both {values.min():g} and {values.max():g}, so it could hold fractions "
+        f"“{heading}” runs from {values.min():g} to {values.max():g}, so it could hold fractions "
         "or percents"
     )
     raise Ambiguous(Doubt(("scale", name), question, "100 for fractions, 1 for percents"))

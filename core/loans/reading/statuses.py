@@ -23,6 +23,10 @@ _FLAGGED = {
 }
 _ENDED_BADLY = ("Charged Off", "Default")
 _ENDED_WELL = ("Fully Paid", "Not Defaulted")
+_OVERDUE = re.compile(
+    r"(?:late|past due|overdue|delinquent|dpd)[ (]*\d.*|[\d+ -]+dpd", re.IGNORECASE
+)
+"""These are running, and keep their own names so that a setting can count some as defaults."""
 _OFF_POLICY = re.compile(r"does not meet the credit policy\W+status\W+", re.IGNORECASE)
 
 
@@ -106,6 +110,7 @@ class Statuses:
                 or flags.get(synonyms("flag").get(key, ""))
                 or synonyms("status").get(key)
                 or synonyms("not_a_loan").get(key)
+                or (cell if _OVERDUE.fullmatch(cell) else None)
             )
             if known and cell and key != fold(known) and known != NEVER_LENT:
                 self.aliases[cell] = known

@@ -89,6 +89,7 @@ def damage_explained(name: str) -> Iterator[None]:
     except (
         EOFError,
         OSError,
+        OverflowError,
         RuntimeError,
         ValueError,
         lzma.LZMAError,

@@ -118,6 +118,10 @@ def test_rows_that_are_not_loans_are_skipped_and_reported(read):
     )
 
 
+def test_a_subtotal_of_flags_is_not_a_loan(read):
+    assert len(read("grade,amount,default\nA,5,1\nA,5,0\nA Total,10,1").loans) == 2
+
+
 def test_each_of_several_files_is_read_in_its_own_way(read):
     imported = read("amount,rate,status\n1,13.5,Paid", "Status;ROI;Grade\nNPA;0,2;B")
     assert imported.loans["int_rate"].tolist() == [13.5, 20]

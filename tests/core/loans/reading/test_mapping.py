@@ -17,6 +17,7 @@ def statuses(imported):
         ("status", "P I F,CHGOFF,Active", ["Fully Paid", "Charged Off", "Current"]),
         ("status", "Closed,NPA,Rejected", ["Fully Paid", "Default"]),
         ("is_default", "1,0.0,TRUE,No", ["Default", "Not Defaulted"] * 2),
+        ("Account State", "Completed,Past Due (1-15 days)", ["Fully Paid", "Past Due (1-15 days)"]),
         ("repaid", "Y,N", ["Fully Paid", "Default"]),
     ],
 )

@@ -158,6 +158,8 @@ def test_the_ambiguous_is_refused_until_mapped(
 @pytest.mark.parametrize(
     ("heading", "cells", "words"),
     [
+        ("month", ["1", "12"], "does not show from when"),
+        ("rate", ["0.9", "0.85"], "fractions or percents"),
         ("date", ["15-Dec", "30-Dec"], "with no year"),
         ("date", ["13/02/2015", "02/13/2015"], "day or the month first"),
         ("amount", ["low", "high", "5"], "“low” on line 2"),
