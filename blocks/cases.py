@@ -7,7 +7,14 @@ from blocks.excerpts import shortened
 from blocks.kit import Block, Span
 from blocks.steps import step_elements
 from core.answer import Answer, Step
-from core.cases.results import CaseCard, CaseExcerpts, Outcome, SimilarCase, SimilarCases
+from core.cases.results import (
+    VOTERS_SHOWN,
+    CaseCard,
+    CaseExcerpts,
+    Outcome,
+    SimilarCase,
+    SimilarCases,
+)
 
 _EXPLAINED = 3
 _ROLES = ("Facts", "Issue", "Reasoning")
@@ -61,6 +68,8 @@ def _why(number: int, case: SimilarCase) -> list[Block]:
 
 
 def _outcome(answer: Answer, data: Outcome) -> list[Block]:
+    first = answer.query.page * VOTERS_SHOWN
+    shown = data.cases[first : first + VOTERS_SHOWN]
     shares: list[list[Span]] = [
         [kit.bold(f"{name} {share:.0%}"), f" · base rate {data.base_rate[name]:.0%}"]
         for name, share in data.distribution.items()
@@ -71,7 +80,7 @@ def _outcome(answer: Answer, data: Outcome) -> list[Block]:
             f"{voter.outcome} ({voter.disposition.replace('_', ' ')})",
             f"{voter.overall_similarity:.2f}",
         ]
-        for number, voter in enumerate(data.cases, start=1)
+        for number, voter in enumerate(shown, start=first + 1)
     ]
     return [
         kit.paragraph(answer.summary),

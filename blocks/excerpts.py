@@ -11,6 +11,7 @@ from core.cases.results import CaseExcerpts, Excerpt
 
 _TITLE_CHARS = 120
 _CONTEXT_CHARS = 110
+_PARAGRAPH_CHARS = 600
 _SEARCH_CHARS = 3400
 _ONE_CASE_CHARS = 4800
 """The quoted text that a message has room for, beside all that surrounds it."""
@@ -53,15 +54,42 @@ def _one_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
     limit = _longest(data.excerpts, _ONE_CASE_CHARS)
     for role in ROLES:
         spans: list[Span] = []
-        for excerpt in data.excerpts:
-            if excerpt.role == role:
-                spans += _quoted(excerpt, marks(excerpt), limit, first=not spans)
+        for run in _runs([excerpt for excerpt in data.excerpts if excerpt.role == role]):
+            text = " ".join(shortened(excerpt.text, limit) for excerpt in run)
+            whole = run[0].but(text=text, confidence=min(excerpt.confidence for excerpt in run))
+            label = marks(whole)
+            if len(run) > 1 and not (whole.page or whole.paragraph):
+                span = f"sentences {whole.sentence_index}–{run[-1].sentence_index}"
+                label = label.replace(whole.where, span)
+            spans += _quoted(whole, label, len(text), first=not spans)
         if spans:
             heading = "No role" if role == "None" else role
             drawn.append(kit.quotation(*spans, heading=[kit.bold(heading)]))
     if data.provisions:
         drawn.append(kit.paragraph(kit.bold("Cites "), ", ".join(data.provisions)))
     return drawn
+
+
+def _runs(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
+    """Sentences that follow one another and share their marks read as one paragraph."""
+    runs: list[list[Excerpt]] = []
+    for excerpt in excerpts:
+        if runs and _continues(runs[-1], excerpt):
+            runs[-1].append(excerpt)
+        else:
+            runs.append([excerpt])
+    return runs
+
+
+def _continues(run: Sequence[Excerpt], excerpt: Excerpt) -> bool:
+    last = run[-1]
+    alike = ("page", "paragraph", "labelled_by", "weak")
+    return (
+        excerpt.sentence_index == last.sentence_index + 1
+        and all(getattr(excerpt, name) == getattr(last, name) for name in alike)
+        and not (run[0].before or run[0].after or excerpt.after)
+        and sum(len(earlier.text) for earlier in run) < _PARAGRAPH_CHARS
+    )
 
 
 def _quoted(excerpt: Excerpt, label: str, limit: int, *, first: bool) -> list[Span]:

@@ -7,6 +7,9 @@ from core.cases.judgment import Disposition, Labeller
 from core.query import Role
 from core.value import Value
 
+VOTERS_SHOWN = 7
+"""On a page of the outcome's table. Its `data` always has them all."""
+
 
 class CaseCard(Value):
     case_id: str

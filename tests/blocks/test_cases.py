@@ -6,7 +6,7 @@ from core.cases.judgment import ROLES
 from core.context import Context
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
 from tests.support.block_rules import faults, text_of
-from tests.support.judgments import DISMISSED, library
+from tests.support.judgments import CHEQUE_FACTS, DISMISSED, library
 
 LONG = "The borrower <!channel> *pledged* gold and " + "the lender sold it without notice, " * 40
 # Slack adds its own controls under an answer, and a receipt above an upload.
@@ -40,7 +40,8 @@ def cases(tmp_path_factory):
         (CaseSearchQuery(case_name="Lender"), "Which do you mean?"),
         (CaseSearchQuery(case_id="file_99"), "no judgment called"),
         (SimilarCasesQuery(case_id="file_1"), "both cite ICA s. 176"),
-        (CaseOutcomeQuery(case_id="file_1"), "base rate 100%"),
+        (CaseOutcomeQuery(case_id="file_1"), "More (13 left)"),
+        (CaseOutcomeQuery(case_id="file_1", page=9), "20. Consolidated"),
     ],
 )
 def test_every_answer_fits_a_message_whole(cases, query, shown):
@@ -49,3 +50,11 @@ def test_every_answer_fits_a_message_whole(cases, query, shown):
     assert faults(blocks) == []
     assert shown in text_of(blocks)
     assert "Shortened to fit" not in text_of(blocks)
+
+
+def test_consecutive_sentences_read_as_one_paragraph(tmp_path, monkeypatch):
+    monkeypatch.setenv("MUNSHI_ENCODER", "none")
+    with library(tmp_path) as (_, cases):
+        answer = cases.answer(CaseSearchQuery(case_id="file_1", roles=("Facts",)), Context())
+    words = text_of(render(answer).blocks)
+    assert " ".join(CHEQUE_FACTS) in words and "(sentences 3–5)" in words

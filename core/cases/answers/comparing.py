@@ -13,7 +13,7 @@ from core.cases.matter import Matter
 from core.cases.outcome import MOST_VOTERS, Vote, vote
 from core.cases.pairs import best_pairs
 from core.cases.provisions import provision_label
-from core.cases.results import Outcome, SentencePair, SimilarCase, SimilarCases, Voter
+from core.cases.results import VOTERS_SHOWN, Outcome, SentencePair, SimilarCase, SimilarCases, Voter
 from core.cases.similarity import Comparison, Neighbour
 from core.cases.wording import counted, full_stop
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
@@ -65,6 +65,7 @@ def outcome(desk: Desk, query: CaseOutcomeQuery, matter: Matter) -> Answer:
         ),
     )
     voters = [_voter(desk, neighbour) for neighbour in result.voters]
+    query = query.but(page=min(query.page, max(0, len(voters) - 1) // VOTERS_SHOWN))
     party = matter.entry.petitioner if matter.entry else None
     backtest = recorded_backtest()
     lines = [
@@ -99,7 +100,10 @@ def outcome(desk: Desk, query: CaseOutcomeQuery, matter: Matter) -> Answer:
         ),
         notes=(*notes, *_caveats(desk, matter)),
         source=parts.source(view.entries),
-        steps=(Step(label="Similar cases, and why", query=SimilarCasesQuery().but(**asked)),),
+        steps=(
+            *parts.more(query, remaining=len(voters) - (query.page + 1) * VOTERS_SHOWN),
+            Step(label="Similar cases, and why", query=SimilarCasesQuery().but(**asked)),
+        ),
         items=parts.briefs(voters),
     )
 
