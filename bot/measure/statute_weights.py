@@ -1,4 +1,4 @@
-"""Fits `core/statutes/wording/weights.toml`: run `python -m bot.measure.statute_weights`.
+"""Prints new tables for `core/statutes/wording/weights.toml`. Run it with `python -m`.
 
 Most of the training questions are the descriptions' own. Each is asked of an index that was built
 without it, and a few provisions lose their whole description, so that the weights do not rely
@@ -42,6 +42,8 @@ _PER_FOLD = 300
 _CANDIDATES = 40
 _LABELLED_WEIGHT = 3.0
 _PENALTIES = ("crowding", "passed_over", "replaced")
+# Holding a phrase back makes its provision look less asked about, which hides this signal's worth.
+_FLOORS = {"asked": 0.5}
 _SHRINKAGE = 2e-4
 _COST_OF_REFUSING = 2.5  # a question that can be answered, against answering one that cannot
 
@@ -148,7 +150,7 @@ def fit_ranking(cases: Sequence[Case], names: Sequence[str]) -> dict[str, float]
         gradient = np.einsum("csr,cr,c->s", signals, pull, share) + 2 * _SHRINKAGE * weights
         return float(-share @ kept[:, 0] + _SHRINKAGE * weights @ weights), gradient
 
-    bounds = [(None, 0) if name in _PENALTIES else (0, None) for name in names]
+    bounds = [(None, 0) if name in _PENALTIES else (_FLOORS.get(name, 0), None) for name in names]
     found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B")
     return {name: round(float(w), 2) for name, w in zip(names, found.x, strict=True) if w}
 

@@ -18,7 +18,7 @@ _FILE = "adapter.npz"
 _RIDGE = 3.0
 _IDENTITY = 0.7  # what the map falls back to where there are no phrases to learn from
 _TITLE_SHARE = 0.5
-_OWN_PHRASES, _NEIGHBOURS = 5, 20
+_NEIGHBOURS = 15
 _BLOCK = 1024
 
 
@@ -43,7 +43,8 @@ class Adapter:
         title, law, plain = (centres_of(kind) for kind in Kind)
         centres = np.where((index.acts == "")[:, None], plain, _unit(law + _TITLE_SHARE * title))
         phrases = vectors[index.kinds == Kind.PLAIN]
-        targets = centres[families[index.kinds == Kind.PLAIN]]
+        described = families[index.kinds == Kind.PLAIN]
+        targets = centres[described]
         prior = _RIDGE * np.eye(vectors.shape[1], dtype=np.float32)
         mapping = np.linalg.solve(
             phrases.T @ phrases + prior, phrases.T @ targets + _IDENTITY * prior
@@ -52,8 +53,9 @@ class Adapter:
         if len(phrases) > _NEIGHBOURS:
             overall = _unit(centres + plain)
             for start in range(0, index.rows, _BLOCK):
-                nearest = np.sort(overall[start : start + _BLOCK] @ phrases.T, axis=1)
-                crowding[start : start + _BLOCK] = nearest[:, -_NEIGHBOURS:-_OWN_PHRASES].mean(1)
+                rows = slice(start, start + _BLOCK)
+                cosines = (overall[rows] @ phrases.T) * (index.successors[rows, None] != described)
+                crowding[rows] = np.sort(cosines, axis=1)[:, -_NEIGHBOURS:].mean(axis=1)
         return cls(mapping, centres, crowding)
 
     @classmethod
@@ -65,7 +67,8 @@ class Adapter:
         np.savez(folder / _FILE, mapping=self.mapping, centres=self.centres, crowding=self.crowding)
 
     def affinity(self, question: Vectors) -> Vectors:
-        return self.centres @ _unit(question @ self.mapping)
+        cosines: Vectors = self.centres @ _unit(question @ self.mapping)
+        return cosines
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -9,7 +9,7 @@ from core.statutes.cues import ASKS_PUNISHMENT
 from core.statutes.excerpts import excerpt, part_span
 from core.statutes.intent import Detection
 from core.statutes.question import MAX_SEARCH_CHARS, Question
-from core.statutes.results import RetrievalStrategy, Source, StatuteResult
+from core.statutes.results import Method, RetrievalStrategy, Source, StatuteResult
 from core.statutes.selection import Pick, Selection, is_weak
 from core.statutes.snapshot import Snapshot
 from core.statutes.sources import loaded_acts, need_of, notes_on, opening, source_line, source_of
@@ -60,6 +60,9 @@ class Composer:
             if sum(bool(pick.side or pick.cited) for pick in shown) < 2:
                 summary += phrasing.force_of(self._snapshot, shown[0].provision)
         notes = [*selection.problems, *self._missing_parts(shown), phrasing.more_in_words(more)]
+        named = selection.ranking.doubt.named if selection.ranking else None
+        if named and named.law:
+            notes.insert(0, f"This answer leaves out {named.name}. For that, see {named.law}.")
         answer = self._framed(selection, "answered", summary, shown, sources, notes, more=more)
         if not more:
             return answer
@@ -74,7 +77,7 @@ class Composer:
         if selection.problems:
             summary = " ".join(dict.fromkeys(selection.problems))
         elif doubt and doubt.subject and nearest and is_weak(nearest[0], 0):
-            law = f" Look in {doubt.subject.law}." if doubt.subject.law else ""
+            law = f" See {doubt.subject.law}." if doubt.subject.law else ""
             summary = (
                 f"That seems to be about {doubt.subject.name}, "
                 f"which the loaded Acts do not cover.{law}"
@@ -93,8 +96,6 @@ class Composer:
 
     def _ask_which(self, selection: Selection) -> Answer:
         choices = selection.choices
-        if selection.ranking is None:
-            choices = tuple(sorted(choices, key=lambda provision: not provision.in_force))
         summary = f"{len(choices)} loaded Acts have a section {choices[0].section}. Which one?"
         answer = self._framed(selection, "needs_input", summary, [], [], [])
         return answer.but(
@@ -172,7 +173,7 @@ class Composer:
             whole = not (sources[0].cut_before or sources[0].cut_after)
             steps = phrasing.steps_from(snapshot, provisions[0], whole=whole)
             steps += phrasing.menu_of(provisions[1:10], "Open in full")
-        searched = "keywords" if ranking and ranking.without_vectors else "hybrid"
+        searched: Method = "keywords" if ranking and ranking.without_vectors else "hybrid"
         return Answer(
             query=self._query,
             status=status,

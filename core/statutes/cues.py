@@ -5,16 +5,22 @@ import re
 from core.search.keywords import stems
 from core.statutes import wording
 
+_TABLE = wording.table("cues")
 _PATTERNS = {
     name: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
-    for name, pattern in wording.table("cues")["patterns"].items()
+    for name, pattern in _TABLE["patterns"].items()
 }
 DEFINITION = _PATTERNS["definition"]
 PUNISHMENT = _PATTERNS["punishment"]
 PERIOD = _PATTERNS["period"]
 ASKS_PUNISHMENT = _PATTERNS["asks_punishment"]
+AMOUNT = _PATTERNS["amount"]
+ASKS_AMOUNT = _PATTERNS["asks_amount"]
+FORMAL_TITLE = _PATTERNS["formal_title"]
 _QUOTED_TERM = _PATTERNS["quoted_term"]
-_FILLER = frozenset(stems(wording.table("cues")["filler"]))
+_KIND_OF = re.compile(r"(?i)^(?:contract|doctrine|right) of ")
+FAINT = frozenset(stems(_TABLE["faint"]))
+_FILLER = frozenset(stems(_TABLE["filler"])) | FAINT
 
 
 def topic_stems(text: str) -> list[str]:
@@ -29,6 +35,13 @@ def term_key(words: str) -> str:
 def quoted_terms(line: str) -> set[str]:
     found = _QUOTED_TERM.finditer(line)
     return {term_key(match["term"] or match["bare"]) for match in found} - {""}
+
+
+def headwords(phrase: str) -> set[str]:
+    """What a description opens by naming: "Pledge or pawn: …", "Contract of guarantee: …"."""
+    head, colon, _ = phrase.partition(":")
+    names = re.split(r", | or | and ", head) if colon else []
+    return {term_key(form) for name in names for form in (name, _KIND_OF.sub("", name))} - {""}
 
 
 def defined_terms(title: str, text: str) -> set[str]:

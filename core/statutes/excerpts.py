@@ -17,6 +17,8 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _WORD = re.compile(r"[^\W_]+")
 _SUBSECTION = re.compile(r"\(\d+[A-Z]*\)")
 _CLAUSE = re.compile(r"\([a-z]{1,4}\)")
+_ROMAN = re.compile(r"\([ivx]+\)")
+_LETTERED = re.compile(rf"(?!{_ROMAN.pattern}){_CLAUSE.pattern}")
 _ASIDE = re.compile(r"(?i)illustrations?\b")
 _AFTERWORD = re.compile(r"(?i)illustrations?\b|explanation|exception|provided\b")
 _OPEN_END = re.compile(r"(?:[—–:,;-]|\b(?:and|or))$")
@@ -37,6 +39,7 @@ class Need:
     terms: Mapping[str, float] = field(default_factory=dict)
     """Stems and their weights."""
     punishment: bool = False
+    amount: bool = False
     cited_part: str = ""
     """A sub-section that the asker cited."""
     likely_part: str = ""
@@ -50,6 +53,8 @@ class Need:
             return cues.PERIOD
         if self.punishment:
             return cues.PUNISHMENT
+        if self.amount:
+            return cues.AMOUNT
         return cues.DEFINITION if self.intent in ("definitional", "comparative") else None
 
 
@@ -92,7 +97,7 @@ def part_span(text: str, part: str) -> Span | None:
         found = opening.search(text, start, end)
         if found is None:
             return None
-        sibling = _SUBSECTION if number[1].isdigit() else _CLAUSE
+        sibling = _sibling_of(number)
         following = re.compile(rf"\n{sibling.pattern}").search(text, found.end(), end)
         start, end = found.start(), following.start() if following else end
     return start, end
@@ -102,6 +107,13 @@ def periods_in(text: str) -> list[str]:
     """The time limits that a text sets, leaving out terms of imprisonment."""
     found = (m for m in cues.PERIOD.finditer(text) if not _is_sentence(text, m.start()))
     return list(dict.fromkeys(match[0] for match in found))
+
+
+def _sibling_of(number: str) -> re.Pattern[str]:
+    """After clause (c), "(i)" opens a sub-clause. After (h), it is the next clause."""
+    if number[1].isdigit():
+        return _SUBSECTION
+    return _CLAUSE if _ROMAN.match(number) or number in ("(h)", "(u)", "(w)") else _LETTERED
 
 
 def _is_sentence(text: str, position: int) -> bool:
@@ -177,10 +189,11 @@ def _grown(text: str, spans: Sequence[Span], best: int, need: Need, limit: int) 
         if not (steps or unfinished or graded or following.startswith("Provided")):
             break
         last += 1
-    while last > best and _LEAD_IN.search(lines[last]):
+    while last > best and _LEAD_IN.search(lines[last].removesuffix(":")):
         last -= 1
     start, end = spans[first][0], spans[last][1]
-    if _LEAD_IN.search(lines[last]):  # rather part of the first clause than none of it
+    if _LEAD_IN.search(lines[last]) and not text[end:].lstrip().startswith("Provided"):
+        # Rather part of the first clause than none of it.
         end = max(end, text.rfind(" ", end, start + limit))
     return start, end
 
@@ -202,12 +215,14 @@ def _window(text: str, line: Span, need: Need, limit: int) -> Span:
 
 
 def _marks(shown: str, need: Need) -> tuple[Span, ...]:
-    """The period or the punishment, then the first use of each word of the question."""
+    """The period, punishment or amount, then the first use of each word of the question."""
     marks: list[Span] = []
     if need.cue in (cues.PERIOD, cues.PUNISHMENT):
         periods = cues.PERIOD.finditer(shown)
         sentence = need.cue is cues.PUNISHMENT
         marks += [m.span() for m in periods if _is_sentence(shown, m.start()) == sentence]
+    elif need.cue is cues.AMOUNT:
+        marks += [match.span() for match in cues.AMOUNT.finditer(shown)]
     unmarked = {stem for stem, weight in need.terms.items() if weight == 1}
     for word in _WORD.finditer(shown):
         if not unmarked:

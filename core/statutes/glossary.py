@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from core.search.keywords import stems
 from core.statutes import wording
-from core.statutes.cues import topic_stems
+from core.statutes.cues import FAINT, topic_stems
 
 _WORD = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)?")
 _LONGEST_TERM = 3
@@ -60,7 +60,7 @@ def expand(text: str, *, knows: Callable[[str], bool], words: Sequence[str]) -> 
     typed = _WORD.sub(mended, text)
     text = _WORD.sub(spelled_out, typed)
     every = stems(typed)
-    terms = dict.fromkeys(topic_stems(text), _SYNONYM_WEIGHT)
+    terms = dict.fromkeys([*topic_stems(text), *filter(FAINT.__contains__, every)], _SYNONYM_WEIGHT)
     for size in range(1, _LONGEST_TERM + 1):
         for start in range(len(every) - size + 1):
             legal = synonyms.get(tuple(every[start : start + size]), ())

@@ -1,6 +1,7 @@
 """The passages and their keyword indexes: a generation that follows the loaded Acts."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,15 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
+from core.errors import UnavailableError
 from core.search.keywords import KeywordIndex
 from core.state import generations
 from core.statutes import wording
-from core.statutes.cues import PERIOD, PUNISHMENT, defined_terms
+from core.statutes.cues import FORMAL_TITLE, PERIOD, PUNISHMENT, defined_terms, headwords
 from core.statutes.passages import Kind, Passage, passages_of, searchable
 from core.statutes.provision import Key
 from core.statutes.snapshot import Snapshot
-from core.statutes.subjects import Subject, all_subjects, uncovered_subjects
+from core.statutes.subjects import Subject, uncovered_subjects
 
+log = logging.getLogger(__name__)
 KIND = generations.Kind("statute-index", format=1)
 _TABLE = "index.json"
 _USUAL = 2  # phrases, as credited to a provision of an Act that has no descriptions
@@ -35,11 +38,11 @@ class Index:
         self.stamp: str = generation.meta["stamp"]
         self.keys = [Key(*key) for key in table["keys"]]
         self.row_of = {key: row for row, key in enumerate(self.keys)}
-        self.subjects = [all_subjects()[n] for n in table["subjects"] if n in all_subjects()]
+        self.subjects = [Subject(*fields) for fields in table["subjects"]]
         self.rows = len(self.keys) + len(table["subjects"])
         self.words: list[str] = table["words"]
         self.definers: dict[str, list[int]] = table["definers"]
-        """For each defined term or title, as stems, the rows that define it."""
+        """For each defined term, title or headword, as stems, the rows that define it."""
 
         self.passage_of = {id_: number for number, id_ in enumerate(table["ids"])}
         self.owners = np.array(table["owners"])
@@ -50,14 +53,16 @@ class Index:
         self.acts = np.array([key.act for key in self.keys] + [""] * len(table["subjects"]))
         self.successors = np.array(table["successors"])
         """The row of the loaded provision that replaced each one, or else its own."""
-        self.replaced, self.punishes, self.sets_period = (
+        self.replaced, self.punishes, self.sets_period, formal = (
             np.isin(np.arange(self.rows), table[name])
-            for name in ("replaced", "punishes", "sets_period")
+            for name in ("replaced", "punishes", "sets_period", "formal")
         )
         phrases = np.bincount(self.owners[self.kinds == Kind.PLAIN], minlength=self.rows)
         self.described = phrases[self.successors] > 0
-        self.passed_over = ~self.described & np.isin(self.acts, self.acts[self.described])
-        """Not described, though others of its Act are: people seldom ask about it."""
+        self.passed_over = ~self.described & (
+            formal | np.isin(self.acts, self.acts[self.described])
+        )
+        """A formality, or not described though others of its Act are: people seldom ask of it."""
         usual = np.where(self.described & (self.acts != ""), phrases[self.successors], _USUAL)
         self.asked = np.log1p(np.where(self.passed_over, 0, usual), dtype=np.float32)
         """How much people ask about it, going by how many phrases describe it."""
@@ -74,22 +79,33 @@ class Index:
 class Indexes:
     def __init__(self, store: generations.Generations) -> None:
         self._store = store
-        self._live = generations.Live(store, KIND, Index)
+        self._open: Index | None = None
 
     def of(self, snapshot: Snapshot) -> Index:
         """Built here if need be, so that a load cut short before its index still answers."""
         stamp = stamp_of(snapshot.version)
-        index = self._live.get()
-        while index is None or index.stamp != stamp:
+        index = self._open
+        if index is None or index.stamp != stamp:
             with self._store.lock(KIND.name):
-                current = self._store.current(KIND)
-                if current is None or current.meta["stamp"] != stamp:
-                    with self._store.build(KIND) as draft:
-                        subjects = uncovered_subjects(snapshot)
-                        write_index(snapshot, subjects, passages_of(snapshot, subjects), draft.path)
-                        draft.meta["stamp"] = stamp
-                index = self._live.get()
+                index = self._open = self._stored(stamp) or self._built(snapshot, stamp)
         return index
+
+    def _stored(self, stamp: str) -> Index | None:
+        if self._open and self._open.stamp == stamp:
+            return self._open  # another thread opened it while this one waited
+        try:
+            current = self._store.current(KIND)
+            return Index(current) if current and current.meta["stamp"] == stamp else None
+        except (UnavailableError, OSError, ValueError, EOFError):
+            log.warning("The statute index is damaged, and is being built again")
+            return None
+
+    def _built(self, snapshot: Snapshot, stamp: str) -> Index:
+        subjects = uncovered_subjects(snapshot)
+        with self._store.build(KIND) as draft:
+            write_index(snapshot, subjects, passages_of(snapshot, subjects), draft.path)
+            draft.meta["stamp"] = stamp
+        return Index(draft)
 
 
 def write_index(
@@ -111,9 +127,13 @@ def write_index(
             successors[row] = next((twin for twin in twins if twin is not None), row)
         for term in defined_terms(provision.title, provision.text):
             definers[term].append(row)
+    for passage in passages:
+        if passage.kind == Kind.PLAIN and passage.act:
+            for term in headwords(passage.text):
+                definers[term].append(passage.owner)
     table = {
         "keys": list(row_of),
-        "subjects": [subject.name for subject in subjects],
+        "subjects": [(subject.name, subject.law, subject.cues) for subject in subjects],
         "words": sorted(set(re.findall(r"[a-z]{5,}", " ".join(gists).lower()))),
         "definers": definers,
         "ids": [passage.id for passage in passages],
@@ -123,6 +143,7 @@ def write_index(
         "parts": [passage.part for passage in passages],
         "successors": successors,
         "replaced": [row for row, p in enumerate(provisions) if not p.in_force],
+        "formal": [row for row, p in enumerate(provisions) if FORMAL_TITLE.match(p.title)],
         "punishes": [row for row, p in enumerate(provisions) if PUNISHMENT.search(p.text)],
         "sets_period": [row for row, p in enumerate(provisions) if PERIOD.search(p.text)],
     }

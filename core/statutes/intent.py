@@ -12,12 +12,13 @@ from core.statutes.settings import StatuteSettings
 from core.value import Value
 
 _EDGE_CHARS = 300  # cues sit at a question's start or end, and some patterns are quadratic
-_CLAUSE = re.compile(r"[,;:?!]|\.\s(?!\d)|\s[-–—]+\s|[–—]")
+_CLAUSE = re.compile(r"[,;:?!]|(?<!\bv)(?<!\bvs)\.\s(?!\d)|\s[-–—]+\s|[–—]")
 _PLEASANTRY = re.compile(
     r"^(?:(?:hi|hey|hello|ok|okay|so|and|but|also|then|now|please|pls|plz|kindly|quick question|"
     r"(?:can|could|would) (?:you|u)|any idea|do you know|munshi)\b\s*)+"
 )
 _CONTRACTION = re.compile(r"\b(what|who|how|where|when)'?s\b")
+_TELLING = 0.4  # weaker cues are only the shape of a sentence, and are not reported
 _SUPPORT = 0.2
 _DOUBT = 0.2
 
@@ -60,12 +61,14 @@ class IntentDetector:
             return Detection(intent=intent)
         best = own[0][0]
         rival = max((cue.strength for cue, _ in found if cue.intent != intent), default=0.0)
-        support = _SUPPORT * (1 - best) * min(len(own) - 1, 2)
+        support = (
+            _SUPPORT * (1 - best) * min(sum(strength >= _TELLING for strength, _ in own[1:]), 2)
+        )
         doubt = _DOUBT * max(0.0, 1 - 5 * max(best - rival, 0.0))
         return Detection(
             intent=intent,
             confidence=round(max(best + support - doubt, 0.0), 2),
-            matched=tuple(dict.fromkeys(words for _, words in own)),
+            matched=tuple(dict.fromkeys(w for strength, w in own if strength >= _TELLING)),
         )
 
     def _found(self, text: str) -> list[tuple[_Cue, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.answer import Step
 from core.citations import Citation, label
 from core.query import Intent
+from core.statutes.cues import DEFINITION
 from core.statutes.excerpts import periods_in
 from core.statutes.provision import Provision
 from core.statutes.results import Quote, Source
@@ -46,12 +47,16 @@ def summary_of(intent: Intent, sources: Sequence[Source], *, cited: int) -> str:
         return f"{'Compare' if intent == 'comparative' else 'See'} {' and '.join(named)}."
     if first.other_side or " · " in (first.side or ""):
         return f"Both are dealt with in {cite(first)}."
-    periods = periods_in(first.excerpt) if intent == "temporal" else []
+    rule, proviso, _ = first.excerpt.partition("\nProvided")
+    periods = periods_in(rule) if intent == "temporal" else []
     if len(periods) == 1:
+        qualified = ", with a qualification" if proviso or first.followed_by else ""
         period = periods[0] if first.summary else f"“{periods[0]}”"
-        return f"The time limit in {cite(first)} is {period}."
+        return f"The time limit in {cite(first)} is {period}{qualified}."
     if cited:
         return f"{cite(first)[0].upper()}{cite(first)[1:]}."
+    if intent == "definitional" and not (first.summary or DEFINITION.search(first.excerpt)):
+        return _LEADS["unknown"].format(cite(first))
     return _LEADS[intent].format(cite(first))
 
 

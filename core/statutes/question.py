@@ -18,6 +18,7 @@ _MAX_SIDES = 3
 
 @dataclass(frozen=True)
 class Question:
+    typed: str
     text: str
     """What is searched for: the question without its count and the names of Acts."""
     topic: str
@@ -47,13 +48,14 @@ def parse(query: StatuteQuery, snapshot: Snapshot) -> Question:
             text = f"{text[: asked.start()]} {text[asked.end() :]}".strip()
     citations = snapshot.citations(text)[:_MAX_CITATIONS]
     mentions = snapshot.find_acts(text)
-    topic = _without(text, [*citations, *mentions])
+    topic = without(text, [*citations, *mentions])
     # One word more is the noun itself: "section 138 case" alone still asks for section 138.
     describes = _patterns("described_by_citation")[0] if len(topic_stems(topic)) > 1 else None
     context = tuple(c for c in citations if describes and describes.match(text, c.end))
     given = [snapshot.resolve_act(act) or act for act in query.acts]
     return Question(
-        text=_without(text, mentions) if topic_stems(topic) else text,
+        typed=text,
+        text=without(text, mentions) if topic_stems(topic) else text,
         topic=topic,
         cited=tuple(citation for citation in citations if citation not in context),
         context=context,
@@ -75,7 +77,7 @@ def sides_of(text: str) -> list[str]:
     return []
 
 
-def _without(text: str, spans: Iterable[Citation | ActMention]) -> str:
+def without(text: str, spans: Iterable[Citation | ActMention]) -> str:
     letters = list(text)
     for span in spans:
         lead = re.search(r"(?i)\b(?:under|in|of|per)\s(?:the\s)?$", text[: span.start])

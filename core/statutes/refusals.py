@@ -27,6 +27,11 @@ class Doubt:
     """What the question seems to be about instead."""
     evidence: dict[str, float]
 
+    @property
+    def named(self) -> Subject | None:
+        """The subject, if the question names it in so many words."""
+        return self.subject if self.evidence.get("subject_cued") else None
+
 
 def assess(
     text: str,

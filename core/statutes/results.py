@@ -5,6 +5,8 @@ from typing import Literal
 from core.query import Intent
 from core.value import Value
 
+Method = Literal["citation", "hybrid", "keywords"]
+
 
 class Quote(Value):
     """One unbroken span of a provision's text."""
@@ -71,4 +73,4 @@ class StatuteResult(Value):
     sources: tuple[Source, ...] = ()
     more_provisions: int = 0
     """How many more reach the threshold."""
-    method: Literal["citation", "hybrid", "keywords"] = "citation"
+    method: Method = "citation"

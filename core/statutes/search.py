@@ -19,6 +19,7 @@ from core.statutes.signals import Nearness, Scores, Signals, gather
 _NEAREST = 100
 _MOST_MATCHES = 40
 _SUREST = 0.99  # only a citation is certain
+_UNRANKED = 3.0  # how far behind to put what another search left out
 _SURVEY_SPREAD = 3.0
 
 
@@ -59,13 +60,17 @@ class Ranking:
         ]
 
     def score(self, key: Key) -> float:
+        """That of its successor, for a provision that one stands for."""
         row = self.index.row_of.get(key)
-        return -np.inf if row is None else float(self.scores[row])
+        if row is None:
+            return -np.inf
+        return float(max(self.scores[row], self.scores[self.index.successors[row]]))
 
     def leaning_on(self, other: Self, weight: float) -> Self:
         doubt = max(self.doubt, other.doubt, key=lambda doubt: doubt.confidence)
-        scores = (self.scores + weight * other.scores) / (1 + weight)
-        return replace(self, scores=scores, doubt=doubt)
+        support = np.where(np.isfinite(other.scores), other.scores, other.scores.max() - _UNRANKED)
+        scores = (self.scores + weight * support) / (1 + weight)
+        return replace(self, scores=scores.astype(np.float32), doubt=doubt)
 
     def favouring(self, keys: Iterable[Key], by: float) -> Self:
         scores = self.scores.copy()

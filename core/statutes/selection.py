@@ -6,9 +6,10 @@ from itertools import islice
 
 from core.citations import Citation
 from core.query import Intent
+from core.statutes.cues import topic_stems
 from core.statutes.lookup import Lookup, look_up, not_loaded
 from core.statutes.provision import Key, Provision
-from core.statutes.question import Question, sides_of
+from core.statutes.question import Question, sides_of, without
 from core.statutes.refusals import TRUSTED
 from core.statutes.search import Ranking, Searcher
 from core.statutes.snapshot import Snapshot
@@ -19,6 +20,8 @@ _NEAR_THE_TOP = 4.0
 _CONTEXT = 1.5
 _SAME_PROVISION = 1.5
 _WHOLE_QUESTION = 0.6
+
+_SAVINGS = "repeal and savings"
 
 
 @dataclass(frozen=True)
@@ -97,8 +100,12 @@ class Selector:
     def _cited(self, citation: Citation, question: Question, ranking: Ranking | None) -> Lookup:
         acts = [citation.act] if citation.act else question.acts
         found = look_up(self._snapshot, acts, citation.section)
-        if not found.choices or ranking is None:
+        if not found.choices:
             return found
+        if ranking is None:
+            index = self._searcher.index
+            asked = {key: index.asked[row] for key, row in index.row_of.items()}
+            return Lookup(choices=tuple(sorted(found.choices, key=lambda p: -asked.get(p.key, 0))))
         choices = sorted(found.choices, key=lambda p: -ranking.score(p.key))
         best, next_best = (ranking.score(provision.key) for provision in choices[:2])
         near_the_top = ranking.scores.max() - best <= _NEAR_THE_TOP
@@ -107,14 +114,23 @@ class Selector:
         return Lookup(choices=tuple(choices))
 
     def _sides(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
-        sides = sides_of(question.text)
-        if not sides:
-            return self._old_and_new(question, whole, acts)
+        if picks_by_code := self._old_and_new(question, whole, acts):
+            return picks_by_code
+        sides = sides_of(question.typed)
+        # "Review vs revision under the CPC" names an Act for both sides. "DRT vs IBC" does not.
+        names = [self._snapshot.find_acts(side) for side in sides]
+        for_both = bool(sides and topic_stems(without(sides[-1], names[-1])))
+        shared = acts if for_both and not (question.cited or any(names[:-1])) else ()
         picks: dict[Key, Pick] = {}
-        for side in sides:
+        for side, named in zip(sides, names, strict=True):
             if self._snapshot.citations(side):
                 continue
-            alone = self._searcher.rank(side, "comparative", acts=() if question.cited else acts)
+            mentions = [m for m in named if m.act in self._snapshot.acts]
+            within = [mention.act for mention in mentions] or shared
+            if topic_stems(topic := without(side, mentions)):
+                alone = self._searcher.rank(topic, "comparative", acts=within)
+            else:
+                alone = self._searcher.survey(within)
             ranking = alone.leaning_on(whole, _WHOLE_QUESTION)
             ranked = list(islice(self._picks(ranking, side=side), len(sides) + 1))
             fresh = next((pick for pick in ranked if pick.provision.key not in picks), None)
@@ -131,8 +147,12 @@ class Selector:
     def _old_and_new(self, question: Question, whole: Ranking, acts: Sequence[str]) -> list[Pick]:
         """A question that names a code and its successor compares a provision with its twin."""
         old = [code for code in acts if self._snapshot.acts[code].replaced_by in acts]
-        if not old or question.cited or not question.has_topic:
+        two_topics = question.has_topic and len(set(sides_of(question.text))) > 1
+        if not old or question.cited or two_topics:
             return []
+        if not question.has_topic:
+            new = [code for code in acts if code not in old]
+            return [*islice(self._picks(self._searcher.rank(_SAVINGS, "factual", acts=new)), 1)]
         before = self._searcher.rank(question.topic, "comparative", acts=old)
         now = islice(self._picks(whole, side="the law now"), 1)
         return [*now, *islice(self._picks(before, side="the law before"), 1)]

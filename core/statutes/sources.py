@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from core.citations import label
 from core.query import Intent, ProvisionQuery
-from core.statutes.cues import ASKS_PUNISHMENT
+from core.statutes.cues import ASKS_AMOUNT, ASKS_PUNISHMENT
 from core.statutes.excerpts import Need
 from core.statutes.lookup import act_title
 from core.statutes.passages import Kind
@@ -28,6 +28,7 @@ def need_of(provision: Provision, ranking: Ranking | None, intent: Intent, part:
         intent,
         terms=ranking.question.terms,
         punishment=bool(ASKS_PUNISHMENT.search(ranking.question.text)),
+        amount=bool(ASKS_AMOUNT.search(ranking.question.text)),
         cited_part=part,
         likely_part="" if plain is None else index.parts[plain],
         likely_span=(chunk[0], chunk[1]) if chunk else None,

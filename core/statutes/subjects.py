@@ -1,50 +1,55 @@
 """Subjects that people ask about and that the loaded Acts do not cover."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
+from core.citations import short_act_name
 from core.statutes import wording
+from core.statutes.descriptions import descriptions
 from core.statutes.snapshot import Snapshot
+
+_MOST_ASKED = 20
 
 
 @dataclass(frozen=True)
 class Subject:
     name: str
     law: str | None
-    """Where the answer would be found, if in an Indian law at all."""
-    covered_by: str | None
-    """Matches the title of an Act, or the label of a provision, that covers the subject."""
-    cues: re.Pattern[str] | None
-    phrases: tuple[str, ...]
+    """Where the answer would be found, if in a law at all."""
+    cues: str | None = None
+    """A regular expression for the words that name it."""
+    phrases: tuple[str, ...] = ()
 
     def named_in(self, text: str) -> bool:
-        return bool(self.cues and self.cues.search(text))
-
-
-@cache
-def all_subjects() -> dict[str, Subject]:
-    return {
-        name: Subject(
-            name=name,
-            law=entry.get("law"),
-            covered_by=entry.get("covered_by"),
-            cues=re.compile(rf"(?i)\b(?:{entry['cues']})\b") if "cues" in entry else None,
-            phrases=tuple(entry["phrases"]),
-        )
-        for name, entry in wording.table("subjects")["subjects"].items()
-    }
+        return bool(self.cues and re.search(rf"(?i)\b(?:{self.cues})\b", text))
 
 
 def uncovered_subjects(snapshot: Snapshot) -> list[Subject]:
-    loaded = "\n".join(
-        [
-            *(act.name for act in snapshot.acts.values()),
-            *(p.label for p in snapshot.provisions if not (p.section[:1].isdigit() or p.summary)),
-        ]
-    )
-    return [
-        subject
-        for subject in all_subjects().values()
-        if not (subject.covered_by and re.search(subject.covered_by, loaded, re.IGNORECASE))
-    ]
+    return [*_listed(snapshot), *_of_absent_acts(snapshot)]
+
+
+def _listed(snapshot: Snapshot) -> Iterator[Subject]:
+    titles = [act.name for act in snapshot.acts.values()]
+    scheduled = [p.label for p in snapshot.provisions if not p.section[:1].isdigit()]
+    loaded = "\n".join([*titles, *scheduled])
+    for name, entry in wording.table("subjects")["subjects"].items():
+        if not ("covered_by" in entry and re.search(f"(?im){entry['covered_by']}", loaded)):
+            yield Subject(name, entry.get("law"), entry["cues"], tuple(entry["phrases"]))
+
+
+def _of_absent_acts(snapshot: Snapshot) -> Iterator[Subject]:
+    """A described Act that is absent, whole or in part, is known by its most asked provisions."""
+    absent = defaultdict(list)
+    for description in sorted(descriptions(), key=lambda d: -len(d.phrases)):
+        keys = (description.key, *(twin.key for twin in snapshot.twins(*description.key)))
+        if not any(snapshot.get(*key) for key in keys):
+            absent[description.key.act].append(description.phrases[0])
+    predecessors = {act.replaced_by for act in snapshot.acts.values() if act.complete}
+    for code, phrases in absent.items():
+        if (code in snapshot.acts and snapshot.acts[code].complete) or code in predecessors:
+            continue
+        name = f"{'a part of ' * (code in snapshot.acts)}the {short_act_name(code)}"
+        law = "the public Acts, which `munshi pull statutes` gets"
+        yield Subject(name, law, phrases=tuple(phrases[:_MOST_ASKED]))

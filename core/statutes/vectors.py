@@ -26,22 +26,22 @@ class PassageVectors:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._opened: tuple[tuple[str, str], Adapter] | None = None
+        self._lost: str | None = None
 
     @property
     def space(self) -> Space:
         return Space(_NAMESPACE, self._home.search.encoder.fingerprint)
 
     def built(self, stamp: str) -> bool:
-        """By the record alone, so that asking does not open the store."""
-        record = self._home.generations.current(RECORD)
-        return record is not None and self._describes(record.meta, stamp)
+        """By the record and what searches have found, so that asking does not open the store."""
+        record = self._recorded()
+        return self._describes(record, stamp) and record["store"] != self._lost
 
     def build(self, index: Index, wanted: Callable[[], list[Passage]], progress: Progress) -> None:
         """Add what the store lacks, and remove what it should no longer hold."""
         encoder, store = self._home.search.encoder, self._home.search.statute_store
         with self._home.generations.lock(RECORD.name):
-            record = self._home.generations.current(RECORD)
-            before = record.meta if record else {}
+            before = self._recorded()
             if self._describes(before, index.stamp) and before["store"] == store.identity:
                 return
             encoder.embed_queries(["ready"])  # fail before anything old is dropped
@@ -82,10 +82,19 @@ class PassageVectors:
         if not self._describes(record.meta, stamp):
             raise UnavailableError(_UNBUILT)
         if record.meta["store"] != self._home.search.statute_store.identity:
+            self._lost = record.meta["store"]
             raise UnavailableError(_UNBUILT)
         adapter = Adapter.open(record.path)
+        self._lost = None
         self._opened = ((name, stamp), adapter)
         return adapter
+
+    def _recorded(self) -> dict[str, Any]:
+        try:
+            record = self._home.generations.current(RECORD)
+        except UnavailableError:
+            return {}  # lost, as when only the database was restored
+        return record.meta if record else {}
 
     def _describes(self, meta: dict[str, Any], stamp: str) -> bool:
         return bool(meta.get("stamp") == stamp and meta["encoder"] == self.space.encoder)

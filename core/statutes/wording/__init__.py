@@ -16,5 +16,5 @@ def table(name: str) -> dict[str, Any]:
 @cache
 def indexed_digest() -> str:
     """Of the files whose words go into the index, so that editing one rebuilds it."""
-    paths = [*sorted(FOLDER.glob("plain/*.toml")), FOLDER / "subjects.toml"]
+    paths = [*sorted(FOLDER.glob("plain/*.toml")), FOLDER / "subjects.toml", FOLDER / "cues.toml"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from bot.measure.statute_questions import read_questions
+from bot.measure.statute_weights import Case, Example, fit_ranking
+from core.errors import InputError
+
+
+def test_fitting_trusts_the_signal_that_finds_the_right_provision():
+    random = np.random.default_rng(0)
+    right = np.arange(10) == 0
+    cases = [
+        Case(
+            Example("", set(), 1.0),
+            {"telling": right + random.normal(0, 0.4, 10), "noise": random.normal(0, 1, 10)},
+            right,
+            {},
+        )
+        for _ in range(200)
+    ]
+    weights = fit_ranking(cases, ["telling", "noise"])
+    assert weights["telling"] > 3
+    assert weights.get("noise", 0) < 0.5
+
+
+def test_a_bad_line_of_questions_is_named(tmp_path):
+    path = tmp_path / "questions.jsonl"
+    path.write_text('{"q": "a", "intent": "factual", "gold": []}\n{"q": 1}\n')
+    with pytest.raises(InputError, match="Line 2"):
+        read_questions(path)
