@@ -8,7 +8,9 @@ from core.routing.message import CASE_ID, Message
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
 _BROAD = ("law.", "cases.", "credit.", "help.", "elsewhere.", "model.")
-_LOAN_TALK = frozenset(["metric", "field", "dimension", "grouping", "defaulted", "value", "ranked", "contrast"])
+_LOAN_TALK = frozenset(
+    ["metric", "field", "dimension", "grouping", "defaulted", "value", "ranked", "contrast"]
+)
 
 
 def features(message: Message) -> set[str]:

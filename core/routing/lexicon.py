@@ -1,5 +1,6 @@
 """Every phrase that the router knows: the vocabulary files, and the loaded book's own words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from core.routing.tokens import tokenise
 from core.vocabulary import BookVocabulary
 
 _SPAN_FILES = ("loans", "grammar")
+_INFLECTED = re.compile(r"(\w{4,})(?:ed|ing)")
 _MOST_VALUES = 2000
 """Of one dimension. A column with more holds identifiers, not words that people type."""
 _GRADES = {
@@ -49,6 +51,18 @@ class Lexicon:
     def spelled(self, dimension: str, value: Scalar) -> tuple[Scalar, ...]:
         """A built-in value as the book has it: "Late" may be two statuses, "TX" may be "Texas"."""
         return self._spellings.get((dimension, value), (value,))
+
+    def is_an_idle_verb(self, word: str) -> bool:
+        """Whether a word is the -ed or -ing form of filler, as "wondered" is."""
+        if not (form := _INFLECTED.fullmatch(word)):
+            return False
+        meanings = (
+            self.spans.meanings.get(stem) for stem in (form[1], f"{form[1]}e", form[1][:-1])
+        )
+        return any(
+            each and each.kind == "filler" and each.name in ("plain", "request")
+            for each in meanings
+        )
 
     def holders_of(self, value: str) -> dict[str, Scalar]:
         """The dimensions that hold a value, in any letter case, each with its own spelling."""

@@ -36,7 +36,11 @@ def decline(message: Message) -> UnknownQuery:
         )
         return UnknownQuery(reason=reason, suggestions=usual)
     about_loans = of_borrowers or not message.has("elsewhere.subject")
-    if about_loans and query.unsupported and (slots.metric or slots.foreign):
+    if (
+        about_loans
+        and query.unsupported
+        and (slots.metric or slots.foreign or reading.says("condition", "measure"))
+    ):
         return no_such_column(query, message)
     nearest = [put_into_words(query)] if about_loans and slots.says_something else []
     nearest += [_CASES, _LAW] if message.has("law.term", "law.lay") else []

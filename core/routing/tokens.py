@@ -16,7 +16,39 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _ABBREVIATIONS = frozenset(
-    ["amt", "approx", "avg", "bal", "dept", "dr", "emp", "etc", "excl", "inc", "incl", "int", "max", "min", "mo", "mos", "mr", "mrs", "ms", "mths", "nos", "pct", "pls", "rs", "sec", "util", "v", "viz", "vs", "yr", "yrs"]
+    [
+        "amt",
+        "approx",
+        "avg",
+        "bal",
+        "dept",
+        "dr",
+        "emp",
+        "etc",
+        "excl",
+        "inc",
+        "incl",
+        "int",
+        "max",
+        "min",
+        "mo",
+        "mos",
+        "mr",
+        "mrs",
+        "ms",
+        "mths",
+        "nos",
+        "pct",
+        "pls",
+        "rs",
+        "sec",
+        "util",
+        "v",
+        "viz",
+        "vs",
+        "yr",
+        "yrs",
+    ]
 )
 _MARKS = frozenset("·\n.,;:?!()[]{}\"'-—/|=<>+&%#@$₹€£×")
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise", "unwise"))

@@ -48,6 +48,8 @@ def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
         sure = max(legal, 1 - legal) >= _SURE and odds["statute"] + odds["unknown"] >= _SURE * total
         return Verdict("statute" if legal > _LEGAL else "unknown", sure)
     close = len(ranked) > 1 and odds[ranked[1]] > _CLOSE * best > _CLOSE * total / 3
+    # An answer about one case offers the other two kinds as buttons anyway.
+    close = close and not set(ranked[:2]) <= set(CASE_ROUTES)
     return Verdict(ranked[0], best >= _SURE * total, ranked[1] if close else None)
 
 
@@ -57,7 +59,13 @@ def _possible(message: Message) -> tuple[Route, ...]:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
     spans = message.spans
     rates = any(span.name == "default_rate" and span.text.endswith(" rate") for span in spans)
-    if rates and not message.has("elsewhere.action", "law.term", "cases.noun"):
+    phrased = any(
+        span.kind == "ranked" or (span.kind == "metric" and span.text.count(" ") > 1)
+        for span in spans
+    )
+    if (rates or (phrased and not message.strange)) and not message.has(
+        "elsewhere.action", "law.term", "cases.noun"
+    ):
         return ("cohort", "predict")
     routes: list[Route] = ["predict", "statute", "help", "unknown"]
     of_the_book = any(span.kind in SLOTS and not span.quantity for span in spans)

@@ -30,8 +30,12 @@ class CaseReading:
         if not about and has_facts:
             about = {"text": self._message.text}
         elif not about and last:
-            named = last.case_id or last.case_name
-            about = last.model_dump(include={"case_id", "case_name"} if named else {"text"})
+            one = last.case_id or last.case_name
+            about = last.model_dump(include={"case_id", "case_name"} if one else {"text"})
+        if len(named := dict.fromkeys(each.id for each in self._message.case_ids)) > 1:
+            others = ", ".join(each for each in named if each != about["case_id"])[:200]
+            remark = f"I take one case at a time, so this leaves out {others}."
+            about = about | {"remarks": (remark,)}
         if route == "case_search":
             return self._search(about, last if isinstance(last, CaseSearchQuery) else None)
         kind = SimilarCasesQuery if route == "similar_cases" else CaseOutcomeQuery

@@ -39,7 +39,7 @@ def may_name_a_case(message: Message) -> bool:
 def named_case(message: Message, content: list[int], find: FindCases) -> dict[str, str]:
     """A query's `case_id` or `case_name`, or nothing. `content` is the tokens that may be a name."""
     if message.case_ids:
-        typed = message.case_ids[0 if "instead" in message.words else -1].id
+        typed = message.case_ids[-1 if "not" in message.words[:3] else 0].id
         return {"case_id": _stored(typed, find) or typed}
     codes = [code for code in _CODE.findall(message.text) if not _ORDINARY.fullmatch(code)][:4]
     for code in codes:

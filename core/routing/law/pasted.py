@@ -38,4 +38,4 @@ def _are_facts(text: str, lexicon: Lexicon) -> bool:
     message = Message(text, lexicon)
     named = len(text) < _LONGEST_NAME and (message.case_ids or _PARTIES.search(text))
     figures = sum(bool(span.quantity) for span in message.spans)
-    return len(message.words) >= 3 and not named and not (figures and len(message.strange) < 2)
+    return len(message.words) >= 2 and not named and not (figures and len(message.strange) < 2)

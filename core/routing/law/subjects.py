@@ -112,10 +112,8 @@ def _asked(resolved: str, typed: str) -> StatuteQuery:
 def _asks_anew(own: Subject) -> bool:
     """Whether it brings a question of its own as well as a subject: "and what is theft?"."""
     rest = own.text.replace(own.words, "x")
-    return (
-        (own.asks
-        and detect_intent(rest).intent != "unknown")
-        or bool(re.search(r"(?i)\b(?:what|how|is|can|who|define|explain|tell)", rest))
+    return (own.asks and detect_intent(rest).intent != "unknown") or bool(
+        re.search(r"(?i)\b(?:what|how|is|can|who|define|explain|tell)", rest)
     )
 
 

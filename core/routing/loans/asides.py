@@ -79,7 +79,8 @@ def narrows(clause: list[Span]) -> bool:
                 return True
         elif (
             span.means("filler", "restrict")
-            or span.text in ("loans", "those", "meant", "i mean")
+            or span.text in ("loans", "meant", "i mean")
+            or (span.text == "those" and not following.means("filler", "plain"))
             or (span.means("filler", "people") and span.text not in _NOBODY_IN_PARTICULAR)
             or (span.kind == "not" and span.text.startswith(("ex", "leav", "omit", "with", "ign")))
         ):

@@ -12,7 +12,9 @@ from core.routing.loans.spans import Quantity, Span, at
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
 _SEPARATORS = frozenset(':=-("—')
 _LEFT_REACH, _RIGHT_REACH = 7, 4
-_BEFORE_A_RIGHT_CUE = frozenset(["in", "of", "as", "a", "an", "gross", "net", "worth", "total", "less", "more", "off"])
+_BEFORE_A_RIGHT_CUE = frozenset(
+    ["in", "of", "as", "a", "an", "gross", "net", "worth", "total", "less", "more", "off"]
+)
 
 
 class Binding(NamedTuple):
@@ -60,7 +62,7 @@ def _left(spans: list[Span], index: int, trusting: bool) -> Binding | None:
             distance += 0.7 if span.text in ("for", "with", "on", "in") else 0.25
         elif span.text in _SEPARATORS or span.text in (")", "to") or span.kind == "unit":
             distance += 0.25
-        elif span.kind == "word":
+        elif span.kind == "word" or span.text == "since":
             distance += 0.8
         else:
             break
@@ -111,6 +113,13 @@ def _option(
 
 def _suits(name: str, quantity: Quantity) -> bool:
     return field(name).takes(quantity) and not (quantity.per_year and name == "loan_amnt")
+
+
+def lives_on(spans: list[Span], index: int) -> bool:
+    """Whether a sum is an income by its place, as in "someone on 45k"."""
+    quantity = spans[index].quantity
+    placed = at(spans, index - 1).text == "on" and at(spans, index - 2).name == "people"
+    return placed and quantity is not None and quantity.unit == "money"
 
 
 def by_unit(quantity: Quantity) -> str | None:

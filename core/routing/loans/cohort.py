@@ -88,4 +88,5 @@ class CohortReading:
 
 
 def _is_superlative(span: Span) -> bool:
-    return span.kind in ("order", "ranked") and span.text not in ("most", "best", "least")
+    of_size = span.kind == "ranked" and not span.name.endswith("default_rate")
+    return of_size or (span.kind == "order" and span.text not in ("most", "least"))

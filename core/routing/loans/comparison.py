@@ -11,10 +11,8 @@ def read_comparison(spans: list[Span], slots: Slots) -> None:
     if holds(spans, "compare", "combined"):
         return
     for index, span in enumerate(spans):
-        if (
-            span.means("link", "vs")
-            or (span.text.rpartition(" ")[2] == "than"
-            and span.kind in ("compare", "bound"))
+        if span.means("link", "vs") or (
+            span.text.rpartition(" ")[2] == "than" and span.kind in ("compare", "bound")
         ):
             _read_sides(spans, index, slots)
     if not slots.compared and slots.filters:

@@ -1,7 +1,7 @@
 """The numbers of one application, each put in its field and in that field's units."""
 
 from core.query import PredictQuery
-from core.routing.loans.binding import bind, by_unit
+from core.routing.loans.binding import bind, by_unit, lives_on
 from core.routing.loans.fields import COUNTS, field, in_units_of
 from core.routing.loans.spans import Quantity, Span, after, at, before, holds, says, whole
 from core.routing.phrases import words
@@ -54,8 +54,7 @@ class Figures:
             too_long = quantity.number > _LONGEST_TERM_YEARS and quantity.bound != "over"
             name = "emp_length" if too_long or "term" in self.values else name
         elif name == "loan_amnt":
-            living_on = at(spans, index - 1).text == "on" and at(spans, index - 2).name == "people"
-            name = "annual_inc" if living_on or name in self.values else name
+            name = "annual_inc" if lives_on(spans, index) or name in self.values else name
         elif name is None and quantity.number % 1 and field("int_rate").expects(quantity):
             name = "int_rate"
         return None if name in self.values else name

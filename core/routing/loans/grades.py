@@ -86,6 +86,13 @@ def _is_grade(spans: list[Span], index: int, text: str, lexicon: Lexicon) -> boo
     labelled = label.means("dimension", "grade", "sub_grade")
     if not _GRADE.fullmatch(span.text):
         return labelled and span.kind == "word" and span.text.upper() in lexicon.values_of("grade")
+    if (
+        right.text == "."
+        and at(spans, index + 2).kind == "word"
+        and left.text == ":"
+        and not labelled
+    ):
+        return False  # An initial, in "Name: B. Rao".
     if span.text != "a":
         return True
     if right.means("dimension", "grade"):

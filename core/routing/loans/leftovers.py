@@ -85,17 +85,22 @@ def _starts_asking(spans: list[Span], index: int) -> bool:
 def _is_governed(spans: list[Span], index: int) -> bool:
     """Even in an aside, "for teachers" and "in Chicago" are conditions."""
     left, span = at(spans, index - 1), spans[index]
+    plural = span.text.endswith(("s", "men"))
     if span.kind == "condition":
-        return left.means("filler", "preposition", "restrict") or left.kind in ("by", "not")
+        governed = left.means("filler", "preposition", "restrict") or left.kind in ("by", "not")
+        return governed or (plural and span.name == "trait")
     noun = span.kind == "word" and not looks_like_a_verb(span)
-    return noun and left.text in ("for", "in", "among", "about")
+    described = plural and at(spans, index + 1).text in ("we", "who")
+    return noun and (described or left.text in ("for", "in", "among", "about"))
 
 
 def _is_the_askers_verb(spans: list[Span], index: int) -> bool:
     """The "conjure" of "could you conjure the default rate"."""
     span = spans[index]
-    after_a_subject = at(spans, index - 1).text in words("before_the_askers_verb")
-    return span.kind == "word" and after_a_subject and not span.text.endswith("s")
+    left, further = at(spans, index - 1), at(spans, index - 2)
+    infinitive = left.text == "to" and (is_wanting(further) or further.text in words("before_to"))
+    verb = infinitive or left.text in words("before_the_askers_verb")
+    return span.kind == "word" and verb and not span.text.endswith("s")
 
 
 def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:

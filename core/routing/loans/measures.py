@@ -3,7 +3,7 @@
 from typing import cast
 
 from core.query import Metric
-from core.routing.loans.fields import field
+from core.routing.loans.fields import FIELDS, field
 from core.routing.loans.slots import Slots
 from core.routing.loans.spans import Span, after, at, before, holds, says
 from core.routing.phrases import words
@@ -13,6 +13,8 @@ _VERBS: dict[str, Metric] = {
     **dict.fromkeys(("borrow", "borrowed", "borrowing", "lend", "lent"), "avg_loan_amount"),
     **dict.fromkeys(("pay", "paying", "charge", "charged", "charging"), "avg_interest_rate"),
 }
+_BANDS: dict[str | None, str | None] = {each.average: each.band for each in FIELDS.values()}
+_MEASURING = ("metric", "defaulted", "field", "contrast")
 _MORE_IS_BETTER = ("net_return", "avg_income", "loan_count", "total_amount")
 _NAMED, _IMPLIED, _HINTED, _GUESSED = range(4)
 """How plainly a span asks for a metric. The plainest wins, and then the first."""
@@ -27,17 +29,17 @@ def read_metric(spans: list[Span], slots: Slots, text: str) -> None:
         or (span.kind == "field" and before(spans, n).kind == "statistic")
     ]
     averaging = holds(spans, "statistic")
-    asks_how_much = averaging or says(spans, "much", "what")
-    rated = any(span.kind == "defaulted" or span.name == "default_rate" for span in rivals)
+    asks_how_much = averaging or says(spans, "much", "what", "than", "less than", "more than")
     candidates: list[tuple[int, int, Metric]] = []
+    caused = False
     for index, span in enumerate(spans):
         found: tuple[int, Metric] | None
-        if span.kind == "field":
+        if not caused and span.name not in slots.ranges and (band := _as_a_cause(spans, index)):
+            slots.group(band)
+            found, caused = None, True
+        elif span.kind == "field":
             others = any(rival is not span for rival in rivals)
             found = _of_a_field(spans, index, slots, text, others=others)
-        elif rated and span.name.endswith("avg_loan_amount") and span.text.endswith("loans"):
-            slots.group("amount_band")  # "Do bigger loans default more?"
-            found = None
         elif span.text in _VERBS and asks_how_much:
             lent = span.text in ("lend", "lent") and not averaging
             found = _HINTED, "total_amount" if lent else _VERBS[span.text]
@@ -48,6 +50,25 @@ def read_metric(spans: list[Span], slots: Slots, text: str) -> None:
         slots.metric = _refined(min(candidates)[2], spans, slots)
     elif holds(spans, "analysis", "gap") and slots.filters:
         slots.metric = "default_rate"
+
+
+def _as_a_cause(spans: list[Span], index: int) -> str | None:
+    """The band of the income in "do people with higher incomes get lower rates?"."""
+    span, left, right = spans[index], at(spans, index - 1), at(spans, index + 1)
+    if span.kind in ("ranked", "contrast"):
+        band = _BANDS.get(span.name.rpartition(" ")[2])
+        subject = span.text.endswith("loans") or right.name == "people" or left.text == "who"
+    elif span.kind == "field" or span.text == "earners":
+        band = field(span.name).band
+        graded = left.kind in ("degree", "vague")
+        leads = at(spans, index - 2).text in ("with", "for", "among", "do", "does", "are", "is", "")
+        subject = (graded and (leads or right.name == "people")) or right.text.removesuffix(
+            "s"
+        ) in words("relating")
+    else:
+        return None
+    effects = (s for s in spans if s is not span and s.kind in _MEASURING and s.name != span.name)
+    return band if subject and any(effects) else None
 
 
 def _of_a_phrase(spans: list[Span], index: int) -> tuple[int, Metric] | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.query import CohortQuery
 from core.routing.lexicon import Lexicon
-from core.routing.loans.binding import bind, by_unit
+from core.routing.loans.binding import bind, by_unit, lives_on
 from core.routing.loans.fields import COUNTS, field, in_units_of
 from core.routing.loans.spans import Quantity, Span, after, at, before, joined, muted, whole
 
@@ -22,6 +22,7 @@ def read_numbers(spans: list[Span], lexicon: Lexicon, last: CohortQuery) -> None
         name: str | None
         if binding := bound.get(index):
             name = binding.field
+            quantity = _with_a_labelled_end(spans, binding.cue, quantity)
             if not _is_also_asked_for(spans, binding.cue, index):
                 spans[binding.cue] = muted(spans[binding.cue])
         elif (
@@ -81,6 +82,15 @@ def _bounds_the_answer(spans: list[Span], index: int, quantity: Quantity) -> boo
     return at_least and counted and before(spans, index).kind != "field"
 
 
+def _with_a_labelled_end(spans: list[Span], cue: int, quantity: Quantity) -> Quantity:
+    """Reads "min amount: 10000" as a bound."""
+    label = at(spans, cue - 1)
+    if not quantity.exact or label.text not in ("min", "minimum", "max", "maximum"):
+        return quantity
+    spans[cue - 1] = muted(label)
+    return replace(quantity, high=None) if label.name == "lowest" else replace(quantity, low=None)
+
+
 def _is_also_asked_for(spans: list[Span], cue: int, index: int) -> bool:
     """In "average amount over 10k" or "by income over 50k" the field does two jobs."""
     asked = at(spans, cue - 1).kind in ("statistic", "by")
@@ -104,6 +114,8 @@ def _uncued(spans: list[Span], index: int, quantity: Quantity, last: CohortQuery
     beside = (at(spans, index - 1).kind, at(spans, index + 1).kind)
     if "condition" in beside and quantity.unit != "money":
         return None
+    if lives_on(spans, index):
+        return "annual_inc"
     earlier = [name for name in last.ranges if _fits(name, quantity)]
     a_term = quantity.unit in ("months", "years") and quantity.exact
     return earlier[-1] if earlier and not (a_term or quantity.per_year) else by_unit(quantity)

@@ -17,6 +17,9 @@ def numeral_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
     span, right = spans[index], at(spans, index + 1)
     if span.text == "half" and right.text == "a" and at(spans, index + 2).kind == "scale":
         return index + 2, _number(spans[index : index + 2], 0.5)
+    if span.text in ("six", "6") and right.text in ("figure", "figures"):
+        six_figures = Quantity(100_000, None, "money")
+        return index + 2, joined([span, right], "quantity", quantity=six_figures)
     if span.text == "a year" and at(spans, index - 1).name == "< high":
         under_one = Quantity(None, 1, "years", strict=("high",))
         return index + 1, joined([span], "quantity", quantity=under_one)

@@ -8,7 +8,7 @@ from core.routing.loans.dates import period_at, years_at
 from core.routing.loans.grades import grades_at
 from core.routing.loans.numerals import numeral_at
 from core.routing.loans.quantities import quantity_at, share_units
-from core.routing.loans.spans import Span, at, holds, joined, rewritten
+from core.routing.loans.spans import Span, at, holds, joined, muted, rewritten, says
 from core.routing.tokens import Token
 
 _DETERMINERS = frozenset(("a", "an", "the", "my", "our", "your", "this", "next", "tomorrow"))
@@ -27,6 +27,8 @@ def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
         spans = rewritten(spans, _occasion_at)
     spans = rewritten(spans, partial(state_at, text=text, lexicon=lexicon))
     spans = rewritten(spans, numeral_at)
+    if holds(spans, "compare", "compare") and not says(spans, "by"):
+        spans = rewritten(spans, _two_sides_at)
     if any(span.kind in _DATED for span in spans):
         spans = rewritten(spans, partial(period_at, lexicon=lexicon))
         spans = rewritten(spans, partial(years_at, lexicon=lexicon))
@@ -47,12 +49,32 @@ def _phrases(tokens: list[Token], lexicon: Lexicon) -> list[Span]:
             text = " ".join([each.text for each in covered])
             span = Span(kind, name, text, token.start, covered[-1].end)
             span.values = lexicon.spelled(name, values[0]) if values else ()
-            span.respelled = any([each.respelled for each in covered])
+            span.respelled = any(each.respelled for each in covered)
         else:
             stop, span = first + 1, Span(token.kind, "", token.text, token.start, token.end)
+            after_preposition = spans and spans[-1].name == "preposition"
+            if (
+                token.kind == "word"
+                and not after_preposition
+                and lexicon.is_an_idle_verb(token.text)
+            ):
+                span = muted(span)
         spans.append(span)
         first = stop
     return spans
+
+
+def _two_sides_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+    """A "difference in default rate between 2007 and 2010" has two sides, and no stretch."""
+    bounds = (
+        at(spans, index - 1).kind in ("field", "hint", "lead")
+        and at(spans, index + 1).text[:2] != "20"
+    )
+    return (
+        (index + 1, muted(spans[index]))
+        if spans[index].kind == "between" and not bounds and at(spans, index + 1).kind != "currency"
+        else None
+    )
 
 
 def _occasion_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
