@@ -24,7 +24,7 @@ def purge(assistant: Assistant, before: datetime) -> dict[str, int]:
 def erase_user(assistant: Assistant, user: str) -> dict[str, int]:
     """Delete all that is kept about one person, and count it by kind. Safe to repeat."""
     db = assistant.home.db
-    return {
+    counts = {
         "requests": Inbox(db).erase_user(user),
         "votes": Feedback(db).erase_user(user),
         "audit entries": Audit(db).erase_user(user),
@@ -33,6 +33,10 @@ def erase_user(assistant: Assistant, user: str) -> dict[str, int]:
         "schedules": Schedules(db).erase_user(user),
         "uploads": assistant.parts.cases.erase_user(user),
     }
+    with db.read() as connection:
+        if connection.dialect.name == "sqlite":  # its log still holds the pages as they were
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    return counts
 
 
 def counted(counts: dict[str, int]) -> str:

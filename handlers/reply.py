@@ -20,7 +20,6 @@ Content = dict[str, Any]
 
 NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 _MARK = "reply:"
-_GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
 _RESPONSE_PATIENCE = 4.0
 """Short, because a `response_url` takes five posts and direct messages can stand in for it."""
 
@@ -150,11 +149,8 @@ class Reply:
             except (Rejected, SlackAway):  # used up, or over thirty minutes old
                 self.delivery = "direct"
         if self.ts and not self.answered:
-            try:
+            with suppress(Rejected):  # it may have been deleted, or be too old to edit
                 return self._update(self.ts, message)
-            except Rejected as error:
-                if error.code not in _GONE:
-                    raise
         try:
             return self._post(message)
         except Rejected as error:

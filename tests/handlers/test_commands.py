@@ -1,5 +1,7 @@
 import pytest
 
+from blocks import controls
+from core.context import Context
 from handlers.questions import typed_sparql
 from tests.handlers.asking import BY_GRADE, entries, has_table, last_reading
 
@@ -64,6 +66,17 @@ def test_share_is_refused_where_the_bot_cannot_see_who_would_read_it(slack):
         private = asha.command(f"/munshi {BY_GRADE}", channel).reply
         reply = asha.click(private, "Share").reply
         assert reply.only_for == asha.id and not has_table(reply)
+
+
+def test_share_does_not_carry_an_upload_out_of_its_conversation(slack, assistant):
+    asha, channel = slack.member(), slack.channel()
+    lines = [f"The jeweller pawned {n} emeralds with the bank.\tFacts" for n in range(2, 9)]
+    brief = asha.say("", files={"emeralds.txt": "\n".join(lines).encode()})
+    assert "jeweller pawned" in brief.reply.words
+    query = assistant.conversations.recall(Context(conversation=asha.dm, thread=brief.ts)).query
+    shared = asha.act(brief.reply, controls.share_button(query, channel)).replies
+    (public,) = [message for message in shared if message.channel == channel]
+    assert "jeweller" not in public.words + public.text
 
 
 @pytest.mark.parametrize("code", ["used_url", "expired_url"])

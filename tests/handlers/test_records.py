@@ -35,7 +35,9 @@ def test_the_command_line_exports_the_log_and_the_votes_and_erases(slack, home):
     asha, guest = slack.member(), slack.member(is_restricted=True)
     asha.click(asha.say(BY_GRADE).reply, "Not helpful")
     guest.command("/munshi =SUM(A1) & more")
-    rows = list(csv.DictReader(io.StringIO(munshi("audit", "--since", "2020-01-01").stdout)))
+    exported = munshi("audit", "--since", "2020-01-01")
+    assert exported.returncode == 0, exported.stderr
+    rows = list(csv.DictReader(io.StringIO(exported.stdout)))
     assert [(row["user"], row["action"], row["question"], row["outcome"]) for row in rows] == [
         (asha.id, "message", BY_GRADE, "answered"),
         (asha.id, "feedback:unhelpful", "", "done"),
@@ -44,7 +46,7 @@ def test_the_command_line_exports_the_log_and_the_votes_and_erases(slack, home):
     assert json.loads(munshi("feedback").stdout)["q"] == BY_GRADE
     assert munshi("erase", "asha").returncode == 2
     assert "audit entries: 1" in munshi("erase", guest.id).stdout
-    assert tables_holding(home.db, "SUM(A1)") == set()
+    assert not any(b"SUM(A1)" in file.read_bytes() for file in home.path.glob("munshi.db*"))
 
 
 def test_erasure_and_retention_reach_every_table(slack, home):
