@@ -47,6 +47,7 @@ _SLICES: dict[str, tuple[list[str], Mask]] = {
         ["purpose"],
         lambda f: (f["addr_state"] == "TX") & (f["home_ownership"] == "RENT"),
     ),
+    "default rate by grade for income over 200k": (["grade"], lambda f: f["annual_inc"] > 200_000),
     "default rate by grade, term and purpose with dti under 30": (
         ["grade", "term", "purpose"],
         lambda f: f["dti"] < 30,

@@ -77,7 +77,7 @@ def _statement(kind: str, selection: Selection, figures: Collection[str], always
             lines.append(f"VALUES ?{term} {{ {' '.join(map(literal, values))} }}")
             required += [term] * (term not in required)
         else:
-            patterns.append(f"ex:{term} {literal(values[0])}")
+            patterns.insert(0, f"ex:{term} {literal(values[0])}")  # the join starts from the first
     patterns += [f"ex:{term} ?{term}" for term in required]
     lines.append("?cohort " + " ;\n          ".join(patterns) + " .")
     lines += [f"OPTIONAL {{ ?cohort ex:{t} ?{t} }}" for t in terms if t not in required]

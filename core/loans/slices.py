@@ -14,6 +14,8 @@ from core.query import Scalar
 
 MAX_COHORTS = 50_000
 _COMMON_RANGES = (*AVERAGED.values(), "fico", "revol_util")
+_COMMON_FILTERS = ("state", "grade", "purpose")
+"""Sorted by these, most of the table can be passed over when a question filters on them."""
 
 
 class Slices:
@@ -69,7 +71,7 @@ class Slices:
             return "loans"
         with self._copying:
             if not self._resident:
-                self._run(f"CREATE TABLE loans_in_memory AS SELECT {self._compact()} FROM loans")
+                self._run(f"CREATE TABLE loans_in_memory AS {self._compact()}")
                 self._resident = True
         return "loans_in_memory"
 
@@ -99,7 +101,10 @@ class Slices:
             for name, values in self._book.dimensions.items()
         ]
         terms = self._measures.per_loan()
-        return ", ".join([*coded, *self._ranged, "finished", "defaulted", *terms])
+        columns = ", ".join([*coded, *self._ranged, "finished", "defaulted", *terms])
+        clustered = [name for name in _COMMON_FILTERS if name in self._book.dimensions]
+        order = f" ORDER BY {', '.join(clustered)}" if clustered else ""
+        return f"SELECT * FROM (SELECT {columns} FROM loans){order}"
 
     def _run(self, *statements: str) -> list[tuple[object, ...]]:
         try:
