@@ -1,5 +1,6 @@
 """Labelled statute questions, and a home that holds the public Acts to ask them of."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -37,7 +38,7 @@ class Labelled(Value, extra="ignore"):
 
 def read_questions(path: Path) -> list[Labelled]:
     try:
-        lines = path.read_bytes().splitlines()
+        lines = path.read_bytes().removeprefix(BOM_UTF8).splitlines()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     questions = []
