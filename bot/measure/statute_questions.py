@@ -46,9 +46,9 @@ def read_questions(path: Path) -> list[Labelled]:
         try:
             questions += [Labelled.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
-            raise InputError(
-                f"Line {number} of {path} is not a JSON object with q, intent and gold."
-            ) from error
+            fault = error.errors()[0]
+            cause = ": ".join([*map(str, fault["loc"]), fault["msg"]])
+            raise InputError(f"Line {number} of {path} is not a question. {cause}.") from error
     if not questions:
         raise InputError(f"{path} holds no questions.")
     return questions

@@ -38,7 +38,7 @@ class Adapter:
         def centres_of(kind: Kind) -> Vectors:
             sums = np.zeros((index.rows, vectors.shape[1]), dtype=np.float32)
             np.add.at(sums, families[index.kinds == kind], vectors[index.kinds == kind])
-            return _unit(sums)[index.successors]
+            return _unit(sums[index.successors])
 
         title, law, plain = (centres_of(kind) for kind in Kind)
         centres = np.where((index.acts == "")[:, None], plain, _unit(law + _TITLE_SHARE * title))
