@@ -1,10 +1,12 @@
-"""What the classifiers see of a message: its words, and the shape left when values are abstracted."""
+"""What the classifiers see of a message: its words, and its shape with the values taken out."""
 
 from collections import Counter
 from itertools import combinations, pairwise
 
+from core.routing.law.roles import PARTS
 from core.routing.loans.spans import EDGE, Span
 from core.routing.message import CASE_ID, Message
+from core.routing.phrases import words
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
 _BROAD = ("law.", "cases.", "credit.", "help.", "elsewhere.", "model.")
@@ -45,7 +47,7 @@ def _kind(span: Span) -> str:
 
 
 def _is_the_books(span: Span, following: Span) -> bool:
-    """ "Default rate" and "how many loans" are never said of the law or of one applicant."""
+    """Nobody says "default rate" or "how many loans" of the law, or of one applicant."""
     rated = span.kind == "metric" and span.text.endswith(("rate", "rates", "%", "loans", "ratio"))
     counted = span.name == "loan_count" and following.text in ("loans", "borrowers", "accounts")
     return rated or counted or (span.kind == "statistic" and following.kind in ("field", "hint"))
@@ -78,14 +80,15 @@ def _signs(message: Message, cues: Counter[str], kinds: Counter[str]) -> set[str
     exact = sum(bool(s.quantity and s.quantity.exact and not s.quantity.like_a_year) for s in spans)
     strange = len(message.strange)
     facts = {
-        "role": any(
-            name[5:6].isupper() or name == "role.arguing"
-            for name in cues
-            if name.startswith("role.")
-        ),
+        "role": message.has(*PARTS, "role.arguing"),
         "party": "role.petitioner" in cues or "role.respondent" in cues,
         "case_id": bool(message.case_ids),
         "cites": message.cites_law,
+        "cases_on": any(
+            cue.name == "cases.noun" and token.text in words("topic_opener")
+            for cue in message.cues
+            for token in message.tokens[cue.stop : cue.stop + 1]
+        ),
         "metric": any(span.kind in ("metric", "statistic", "ranked", "contrast") for span in spans),
         "split": any(span.kind in ("dimension", "grouping") for span in spans)
         and any(span.kind in ("by", "order", "ranked", "grouping") for span in spans),

@@ -100,7 +100,21 @@ class Message:
     def leans(self) -> bool:
         """Whether its wording leans on an earlier message: "and ...", "... instead"."""
         carries_on = not words("carrying_on").isdisjoint(self.words)
-        return carries_on or self.opens_with("thread.opener") or self.words[-1:] == ["only"]
+        return carries_on or bool(self.opener) or self.words[-1:] == ["only"]
+
+    @cached_property
+    def opener(self) -> str:
+        """The "and" or "what about" that it starts with, after any "hmm," or earlier sentence."""
+        tokens = self.tokens
+        for cue in self.cues:
+            if cue.name == "thread.opener" and cue.first < 6:
+                idle = (
+                    t.kind == "mark" or t.text in words("interjection") for t in tokens[: cue.first]
+                )
+                if all(idle):
+                    return tokens[cue.first].text
+        pivots = (cue for cue in self.cues if cue.name == "thread.pivot" and cue.first)
+        return next(("and" for cue in pivots if tokens[cue.first - 1].text in ".!?"), "")
 
     def within(self, stretches: Iterable[tuple[int, int]]) -> set[int]:
         """The tokens that start inside any of these stretches of the text."""

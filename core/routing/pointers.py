@@ -21,7 +21,8 @@ _POSITION = re.compile(
     r"|(?=\W*(?:please|pls)?\W*$)))"
 )
 _FORWARD = re.compile(
-    r"(?:(?:few|\d+|load|lot) )?more(?: (?:cases?|rows|provisions|sections|excerpts|judgments|ones))?"
+    r"(?:(?:few|\d+|load|lot) )?more"
+    r"(?: (?:cases?|rows|provisions|sections|excerpts|judgments|ones))?"
     r"|next(?: (?:page|\d+|few|ones|lot|batch))?|continue|keep going|carry|rest|others"
     r"|remaining(?: ones| rows)?|anything else"
 )

@@ -7,6 +7,8 @@ from typing import Literal
 _TOKEN = re.compile(
     r"""
       (?P<bullet>^[ ]*(?:\d{1,2}[.)]|[-*•◦▪])[ ]+)
+    | (?P<address>https?://\S+|(?<!\w)\#(?!loans)[a-z][\w-]{2,})
+    | (?P<mention>(?<!\w)@[^\W\d][\w.-]*)
     | (?P<code>\b[a-g][1-5]\b(?![.,]\d))
     | (?P<number>\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
     | (?P<word>[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?)
@@ -15,40 +17,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_ABBREVIATIONS = frozenset(
-    [
-        "amt",
-        "approx",
-        "avg",
-        "bal",
-        "dept",
-        "dr",
-        "emp",
-        "etc",
-        "excl",
-        "inc",
-        "incl",
-        "int",
-        "max",
-        "min",
-        "mo",
-        "mos",
-        "mr",
-        "mrs",
-        "ms",
-        "mths",
-        "nos",
-        "pct",
-        "pls",
-        "rs",
-        "sec",
-        "util",
-        "v",
-        "viz",
-        "vs",
-        "yr",
-        "yrs",
-    ]
+_ABBREVIATION = re.compile(
+    r"amt|approx|avg|bal|dept|dr|emp|etc|excl|incl?|int|max|min|mos?|mrs?|ms|mths|nos|pct|pls|rs"
+    r"|sec|util|viz|vs?|yrs?"
 )
 _MARKS = frozenset("·\n.,;:?!()[]{}\"'-—/|=<>+&%#@$₹€£×")
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise", "unwise"))
@@ -81,6 +52,8 @@ def tokenise(text: str) -> list[Token]:
             if _is_negative(text, start, tokens):
                 typed, start = f"-{typed}", tokens.pop().start
             tokens.append(Token("number", typed, typed, start, end))
+        elif kind == "mention":
+            tokens.append(Token("word", "someone", "someone", start, end))
         elif kind in ("word", "code", "number"):
             word = typed.lower().removesuffix("'s").replace("'", "")
             if word.endswith("wise") and word not in _NOT_BY:
@@ -112,7 +85,7 @@ def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
         initial = len(last.text) == 1 and last.kind == "word"
         dotted = following[:1].isalpha() or text[at - 2 : at - 1] == "."
         numero = last.text == "no" and following == " of"
-        return last.text in _ABBREVIATIONS or numero or (initial and dotted)
+        return bool(_ABBREVIATION.fullmatch(last.text)) or numero or (initial and dotted)
     if text[at] != "-" or not following[:1].isalnum():
         return False
     if following[0].isdigit():

@@ -69,7 +69,8 @@ def _possible(message: Message) -> tuple[Route, ...]:
         return ("cohort", "predict")
     routes: list[Route] = ["predict", "statute", "help", "unknown"]
     of_the_book = any(span.kind in SLOTS and not span.quantity for span in spans)
-    if of_the_book or (message.has("credit.many") and len(message.strange) < 2):
+    orders = message.opens_with("elsewhere.action") and spans[0].kind == "word"
+    if not orders and (of_the_book or (message.has("credit.many") and len(message.strange) < 2)):
         routes.append("cohort")
     decided = message.has("role.Decision") and (
         len(message.words) <= 8 or message.has("cases.future")

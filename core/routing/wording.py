@@ -20,6 +20,7 @@ from core.query import (
     UnknownQuery,
 )
 from core.routing.loans.fields import field
+from core.routing.loans.pairs import COLUMNS
 from core.routing.loans.spans import whole
 from core.routing.phrases import vocabulary
 
@@ -43,10 +44,9 @@ _DIMENSIONS = {
     "emp_length": "employment length",
     "dti_band": "DTI band",
     "fico_band": "FICO band",
-    "addr_state": "state",
-    "verification_status": "verification",
 }
-_HOMES = {"RENT": "renters", "MORTGAGE": "mortgage holders", "OWN": "outright owners"}
+_DIMENSION_OF = {column: dimension for dimension, column in COLUMNS.items()}
+_HOMES = {"RENT": "renter", "MORTGAGE": "mortgage holder", "OWN": "outright owner"}
 _PERCENTS = ("int_rate", "dti", "revol_util")
 _ROLES: dict[Role, str] = {
     "Facts": "facts",
@@ -137,7 +137,7 @@ def _value(name: str, value: Scalar) -> str:
     if name == "state" and value in known:
         return known[str(value)][0].title().replace(" Of ", " of ")
     if name == "home_ownership" and value in _HOMES:
-        return _HOMES[str(value)]
+        return f"{_HOMES[str(value)]}s"
     if name == "month":
         year, _, month = str(value).partition("-")
         names = vocabulary("grammar")["month"].get(month.lstrip("0"))
@@ -168,13 +168,9 @@ def _range(name: str, ends: tuple[float | None, float | None], strict: Sequence[
 def _feature(name: str, value: Scalar) -> str:
     if not isinstance(value, str):
         return f"{field(name).words} {_number(name, value)}"
-    dimension = {"addr_state": "state", "verification_status": "verification"}.get(name, name)
-    return (
-        _filter(dimension, [value])
-        .replace("renters", "renter")
-        .replace("holders", "holder")
-        .replace("owners", "owner")
-    )
+    if name == "home_ownership" and value in _HOMES:
+        return _HOMES[value]
+    return _filter(_DIMENSION_OF.get(name, name), [value])
 
 
 def _provision(act: str | None, section: str) -> str:

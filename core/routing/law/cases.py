@@ -56,7 +56,7 @@ class CaseReading:
         outside = range(0) if self.case else self._topic_range
         roles = read_roles(self._message, outside=outside, last=earlier)
         said = set(self._message.words)
-        # "Decisions on bail" are the cases themselves; "decisions in bail cases" are a part of each.
+        # "Decisions on bail" are whole cases; "decisions in bail cases" are a part of each.
         whole = said & {"decisions", "verdicts", "rulings"} and not (self.case or last)
         if whole and said.isdisjoint(("cases", "matters", "judgments", "appeals", "final")):
             return tuple(role for role in roles if role != "Decision")

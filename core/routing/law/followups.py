@@ -118,7 +118,7 @@ def _with_a_topic(
         )
         return reading.query("case_search", last) if within else None
     asks_law = not {"is", "whats", "can"}.isdisjoint(message.words[:3])
-    swaps = message.opens_with("thread.opener") and len(message.words) <= 8 and not asks_law
+    swaps = message.opener and len(message.words) <= 8 and not asks_law
     narrows = route and verdict.route != "statute"
     return (
         reading.query("case_search", last)
@@ -132,6 +132,8 @@ def _route_asked(
 ) -> Route | None:
     """The kind of case question that the message itself asks for, if it does."""
     said, has_roles = message.words, bool(reading.roles(last))
+    if isinstance(last, CaseOutcomeQuery) and (said[-1] == "why" or "based" in said):
+        return "similar_cases"
     forecasts = message.has("cases.outcome")
     if message.has("cases.similar") and not (forecasts and verdict.route == "case_outcome"):
         return "similar_cases"

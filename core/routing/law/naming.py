@@ -37,7 +37,7 @@ def may_name_a_case(message: Message) -> bool:
 
 
 def named_case(message: Message, content: list[int], find: FindCases) -> dict[str, str]:
-    """A query's `case_id` or `case_name`, or nothing. `content` is the tokens that may be a name."""
+    """A query's `case_id` or `case_name`, or nothing. A name is sought in `content`."""
     if message.case_ids:
         typed = message.case_ids[-1 if "not" in message.words[:3] else 0].id
         return {"case_id": _stored(typed, find) or typed}

@@ -22,7 +22,13 @@ def read_roles(
     message: Message, *, outside: range, last: tuple[Role, ...] = ()
 ) -> tuple[Role, ...]:
     """One part for each phrase, so "what issues did the court decide" is not also the decision."""
-    cues = [c for c in message.cues if c.name.startswith("role.") and c.first not in outside]
+    # The "decided" of "cases decided on limitation" asks for no decision.
+    nouns = {c.stop for c in message.cues if c.name == "cases.noun" and c.stop - c.first > 1}
+    cues = [
+        cue
+        for cue in message.cues
+        if cue.name.startswith("role.") and cue.first not in outside and cue.stop not in nouns
+    ]
     sides = _SIDES | {"role.opposite": (_PETITIONER if last == (_RESPONDENT,) else _RESPONDENT,)}
     # A party alone asks for its arguments where the rest of the message or thread shows it.
     implied = bool(last) or len(message.words) <= 5 or any(map(_speaks, cues))

@@ -16,6 +16,7 @@ _ALSO_OPEN_A_CLAUSE = ("as", "since", "before", "and")
 _ASKING = ("metric", "statistic", "by", "defaulted", "value")
 _NEVER_IN_AN_ASIDE = ("by", "value", "quantity", "statistic", "not", "edit")
 _VERBS = frozenset(("is", "was", "are", "has", "will", "would", "keeps", "said", "says", "its"))
+_SUBJECTS = ("it", "which", "there", "someone", "somebody", "that", "this", "he", "she")
 _NOBODY_IN_PARTICULAR = ("one", "someone", "lot", "case")
 
 
@@ -42,11 +43,29 @@ def mute_asides(spans: list[Span]) -> None:
     for clause in found if asking else ():
         members = [spans[n] for n in clause]
         stated = any(span.kind == "word" or span.name == "office" for span in members)
-        asks = any(span.kind in _NEVER_IN_AN_ASIDE or span.name == "request" for span in members)
-        if stated and not asks and is_chatty(members) and asking != [clause]:
+        firm = any(span.kind in _NEVER_IN_AN_ASIDE or span.name == "request" for span in members)
+        if stated and not firm and is_chatty(members) and asking != [clause]:
             for n in clause:
                 if spans[n].kind in SLOTS or spans[n].kind in ("period", "order", "compare"):
                     spans[n] = muted(spans[n])
+
+
+def asks(clause: list[Span]) -> bool:
+    return any(span.kind in _ASKING or span.name == "request" for span in clause)
+
+
+def is_background(clause: list[Span]) -> bool:
+    """A statement that sets the scene, as "I hear 2007 was a disaster" does, and asks nothing."""
+    if any(
+        s.name in ("request", "restrict")
+        or s.kind in ("not", "edit")
+        or is_wanting(s)
+        and s.text != "asking"
+        for s in clause
+    ):
+        return False
+    subject = clause[0].name in ("personal", "article", "office") or clause[0].text in _SUBJECTS
+    return subject and len(clause) > 4
 
 
 def is_chatty(clause: list[Span]) -> bool:

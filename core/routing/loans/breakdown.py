@@ -35,7 +35,11 @@ def _implied_dimension(spans: list[Span], index: int) -> str | None:
         return None
     # "Per year" groups, except in "what do they earn per year".
     about_pay = "annual_inc" in (left.name, right.name) or right.name == "int_rate"
-    return None if about_pay else _PER_PERIOD.get(span.name)
+    return (
+        None
+        if about_pay or right.kind == "word" or right.name == "office"
+        else _PER_PERIOD.get(span.name)
+    )
 
 
 def _read_column(spans: list[Span], index: int, slots: Slots, *, marked: bool) -> bool:
@@ -106,6 +110,8 @@ def _is_dropped(spans: list[Span], index: int) -> bool:
     left = before(spans, index, lambda span: span.idle or span.means("by", "by", "wise"))
     if at(spans, index + 1).means("edit", "filters"):
         return not holds(spans, "value") and not holds(spans, "range")
+    if at(spans, index + 1).text in ("off", "out") and says(spans[:index], "take", "leave"):
+        return True
     swapped_for = at(spans, index - 1).text in ("for", "with")
     return not swapped_for and (left.kind == "not" or left.means("edit", "drop", "instead"))
 

@@ -113,7 +113,7 @@ def _period(spans: list[Span], index: int) -> tuple[int, str, list[int], int | N
         if named := _parts(part):
             return stop + dashed + 1, *named, year
         numbered = dashed and part.kind == "number" and len(part.text) == 2 and part.text.isdigit()
-        # 2010-11 is two years, unless it stands among months.
+        # 2011-07 is a month, but 2010-11 is two years.
         if numbered and 1 <= int(part.text) <= 12 and not _short_year(spans, stop + 1, year):
             return stop + 2, "month", [int(part.text)], year
         return None
@@ -137,7 +137,7 @@ def _parts(span: Span) -> tuple[str, list[int]] | None:
 
 
 def _counted_back(spans: list[Span], index: int, lexicon: Lexicon) -> tuple[int, Span] | None:
-    """ "Last year" is by the calendar. "The latest vintage" is by the book."""
+    """Counts "last year" by the calendar, and "the latest vintage" by the book."""
     count = at(spans, index + 1)
     counted = count.kind == "number" and count.text.isdigit()
     unit, stop = at(spans, index + 1 + counted), index + 2 + counted

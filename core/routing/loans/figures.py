@@ -22,6 +22,13 @@ class Figures:
         self.used: set[int] = set()
         self.remarks: list[str] = []
         numbers = self._numbers()
+        for index in [
+            n for n, each in numbers.items() if each.unit == "percent" and self._is_a_step(n)
+        ]:
+            # In "income 20% lower" the percentage is of a sum, and no rate.
+            named = (span.name for span in spans if span.kind in ("field", "hint", "lead"))
+            if (name := next(named, "")) in ("annual_inc", "loan_amnt") and name in self._earlier:
+                self._take(index, name, numbers.pop(index))
         bound = bind(spans, list(numbers), trusting=True)
         for index, binding in sorted(bound.items(), key=lambda item: item[1].score):
             self._take(index, binding.field, numbers[index])
@@ -89,10 +96,14 @@ class Figures:
             self.values[column] = whole(self._earlier[column] + (-step if self._falls() else step))
         elif column == "emp_length":
             # The book counts completed years: six months and "under a year" are both 0.
-            self.values[column] = int(number * factor - ("high" in quantity.strict and factor == 1))
+            years = number - ("high" in quantity.strict) if factor == 1 else number // 12
+            self.values[column] = whole(years)
         else:
             self.values[column] = whole(number * factor)
-        if factor != 1 and column in _CONVERTED:
+        if not quantity.exact and column not in ("term", "emp_length"):
+            taken = f"{field(column).words} to be {self.values[column]:,}"
+            self.remarks.append(f"A decision needs one figure, so I took the {taken}.")
+        elif factor != 1 and column in _CONVERTED:
             self.remarks.append(_CONVERTED[column].format(self.values[column]))
 
     def _is_monthly(self, index: int, quantity: Quantity) -> bool:

@@ -75,8 +75,10 @@ def _stands_alone(message: Message, reading: CohortReading, last: CohortQuery) -
     )
     sliced = slots.group_by or slots.narrows or slots.compared or whole_book or "total" in said
     # "Now", "OK" and "so" open new questions as often as follow-ups.
-    weak = said[0] in words("weak_opener") and {"and", "about", "if", "only"}.isdisjoint(said[1:3])
-    opens = message.opens_with("thread.opener") and not weak and not (whole_book and slots.group_by)
+    weak = message.opener in words("weak_opener") and {"and", "about", "if", "only"}.isdisjoint(
+        said[:4]
+    )
+    opens = bool(message.opener) and not weak and not (whole_book and slots.group_by)
     # "Which state is worst?" ranks the rows on show.
     ranks = slots.order and tuple(slots.group_by) == last.group_by and not slots.narrows
     return bool(subject and sliced) and not opens and not (ranks and not reading.says("metric"))
@@ -118,7 +120,7 @@ def follow_application(
     if elsewhere and len(message.strange) > 2 and not message.leans:
         return None
     tied = supposing or awaiting_reply or "loan_amnt" not in last.features
-    return reading.query() if tied or not _is_another_applicant(message, reading) else None
+    return reading.query() if tied or not _is_another_applicant(message, reading, last) else None
 
 
 def _supposes(message: Message) -> bool:
@@ -144,11 +146,14 @@ def _is_about_the_book(message: Message, verdict: Verdict) -> bool:
     )
 
 
-def _is_another_applicant(message: Message, reading: ApplicationReading) -> bool:
+def _is_another_applicant(
+    message: Message, reading: ApplicationReading, last: PredictQuery
+) -> bool:
     given, said = reading.given, message.words
     if "loan_amnt" not in given or len(given) < 2:
         return False
     if said[0] in words("correcting") or not {"same", "instead"}.isdisjoint(said):
         return False
     introduced = message.has("credit.one") and {"he", "she", "his", "her"}.isdisjoint(said)
-    return message.has("credit.decide", "credit.score") or len(given) >= 4 - introduced
+    restated = len(given.keys() & last.features.keys()) >= 3 and not message.leans
+    return restated or message.has("credit.decide", "credit.score") or len(given) >= 4 - introduced

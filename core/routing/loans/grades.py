@@ -4,7 +4,7 @@ import re
 
 from core.query import Scalar
 from core.routing.lexicon import Lexicon
-from core.routing.loans.spans import EDGE, Span, at, joined
+from core.routing.loans.spans import EDGE, Span, at, holds, joined
 
 _GRADE = re.compile(r"[a-g][1-5]?")
 _AFTER_A_GRADE = frozenset(("loans", "paper", "borrowers", "only", "rated", "ones", "accounts"))
@@ -61,7 +61,8 @@ def _beyond_a_grade(
     worse = _TOWARDS_WORSE.get(spans[index].text.partition(" ")[0])
     far = index + 1 + (at(spans, index + 1).text == "than")
     far += at(spans, far).means("dimension", "grade", "sub_grade")
-    if worse is None or not _is_grade(spans, far, text, lexicon):
+    within = spans[index].text == "under" and holds(spans, "dimension", "sub_grade")
+    if worse is None or within or not _is_grade(spans, far, text, lexicon):
         return None
     # "Is D worse than C?" and "is that higher than C?" compare, and bound nothing.
     earlier = range(max(0, index - 8), index)

@@ -8,14 +8,16 @@ from itertools import takewhile
 
 from core.routing.loans.asides import (
     SLOTS,
+    asks,
     clauses,
+    is_background,
     is_a_remark,
     is_chatty,
     is_wanting,
     looks_like_a_verb,
     narrows,
 )
-from core.routing.loans.spans import Span, at
+from core.routing.loans.spans import Span, after, at, before
 from core.routing.phrases import words
 
 _NEVER_SILENT = frozenset(
@@ -28,7 +30,9 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
     """Each run of unaccounted words as typed, with the index of its first span."""
     flagged: list[int] = []
     signed = False
-    for clause in clauses(spans):
+    found = list(clauses(spans))
+    asking = sum(asks([spans[n] for n in clause]) for clause in found)
+    for clause in found:
         loose = [
             index
             for index in clause
@@ -36,6 +40,9 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
             and _is_loose(spans[index])
             and not _is_a_name(spans, index, text, signed=signed)
         ]
+        members = [spans[n] for n in clause]
+        if loose and asking > asks(members) and is_background(members):
+            loose = [index for index in loose if _is_restrictive(spans, index, text)]
         flagged += _conditions(spans, clause, loose) or _everyday_conditions(spans, clause)
         signed = any(spans[n].text.endswith(("regards", "thanks", "sincerely")) for n in clause)
     runs: list[list[int]] = []
@@ -57,7 +64,7 @@ def _is_a_name(spans: list[Span], index: int, text: str, *, signed: bool) -> boo
     """Somebody who is greeted, mentioned or signing off."""
     span, left = spans[index], at(spans, index - 1)
     signs = signed and text[span.start].isupper() and index >= len(spans) - 5
-    greeted = left.text in ("@", "#") or left.means("filler", "greeting")
+    greeted = left.means("filler", "greeting")
     return span.kind == "word" and (greeted or signs)
 
 
@@ -92,6 +99,21 @@ def _is_governed(spans: list[Span], index: int) -> bool:
     noun = span.kind == "word" and not looks_like_a_verb(span)
     described = plural and at(spans, index + 1).text in ("we", "who")
     return noun and (described or left.text in ("for", "in", "among", "about"))
+
+
+def _is_restrictive(spans: list[Span], index: int, text: str) -> bool:
+    """Whether a word of a background sentence stands where a condition would."""
+    span, left = spans[index], at(spans, index - 1)
+    if span.kind != "word":
+        return True
+    governor = before(
+        spans, index, lambda s: s.kind == "word" or s.name == "article" or s.text == "our"
+    )
+    noun = after(spans, index, lambda s: s.kind in ("word", "value"))
+    modifies = noun.text in words("population") and not span.text.endswith("ing")
+    named = text[span.start].isupper() and left.kind != "mark"
+    plural = span.text.endswith("s") and left.text != "which"
+    return modifies or named or plural or governor.means("filler", "preposition", "restrict")
 
 
 def _is_the_askers_verb(spans: list[Span], index: int) -> bool:

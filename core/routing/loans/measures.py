@@ -74,6 +74,8 @@ def _as_a_cause(spans: list[Span], index: int) -> str | None:
 def _of_a_phrase(spans: list[Span], index: int) -> tuple[int, Metric] | None:
     span, left, right = spans[index], at(spans, index - 1), at(spans, index + 1)
     metric = cast(Metric, span.name.rpartition(" ")[2])
+    if span.text == "#" and right.quantity:
+        return None  # A reference number.
     if span.text == "share":
         # It is a noun in "what share went bad", and a verb in "check and share the rate".
         noun = left.text in words("before_a_share") or right.text in ("of", "by", "", "?")
@@ -117,8 +119,11 @@ def _refined(metric: Metric, spans: list[Span], slots: Slots) -> Metric:
     """Asking "how many defaulted" counts defaults, and "what share" did is the default rate."""
     countable = words("countable_default")
     failures = [n for n, s in enumerate(spans) if s.kind == "defaulted" or s.text in countable]
-    if metric == "share" or (metric == "loan_count" and holds(spans, "unit", "percent")):
-        if slots.filters.get("status") == ["Charged Off"]:
+    if metric == "share" or (
+        metric == "loan_count"
+        and any("percent" in s.text or s.text == "%" for s in spans if not s.quantity)
+    ):
+        if slots.filters.get("status") == ["Charged Off"] and not says(spans, "status"):
             del slots.filters["status"]
             return "default_rate"
         return "default_rate" if failures else "share"

@@ -24,7 +24,9 @@ class Merge:
         self._slots = slots
         self._spans = spans
         self._lexicon = lexicon
-        self._adding = holds(spans, "edit", "also")
+        self._adding = holds(spans, "edit", "also") or (
+            says(spans, "put", "bring") and says(spans, "back")
+        )
         self._explaining = holds(spans, "analysis", "gap")
         self.unsupported: list[str] = []
 
@@ -154,6 +156,10 @@ class Merge:
     def _ranges(self) -> dict[str, dict[str, Any]]:
         slots, last = self._slots, self._last
         gone = {*slots.dropped, *slots.widened, *slots.ranges}
+        if says(self._spans, "meant", "i mean"):
+            # "I meant the rate over 20" moves the range that was misread.
+            corrected = [(each.low, each.high) for each in slots.ranges.values()]
+            gone |= {name for name, ends in last.ranges.items() if ends in corrected}
         kept = [] if self._clears_filters else [name for name in last.ranges if name not in gone]
         return {
             "ranges": {name: last.ranges[name] for name in kept}

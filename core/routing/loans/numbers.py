@@ -93,7 +93,7 @@ def _with_a_labelled_end(spans: list[Span], cue: int, quantity: Quantity) -> Qua
 
 def _is_also_asked_for(spans: list[Span], cue: int, index: int) -> bool:
     """In "average amount over 10k" or "by income over 50k" the field does two jobs."""
-    asked = at(spans, cue - 1).kind in ("statistic", "by")
+    asked = at(spans, cue - 1).name in ("average", "by")
     return spans[cue].kind == "field" and cue < index and asked
 
 

@@ -23,16 +23,21 @@ def read_pairs(spans: list[Span], text: str) -> dict[str, Scalar]:
             continue
         key = _KEY.search(text, max(0, span.start - 44), span.start)
         value = _VALUE.match(text, span.end)
+        if not (key and value):
+            continue
+        if label.text in ("months", "years", "yrs") and given.quantity:
+            spans[index - 1] = joined([label], "field", "term")
+            continue
         # A colon is also plain punctuation, so it only vouches for a key that is known.
-        labels = span.text == "=" or (label.kind in ("field", "dimension") and given.kind == "word")
-        if not (key and value and labels):
+        if span.text == ":" and not (label.kind in ("field", "dimension") and given.kind == "word"):
             continue
         name = _field_of(label, key[0])
-        if name and _is_understood(name, given):
+        whole_value = not text[given.end : given.end + 1].isalnum()
+        if name and whole_value and _is_understood(name, given):
             spans[index - 1] = joined([label], "field" if given.quantity else "filler", name)
             continue
-        number = whole(given.quantity.number) if given.quantity else None
-        typed[name or key[0]] = value[1] or value[2] or "" if number is None else number
+        number = given.quantity if whole_value else None
+        typed[name or key[0]] = whole(number.number) if number else value[1] or value[2] or ""
         for n in range(max(0, index - 6), min(len(spans), index + 8)):
             if spans[n].end > key.start() and spans[n].start < value.end():
                 spans[n] = joined([spans[n]], "mark")

@@ -29,14 +29,14 @@ def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span]
     stop, quantity = found
     following, upper = at(spans, stop), _amount(spans, stop + 1, text)
     between = at(spans, index - 1).kind == "between" and following.text in ("and", "&")
+    reaches = between or following.text in ("-", "to", "through", "up to")
     if bound:
         _bound(quantity, bound, span.text.removeprefix("and "))
     elif following.kind == "onward" and (following.text == "+" or not upper):
         _bound(quantity, f"= {following.name}", following.text)
         stop = _qualify(spans, stop + 1, quantity)
-    elif upper and (between or following.text in ("-", "to", "through", "up to")):
-        if both := _range(quantity, upper[1]):
-            stop, quantity = upper[0], both
+    elif upper and reaches and (both := _range(quantity, upper[1])):
+        stop, quantity = upper[0], both
     return stop, joined(spans[index:stop], "quantity", quantity=quantity)
 
 

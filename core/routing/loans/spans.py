@@ -114,7 +114,7 @@ def joined(
 def rewritten(
     spans: list[Span], rule: Callable[[list[Span], int], tuple[int, Span] | None]
 ) -> list[Span]:
-    """One pass from the left. A rule that applies gives where it stops and the span to put there."""
+    """One pass from the left. A rule that applies gives where it stops, and the new span."""
     result, index = [], 0
     while index < len(spans):
         index, span = rule(spans, index) or (index + 1, spans[index])

@@ -18,6 +18,8 @@ _DATED = ("number", "month", "quarters", "when")
 
 def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
     spans = _phrases(tokens, lexicon)
+    if spans and spans[0].text == "n":
+        spans[0] = joined(spans[:1], "metric", "loan_count")
     if spans and spans[0].text in ("+", "plus"):
         spans[0] = joined(spans[:1], "edit", "also")
     if '"' in text:

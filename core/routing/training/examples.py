@@ -30,7 +30,13 @@ def route_examples() -> list[Example]:
         for text in messages("cohort")
         if 2 < len(text.split()) < 9
     ]
-    return _with_manners(written + narrowed, times=2)
+    # After an account of the facts, it is the closing question that picks the route.
+    told = [
+        Example(ask.format(facts), route)
+        for route, _, ask in (line.partition(": ") for line in messages("asks_about_facts"))
+        for facts in chance.sample(messages("facts"), 5)
+    ]
+    return _with_manners(written + narrowed, times=2) + told
 
 
 def audience_examples() -> list[Example]:
