@@ -4,9 +4,10 @@ import ctypes
 import math
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ MAX_PAGES = 1500
 MAX_CHARACTERS = 5_000_000
 _LINE_END_HYPHENS = (0x02, 0xFFFE)  # PDFium's stand-ins for a hyphen that ends a line
 _LEAST_LETTERS_A_PAGE = 40
+_MOST_STAMPED_LETTERS = 200  # a registry's header or a signature, typed over a scan
+_OBJECTS_SEEN = 100
 _GAP = "\0"
 _LEAST_SPACE = 0.085  # of a line's height
 
@@ -45,6 +48,8 @@ class Page:
     height: float
     lines: tuple[Line, ...]
     """In the order in which the file draws them. Slanted text (watermarks) is left out."""
+    scanned: bool = False
+    """It shows something, but has little or no text to read. A blank page is not scanned."""
 
 
 class _Glyph(NamedTuple):
@@ -76,7 +81,7 @@ def read_pages(path: Path, *, name: str | None = None, max_pages: int = MAX_PAGE
                 f"{name} is encrypted. Save a copy without the password and try again."
             ) from None
         raise InputError(f"{name} is damaged, or is not a PDF.") from None
-    letters = sum(sum(map(str.isalpha, line.text)) for page in pages for line in page.lines)
+    letters = sum(_letters(page.lines) for page in pages if not page.scanned)
     if letters < _LEAST_LETTERS_A_PAGE * max(len(pages), 1):
         raise InputError(
             f"{name} has no text to read: it looks like a scan. Run it through OCR and try again."
@@ -97,8 +102,37 @@ def _pages(document: Any, name: str, max_pages: int) -> Iterator[Page]:
             if characters > MAX_CHARACTERS:
                 raise InputError(f"{name} has more than {MAX_CHARACTERS:,} characters, the limit.")
             width, height = page.get_size()
-            rows = list(_rows(text, page.get_bbox(), page.get_rotation()))
-        yield Page(index + 1, width, height, tuple(_line(*row) for row in rows))
+            lines = tuple(_line(*row) for row in _rows(text, page.get_bbox(), page.get_rotation()))
+            scanned = _is_scanned(page, _letters(lines))
+        yield Page(index + 1, width, height, lines, scanned)
+
+
+def _letters(lines: Iterable[Line]) -> int:
+    return sum(sum(map(str.isalpha, line.text)) for line in lines)
+
+
+def _is_scanned(page: Any, letters: int) -> bool:
+    from pypdfium2 import raw
+
+    if letters > _MOST_STAMPED_LETTERS:
+        return False
+    objects = list(islice(page.get_objects(), _OBJECTS_SEEN))
+    boxes = [item.get_bounds() for item in objects if item.type == raw.FPDF_PAGEOBJ_IMAGE]
+    if not letters:  # words may also be drawn as outlines
+        return bool(boxes) or len(objects) == _OBJECTS_SEEN
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > 0.5 * math.prod(page.get_size()))
+
+
+def scanned_note(name: str, numbers: Sequence[int]) -> str:
+    """Tells the user which pages were not read. `numbers` ascend."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    pages = f"pages {listed} look" if numbers[1:] else f"page {listed} looks"
+    return (
+        f"In {name}, {pages} scanned, with no text to read, and what is there is left out. "
+        "Run the file through OCR to have it all."
+    )
 
 
 def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[list[_Glyph], float]]:

@@ -18,7 +18,7 @@ def label(
     ] = False,
 ) -> None:
     """Print one judgment as JSON, with each sentence's role. It is not stored."""
-    from core.cases.reading import read_judgments
+    from core.cases.reading import read_judgments, unread_note
     from core.cases.roles import RoleLabeller
     from core.home import Home
 
@@ -36,4 +36,6 @@ def label(
             "built-in sample alone.",
             file=sys.stderr,
         )
+    if note := unread_note(judgment, file.name):
+        print(note, file=sys.stderr)
     print_json(judgment.to_json())

@@ -79,48 +79,67 @@ def print_dispositions(home: Home) -> None:
     labeller = RoleLabeller(home)
     labeller.prepare(ProgressLine())
     library = {judgment.case_id: judgment for judgment in build_judgments(home.packs)}
-    lines = Path(__file__).with_name("questions").joinpath("dispositions.jsonl").read_text("utf-8")
-    rows = [row for row in map(json.loads, lines.splitlines()) if row["disposition"] != "unclear"]
-    labelled = [(with_disposition(library[row["case_id"]]), row["disposition"]) for row in rows]
+    aila = _aila_texts(home)
     print(f"\n{'Dispositions':48}{'target':>8}{'baseline':>10}{'Munshi':>8}")
-    _print_accuracy(f"BUILD, {len(rows)} model-labelled", labelled, target="92.0%")
-    relabelled = [
-        (labeller.label(judgment.but(sentences=_unlabelled(judgment))), truth)
-        for judgment, truth in labelled
+
+    held_out = _labels("dispositions_heldout.jsonl")
+    build = [(with_disposition(library[c]), truth) for c, truth in held_out.items() if c in library]
+    recent = [
+        (labeller.label(judgment_from_text(reporter_line(text)[0], case_id)), held_out[case_id])
+        for member, text in aila.items()
+        if (case_id := f"aila_{Path(member).stem}") in held_out
     ]
+    _print_accuracy(f"Held out, {len(build + recent)} model-labelled", build + recent, "92.0%")
+    _print_accuracy(f"  BUILD, {len(build)}", build)
+    if recent:
+        _print_accuracy(f"  AILA since 2000, {len(recent)}", recent)
+
+    tuned = [(with_disposition(library[c]), d) for c, d in _labels("dispositions.jsonl").items()]
+    _print_accuracy(f"BUILD, {len(tuned)} model-labelled, tuned on", tuned)
+    relabelled = [(labeller.label(j.but(sentences=_unlabelled(j))), truth) for j, truth in tuned]
     _print_accuracy("  with the model's roles", relabelled)
-    mirror = home.settings.data_mirror
-    if mirror and (archive := mirror.expanduser() / ARCHIVE).is_file():
-        reported = [
-            (labeller.label(judgment), truth)
-            for judgment, truth in islice(_reported(archive), _AILA_JUDGMENTS)
-        ]
+
+    if aila:
+        reported = [(labeller.label(j), d) for j, d in islice(_reported(aila), _AILA_JUDGMENTS)]
         _print_accuracy(f"AILA, {len(reported)} reporters' lines", reported)
         # A reporter writes "Appeal allowed" when the matter is sent back too.
         merged = [
-            (
-                j.but(disposition=truth)
-                if j.disposition == "remanded" and "allowed" in truth
-                else j,
-                truth,
-            )
-            for j, truth in reported
+            (j.but(disposition=d) if j.disposition == "remanded" and "allowed" in d else j, d)
+            for j, d in reported
         ]
         _print_accuracy("  counting a remand as allowed", merged)
+
+
+def _labels(name: str) -> dict[str, str]:
+    """Orders labelled `unclear` are not scored."""
+    lines = Path(__file__).with_name("questions").joinpath(name).read_text("utf-8").splitlines()
+    rows = map(json.loads, lines)
+    return {row["case_id"]: row["disposition"] for row in rows if row["disposition"] != "unclear"}
+
+
+def _aila_texts(home: Home) -> dict[str, str]:
+    """By their names in the archive. Empty where there is no mirror."""
+    mirror = home.settings.data_mirror
+    if not mirror or not (archive := mirror.expanduser() / ARCHIVE).is_file():
+        return {}
+    with tarfile.open(archive) as tar:
+        return {
+            member.name: file.read().decode()
+            for member in tar
+            if member.name.endswith(".txt") and (file := tar.extractfile(member))
+        }
 
 
 def _unlabelled(judgment: Judgment) -> tuple[Sentence, ...]:
     return tuple(Sentence(text=sentence.text) for sentence in judgment.sentences)
 
 
-def _reported(archive: Path) -> Iterator[tuple[Judgment, Disposition]]:
+def _reported(aila: dict[str, str]) -> Iterator[tuple[Judgment, Disposition]]:
     """The pool's judgments without their reporter's line, and what that line said."""
-    with tarfile.open(archive) as tar:
-        for member in tar:
-            if "/judgments/" in member.name and (file := tar.extractfile(member)):
-                text, disposition = reporter_line(file.read().decode())
-                if disposition:
-                    yield judgment_from_text(text, member.name), disposition
+    for member, whole in aila.items():
+        text, disposition = reporter_line(whole)
+        if "/judgments/" in member and disposition:
+            yield judgment_from_text(text, member), disposition
 
 
 def _first_keyword(judgment: Judgment) -> str:

@@ -34,6 +34,9 @@ _REPORTED: dict[str | None, Disposition] = {
     "partly allowed": "partly_allowed",
 }
 _QUOTED = re.compile(r"""\.["”][\d. ]{0,8}$""")
+_WE = re.compile(r"\b[Ww]e\b")
+_DIFFERS = re.compile("dissent|minority|majority|brother|brethren|sister|colleague", re.IGNORECASE)
+"""Spares most sentences the full pattern of a dissent."""
 _TAIL = 12
 """The closing sentences that are read whatever their role."""
 _LONG_TAIL = 45
@@ -63,12 +66,46 @@ def reporter_line(text: str) -> tuple[str, Disposition | None]:
 
 
 def _read(judgment: Judgment) -> Reading:
+    """Where the judges differ, the majority's order is the court's."""
+    sentences = judgment.sentences
+    for at in reversed(range(len(sentences))[-_TAIL:]):
+        text = plain(sentences[at].text)
+        if shows("by_majority", text) and any(orders_in(text, "")):
+            return _read_closing(judgment, start=at)
+    dissent = _dissent_start(judgment)
+    if dissent is None:
+        return _read_closing(judgment)
+    disposition, operative = last = _read_closing(judgment, start=dissent)
+    # A divided bench may close with a common order, or refer the matter to a larger one.
+    if any(disposition == "unclear" or _WE.search(sentences[at].text) for at in operative):
+        return last
+    majority = _read_closing(judgment.but(sentences=sentences[:dissent]))
+    return majority if any(at >= dissent - _TAIL for at in majority[1]) else last
+
+
+def _dissent_start(judgment: Judgment) -> int | None:
+    """The first sentence of a dissent that follows another opinion."""
+    return next(
+        (
+            at
+            for at, sentence in enumerate(judgment.sentences)
+            if at > len(judgment.sentences) / 10
+            and _DIFFERS.search(sentence.text)
+            and shows("dissent", plain(sentence.text))
+        ),
+        None,
+    )
+
+
+def _read_closing(judgment: Judgment, start: int = 0) -> Reading:
+    """No sentence before `start` is read."""
     sentences = judgment.sentences
     prose = [at for at, s in enumerate(sentences) if s.role != "None" or s.labelled_by == "nobody"]
     end = prose[-1] + 1 if prose else len(sentences)
     decision = [at for at, s in enumerate(sentences) if s.role == "Decision" and at >= end // 2]
     closing = sorted({*decision[-_LONG_TAIL:], *range(max(end - _TAIL, 0), len(sentences))})
     longer = sorted({*closing, *range(max(end - _LONG_TAIL, end // 2), end)})
+    longer = [at for at in longer if at >= start]
     texts = {at: plain(sentences[at].text) for at in longer}
     if verdict := _trial_verdict(judgment, texts):
         return "trial_verdict", verdict
@@ -84,7 +121,9 @@ def _read(judgment: Judgment) -> Reading:
         return _from_orders(last, texts, decision)
     implied = _implied(judgment, {at: texts[at] for at in closing if at in own}, decision)
     final = [
-        (at, order) for at, order in orders if order.rank < 2 and sentences[at].role != "Facts"
+        (at, order)
+        for at, order in (unquoted if implied[1] else orders)
+        if order.rank < 2 and sentences[at].role != "Facts"
     ]
     return _from_orders(final, texts, decision) if final else implied
 
@@ -113,8 +152,7 @@ def _from_orders(
         return "partly_allowed", operative
     if remands := [at for at in near if states("remanded", texts[at])]:
         return "remanded", operative + remands
-    limited = any(shows("to_an_extent", texts[at]) for at in operative)
-    if limited and any(states("modified", texts[at]) or states("upheld", texts[at]) for at in near):
+    if any(shows("to_an_extent", texts[at]) for at in operative):
         return "partly_allowed", operative
     return "allowed", operative
 
@@ -136,7 +174,8 @@ def _implied(judgment: Judgment, texts: dict[int, str], decision: list[int]) -> 
         if found["modified"]:
             return "partly_allowed", found["modified"]
         if found["set_aside"]:
-            return "allowed", found["set_aside"]
+            rest = [at for at, text in scope.items() if shows("rest_stands", text)]
+            return "partly_allowed" if rest else "allowed", found["set_aside"] + rest
         if found["upheld"]:
             return "dismissed", found["upheld"]
     return "unclear", ()

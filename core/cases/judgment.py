@@ -51,6 +51,8 @@ class Judgment(Value):
     """The indexes of the sentences that the disposition was read from."""
     invented: bool = False
     """True for the built-in sample."""
+    unread_pages: tuple[int, ...] = ()
+    """The scanned pages of a PDF whose other pages have text."""
     sentences: tuple[Sentence, ...]
 
     @property

@@ -44,6 +44,7 @@ def _ranked() -> list[re.Pattern[str]]:
 def plain(text: str) -> str:
     """As the patterns expect it: lower case, no paragraph number, and no punctuation."""
     words = " ".join(re.findall(r"[a-z]+|\d+|;", text[-_LONGEST:].lower()))
+    words = _pattern("spelling", "broken").sub(lambda found: found[0].replace(" ", ""), words)
     return re.sub(r"^(?:\d+ |[ivx]+ (?=the))+", "", words)
 
 

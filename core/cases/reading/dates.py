@@ -29,6 +29,7 @@ _OTHER = re.compile(
 )
 _QUALIFIED = re.compile(r"(?:reserv\w+|impugned|against|from)(?: the| for| of)? $", re.IGNORECASE)
 _ALONE = re.compile(r"[\W\d]*(?:(?:dated?|on|the|this|\w+day|new delhi)\W*)*", re.IGNORECASE)
+_REPORTED = re.compile(rf"of {_YEAR}\W{{0,3}}D/- ?$")  # "Appeal No. 7 of 2030, D/- 4-3-2031"
 _SIGNED = re.compile(r"(?:\bJ\b|JUDGE|CJI|Delhi|DELHI|Dated?\b|DATED?\b|Member|[)\]])[^a-z]*$")
 
 
@@ -45,6 +46,9 @@ def judgment_date(heading: str, foot: str) -> str | None:
             r"\d", previous[-10:]
         )
         if _ALONE.fullmatch(lead) and not labelled_above and not re.match(r" [a-z]", after):
+            return day
+    for before, _, day in in_heading:
+        if _REPORTED.search(before) and not _OTHER.search(before.rpartition("\n")[2]):
             return day
     for before, after, day in reversed(list(_dates(foot))):
         lead = before.rpartition("\n")[2]

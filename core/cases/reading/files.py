@@ -40,7 +40,7 @@ def read_judgments(path: Path, *, name: str | None = None, lines: bool = False) 
     if is_pdf:
         judgments = [_from_pdf(path, case_id, name)]
     elif is_zip:
-        judgments = [judgment_from_text(word_text(content, name), case_id, name=name)]
+        judgments = [_from_word(content, case_id, name)]
     elif content.startswith(_OLD_OFFICE):
         raise InputError(
             f"{name} is encrypted, or is an old Word (.doc) file. "
@@ -58,9 +58,19 @@ def read_judgments(path: Path, *, name: str | None = None, lines: bool = False) 
     return judgments
 
 
-def judgment_from_text(text: str, case_id: str, *, name: str | None = None) -> Judgment:
-    _check_size(text, name or case_id)
+def judgment_from_text(text: str, case_id: str) -> Judgment:
+    _check_size(text, case_id)
     return from_rows(case_id, text_rows(text))
+
+
+def unread_note(judgment: Judgment, name: str) -> str | None:
+    """What to tell whoever gave the file, if some of its pages could not be read."""
+    if not judgment.unread_pages:
+        return None
+    note = pdf.scanned_note(name, judgment.unread_pages)
+    if judgment.unread_pages[-1] > (judgment.sentences[-1].page or 0):
+        note += " The end of the file is missing, so check the disposition against the original."
+    return note
 
 
 def _content(path: Path, name: str) -> bytes:
@@ -79,9 +89,17 @@ def _content(path: Path, name: str) -> bytes:
 
 
 def _from_pdf(path: Path, case_id: str, name: str) -> Judgment:
-    rows, margins = print_rows(pdf.read_pages(path, name=name, max_pages=MAX_PAGES))
+    pages = pdf.read_pages(path, name=name, max_pages=MAX_PAGES)
+    rows, margins = print_rows(pages)
     _check_size("\n".join(row.text for row in rows), name)
-    return from_rows(case_id, rows, margins)
+    unread = tuple(page.number for page in pages if page.scanned)
+    return from_rows(case_id, rows, margins).but(unread_pages=unread)
+
+
+def _from_word(content: bytes, case_id: str, name: str) -> Judgment:
+    text, headers = word_text(content, name)
+    _check_size(text, name)
+    return from_rows(case_id, text_rows(text), headers)
 
 
 def _from_text(text: str, case_id: str, name: str, lines: bool) -> list[Judgment]:

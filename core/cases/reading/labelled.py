@@ -1,5 +1,7 @@
 """Files of one sentence a line, with or without a role after a tab."""
 
+import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
@@ -13,6 +15,8 @@ from core.query import Role
 _COLUMN_NAMES = ("role", "roles", "label", "labels")
 _LAYOUTS = (("\t", -1), ("\t", 0), ("\t", 1), (",", -1), (";", -1))
 _SIDELESS = ("argument", "arguments")
+_CELL_LINES = 20
+_TITLE_LINES = 5
 
 
 @cache
@@ -21,7 +25,8 @@ def _roles() -> dict[str, Role]:
 
 
 def role_named(label: str) -> Role | None:
-    return _roles().get(" ".join(label.lower().replace("_", " ").split()))
+    words = unicodedata.normalize("NFKC", label).lower().replace("_", " ").split()
+    return _roles().get(" ".join(words).rstrip("."))
 
 
 def labelled_by_person(text: str, role: Role) -> Sentence:
@@ -37,9 +42,9 @@ def line_sentences(text: str, name: str) -> list[Sentence]:
     lines = split_lines(text)
     layout = _layout(lines)
     sentences: list[Sentence] = []
-    for number, line in enumerate(lines, start=1):
+    for number, line in _records(lines, layout[0]) if layout else enumerate(lines, start=1):
         sentence, label = _columns(line, *layout) if layout else (line, "")
-        if not sentence.strip() or (not sentences and label.lower() in _COLUMN_NAMES):
+        if not sentence.strip() or label.lower() in _COLUMN_NAMES:
             continue
         if role := role_named(label):
             sentences.append(labelled_by_person(tidy(sentence), role))
@@ -53,6 +58,24 @@ def line_sentences(text: str, name: str) -> list[Sentence]:
     return sentences
 
 
+def _records(lines: list[str], separator: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, with a spreadsheet's quoted cell put together again where it has breaks."""
+    at = 0
+    while at < len(lines):
+        end = at
+        if lines[at].startswith('"') and lines[at].count('"') % 2 and "\t" not in lines[at]:
+            below = range(at + 1, min(at + _CELL_LINES, len(lines)))
+            last = next((n for n in below if "\t" in lines[n] or lines[n].count('"') % 2), at)
+            if f'"{separator}' in lines[last] and not _has_role(lines[at], separator):
+                end = last
+        yield at + 1, " ".join(lines[at : end + 1])
+        at = end + 1
+
+
+def _has_role(line: str, separator: str) -> bool:
+    return role_named(_columns(line, separator, -1)[1]) is not None
+
+
 def _layout(lines: list[str]) -> tuple[str, int] | None:
     """The separator and the column at which most lines name a role."""
     filled = list(islice(filter(str.strip, lines), 200))
@@ -60,6 +83,11 @@ def _layout(lines: list[str]) -> tuple[str, int] | None:
         labels = [_columns(line, *layout)[1] for line in filled]
         named = sum(bool(role_named(label)) or label.lower() in _SIDELESS for label in labels)
         if named and 2 * named >= len(filled):
+            return layout
+    # A column headed "role" is one even where its values are not roles: they are then reported.
+    for layout in _LAYOUTS:
+        heads = (_columns(line, *layout)[1].lower() for line in filled[:_TITLE_LINES])
+        if layout[0] == "\t" and any(head in _COLUMN_NAMES for head in heads):
             return layout
     return None
 

@@ -18,8 +18,8 @@ _NEUTRAL = re.compile(
     r"\b20\d\d ?:? ?INSC ?:? ?\d{1,5}\b|\b20\d\d:[A-Z]{2,6}(?:-[A-Z]{1,4})?:\d{1,7}(?:-[DF]B)?"
 )
 _REPORTED = re.compile(
-    r"[(\[]\d{4}[)\]] \d{1,2} (?:SCC|S\.?C\.?R\.?) \d{1,4}"
-    r"|AIR \d{4} (?:SC|SUPREME COURT|[A-Z][a-z]+) \d{1,4}"
+    r"[(\[]\d{4}[)\]] \d{1,2} (?:SCC|(?i:Supreme Court Cases)|S\.?C\.?R\.?) \d{1,4}"
+    r"|AIR \d{4} (?:[A-Z][A-Za-z]+(?: (?:&|[A-Z][A-Za-z]+)){0,2}) \d{1,4}"
     r"|\d{4} AIR \d{1,4}|\d{4} SC[CR] (?:Supl\. )?(?:\(\d{1,2}\) ?)?\d{1,4}"
     r"|\d{4} SCC OnLine \w+ \d{1,6}"
 )
@@ -60,11 +60,12 @@ def read_metadata(heading: str, foot: str) -> Metadata:
     kanoon = _KANOON_TITLE.search(heading[:400])
     names = _kanoon_parties(heading, kanoon) if kanoon else parties(heading)
     cited = _NEUTRAL.search(heading) or _REPORTED.search(heading)
+    citation = cited and re.sub(r"(?i)supreme court cases", "SCC", cited[0])
     return Metadata(
         *names,
-        court=_court(heading),
+        court=_court(heading) or _citing_court(citation or ""),
         date=(kanoon and first_date(kanoon["day"])) or judgment_date(heading, foot),
-        citation=re.sub(r" ?:? ?INSC ?:? ?", " INSC ", cited[0]) if cited else None,
+        citation=re.sub(r" ?:? ?INSC ?:? ?", " INSC ", citation) if citation else None,
     )
 
 
@@ -104,6 +105,18 @@ def _court(heading: str) -> str | None:
         found.append((sign.end(), _SUPREME_COURT))
     own = [(at, name) for at, name in found if not _is_another_court(heading[:at])]
     return min(own)[1] if own else None
+
+
+def _citing_court(citation: str) -> str | None:
+    """Reports and some High Courts name the court only in the citation."""
+    if re.search(r"\b(?:SC[CR]? \d|SUPREME COURT)", citation, re.IGNORECASE):
+        return _SUPREME_COURT
+    if code := re.match(r"\d{4}:([A-Z]+)", citation):
+        state = table("neutral_citations").get(code[1])
+    else:
+        seats = table("high_courts").items()
+        state = next((name for name, seat in seats if re.search(seat, citation.lower())), None)
+    return f"High Court of {state}" if state else None
 
 
 def _is_another_court(before: str) -> bool:

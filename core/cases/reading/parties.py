@@ -29,7 +29,8 @@ _ABOVE_PARTIES = re.compile(
     r"\bnos?\b[^\n]{0,50}?(?:of|/) ?(?:19|20)\d\d[^\n]{0,30}$|(?:case|trial) no\W*[\d/ ]+"
     r"|^[\w .()]{0,40}\b(?:appeal|petition|application)s? (?:\(\w+\.?\) )?nos?\b[\W\d_s]*$"
     r"|\d ?(?:of|/) ?(?:19|20)\d\d(?:[ .]*\([^)\n]*\))?[)\].: ]*"
-    r"|\b(?:of|/)[ _.…]*(?:19|20)\d\d[)\].]*|^\[?(?:19|20)\d\d\b.*"
+    r"|\b(?:of|/)[ _.…]*(?:19|20)\d\d[)\].]*|^(?:[\[(]|AIR )?(?:19|20)\d\d\b.*"
+    r"|^.{3,90}, (?-i:(?:C\. ?)?JJ?\.)\)?$"
     r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
     r"|in the court|in the matter of|\bdated?\b|(?:deci\w+|pronounced|reserved|delivered) on"
     r"|^coram|^present|^bench|^author|appellate tribunal|law tribunal|memo of parties)[^\n]{0,70}$",
@@ -63,6 +64,10 @@ _NOT_A_NAME = re.compile(
     r"|(?i:\bunder sec|\bin the (?:\w+ )?court\b|\b(?:19|20)\d\d$|, (?:19|20)\d\d\b)"
 )
 _STATE = re.compile(r"^(?:the )?state\b.*", re.MULTILINE | re.IGNORECASE)
+_OFFICER = re.compile(
+    r"(?:the )?(?:authori[sz]ed officer|(?:(?:branch|chief|general|regional|senior) )?manager)",
+    re.IGNORECASE,
+)
 _LONGEST_NAME = 120
 
 
@@ -104,6 +109,8 @@ def party_name(block: str) -> str | None:
     end = _AFTER_NAME.search(block)
     first, *rest = block[: end.start() if end else None].split("\n")
     name = first.strip()
+    if rest and _OFFICER.fullmatch(name.rstrip(",")):  # the bank's name is on the next line
+        name = f"{name.rstrip(',')}, {rest.pop(0).strip()}"
     # Lines that run straight into "...Appellant", with no address among them, are all name.
     lines = 3 if end and end[0][0] in ".…" else 1 if end is None or end[0] == "\n(" else 0
     rest = list(filter(str.strip, rest))

@@ -11,6 +11,7 @@ from core.pdf import Line, Page
 
 _EDGE_LINES = 5
 _PAGE_NUMBER = re.compile(r"[-–:(\[ ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-–:)\] ]*")
+_NUMBERED_HEAD = re.compile(r"^\d{1,4} [A-Z(\[]|[A-Za-z.)\]] \d{1,4}$")
 _PART = re.compile(r"PART [A-Z]{1,4}")
 _MARK = re.compile(r"[\d*†‡]{1,3}(?:, ?\d{1,3})*,?")
 _NOTE_START = re.compile(r"(\d{1,3}(?!\d)|[*†‡])")
@@ -101,7 +102,18 @@ def _inside_margins(lines: list[Line], page: Page, running: dict[str, list[float
         near_edge = not 0.15 * page.height < line.baseline < 0.85 * page.height
         return near_edge and bool(_PAGE_NUMBER.fullmatch(line.text) or _PART.fullmatch(line.text))
 
+    def is_lone_head(line: Line, below: Line) -> bool:
+        """A short report has too few left-hand pages for their running head to recur."""
+        return (
+            line.baseline < 0.12 * page.height
+            and below.baseline - line.baseline > 2 * line.size
+            and bool(_NUMBERED_HEAD.search(line.text))
+            and any(abs(line.baseline - h) < 2 for heights in running.values() for h in heights)
+        )
+
     body = [line for line in lines if not is_furniture(line)]
+    if page.number > 1 and len(body) > 1 and body[0] is lines[0] and is_lone_head(*body[:2]):
+        del body[0]
     edges = (0, 1, len(body) - 1)
     return [line for at, line in enumerate(body) if not (at in edges and is_place(line))]
 

@@ -15,18 +15,21 @@ from core.errors import InputError
 
 MAX_XML_BYTES = 30 * 2**20
 _MAX_DEPTH = 60
+_HEADERS = ("header1", "header2", "header3")  # for first, odd and even pages
 _SKIPPED = {"del", "moveFrom", "pPr", "rPr", "Fallback", "drawing", "pict"}
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NUMBER_FORMAT = re.compile(r"%1(?:\.%\d)*[.)]?")
 
 
-def word_text(content: bytes, name: str) -> str:
-    """A line for each paragraph, with the numbers that Word generates written out."""
+def word_text(content: bytes, name: str) -> tuple[str, list[str]]:
+    """A line for each paragraph, with the numbers that Word generates written out.
+
+    Also the lines of the page headers, where a citation may stand.
+    """
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            parts = {
-                part: _part(archive, part, name) for part in ("document", "numbering", "styles")
-            }
+            wanted = ("document", "numbering", "styles", *_HEADERS)
+            parts = {part: _part(archive, part, name) for part in wanted}
     except (zipfile.BadZipFile, zlib.error, EOFError, ParseError, DefusedXmlException) as error:
         raise InputError(f"{name} is a damaged Word file.") from error
     except (RuntimeError, ValueError, OSError, LookupError) as error:
@@ -34,7 +37,9 @@ def word_text(content: bytes, name: str) -> str:
     if parts["document"] is None:
         raise InputError(f"{name} is an archive, not a Word (.docx) file. Unpack it first.")
     numbering = _Numbering(parts["numbering"], parts["styles"])
-    return "\n".join(_pieces(parts["document"], numbering, name, 0))
+    text = "\n".join(_pieces(parts["document"], numbering, name, 0))
+    headers = [header for part in _HEADERS if (header := parts[part]) is not None]
+    return text, [line for header in headers for line in _pieces(header, numbering, name, 0)]
 
 
 def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element | None:

@@ -13,6 +13,8 @@ ORDERS = {
         "The appeal is allowed. Pending applications, if any, are dismissed.",
         "The petition is allowed. If the sum is not paid, the petition shall stand dismissed.",
         "Rule is made absolute.",
+        "This Court sets aside the acquittal and convicts the respondents.",
+        "The appeal is al- lowed.",
         "The suit is decreed with costs.",
         "The conviction cannot be maintained and is set aside.",
         "We would have remanded the case but for the delay. We allow the appeal.",
@@ -21,6 +23,7 @@ ORDERS = {
     ],
     "dismissed": [
         "Leave granted; appeal dismissed.",
+        "While rejecting this appeal, we acquit the respondent of the lesser charge.",
         "The conviction is upheld and the appeal is dismissed.",
         "The appeal fails and is dismissed.",
         "The High Court allowed the claim. We see no reason to interfere.",
@@ -32,12 +35,18 @@ ORDERS = {
     "partly_allowed": [
         "The appeal is partly allowed.",
         "We allow the petition in part.",
+        "The appeal is allowed to the aforesaid extent.",
+        "The lender's appeal is allowed and that of the borrower is dismissed.",
+        "Crl. A. No. 5 of 2030 is allowed and Crl. A. No. 6 of 2030 is dismissed.",
+        "We set aside the conviction for cheating and instead convict him of breach of trust.",
+        "The penalty is quashed. The rest of the order stands.",
         "The first appeal is allowed, while the second appeal is dismissed.",
         "The conviction is maintained but the sentence is reduced to the period already undergone.",
         "The interest is reduced to nine per cent. The appeal is allowed to that extent.",
     ],
     "remanded": [
         "We allow the appeal and remit the matter to the Tribunal.",
+        "We set aside the decree and send it to the High Court for a fresh hearing.",
         "The order is set aside and the case is remanded for a fresh decision.",
         "The appeal is allowed. The application is restored to the file for fresh disposal.",
     ],
@@ -62,6 +71,44 @@ def judged(order, petitioner="Mock Motors"):
     ("expected", "order"), [(name, order) for name, orders in ORDERS.items() for order in orders]
 )
 def test_reads_the_operative_order(expected, order):
+    assert judged(order).disposition == expected
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Mock, J. (dissenting)",
+        "I respectfully dissent.",
+        "I regret that I am unable to agree with my learned brother.",
+        "I have read the opinion of the majority, but cannot concur with my colleagues.",
+    ],
+)
+def test_a_dissent_printed_last_is_not_the_order(opening):
+    texts = ["We allow the appeal.", opening, *["The notice was good."] * 20, "I would dismiss it."]
+    judgment = judged("The matter was heard at length.")
+    sentences = (*judgment.sentences, *(Sentence(text=t, role="Reasoning") for t in texts))
+    judgment = with_disposition(judgment.but(sentences=sentences))
+    assert judgment.disposition == "allowed"
+    assert [sentences[at].text for at in judgment.operative] == ["We allow the appeal."]
+
+
+@pytest.mark.parametrize(
+    ("order", "expected"),
+    [
+        ("I would dismiss the appeal. By majority, the appeal is allowed.", "allowed"),
+        (
+            "I would allow the appeal. I am unable to agree with my brother. "
+            "We dismiss the appeal.",
+            "dismissed",
+        ),
+        (
+            "I would allow the appeal. I am unable to agree with my brother. "
+            "The papers shall be placed before the Chief Justice.",
+            "unclear",
+        ),
+    ],
+)
+def test_a_divided_bench_is_read_by_its_common_order(order, expected):
     assert judged(order).disposition == expected
 
 

@@ -6,9 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.cases.reading import MAX_BYTES, judgment_from_text, read_judgments
+from core.cases.reading import MAX_BYTES, judgment_from_text, read_judgments, unread_note
 from core.errors import InputError
-from tests.core.cases.judgments.documents import SENTENCES, as_text, column, pdf, write_word
+from tests.core.cases.judgments.documents import (
+    SENTENCES,
+    Picture,
+    Text,
+    as_text,
+    column,
+    pdf,
+    write_word,
+)
 
 TITLE = "Example Finance Ltd. v. Specimen Traders & Anr."
 PAGE = column(as_text(78).splitlines())
@@ -118,6 +126,8 @@ def test_build_json_maps_roles_and_drops_empty_and_repeated_entries(tmp_path):
         ("a.txt", b"", "is empty"),
         ("a.txt", b" \n 12 \n", "has no text"),
         ("a.pdf", pdf([[], []]), "looks like a scan"),
+        ("a.pdf", pdf([[Picture(), Text("Certified copy " * 5, 30)]]), "looks like a scan"),
+        ("a.tsv", b"sentence\trole\nIt was paid.\tStory\nIt was not.\tStory", "is not a role"),
         ("a.pdf", pdf([PAGE], encrypted=True), "is encrypted"),
         ("a.pdf", pdf([PAGE])[:200], "is damaged"),
         ("a.pdf", b"Please sign in to download this file.", "is not a PDF"),
@@ -217,3 +227,68 @@ def test_any_jumble_of_heading_words_gives_a_titled_judgment(pieces):
     judgment = judgment_from_text(" ".join(pieces), "x")
     assert judgment.title == "x" or " v. " in judgment.title
     assert all(sentence.text == sentence.text.strip() != "" for sentence in judgment.sentences)
+
+
+def test_the_scanned_pages_of_a_pdf_are_named(tmp_path):
+    stamped = [Picture(), Text("Annexure P-1, true copy", 30)]
+    sealed = [Picture(60), Text("Sealed and signed by the Registrar.", 400)]
+    pages = [[Picture()], PAGE, [Picture()], stamped, [], sealed]
+    [judgment] = read(tmp_path, "a.pdf", pdf(pages))
+    assert judgment.unread_pages == (1, 3, 4)
+    note = unread_note(judgment, "a.pdf")
+    assert note.startswith("In a.pdf, pages 1, 3-4 look scanned")
+    assert "disposition" not in note
+
+
+def test_a_scanned_last_page_puts_the_disposition_in_doubt(tmp_path):
+    [judgment] = read(tmp_path, "a.pdf", pdf([PAGE, [Picture()]]))
+    assert "page 2 looks scanned" in unread_note(judgment, "a.pdf")
+    assert "check the disposition" in unread_note(judgment, "a.pdf")
+    assert unread_note(read(tmp_path, "b.pdf", pdf([PAGE, []]))[0], "b.pdf") is None
+
+
+def test_a_word_files_header_gives_the_citation(tmp_path):
+    [judgment] = read_judgments(write_word(tmp_path / "a.docx"))
+    assert judgment.citation == "2031 INSC 77"
+
+
+def test_roles_saved_from_a_spreadsheet(tmp_path):
+    content = 'Our labels\t\nsentence\trole\n"It was\nnot paid."\tFacts.\nWe allow it.\tDecision\n'
+    [judgment] = read(tmp_path, "a.tsv", content)
+    assert [(s.text, s.role) for s in judgment.sentences] == [
+        ("Our labels", "None"),
+        ("It was not paid.", "Facts"),
+        ("We allow it.", "Decision"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [
+        (
+            "AIR 2031 BOMBAY 14\nA. MOCK, J.\nSpecimen, Petitioner v. Example Bank, Respondent.\n"
+            "Writ Petn. No. 7 of 2030, D/- 14-1-2031.",
+            ("Specimen v. Example Bank", "High Court of Bombay", "2031-01-14"),
+        ),
+        (
+            "(2031) 7 Supreme Court Cases 40\n(BEFORE A. MOCK AND B. MOCK, JJ.)\n"
+            "SPECIMEN .. Appellant;\nVersus\nEXAMPLE BANK .. Respondent.",
+            ("Specimen v. Example Bank", "Supreme Court of India", None),
+        ),
+        (
+            "2031:AHC:12\nSpecimen ... Petitioner\nVs.\nThe Authorised Officer,\nExample Bank,\n"
+            "Agra ... Respondent",
+            ("Specimen v. The Authorised Officer, Example Bank", "High Court of Allahabad", None),
+        ),
+    ],
+)
+def test_a_heading_that_names_its_court_only_in_the_citation(heading, expected):
+    judgment = judgment_from_text(f"{heading}\nORDER\n1. The appeal is allowed.", "x")
+    assert (judgment.title, judgment.court, judgment.date) == expected
+
+
+def test_a_short_reports_only_left_hand_head_goes(tmp_path):
+    heads = ["SPECIMEN v. EXAMPLE BANK 41", "42 LAW REPORTS (2031)", "SPECIMEN v. EXAMPLE BANK 43"]
+    pages = [[Text(head, 40), *column(SENTENCES[at::3], top=300)] for at, head in enumerate(heads)]
+    [judgment] = read(tmp_path, "a.pdf", pdf(pages))
+    assert sorted(s.text for s in judgment.sentences) == sorted(SENTENCES)
