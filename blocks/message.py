@@ -1,8 +1,9 @@
 """A whole message, kept inside the limits that Slack sets on one."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from pydantic_core import to_json
 
 from blocks.kit import Block, escape, note
 
@@ -29,8 +30,7 @@ def compose(
     kept = list(body)
     if not _fits([*kept, *foot]):
         kept = [block for block in kept if block["type"] != "data_visualization"]
-    if not _fits([*kept, *foot]):
-        foot = [_SHORTENED, *foot]
+        foot = foot if _fits([*kept, *foot]) else [_SHORTENED, *foot]
         while kept and not _fits([*kept, *foot]):
             kept.pop()
     return Message(
@@ -41,5 +41,4 @@ def compose(
 
 
 def _fits(blocks: list[Block]) -> bool:
-    size = len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":")))
-    return len(blocks) <= MAX_BLOCKS and size <= MAX_JSON_CHARS
+    return len(blocks) <= MAX_BLOCKS and len(to_json(blocks).decode()) <= MAX_JSON_CHARS

@@ -26,8 +26,8 @@ class Download(Value):
 class Answer(Value):
     query: Query
     status: Status = "answered"
-    read_as: str
-    """How the question was read, in a line."""
+    read_as: str = ""
+    """How the question was read, in a line. Left empty, the assistant puts the query into words."""
     summary: str
     """The answer in a sentence or two. It is also the notification's text."""
     detail: str = ""

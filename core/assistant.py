@@ -28,6 +28,7 @@ from core.query import (
     UnknownQuery,
 )
 from core.routing.router import Router
+from core.routing.wording import put_into_words
 from core.state.conversations import Conversations
 from core.vocabulary import BookVocabulary
 
@@ -83,8 +84,9 @@ class Assistant:
         started = time.perf_counter()
         answer = self._dispatch(query, context)
         notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
-        answer = self._remembered(answer.but(question=question, notes=notes), context)
-        return _timed(answer, started)
+        read_as = answer.read_as or put_into_words(query)
+        answer = answer.but(question=question, notes=notes, read_as=read_as)
+        return _timed(self._remembered(answer, context), started)
 
     def remember(self, answer: Answer, context: Context) -> None:
         """Let the thread's next message follow up on this answer."""

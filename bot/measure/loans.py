@@ -48,6 +48,10 @@ _SLICES: dict[str, tuple[list[str], Mask]] = {
         lambda f: (f["addr_state"] == "TX") & (f["home_ownership"] == "RENT"),
     ),
     "default rate by grade for income over 200k": (["grade"], lambda f: f["annual_inc"] > 200_000),
+    "default rate by term for income between 60k and 61k": (
+        ["term"],
+        lambda f: f["annual_inc"].between(60_000, 61_000),
+    ),
     "default rate by grade, term and purpose with dti under 30": (
         ["grade", "term", "purpose"],
         lambda f: f["dti"] < 30,

@@ -15,7 +15,6 @@ from core.loans.next_steps import next_steps
 from core.loans.results import CohortData
 from core.loans.selection import Unanswerable, column_label, select
 from core.query import CohortQuery, Metric
-from core.routing.wording import put_into_words
 
 _ANALYSES = {"table": breakdown, "gap": explain_gap, "curve": default_curves}
 _KEPT_ANSWERS = 128
@@ -47,9 +46,7 @@ class Answerer:
 
 
 def _answer(cohorts: Cohorts, query: CohortQuery) -> Answer:
-    frame = Answer(
-        query=query, read_as=put_into_words(query), summary="", source=cohorts.book.source
-    )
+    frame = Answer(query=query, summary="", source=cohorts.book.source)
     plain = query.but(page=0, view="table", remarks=())
     try:
         selection = select(query, cohorts.book)

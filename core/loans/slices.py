@@ -16,6 +16,7 @@ MAX_COHORTS = 50_000
 _COMMON_RANGES = (*AVERAGED.values(), "fico", "revol_util")
 _COMMON_FILTERS = ("state", "grade", "purpose")
 """Sorted by these, most of the table can be passed over when a question filters on them."""
+_TAIL = 0.025
 
 
 class Slices:
@@ -102,9 +103,25 @@ class Slices:
         ]
         terms = self._measures.per_loan()
         columns = ", ".join([*coded, *self._ranged, "finished", "defaulted", *terms])
-        clustered = [name for name in _COMMON_FILTERS if name in self._book.dimensions]
+        clustered = [
+            *self._in_a_tail(),
+            *(n for n in _COMMON_FILTERS if n in self._book.dimensions),
+        ]
         order = f" ORDER BY {', '.join(clustered)}" if clustered else ""
         return f"SELECT * FROM (SELECT {columns} FROM loans){order}"
+
+    def _in_a_tail(self) -> list[str]:
+        """Sorts extreme loans apart, so that a range such as "income over 200k" skips the rest."""
+        if not self._ranged:
+            return []
+        quantiles = (f"approx_quantile({name}, [{_TAIL}, {1 - _TAIL}])" for name in self._ranged)
+        (ends,) = self._run(f"SELECT {', '.join(quantiles)} FROM loans")
+        outside = [
+            f"{name} NOT BETWEEN {pair[0]!r} AND {pair[1]!r}"
+            for name, pair in zip(self._ranged, ends, strict=True)
+            if isinstance(pair, list)
+        ]
+        return [f"coalesce({' OR '.join(outside)}, false)"] if outside else []
 
     def _run(self, *statements: str) -> list[tuple[object, ...]]:
         try:
