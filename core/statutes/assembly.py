@@ -137,3 +137,4 @@ def _remarks(act: Act, provisions: list[Provision], drafts: list[Draft]) -> Iter
         yield f"State amendments were left out of {amended} of its provisions."
     if unread := sum(draft.unread for draft in drafts):
         yield f"Records skipped for want of a section number: {unread:,}."
+    yield from (draft.scanned_note for draft in drafts if draft.scanned_note)

@@ -34,6 +34,8 @@ class Draft:
     """The numbers in the file's table of contents."""
     unread: int = 0
     """Records that had no usable number."""
+    scanned_note: str = ""
+    """Names the pages of a PDF that had no text to read."""
     part: tuple[int, int] | None = None
     """Which of how many files this is, when the Act is split."""
 

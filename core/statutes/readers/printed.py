@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.citations import normal_section
 from core.errors import InputError
-from core.pdf import read_pages
+from core.pdf import read_pages, scanned_note
 from core.statutes.readers.cleaning import NUMBER, clean_title, unmark
 from core.statutes.readers.draft import MAX_PAGES, Draft
 from core.statutes.readers.layout import NOTE_WORDS, Row, rows_of
@@ -36,6 +36,8 @@ def read_pdf(path: Path) -> list[Draft]:
     draft = _read(rows_of(pages))
     if any("GAZETTE OF INDIA" in line.text for page in pages[:4] for line in page.lines):
         draft.publisher = "Gazette of India"
+    if scanned := [page.number for page in pages if page.scanned]:
+        draft.scanned_note = scanned_note(path.name, scanned)
     return [draft]
 
 

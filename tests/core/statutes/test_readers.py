@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.statutes.assembly import assemble
+from core.statutes.corpus import Corpus
 from core.statutes.readers import read_acts
 from core.statutes.readers.cleaning import clean_section, clean_text
+from tests.core.cases.judgments.documents import Picture, column, pdf
 from tests.core.statutes import act_files
 from tests.core.statutes.act_files import EXPECTED, NAME, WRITERS, written
 
@@ -216,6 +218,16 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><akomaNtoso>&b;</
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         read_acts(written(tmp_path, name, content))
+
+
+def test_the_scanned_pages_of_an_act_are_named(home, tmp_path):
+    text = [
+        "THE PLEDGES ACT, 2031",
+        "1. Short title.--This Act may be called the Pledges Act, 2031, and it extends to India.",
+        "2. Notice.--A pledgee shall give notice in writing before selling the goods pledged.",
+    ]
+    file = written(tmp_path, "pledges.pdf", pdf([column(text), [Picture()]]))
+    assert "page 2 looks scanned" in "".join(Corpus(home).load([file]).lines)
 
 
 SCRAPS = ["\n", "\n\n", "[", "]", "^1", "1.", "9999. ", " to 0", "—", '"', "## ", "THE SCHEDULE\n"]
