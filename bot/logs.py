@@ -51,7 +51,7 @@ def _without_message(error: BaseException) -> dict[str, object]:
     frames = traceback.extract_tb(error.__traceback__)
     stack = [f"{'/'.join(Path(f.filename).parts[-2:])}:{f.lineno} {f.name}" for f in frames]
     cause = {"cause": type(error.__cause__).__name__} if error.__cause__ else {}
-    return {"error": type(error).__name__, "stack": stack} | cause
+    return {"error": type(error).__name__, "stack": stack, **cause}
 
 
 def configure(*, structured: bool = False) -> None:

@@ -31,9 +31,9 @@ Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_ids)]
 
 
 class SlackSettings(Settings):
-    bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
-    app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
-    signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
+    bot_token: SecretStr | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
+    app_token: SecretStr | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
+    signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
     slack_api_url: Annotated[str, AfterValidator(_base_url)] = "https://slack.com/api/"
 
     access_loans: Ids = frozenset()
@@ -43,11 +43,11 @@ class SlackSettings(Settings):
     allow_guests: bool = False
     allow_external: bool = False
 
-    rate_limit: int = Field(1000, ge=1)
+    rate_limit: int = Field(default=1000, ge=1)
     """Requests from one person in a minute."""
-    queue_limit: int = Field(500, ge=1)
+    queue_limit: int = Field(default=500, ge=1)
     """Requests waiting for one pool of workers."""
-    retention_days: int = Field(365, ge=1, le=36_500)
+    retention_days: int = Field(default=365, ge=1, le=36_500)
 
     def listed(self, permission: Permission) -> frozenset[str]:
         ids: frozenset[str] = getattr(self, f"access_{permission}")

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -29,7 +29,7 @@ def pull(packs: Packs = None) -> None:
 def load(pack: PackName, paths: list[Path]) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
     with opened() as assistant:
-        report = assistant.library.load(cast(Pack, pack.value), paths, ProgressLine())
+        report = assistant.library.load(pack.value, paths, ProgressLine())
         print(*report.lines, sep="\n")
 
 

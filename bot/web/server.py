@@ -89,7 +89,9 @@ class WebServer:
         except MunshiError as error:
             return json_response({"ready": False, "why": str(error).partition(": ")[0]}, 503)
         ready = held["loans"].origin != "empty" and not self._stopping
-        parts = {pack: {"origin": h.origin, "indexed": h.indexed} for pack, h in held.items()}
+        parts: dict[str, object] = {
+            pack: {"origin": h.origin, "indexed": h.indexed} for pack, h in held.items()
+        }
         return json_response({"ready": ready, **parts}, 200 if ready else 503)
 
 

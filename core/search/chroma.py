@@ -91,7 +91,7 @@ class ChromaStore:
         return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
     def fetch(self, space: Space, ids: Sequence[str]) -> dict[str, Vectors]:
-        vectors = {}
+        vectors: dict[str, Vectors] = {}
         with self._session() as client:
             for collection, batch in _each_batch(client, space, ids):
                 found = collection.get(ids=batch, include=["embeddings"])

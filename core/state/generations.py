@@ -50,7 +50,8 @@ class Generations:
 
     def current_name(self, kind: Kind) -> str | None:
         with self._db.read() as connection:
-            return connection.scalar(_POINTER, {"kind": kind.name})
+            name: str | None = connection.scalar(_POINTER, {"kind": kind.name})
+        return name
 
     def current(self, kind: Kind) -> Generation | None:
         name = self.current_name(kind)
