@@ -95,9 +95,7 @@ def bench() -> None:
         median, slow = statistics.median(times), sorted(times)[len(times) * 99 // 100]
         print(f"{name:22}{median:>10.2f}{slow:>10.2f}{median / baseline:>12.2f}x")
     seconds, torch = subprocess.check_output([sys.executable, "-c", _START_UP], text=True).split()
-    print(
-        f"Import and first question: {float(seconds) * 1000:.0f} ms of CPU. PyTorch loaded: {torch}."
-    )
+    print(f"Import and first question: {float(seconds) * 1000:.0f} ms. PyTorch loaded: {torch}.")
 
 
 def _embedding_times(texts: list[str]) -> list[float]:

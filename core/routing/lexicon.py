@@ -39,14 +39,12 @@ class Lexicon:
         self.spans = Phrases(meanings)
         self.topics = _topics()
         telling = {phrase for phrase, meaning in meanings.items() if meaning.kind != "filler"}
-        self.speller = Speller(" ".join(telling).split(), self.topics.words(), self.spans.words())
+        self.speller = Speller(telling, self.topics.words(), self.spans.words())
 
     def values_of(self, dimension: str) -> tuple[Scalar, ...]:
         """What the book holds, or for want of that, what any book might."""
-        usual = _GRADES.get(dimension) or tuple(
-            map(_typed, vocabulary("values").get(dimension, ()))
-        )
-        return self._held.get(dimension) or usual
+        usual = _GRADES.get(dimension) or vocabulary("values").get(dimension, ())
+        return self._held.get(dimension) or tuple(_typed(value) for value in usual)
 
     def spelled(self, dimension: str, value: Scalar) -> tuple[Scalar, ...]:
         """A built-in value as the book has it: "Late" may be two statuses, "TX" may be "Texas"."""

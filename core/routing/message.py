@@ -18,7 +18,7 @@ _CASE_ID = re.compile(
     r"""(?<![\w-])(?:
       (?P<stem>file|build|sample|upload|demo)(?P<gap>_|-|\s?\#\s?|\sno\.?\s?|\s?)(?P<number>\d+)
     | (?P<year>(?:19|20)\d\d)[-\s_]?INSC[-\s_]?(?P<serial>\d+)
-    | (?P<named>(?:file|build|sample|upload|demo|case)_[\w-]*[^\W_])
+    | (?P<named>(?:file|build|sample|upload|demo|case)_(?!id\b|name\b)[\w-]*[^\W_])
     )(?![\w-])""",
     re.VERBOSE | re.IGNORECASE,
 )

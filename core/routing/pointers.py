@@ -72,6 +72,8 @@ def item(memory: Memory, position: int) -> Query:
 
 
 def _page(said: str, message: Message, page: int) -> int | None:
+    if message.has("cases.similar"):
+        return None
     if _FORWARD.fullmatch(said) or message.words in (["go", "on"], ["what", "else"]):
         return page + 1
     if numbered := _PAGE.fullmatch(said):

@@ -1,7 +1,7 @@
 """Typos, put right when one word of the vocabulary is a slip of the finger away."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from core.routing.phrases import VOCABULARY
@@ -12,8 +12,10 @@ _MOST_TYPOS = 200
 
 
 class Speller:
-    def __init__(self, *tiers: Iterable[str]) -> None:
-        """Of two equally near words, the one from the earlier tier wins."""
+    def __init__(self, phrases: Collection[str], *others: Iterable[str]) -> None:
+        """Of two equally near words, one from `phrases` wins, and then one from the first other."""
+        self._phrases = phrases
+        tiers = (" ".join(phrases).split(), *others)
         self._tier = {word: n for n, tier in reversed(list(enumerate(tiers))) for word in tier}
         self._nearest = lru_cache(maxsize=4096)(self._look_up)
 
@@ -25,11 +27,16 @@ class Speller:
             if token.kind == "word" and token.text not in known and token.singular not in known
         ]
         for token in unknown[:_MOST_TYPOS]:
-            if word := self._nearest(token.text):
-                token.text, token.singular, token.respelled = word, singular(word), True
+            if not (meant := self._nearest(token.text)):
+                continue
+            first, _, word = meant.rpartition(" ")
+            if first:
+                middle = min(token.start + len(first), token.end - 1)
+                tokens.insert(tokens.index(token), Token("word", first, first, token.start, middle))
+                token.start = middle
+            token.text, token.singular, token.respelled = word, singular(word), not first
 
-    def near(self, word: str) -> str | None:
-        """The word that this would be a typo of, were it not English itself."""
+    def _near(self, word: str) -> str | None:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -52,11 +59,20 @@ class Speller:
     def _look_up(self, word: str) -> str | None:
         if not 3 <= len(word) <= 20 or not word.isalpha() or word in self._english:
             return None
-        if meant := self.near(word):
+        if meant := self._run_together(word) or self._near(word):
             return meant
         stem = singular(word)
-        meant = self.near(stem) if stem != word and len(stem) > 3 else None
+        meant = self._near(stem) if stem != word and len(stem) > 3 else None
         return meant if not meant or meant.endswith("s") else f"{meant}s"
+
+    def _run_together(self, word: str) -> str | None:
+        """Parts "howmany" and "bygrade"."""
+        for cut in range(2, len(word) - 2):
+            first, second = word[:cut], word[cut:]
+            grouping = first in ("by", "avg") and second in self._phrases
+            if grouping or f"{first} {singular(second)}" in self._phrases:
+                return f"{first} {second}"
+        return None
 
     @cached_property
     def _by_initial(self) -> dict[str, list[str]]:
@@ -75,4 +91,4 @@ class Speller:
 def _is_slip(typed: str, meant: str) -> bool:
     """The shorter the word, the more other words are near it, and the less may be put right."""
     swapped = sorted(typed) == sorted(meant)
-    return swapped or len(typed) >= 5 or (len(typed) == 4 and len(meant) == 5)
+    return swapped or len(typed) >= 5 or len(meant) == len(typed) + 1

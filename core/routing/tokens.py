@@ -9,6 +9,7 @@ _TOKEN = re.compile(
       (?P<bullet>^[ ]*(?:\d{1,2}[.)]|[-*•◦▪])[ ]+)
     | (?P<address>https?://\S+|(?<!\w)\#(?!loans)[a-z][\w-]{2,})
     | (?P<mention>(?<!\w)@[^\W\d][\w.-]*)
+    | (?P<clock>\b(?:1[0-2]|[1-9])(?:[:.][0-5]\d)?[ ]?[ap]m\b)
     | (?P<code>\b[a-g][1-5]\b(?![.,]\d))
     | (?P<number>\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
     | (?P<word>[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?)
@@ -19,9 +20,13 @@ _TOKEN = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"amt|approx|avg|bal|dept|dr|emp|etc|excl|incl?|int|max|min|mos?|mrs?|ms|mths|nos|pct|pls|rs"
-    r"|sec|util|viz|vs?|yrs?"
+    r"|sec|util|viz|vs?|yrs?|[nsw]"
 )
 _MARKS = frozenset("·\n.,;:?!()[]{}\"'-—/|=<>+&%#@$₹€£×")
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d00(?![\d.,]?\d|\s?(?:%|per ?cent))")
+"""12.000 is twelve thousand in much of the world, and no rate is written so."""
+_STRETCHED = re.compile(r"([a-hj-wyz])\1{2,}$")
+"""The tail of "plsss". Roman numerals keep theirs."""
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise", "unwise"))
 _LONGEST_NUMBER = 20
 
@@ -48,14 +53,16 @@ def tokenise(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         kind, typed, (start, end) = found.lastgroup, found[0], found.span()
         if kind == "number" and len(typed) <= _LONGEST_NUMBER:
-            typed = typed.replace(",", "")
+            typed = typed.replace("." if _DOTTED_THOUSANDS.match(text, start) else ",", "")
             if _is_negative(text, start, tokens):
                 typed, start = f"-{typed}", tokens.pop().start
             tokens.append(Token("number", typed, typed, start, end))
+        elif kind == "clock":
+            tokens.append(Token("word", "meeting", "meeting", start, end))
         elif kind == "mention":
             tokens.append(Token("word", "someone", "someone", start, end))
         elif kind in ("word", "code", "number"):
-            word = typed.lower().removesuffix("'s").replace("'", "")
+            word = _STRETCHED.sub(r"\1", typed.lower().removesuffix("'s").replace("'", ""))
             if word.endswith("wise") and word not in _NOT_BY:
                 # "Gradewise" is "grade wise".
                 tokens.append(Token("word", word[:-4], word[:-4], start, end - 4))

@@ -18,7 +18,7 @@ ROUTES_OF: dict[Job, tuple[Route, ...]] = {
 _SURE = 0.7
 _CLOSE = 0.9
 """A runner-up with this share of the winner's probability is a rival."""
-_LEGAL = 0.38
+_LEGAL, _LEGAL_IF_OFF_TOPIC = 0.27, 0.4
 """Under a half: the statute search can still say no, and a refusal here is final."""
 _OF_CASES = (
     *("cases.noun", "cases.court", "cases.one", "cases.similar", "cases.outcome", "cases.winning"),
@@ -46,7 +46,10 @@ def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
         # A legal matter in lay words has no shape of its own, so a model of words decides.
         legal = classifier("law").probabilities(law_features(message))["law"]
         sure = max(legal, 1 - legal) >= _SURE and odds["statute"] + odds["unknown"] >= _SURE * total
-        return Verdict("statute" if legal > _LEGAL else "unknown", sure)
+        needed = (
+            _LEGAL_IF_OFF_TOPIC if message.has("elsewhere.subject", "elsewhere.lookup") else _LEGAL
+        )
+        return Verdict("statute" if legal > needed else "unknown", sure)
     close = len(ranked) > 1 and odds[ranked[1]] > _CLOSE * best > _CLOSE * total / 3
     # An answer about one case offers the other two kinds as buttons anyway.
     close = close and not set(ranked[:2]) <= set(CASE_ROUTES)
@@ -67,8 +70,17 @@ def _possible(message: Message) -> tuple[Route, ...]:
         "elsewhere.action", "law.term", "cases.noun"
     ):
         return ("cohort", "predict")
-    routes: list[Route] = ["predict", "statute", "help", "unknown"]
-    of_the_book = any(span.kind in SLOTS and not span.quantity for span in spans)
+    of_the_book = any(
+        span.kind in SLOTS and not (span.quantity and message.strange) for span in spans
+    )
+    understood = (
+        of_the_book
+        and not message.strange
+        and sum(span.kind in (*SLOTS, "statistic") for span in spans) > 1
+    )
+    elsewhere = message.has("elsewhere.action", "elsewhere.lookup", "elsewhere.subject", "help.ask")
+    routes: list[Route] = ["predict", "statute"]
+    routes += [] if understood and not elsewhere else ["help", "unknown"]
     orders = message.opens_with("elsewhere.action") and spans[0].kind == "word"
     if not orders and (of_the_book or (message.has("credit.many") and len(message.strange) < 2)):
         routes.append("cohort")

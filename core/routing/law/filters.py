@@ -18,7 +18,7 @@ _YEARS = re.compile(
     r"(?i)(?<![\w/.-])(?:(?P<way>since|after|before)\s)?(?P<first>(?:19|20)\d\d)"
     r"(?:\s?(?:-|to)\s?(?P<last>(?:19|20)\d\d)|\s(?P<onwards>onwards?))?(?![\w/])"
 )
-_NO_YEAR_FOLLOWS = re.compile(r"(?i)(?:act|code|sanhita|rules|rs\.?|[$₹]),?\s?$")
+_NO_YEAR_FOLLOWS = re.compile(r"(?i)(?:\b(?:act|code|sanhita|rules|rs\.?)|[$₹]),?\s?$")
 _FIRST_YEAR = 1950
 
 

@@ -13,6 +13,7 @@ from core.query import (
 from core.routing.law.cases import AnyCaseQuery, CaseReading
 from core.routing.law.naming import FindCases
 from core.routing.law.subjects import Subject, asks_for_a_detail, resolve
+from core.routing.loans.asides import SLOTS
 from core.routing.message import Message
 from core.routing.phrases import words
 from core.routing.pointers import item, position_in, without_position
@@ -35,7 +36,10 @@ def follow_statute(
     position = position_in(message)
     if position is not None and isinstance(chosen := item(memory, position), ProvisionQuery):
         return chosen
-    return None if _leaves_the_law(message, verdict) else resolve(message, last)
+    if _leaves_the_law(message, verdict):
+        return None
+    # What would not be law on its own can only be about the thread's subject.
+    return resolve(message, last, dependent=verdict.route != "statute")
 
 
 def _cases_on_the_subject(
@@ -53,7 +57,17 @@ def _cases_on_the_subject(
 def _leaves_the_law(message: Message, verdict: Verdict) -> bool:
     own = Subject(message.text, message.lexicon)
     if verdict.route in ("cohort", "predict"):
-        return verdict.sure and bool(own.words) and len(message.words) > 2
+        of_loans = message.has("credit.decide", "credit.score") or any(
+            span.kind in SLOTS for span in message.spans
+        )
+        return (
+            of_loans
+            and bool(own.words)
+            and (
+                len(message.words) > 2
+                or (not message.leans and verdict.sure and len(message.spans) > 1)
+            )
+        )
     if verdict.route in CASE_ROUTES[1:]:
         return verdict.sure and len(message.words) > 6
     if verdict.route not in ("help", "unknown") or message.is_legal or own.acts:
@@ -61,6 +75,7 @@ def _leaves_the_law(message: Message, verdict: Verdict) -> bool:
     if not own.words:
         return not own.asks or message.has("help.ask")
     tied = message.leans or message.has("thread.pronoun") or asks_for_a_detail(message)
+    tied |= own.asks and message.has("law.frame", "law.lay")
     return message.has(*_ELSEWHERE) or not tied
 
 

@@ -65,7 +65,9 @@ class Subject:
         return _under(self.words, () if self.cited else self.acts)
 
 
-def resolve(message: Message, last: StatuteQuery | ProvisionQuery) -> StatuteQuery | None:
+def resolve(
+    message: Message, last: StatuteQuery | ProvisionQuery, *, dependent: bool
+) -> StatuteQuery | None:
     """None when the message stands on its own."""
     text = _OPENER.sub("", message.text)
     earlier, own = Subject.of(last, message.lexicon), Subject(text, message.lexicon)
@@ -91,7 +93,7 @@ def resolve(message: Message, last: StatuteQuery | ProvisionQuery) -> StatuteQue
         return _asked(f"{earlier.name}: {text}", text)
     if own.words and (opened or length <= 3) and length <= 10 and not _asks_anew(own):
         return read_statute(_with_subject(earlier, own), last.intent)
-    return None
+    return _asked(f"{earlier.name}: {text}", text) if dependent and own.asks else None
 
 
 def asks_for_a_detail(message: Message) -> bool:
@@ -111,6 +113,8 @@ def _asked(resolved: str, typed: str) -> StatuteQuery:
 
 def _asks_anew(own: Subject) -> bool:
     """Whether it brings a question of its own as well as a subject: "and what is theft?"."""
+    if detect_intent(own.words).intent == "comparative":
+        return True
     rest = own.text.replace(own.words, "x")
     return (own.asks and detect_intent(rest).intent != "unknown") or bool(
         re.search(r"(?i)\b(?:what|how|is|can|who|define|explain|tell)", rest)

@@ -59,8 +59,7 @@ def is_background(clause: list[Span]) -> bool:
     if any(
         s.name in ("request", "restrict")
         or s.kind in ("not", "edit")
-        or is_wanting(s)
-        and s.text != "asking"
+        or (is_wanting(s) and s.text != "asking")
         for s in clause
     ):
         return False

@@ -10,7 +10,7 @@ from core.routing.loans.fields import field
 from core.routing.loans.spans import Quantity, Span, at
 
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
-_SEPARATORS = frozenset(':=-("—')
+_SEPARATORS = frozenset(":=-([—")
 _LEFT_REACH, _RIGHT_REACH = 7, 4
 _BEFORE_A_RIGHT_CUE = frozenset(
     ["in", "of", "as", "a", "an", "gross", "net", "worth", "total", "less", "more", "off"]
@@ -51,6 +51,9 @@ def _left(spans: list[Span], index: int, trusting: bool) -> Binding | None:
         if span.text in (":", "=") and _names_a_field(at(spans, cue - 1)):
             distance -= 2
         elif _names_a_field(span):
+            # In "average rate for people under 30" the number is no rate.
+            if at(spans, cue - 1).kind == "statistic" and distance > 0.5:
+                break
             option = _option(spans, index, cue, distance, trusting and distance <= 0.5)
             if option and (not best or option.score > best.score):
                 best = option
@@ -118,7 +121,8 @@ def _suits(name: str, quantity: Quantity) -> bool:
 def lives_on(spans: list[Span], index: int) -> bool:
     """Whether a sum is an income by its place, as in "someone on 45k"."""
     quantity = spans[index].quantity
-    placed = at(spans, index - 1).text == "on" and at(spans, index - 2).name == "people"
+    person = at(spans, index - 2).name in ("people", "state", "home_ownership")
+    placed = person and at(spans, index - 1).text == "on"
     return placed and quantity is not None and quantity.unit == "money"
 
 

@@ -50,6 +50,12 @@ def _read_column(spans: list[Span], index: int, slots: Slots, *, marked: bool) -
         return False
     if not marked and _labels_a_value(spans, index, name):
         spans[index] = muted(span)
+    elif (
+        at(spans, index - 1).kind == "not"
+        and span.kind == "field"
+        and _is_of_borrowers(spans, index - 1)
+    ):
+        spans[index] = joined(spans[index - 1 : index + 1], "condition")
     elif _is_dropped(spans, index):
         slots.dropped += {span.name, name or span.name}
         spans[index] = muted(span)
@@ -104,6 +110,11 @@ def _labels_a_value(spans: list[Span], index: int, name: str | None) -> bool:
     return any(
         side.kind == "value" and name in (side.name, BROADER.get(side.name)) for side in sides
     )
+
+
+def _is_of_borrowers(spans: list[Span], negation: int) -> bool:
+    """In "people with no income" the column is not being dropped from the question."""
+    return before(spans, negation, lambda span: span.text == "with").text in words("population")
 
 
 def _is_dropped(spans: list[Span], index: int) -> bool:

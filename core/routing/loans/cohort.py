@@ -10,7 +10,7 @@ from core.routing.loans.measures import read_metric, read_order
 from core.routing.loans.merging import Merge
 from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, before, holds
+from core.routing.loans.spans import Span, after, at, before, holds, joined
 from core.routing.message import Message
 
 _NOTHING = CohortQuery.model_construct()
@@ -46,6 +46,9 @@ class CohortReading:
 
     def _read_leftovers(self) -> None:
         slots, spans = self.slots, self.spans
+        for index, span in enumerate(spans):
+            if self._lacks_a_number(span):
+                spans[index] = joined([span], "condition")
         defined = {n for n, span in enumerate(spans) if span.kind == "vague" and self._defines(n)}
         for index, words in leftovers(spans, defined, self._message.text):
             left = before(
@@ -60,6 +63,11 @@ class CohortReading:
             grouped |= "vs" in (left.name, right.name)
             slots.foreign |= grouped and not (slots.group_by or slots.compared)
             slots.foreign |= left.kind == "statistic" and not slots.metric
+
+    def _lacks_a_number(self, span: Span) -> bool:
+        """Words like "employed" and "latest" narrow, and no number has said how far."""
+        employed = span.text == "employed" and "emp_length" not in self.slots.group_by
+        return employed or span.means("when", "latest") or span.text in ("pre", "post")
 
     def _defines(self, vague: int) -> bool:
         """Whether "small loans" or "high income" is given a number, or is shown band by band."""

@@ -82,7 +82,7 @@ def _year(spans: list[Span], index: int) -> tuple[int, int] | None:
     if len(span.text) == 2 and (marked or right.text == "vintage"):
         return index + marked + 1, 2000 + int(span.text)
     money = at(spans, index - 1).kind == "currency" or right.kind in ("currency", "scale", "period")
-    typed_plainly = span.end - span.start == 4
+    typed_plainly = span.end - span.start != len("2,011")
     year = int(span.text)
     if year == 2000 and not marked and at(spans, index - 1).text not in ("in", "since", "year"):
         return None

@@ -27,8 +27,8 @@ class Figures:
         ]:
             # In "income 20% lower" the percentage is of a sum, and no rate.
             named = (span.name for span in spans if span.kind in ("field", "hint", "lead"))
-            if (name := next(named, "")) in ("annual_inc", "loan_amnt") and name in self._earlier:
-                self._take(index, name, numbers.pop(index))
+            if (sum_ := next(named, "")) in ("annual_inc", "loan_amnt") and sum_ in self._earlier:
+                self._take(index, sum_, numbers.pop(index))
         bound = bind(spans, list(numbers), trusting=True)
         for index, binding in sorted(bound.items(), key=lambda item: item[1].score):
             self._take(index, binding.field, numbers[index])
@@ -137,10 +137,8 @@ class Figures:
 
 
 def _is_an_expense(left: Span, quantity: Quantity) -> bool:
-    spent = left.text in words("spending") or (
-        left.text == "rent" and quantity.per_year is not None
-    )
-    return spent and quantity.unit in ("money", "plain")
+    spent = left.text in words("spending") and quantity.per_year is not None
+    return (spent or left.text in words("owing")) and quantity.unit in ("money", "plain")
 
 
 def _apart(first: float, second: float) -> float:

@@ -10,8 +10,8 @@ from core.routing.loans.asides import (
     SLOTS,
     asks,
     clauses,
-    is_background,
     is_a_remark,
+    is_background,
     is_chatty,
     is_wanting,
     looks_like_a_verb,
@@ -74,7 +74,8 @@ def _conditions(spans: list[Span], clause: list[int], loose: list[int]) -> list[
     members = [spans[index] for index in clause]
     slots = (n for n in clause if spans[n].kind in SLOTS and n not in loose)
     if (first_slot := next(slots, None)) is None:
-        aside = is_chatty(members) or is_a_remark(members)
+        exclaimed = at(spans, clause[-1] + 1).text == "!" and len(clause) < len(spans) - 2
+        aside = is_chatty(members) or is_a_remark(members) or (exclaimed and not narrows(members))
         return [index for index in loose if not aside or _is_governed(spans, index)]
     # In "Priya asked me to pull the default rate", the question starts at the last request.
     start = max((n for n in clause if n < first_slot and _starts_asking(spans, n)), default=-1)
@@ -121,7 +122,13 @@ def _is_the_askers_verb(spans: list[Span], index: int) -> bool:
     span = spans[index]
     left, further = at(spans, index - 1), at(spans, index - 2)
     infinitive = left.text == "to" and (is_wanting(further) or further.text in words("before_to"))
-    verb = infinitive or left.text in words("before_the_askers_verb")
+    # "Default rate apportioned by grade", but not "loans refinanced by grade".
+    splits = (
+        looks_like_a_verb(span)
+        and left.kind in ("metric", "field")
+        and at(spans, index + 1).text == "by"
+    )
+    verb = splits or infinitive or left.text in words("before_the_askers_verb")
     return span.kind == "word" and verb and not span.text.endswith("s")
 
 

@@ -31,14 +31,14 @@ def read_metric(spans: list[Span], slots: Slots, text: str) -> None:
     averaging = holds(spans, "statistic")
     asks_how_much = averaging or says(spans, "much", "what", "than", "less than", "more than")
     candidates: list[tuple[int, int, Metric]] = []
-    caused = False
+    cause = None
     for index, span in enumerate(spans):
         found: tuple[int, Metric] | None
-        if not caused and span.name not in slots.ranges and (band := _as_a_cause(spans, index)):
+        if not cause and span.name not in slots.ranges and (band := _as_a_cause(spans, index)):
             slots.group(band)
-            found, caused = None, True
+            found, cause = None, span
         elif span.kind == "field":
-            others = any(rival is not span for rival in rivals)
+            others = any(rival is not span and rival is not cause for rival in rivals)
             found = _of_a_field(spans, index, slots, text, others=others)
         elif span.text in _VERBS and asks_how_much:
             lent = span.text in ("lend", "lent") and not averaging

@@ -42,6 +42,8 @@ def _continued(spans: list[Span], start: int, part: float) -> tuple[int, float]:
         value = _VALUES.get(word.text)
         if value is not None and part % (10 if value < 10 else 100) == 0:
             part += value
+        elif value is not None and value >= 10 and stop == start and part <= 20:
+            part = 100 * part + value  # "Seven twenty" is a score, and "twenty ten" a year.
         elif word.text == "hundred":
             part *= 100
             stop += following.text == "and" and at(spans, stop + 2).text in _VALUES

@@ -29,6 +29,7 @@ def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span]
     stop, quantity = found
     following, upper = at(spans, stop), _amount(spans, stop + 1, text)
     between = at(spans, index - 1).kind == "between" and following.text in ("and", "&")
+    between |= following.text == "," and at(spans, index - 1).text == "["
     reaches = between or following.text in ("-", "to", "through", "up to")
     if bound:
         _bound(quantity, bound, span.text.removeprefix("and "))
@@ -60,7 +61,7 @@ def _qualify(spans: list[Span], index: int, quantity: Quantity) -> int:
     if span.kind == "currency" and at(spans, index + 1).kind != "number":
         quantity.unit, quantity.currency = "money", span.name
         index += 1
-    elif quantity.unit == "plain" and not quantity.like_a_year and not _is_ranked(spans, index):
+    elif quantity.unit == "plain" and not quantity.like_a_year and _may_be_a_unit(spans, index):
         opening = span.text.partition(" ")[0]
         if unit := _NAMED_UNITS.get(span.name) if span.kind == "unit" else _UNITS.get(opening):
             quantity.unit = unit
@@ -90,9 +91,10 @@ def _scale(span: Span, quantity: Quantity) -> bool:
     return True
 
 
-def _is_ranked(spans: list[Span], unit: int) -> bool:
-    """In "the top 3 years" the years are a dimension and no unit."""
-    return at(spans, unit - 2).text in ("top", "bottom", "best", "worst", "highest", "lowest")
+def _may_be_a_unit(spans: list[Span], index: int) -> bool:
+    """The years of "the top 3 years" are a dimension, and those of "40 years old" an age."""
+    ranked = at(spans, index - 2).text in ("top", "bottom", "best", "worst", "highest", "lowest")
+    return not ranked and at(spans, index).kind != "condition"
 
 
 def _bound(quantity: Quantity, bound: str, typed: str) -> None:

@@ -1,5 +1,6 @@
 """Tokens become typed spans: first the vocabulary's phrases, then what takes context to tell."""
 
+import re
 from functools import partial
 
 from core.routing.lexicon import Lexicon
@@ -13,6 +14,8 @@ from core.routing.tokens import Token
 
 _DETERMINERS = frozenset(("a", "an", "the", "my", "our", "your", "this", "next", "tomorrow"))
 _DESCRIBES_AN_OCCASION = ("word", "period", "grouping", "quarters", "month", "when", "filler")
+_GRAMMAR = ("filler", "compare", "link", "degree", "edit", "not", "when", "lead", "unit", "scale")
+_YEAR = re.compile(r"20[0-3]\d")
 _DATED = ("number", "month", "quarters", "when")
 
 
@@ -36,47 +39,53 @@ def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
         spans = rewritten(spans, partial(years_at, lexicon=lexicon))
         spans = rewritten(spans, partial(quantity_at, text=text))
         share_units(spans)
-    return rewritten(spans, partial(grades_at, text=text, lexicon=lexicon))
+    spans = rewritten(spans, partial(grades_at, text=text, lexicon=lexicon))
+    return rewritten(spans, _plus_at) if "+" in text else spans
 
 
 def _phrases(tokens: list[Token], lexicon: Lexicon) -> list[Span]:
-    spans, first = [], 0
+    spans: list[Span] = []
+    first = 0
     while first < len(tokens):
-        token = tokens[first]
-        if found := lexicon.spans.at(tokens, first):
-            # After a number, "%" is its unit and no part of "% default".
-            unit = token.text == "%" and first and tokens[first - 1].kind == "number"
-            stop, (kind, name, values) = found[0 if unit else -1]
-            covered = tokens[first:stop]
-            text = " ".join([each.text for each in covered])
-            span = Span(kind, name, text, token.start, covered[-1].end)
-            span.values = lexicon.spelled(name, values[0]) if values else ()
-            span.respelled = any(each.respelled for each in covered)
-        else:
-            stop, span = first + 1, Span(token.kind, "", token.text, token.start, token.end)
-            after_preposition = spans and spans[-1].name == "preposition"
-            if (
-                token.kind == "word"
-                and not after_preposition
-                and lexicon.is_an_idle_verb(token.text)
-            ):
+        first, span = _phrase_at(tokens, first, lexicon)
+        # After "for" or "in", an unknown word is likely a condition: no guess may make it idle.
+        if not spans or spans[-1].name not in ("preposition", "restrict"):
+            if span.kind == "word" and lexicon.is_an_idle_verb(span.text):
                 span = muted(span)
+        elif span.respelled and span.kind in _GRAMMAR and span.name not in ("people", "article"):
+            span = joined([span], "word")
         spans.append(span)
-        first = stop
     return spans
+
+
+def _phrase_at(tokens: list[Token], first: int, lexicon: Lexicon) -> tuple[int, Span]:
+    token = tokens[first]
+    if not (found := lexicon.spans.at(tokens, first)):
+        return first + 1, Span(token.kind, "", token.text, token.start, token.end)
+    # After a number, "%" and "k" are its own, and no part of "% default" or "k thanks".
+    unit = token.text in ("%", "k") and first and tokens[first - 1].kind == "number"
+    stop, (kind, name, values) = found[0 if unit else -1]
+    covered = tokens[first:stop]
+    span = Span(kind, name, " ".join([each.text for each in covered]), token.start, covered[-1].end)
+    span.values = lexicon.spelled(name, values[0]) if values else ()
+    span.respelled = any(each.respelled for each in covered)
+    return stop, span
+
+
+def _plus_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+    """The "+" of "D+E" is an "and"."""
+    sides = (at(spans, index - 1).kind, at(spans, index + 1).kind)
+    adds = spans[index].text == "+" and sides[0] == sides[1] in ("value", "dimension")
+    return (index + 1, joined([spans[index]], "link", "and")) if adds else None
 
 
 def _two_sides_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
     """A "difference in default rate between 2007 and 2010" has two sides, and no stretch."""
-    bounds = (
-        at(spans, index - 1).kind in ("field", "hint", "lead")
-        and at(spans, index + 1).text[:2] != "20"
-    )
-    return (
-        (index + 1, muted(spans[index]))
-        if spans[index].kind == "between" and not bounds and at(spans, index + 1).kind != "currency"
-        else None
-    )
+    if spans[index].kind != "between":
+        return None
+    right = at(spans, index + 1)
+    figure = right.kind in ("number", "currency") and not _YEAR.fullmatch(right.text)
+    return None if figure else (index + 1, muted(spans[index]))
 
 
 def _occasion_at(spans: list[Span], index: int) -> tuple[int, Span] | None:

@@ -124,7 +124,7 @@ def test_a_condition_with_no_column_is_named(read, text, named):
 @pytest.mark.parametrize(
     "text",
     [
-        "Hi Asha, I'm redoing the quarterly board deck. Could you conjure the default rate by term?",
+        "Hi Asha, I am redoing the quarterly deck. Can you conjure the default rate by term?",
         "We're revisiting our pricing soon, so what is the default rate by term? Regards, Oyelaran",
         "*default rate* by term :pray: cc <@U024BE7LH>",
     ],

@@ -134,9 +134,8 @@ _LEXICON = Lexicon(None)
 PHRASES = st.sampled_from(sorted(_LEXICON.spans.meanings)) | st.sampled_from(
     sorted(_LEXICON.topics.meanings)
 )
-ODDS = st.sampled_from(
-    [*"0 -5 36 2011 1e9 ٣ ² 10k a B3 file_1 s.138 BNS it v".split(), "9" * 400, *'=:,"-+%$?(\n']
-)
+AWKWARD = "0 -5 36 2011 1e9 ٣ ² 10k a B3 file_1 s.138 BNS it v"
+ODDS = st.sampled_from([*AWKWARD.split(), "9" * 400, *'=:,"-+%$?(\n'])
 TEXTS = st.text(max_size=60) | st.lists(PHRASES | ODDS | ODDS, max_size=9).map(" ".join)
 MEMORIES = st.none() | st.builds(
     Memory,
