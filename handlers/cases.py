@@ -34,7 +34,8 @@ def on_file(turn: Turn, file: Upload) -> None:
     seen = "Only this conversation can see it." if entry.private else "It has been published."
     receipt = kit.paragraph(f"{read}: {entry.size:,} sentences, kept as {entry.case_id}. {seen}")
     brief = turn.assistant.run(CaseSearchQuery(case_id=entry.case_id), turn.context)
-    turn.show(brief, above=[receipt])
+    unread = [kit.paragraph(upload.note)] if upload.note else []
+    turn.show(brief, above=[receipt, *unread])
 
 
 def offer_controls(turn: Turn, answer: Answer) -> Sequence[Block]:

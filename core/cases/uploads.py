@@ -1,11 +1,11 @@
 """Judgments shared in a conversation. They are seen there alone, until their uploader publishes."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.cases.index.views import Views
-from core.cases.reading import read_judgments
+from core.cases.reading import read_judgments, unread_note
 from core.cases.storage.catalogue import Catalogue, ChangedError, retrying
 from core.cases.storage.entry import Entry, text_digest
 from core.cases.storage.writer import upload_key
@@ -20,6 +20,8 @@ class Upload:
     entry: Entry
     new: bool
     """False when the conversation had shared this text before."""
+    note: str | None = None
+    """Names the pages that could not be read."""
 
 
 class Uploads:
@@ -50,7 +52,7 @@ class Uploads:
 
         upload = retrying(store)
         self._upkeep.refresh_vectors(upload.entry.case_id)
-        return upload
+        return replace(upload, note=unread_note(judgment, name))
 
     def publish(self, case_id: str, context: Context) -> str:
         """The id under which the workspace has it: another, if it held this text already."""

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.core.cases.judgments.documents import Picture, as_text, column, pdf
 from tests.support.judgments import CHEQUE_FACTS, PRIVATE
 
 FILE = {"order.tsv": PRIVATE.encode()}
@@ -20,6 +21,11 @@ def test_a_dropped_judgment_is_briefed_and_its_thread_follows_up(asha):
     assert "Asha Rao v. Tide Bank" in sent.reply.words and "model" in sent.reply.words
     assert "similar to Asha Rao" in asha.say("similar cases", thread=sent.ts).reply.words
     assert "I already had" in asha.say("", files={"again.txt": text.encode()}).reply.words
+
+
+def test_the_scanned_pages_of_an_upload_are_named(asha):
+    content = pdf([column(as_text(78).splitlines()), [Picture()]])
+    assert "page 2 looks scanned" in asha.say("", files={"order.pdf": content}).reply.words
 
 
 def test_a_broken_file_gets_a_plain_sentence(asha):

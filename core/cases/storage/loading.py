@@ -8,7 +8,7 @@ from pathlib import Path
 from core.backend import LoadReport, Progress
 from core.cases.disposition import with_disposition
 from core.cases.judgment import Judgment
-from core.cases.reading import SUFFIXES, read_judgments
+from core.cases.reading import SUFFIXES, read_judgments, unread_note
 from core.cases.storage.catalogue import Catalogue
 from core.cases.storage.entry import CaseOrigin, file_digest, least_trusted
 from core.cases.storage.writer import Writer
@@ -30,13 +30,16 @@ class Load:
         self._counts: Counter[str] = Counter()
         self._seen: set[str] = set()
         self._problems: list[str] = []
+        self._unread: list[str] = []
 
     def files(self, paths: Sequence[Path], progress: Progress) -> LoadReport:
         files = list(dict.fromkeys(self._walk(paths)))
         batch: list[Judgment] = []
         for done, path in enumerate(files, start=1):
             try:
-                batch += read_judgments(path, name=_name(path))
+                read = read_judgments(path, name=_name(path))
+                self._unread += filter(None, (unread_note(one, _name(path)) for one in read))
+                batch += read
             except InputError as error:
                 self._problems.append(str(error))
             if len(batch) >= _BATCH:
@@ -72,6 +75,7 @@ class Load:
         lines = [
             f"Judgments: {counts['added']:,} added, {counts['replaced']:,} replaced, "
             f"{counts['unchanged']:,} unchanged; {counts['sentences']:,} sentences stored.",
+            *self._unread,
             *(f"Skipped: {problem}" for problem in self._problems[:_PROBLEMS_SHOWN]),
         ]
         if (unlisted := len(self._problems) - _PROBLEMS_SHOWN) > 0:
