@@ -6,9 +6,10 @@ from blocks import kit
 from blocks.kit import Block
 from core.answer import Answer
 from core.loans.dimensions import dimension, value_label
-from core.loans.formats import capitalised, metric_heading, metric_label, metric_unit
+from core.loans.formats import metric_heading, metric_label, metric_unit
 from core.loans.ranking import is_sound
 from core.loans.results import CohortData, CohortRow, Curve, Gap, Key, horizon
+from core.prose import capitalised
 from core.query import CohortQuery, Metric
 
 _MOST_POINTS = 20

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from blocks import kit
 from blocks.kit import Block
 from blocks.message import Message, compose
+from core.prose import counted
 from core.schedules.schedule import Plan, Schedule
 from core.schedules.timing import EXAMPLE
 
@@ -37,7 +38,7 @@ def confirmation(schedule: Schedule, text: str) -> Message:
 
 
 def listing(schedules: Sequence[Schedule], page: int = 0, *, said: str = "") -> Message:
-    count = f"You have {len(schedules):,} schedule{'' if len(schedules) == 1 else 's'}."
+    count = f"You have {counted(len(schedules), 'schedule')}."
     text = f"{said} {count if schedules else f'You have no schedules. {HOW}'}".strip()
     shown = schedules[page * PER_PAGE :][:PER_PAGE]
     more = len(schedules) > (page + 1) * PER_PAGE

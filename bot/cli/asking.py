@@ -1,7 +1,6 @@
 """`munshi ask`: one question, or a file of them."""
 
 import json
-import re
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 
 from bot.cli.shell import opened, print_json
 from core.context import Context
+from core.decoding import decode_text, split_lines
 from core.errors import InputError
 
 
@@ -38,14 +38,10 @@ def ask(
 
 
 def _read_batch(path: Path) -> list[tuple[str, object]]:
-    try:
-        content = path.read_bytes()
-        wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text.") from None
+    if (text := decode_text(path.read_bytes())) is None:
+        raise InputError(f"{path} is not a text file.")
     rows = []
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+    for number, line in enumerate(split_lines(text), start=1):
         if not line.strip():
             continue
         try:

@@ -57,7 +57,7 @@ def drift(as_json: AsJson = False) -> None:
 @model.command("list")
 def list_versions() -> None:
     """List every stored version."""
-    from core.credit.card_text import aligned
+    from core.prose import aligned
 
     with opened() as assistant:
         keeper = assistant.parts.credit.keeper

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 from bot.cli.shell import ProgressLine
 from core.assistant import Assistant
 from core.context import Context
-from core.credit.card_text import aligned
 from core.home import Home
+from core.prose import aligned
 from core.query import PredictQuery
 
 if TYPE_CHECKING:

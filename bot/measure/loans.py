@@ -25,9 +25,9 @@ from core.assistant import Assistant
 from core.context import Context
 from core.errors import MunshiError
 from core.home import Home
-from core.loans.layout import aligned
 from core.loans.ontology import PREFIX
 from core.loans.results import CohortData
+from core.prose import aligned
 from core.settings import HomeSettings
 
 _METRICS = ("default rate", "average income", "average interest rate", "loss rate", "average dti")
@@ -75,7 +75,7 @@ def bench(
         with closing(Home(settings)) as home:
             assistant = Assistant(home)
             lines += [*_precomputed(assistant), *_slices(assistant)]
-    print(*aligned([("Measure", "Munshi", "Baseline", "Result"), *lines], labels=4), sep="\n")
+    print(aligned([("Measure", "Munshi", "Baseline", "Result"), *lines], labels=4))
 
 
 def _loading(scratch: Path, rows: int) -> list[Line]:

@@ -23,10 +23,6 @@ def _wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def full_stop(text: str) -> str:
     """Many a title ends in one already: "& Ors."."""
     return text if text.endswith(".") else f"{text}."

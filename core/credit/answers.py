@@ -11,6 +11,7 @@ from core.credit.fields import FIELD_NAMES, fold
 from core.credit.policy import Policy
 from core.credit.registry import Standing
 from core.credit.wording import described
+from core.prose import aligned
 from core.query import ModelQuery, PredictQuery
 
 _TITLES = {"card": "Model card", "drift": "Drift"}
@@ -81,7 +82,7 @@ def drift_report(query: ModelQuery, drift: Drift, card: ModelCard) -> Answer:
         status="answered" if drift.shifts else "not_found",
         read_as=f"{_TITLES['drift']} · recent applications against the training data",
         summary=drift.summary,
-        detail=card_text.aligned(card_text.drift_rows(drift), labels=3) if drift.shifts else "",
+        detail=aligned(card_text.drift_rows(drift), labels=3) if drift.shifts else "",
         data=drift,
         notes=(scale,) if drift.shifts else (),
         source=source(card),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from core.credit.fields import BARRED, FIELD_NAMES, FIELDS, Field, fold, implied_grade
 from core.credit.wording import nouns, shown
-from core.loans.formats import listed
+from core.prose import listed
 from core.query import Scalar
 
 if TYPE_CHECKING:

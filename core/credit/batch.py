@@ -22,8 +22,8 @@ from core.credit.registry import Version
 from core.credit.wording import nouns
 from core.errors import InputError
 from core.exports import safe_cell
-from core.loans.formats import counted
 from core.loans.reading.tables import read_table
+from core.prose import counted
 
 if TYPE_CHECKING:
     from core.credit.backend import Credit

@@ -1,10 +1,9 @@
 """The model card and the drift report in words and rows, for a terminal or for blocks."""
 
-from collections.abc import Sequence
-
 from core.credit.card import Drift, ModelCard, Validation
 from core.credit.wording import nouns
-from core.loans.formats import format_money, listed
+from core.loans.formats import format_money
+from core.prose import aligned, listed
 
 Rows = list[list[str]]
 """The first row is the head."""
@@ -111,17 +110,6 @@ def drift_rows(drift: Drift) -> Rows:
             for s in drift.shifts
         ),
     ]
-
-
-def aligned(rows: Sequence[Sequence[str]], *, labels: int = 1) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(widths[at]) if at < labels else cell.rjust(widths[at])
-            for at, cell in enumerate(row)
-        ).rstrip()
-        for row in rows
-    )
 
 
 def detail(card: ModelCard) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from core.credit.decision import Decision
 from core.credit.fields import BARRED, FIELDS, fold
 from core.credit.wording import nouns, percent
-from core.loans.formats import format_money, listed
+from core.loans.formats import format_money
+from core.prose import listed
 
 
 def headline(decision: Decision) -> str:

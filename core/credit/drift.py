@@ -8,7 +8,7 @@ from core.credit.bands import Bands, Reference
 from core.credit.card import Drift, Shift
 from core.credit.fields import FIELDS
 from core.credit.model import Values
-from core.loans.formats import listed
+from core.prose import listed
 from core.query import Scalar
 
 RECENT_DAYS = 90

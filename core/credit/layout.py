@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from core.credit.fields import FIELD_NAMES, FIELDS, fold
 from core.errors import InputError
-from core.loans.formats import listed
 from core.loans.reading.cells import clean
 from core.loans.reading.columns import Match, kinds, match, unit_factor
 from core.loans.reading.numbers import Mark, decimal_mark, read_number
+from core.prose import listed
 from core.query import Scalar
 
 _LAST_RESORT = (99, 0)

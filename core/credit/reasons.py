@@ -11,7 +11,7 @@ from core.credit.fields import FIELDS, LOAN_TO_INCOME
 from core.credit.model import Model, Values
 from core.credit.policy import Policy, Verdict
 from core.credit.wording import percent, shown, subject
-from core.loans.formats import listed
+from core.prose import listed
 from core.query import Scalar
 
 MOST_REASONS = 4

@@ -15,7 +15,7 @@ from core.credit.history import History
 from core.credit.inputs import Flags, Floats
 from core.credit.model import Model
 from core.credit.wording import month_name
-from core.loans.formats import listed
+from core.prose import listed
 
 FIVE_FIELDS = ("loan_amnt", "int_rate", "annual_inc", "dti", "grade")
 _SHORT_NAMES = {"int_rate": "rate", "annual_inc": "income", "dti": "DTI"}

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from core.credit.fields import FIELDS, LOAN_TO_INCOME, Field, implied_grade
 from core.credit.policy import Policy
-from core.loans.formats import format_money, listed
+from core.loans.formats import format_money
+from core.prose import listed
 from core.query import Scalar
 
 _SUBJECTS = {

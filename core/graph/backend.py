@@ -12,7 +12,7 @@ from core.graph.results import SparqlData
 from core.graph.runner import PREFIXES, run_sparql
 from core.graph.settings import SparqlSettings
 from core.graph.workspace import current_store
-from core.loans.formats import counted
+from core.prose import counted
 from core.query import SparqlQuery
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
 """SPARQL results as a table of words."""
 
 from core.graph.results import Cell, SparqlData
-from core.loans.layout import aligned
 from core.loans.results import Grid
+from core.prose import aligned
 
 MAX_COLUMNS = 20
 """Slack's limit on a table."""
@@ -22,7 +22,7 @@ def cell_text(cell: Cell) -> str:
 
 def as_text(data: SparqlData) -> str:
     rows = [[cell_text(cell) for cell in row.values()] for row in data.rows]
-    return "\n".join(aligned([data.columns, *rows], _labels(data)))
+    return aligned([data.columns, *rows], labels=_labels(data))
 
 
 def pages(data: SparqlData) -> list[Grid]:

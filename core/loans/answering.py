@@ -9,11 +9,12 @@ from core.loans.breakdown import breakdown
 from core.loans.cohorts import Cohorts
 from core.loans.curves import default_curves
 from core.loans.finding import Finding
-from core.loans.formats import counted, listed, metric_label
+from core.loans.formats import metric_label
 from core.loans.gaps import explain_gap
 from core.loans.next_steps import next_steps
 from core.loans.results import CohortData
 from core.loans.selection import Unanswerable, column_label, select
+from core.prose import counted, listed
 from core.query import CohortQuery, Metric
 
 _ANALYSES = {"table": breakdown, "gap": explain_gap, "curve": default_curves}

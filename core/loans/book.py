@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from core.backend import Origin
 from core.errors import InputError
-from core.loans.formats import counted
 from core.loans.settings import LoanSettings
+from core.prose import counted
 from core.query import Scalar
 from core.state.generations import Generation, Kind
 from core.value import Value

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from core.loans.book import Book
 from core.loans.cohorts import Cohorts
 from core.loans.finding import Finding, cautions, find_some
-from core.loans.formats import counted, format_metric, listed
+from core.loans.formats import format_metric
 from core.loans.layout import Sheet, key_cells, key_headings
 from core.loans.ranking import arranged, flags
 from core.loans.results import CohortData, CohortRow, Curve, horizon
 from core.loans.selection import Selection, Unanswerable
 from core.loans.sentences import name_of
+from core.prose import counted, listed
 from core.query import CohortQuery, Metric
 
 _LONGEST = 600

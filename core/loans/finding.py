@@ -5,12 +5,12 @@ from typing import Any
 
 from core.answer import Step
 from core.loans.cohorts import IMMATURE_SHARE, Cohorts, Found
-from core.loans.formats import counted, listed
 from core.loans.layout import Sheet
 from core.loans.measures import OUTCOME_METRICS
 from core.loans.ranking import flags
 from core.loans.results import CohortData, CohortRow
 from core.loans.selection import Selection, Unanswerable
+from core.prose import counted, listed
 from core.query import Metric
 
 

@@ -70,18 +70,3 @@ def format_difference(metric: Metric, value: float, currency: str | None = None)
 def format_money(value: float, currency: str | None) -> str:
     symbol = _SYMBOLS.get(currency, f"{currency} ") if currency else ""
     return f"{'-' if value < 0 else ''}{symbol}{abs(value):,.0f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(words: list[str], *, last: str = "and", most: int = 6) -> str:
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves "DTI" alone."""
-    return text[:1].upper() + text[1:]

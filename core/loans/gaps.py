@@ -11,13 +11,14 @@ from core.answer import Step
 from core.loans.cohorts import Cohorts
 from core.loans.dimensions import ancestors, dimension, value_phrase
 from core.loans.finding import Finding, cautions, find_some
-from core.loans.formats import capitalised, format_difference, format_metric, metric_label
+from core.loans.formats import format_difference, format_metric, metric_label
 from core.loans.layout import Sheet, key_cells, key_headings
 from core.loans.noise import assess
 from core.loans.ranking import contenders
 from core.loans.results import CohortData, CohortRow, Figures, Gap, GapPart, Significance
 from core.loans.selection import Selection, Unanswerable
 from core.loans.sentences import name_of, verdict
+from core.prose import capitalised
 from core.query import CohortQuery, Metric, Scalar
 
 _USUAL_MIXES = ("grade", "sub_grade", "rate_band", "fico_band", "term", "purpose")

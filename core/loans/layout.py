@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from core.loans.dimensions import dimension, value_label
-from core.loans.formats import capitalised, format_metric, metric_heading
+from core.loans.formats import format_metric, metric_heading
 from core.loans.measures import OUTCOME_METRICS
 from core.loans.ranking import flags
 from core.loans.results import CohortData, CohortRow, Grid, Key
+from core.prose import aligned, capitalised
 from core.query import Metric
 
 T = TypeVar("T")
@@ -52,7 +53,7 @@ class Sheet(Generic[T]):
         """For Slack, and as plain text. That has no More button, so it runs on further."""
         start = number * self.page_size
         rows = tuple(map(self.cells, self.items[start : start + _TEXT_ROWS]))
-        lines = aligned([self.head, *rows], self.labels)
+        lines = [aligned([self.head, *rows], labels=self.labels)]
         if caption := self._caption(start, len(rows)):
             lines.append(f"{caption} The CSV download and --json have them all.")
         rows = rows[: self.page_size]
@@ -63,12 +64,6 @@ class Sheet(Generic[T]):
     def _caption(self, start: int, shown: int) -> str:
         whole = shown == len(self.items)
         return "" if whole else f"Rows {start + 1:,}–{start + shown:,} of {len(self.items):,}."
-
-
-def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{'<' if n < labels else '>'}{w}}}" for n, w in enumerate(widths))
-    return [line.format(*row).rstrip() for row in rows]
 
 
 def key_headings(group_by: Sequence[str]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.loans.book import Book
-from core.loans.formats import listed
+from core.prose import listed
 from core.query import Metric
 
 OUTCOME_METRICS: tuple[Metric, ...] = (

@@ -5,8 +5,9 @@ from core.loans.cohorts import Cohorts
 from core.loans.curves import has_curves
 from core.loans.dimensions import ancestors, dimension
 from core.loans.finding import Finding
-from core.loans.formats import METRICS, capitalised, metric_label
+from core.loans.formats import METRICS, metric_label
 from core.loans.selection import MAX_DIMENSIONS
+from core.prose import capitalised
 from core.query import CohortQuery
 
 _MENU_OPTIONS = 18

@@ -6,7 +6,7 @@ from math import isnan
 from core.answer import Status
 from core.loans.book import Book
 from core.loans.dimensions import dimension, value_label
-from core.loans.formats import listed
+from core.prose import listed
 from core.query import CohortQuery, Scalar
 
 MAX_DIMENSIONS = 3

@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 
 from core.loans.dimensions import value_phrase
-from core.loans.formats import (
-    counted,
-    format_difference,
-    format_metric,
-    metric_label,
-)
+from core.loans.formats import format_difference, format_metric, metric_label
 from core.loans.noise import default_trend, is_series
 from core.loans.ranking import TALLIES, contenders, flags
 from core.loans.results import CohortRow, Key, Significance
+from core.prose import counted
 from core.query import Metric
 
 

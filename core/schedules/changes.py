@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.answer import Answer
-from core.loans.formats import format_metric, listed, metric_label
+from core.loans.formats import format_metric, metric_label
+from core.prose import listed
 from core.query import CohortQuery, Metric
 from core.schedules.schedule import Plan, Snapshot
 

@@ -15,7 +15,8 @@ from core.cases.pairs import best_pairs
 from core.cases.provisions import provision_label
 from core.cases.results import VOTERS_SHOWN, Outcome, SentencePair, SimilarCase, SimilarCases, Voter
 from core.cases.similarity import Comparison, Neighbour
-from core.cases.wording import counted, full_stop
+from core.cases.wording import full_stop
+from core.prose import counted
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
 
 WEAK = 0.3

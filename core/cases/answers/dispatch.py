@@ -13,7 +13,7 @@ from core.cases.matter import Matter
 from core.cases.results import CaseExcerpts, Outcome, SimilarCases
 from core.cases.search import topic
 from core.cases.storage.entry import Entry
-from core.cases.wording import counted
+from core.prose import counted
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
 
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery

@@ -9,7 +9,7 @@ from core.cases.index.view import Mask
 from core.cases.names import is_court
 from core.cases.provisions import provision_label, with_twins
 from core.cases.search import topic
-from core.cases.wording import counted
+from core.prose import counted
 from core.query import CaseSearchQuery
 
 

@@ -14,7 +14,8 @@ from core.cases.provisions import provision_label
 from core.cases.results import CaseExcerpts, Excerpt
 from core.cases.search import WEAK
 from core.cases.storage.entry import Entry
-from core.cases.wording import counted, full_stop
+from core.cases.wording import full_stop
+from core.prose import counted
 from core.query import CaseSearchQuery
 
 _PAGE_CHARS = 5600

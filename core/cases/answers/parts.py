@@ -10,9 +10,9 @@ from core.cases.provisions import Twins
 from core.cases.results import CaseCard, Excerpt
 from core.cases.storage.catalogue import Catalogue
 from core.cases.storage.entry import Entry, contents
-from core.cases.wording import counted
 from core.context import Context
 from core.home import Home
+from core.prose import counted
 from core.query import CaseOutcomeQuery, CaseSearchQuery, Query, SimilarCasesQuery
 
 

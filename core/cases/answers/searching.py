@@ -17,8 +17,8 @@ from core.cases.provisions import provision_label
 from core.cases.results import CaseExcerpts, Excerpt
 from core.cases.search import WEAK, Match, search
 from core.cases.storage.entry import Entry, Provision
-from core.cases.wording import counted
 from core.citations import find_citations
+from core.prose import counted
 from core.query import CaseSearchQuery, Role
 
 _CASES = 4

@@ -8,9 +8,10 @@ from core.cases.judgment import Judgment
 from core.cases.reading.assembly import from_rows, from_sentences
 from core.cases.reading.build import build_documents, distinct
 from core.cases.reading.labelled import has_roles, line_sentences
-from core.cases.reading.plain import decode, text_rows
+from core.cases.reading.plain import text_rows
 from core.cases.reading.prints import print_rows
 from core.cases.reading.word import word_text
+from core.decoding import decode_text
 from core.errors import InputError
 
 SUFFIXES = frozenset({".pdf", ".docx", ".txt", ".text", ".md", ".tsv", ".json"})
@@ -49,7 +50,7 @@ def read_judgments(path: Path, *, name: str | None = None, lines: bool = False) 
     elif Path(name).suffix.lower() in (".pdf", ".docx"):
         raise InputError(f"{name} is damaged, or is not a {Path(name).suffix[1:].upper()} file.")
     else:
-        judgments = _from_text(decode(content, name), case_id, name, lines)
+        judgments = _from_text(_text(content, name), case_id, name, lines)
     judgments = [judgment for judgment in judgments if _has_words(judgment)]
     if not judgments:
         raise InputError(f"{name} has no text to read.")
@@ -129,3 +130,9 @@ def _check_size(text: str, name: str) -> None:
 def _check(count: int, limit: int, things: str, name: str) -> None:
     if count > limit:
         raise InputError(f"{name} has {count:,} {things}. The limit for a judgment is {limit:,}.")
+
+
+def _text(content: bytes, name: str) -> str:
+    if (text := decode_text(content)) is None:
+        raise InputError(f"{name} is not a PDF, a Word (.docx) file, text or BUILD's JSON.")
+    return text

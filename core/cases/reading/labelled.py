@@ -6,9 +6,9 @@ from functools import cache
 from itertools import islice
 
 from core.cases.judgment import ROLES, Sentence
-from core.cases.reading.plain import split_lines
 from core.cases.reading.sentences import tidy
 from core.cases.reading.words import table
+from core.decoding import split_lines
 from core.errors import InputError
 from core.query import Role
 

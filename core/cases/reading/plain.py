@@ -1,45 +1,13 @@
-"""Text files: their encoding, their line wrapping, and the page marks of a converted PDF."""
+"""Text files: their line wrapping, and the page marks of a converted PDF."""
 
-import codecs
 import re
 from collections import Counter
 
 from core.cases.reading.rows import Row
 from core.cases.reading.sentences import tidy
-from core.errors import InputError
+from core.decoding import split_lines
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]")
 _WIDEST_WRAP = 135
-
-
-def decode(content: bytes, name: str) -> str:
-    encoding = next((found for mark, found in _MARKS if content.startswith(mark)), "utf-8-sig")
-    head = content[:2000]
-    if encoding == "utf-8-sig" and head.count(0) > 0.4 * len(head):
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    text = content.decode(encoding, errors="replace")
-    faults = text.count("\ufffd")
-    # A few bad bytes among good UTF-8 are damage. Otherwise this is Windows' Western encoding.
-    if (
-        encoding == "utf-8-sig"
-        and faults > len(text) - len(text.encode("ascii", "ignore")) - faults
-    ):
-        text = content.decode("cp1252", errors="replace")
-    sample = text[:20_000].rstrip("\x00")
-    if len(_CONTROL.findall(sample)) > 0.02 * len(sample):
-        raise InputError(f"{name} is not a PDF, a Word (.docx) file, text or BUILD's JSON.")
-    return text
-
-
-def split_lines(text: str) -> list[str]:
-    """At line ends alone: `str.splitlines` would also split at form feeds and separators."""
-    return re.split(r"\r\n|\r|\n", text)
 
 
 def text_rows(text: str) -> list[Row]:

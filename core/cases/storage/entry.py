@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import Literal
 
 from core.cases.judgment import ROLES, Disposition, Judgment, Labeller
-from core.cases.wording import counted
 from core.context import WORKSPACE
+from core.prose import counted
 from core.query import Role
 
 CaseOrigin = Literal["sample", "public", "own", "upload"]

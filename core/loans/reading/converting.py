@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.loans.formats import counted
 from core.loans.reading.categories import read_categories
 from core.loans.reading.cells import Column, Floats
 from core.loans.reading.columns import currency_in, kinds
@@ -16,6 +15,7 @@ from core.loans.reading.numbers import marks_shown, read_number
 from core.loans.reading.quantities import NUMERIC_KINDS, Quantities
 from core.loans.reading.report import FileReport
 from core.loans.reading.statuses import NEVER_LENT, Statuses
+from core.prose import counted
 
 _MOST_UNREADABLE = 0.2
 _ESSENTIAL = ("loan_amnt", "term", "int_rate", "annual_inc", "dti", "issue_d")

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 
+from core.decoding import evident_encoding
 from core.errors import InputError
 from core.loans.reading.unpacking import Source
 
@@ -14,25 +15,14 @@ Row = tuple[int, list[str]]
 
 DELIMITERS = (",", ";", "\t", "|")
 MAX_LINE_CHARS = 1_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _END = "\ufffe"
 """Put after the last line. If it lands inside a cell, a quotation mark was never closed."""
 
 
 def detect_encoding(source: Source) -> str:
     head = source.head(4096)
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[offset::2].count(0) > len(head) / 3:
-            return encoding
+    if encoding := evident_encoding(head):
+        return encoding
     if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) > len(head) / 50 or head[:4] == b"%PDF":
         raise InputError(f"{source.name} is not CSV, TSV, xlsx or Parquet.")
     decoder = codecs.getincrementaldecoder("utf-8")()

@@ -12,13 +12,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from core.errors import InputError
-from core.loans.formats import listed
 from core.loans.reading.cells import clean
 from core.loans.reading.columns import kinds, match
 from core.loans.reading.mapping import Ambiguous, Doubt, Mapping
 from core.loans.reading.report import FileReport
 from core.loans.reading.statuses import STATUS_CHOICES
 from core.loans.reading.tables import Table
+from core.prose import listed
 
 OUTCOME_COLUMNS = ("loan_status", "default_flag", "repaid_flag")
 _MISALIGNED = "more cells than the header"

@@ -10,7 +10,6 @@ import pandas as pd
 from core.backend import Progress
 from core.errors import InputError
 from core.loans.book import Outcomes, Provenance
-from core.loans.formats import counted, listed
 from core.loans.reading.columns import column_for, kinds
 from core.loans.reading.converting import Converter
 from core.loans.reading.gathering import OUTCOME_COLUMNS, gather, place_columns
@@ -20,6 +19,7 @@ from core.loans.reading.statuses import Statuses
 from core.loans.reading.tables import MAX_ROWS, Table, tables_in
 from core.loans.reading.unpacking import is_table_name, unpack
 from core.loans.settings import LoanSettings
+from core.prose import counted, listed
 
 _PROGRESS_ROWS = 250_000
 

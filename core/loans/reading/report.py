@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from core.loans.formats import counted, listed
+from core.prose import counted, listed
 
 _EXAMPLES = 3
 

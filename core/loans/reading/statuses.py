@@ -7,11 +7,11 @@ import pandas as pd
 
 from core.errors import InputError
 from core.loans.book import Outcomes
-from core.loans.formats import counted, listed
 from core.loans.reading.cells import Column
 from core.loans.reading.mapping import Ambiguous, Doubt, Mapping
 from core.loans.reading.words import fold, synonyms
 from core.loans.settings import LoanSettings
+from core.prose import counted, listed
 
 NEVER_LENT = "never lent"
 STATUS_CHOICES = "Fully Paid, Charged Off, Default, Current or Late"

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from core.decoding import decode_text, split_lines
 from core.errors import InputError
 from core.statutes.readers.akoma import read_akoma_ntoso
 from core.statutes.readers.draft import MAX_FILE_BYTES, MAX_LINES, MAX_TEXT_BYTES, Draft
@@ -51,13 +52,6 @@ def _read(path: Path) -> list[Draft]:
 
 
 def _decoded(content: bytes) -> str:
-    wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if b"\0" in content and not wide:
+    if (text := decode_text(content)) is None:
         raise InputError("it is not a text file")
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise InputError("its encoding is not UTF-8, UTF-16 or Windows-1252")
+    return "\n".join(split_lines(text)).replace("\xa0", " ")
