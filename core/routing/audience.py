@@ -4,8 +4,14 @@ import re
 
 from core.query import Query, UnknownQuery
 from core.routing.classifier import classifier
+from core.routing.loans.asides import SLOTS
 from core.routing.message import Message
+from core.routing.phrases import words
 
+_BARE, _EVEN, _DOUBTFUL = 0.1, 0.5, 0.95
+_TO_THE_ROOM = re.compile(
+    r"(?i)(?:\w+ )?any(?:one|body)\b|what an? |(?:are|did|have) we (?:still|ever)\b|i(?:'ll| will) "
+)
 _MENTION = re.compile(r"(?:^|[\s(])@[^\W\d]")
 
 
@@ -13,14 +19,29 @@ def names_somebody(text: str) -> bool:
     return bool(_MENTION.search(text))
 
 
-def is_for_the_bot(message: Message, features: set[str], query: Query) -> bool:
+def is_for_the_bot(message: Message, features: set[str], query: Query, *, follows: bool) -> bool:
     """Interrupting people costs more than staying quiet, which a mention puts right."""
     if message.words == ["help"]:
         return True
-    if _calls_somebody(message):
+    has_a_reply = query.area or (isinstance(query, UnknownQuery) and query.reason)
+    if not has_a_reply or _calls_somebody(message) or _TO_THE_ROOM.match(message.text):
         return False
-    has_a_reply = bool(query.area or (isinstance(query, UnknownQuery) and query.reason))
-    return has_a_reply and classifier("audience").probabilities(features)["bot"] > 0.5
+    needed = _needed(message, query, follows=follows)
+    return classifier("audience").probabilities(features)["bot"] > needed
+
+
+def _needed(message: Message, query: Query, *, follows: bool) -> float:
+    """How sure the classifier must be: less so, the better the message fits as a question."""
+    remarks = not words("remarking").isdisjoint(message.words)
+    if query.area != "law" and message.strange:
+        return _DOUBTFUL if remarks or not (message.leans or "?" in message.text) else _EVEN
+    telling = any(span.kind in (*SLOTS, "edit", "order") for span in message.spans)
+    telling |= query.area == "law" and bool(message.covered_by("frame.aspect", "role.", "cases."))
+    if not follows:
+        return _DOUBTFUL if remarks and "?" not in message.text and not message.is_legal else _EVEN
+    # A remark has a subject or a verb. A bare "60m" or "facts?" that fits the thread has neither.
+    bare = len(message.words) <= 4 and len(message.strange) <= 1 and telling and not remarks
+    return _BARE if bare else _EVEN
 
 
 def _calls_somebody(message: Message) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -52,9 +52,9 @@ class Phrases(Generic[T]):
     def __init__(self, meanings: dict[str, T]) -> None:
         self.meanings = meanings
         self._openings: set[str] = set()
-        for phrase in meanings:
-            while (phrase := phrase.rpartition(" ")[0]) and phrase not in self._openings:
-                self._openings.add(phrase)
+        shorter: Iterable[str] = meanings
+        while shorter := {phrase.rpartition(" ")[0] for phrase in shorter if " " in phrase}:
+            self._openings |= shorter
 
     def at(self, tokens: Sequence[Token], first: int) -> list[tuple[int, T]]:
         """Each phrase that starts at a token, as where it stops and what it means. Best last."""

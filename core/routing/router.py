@@ -84,7 +84,8 @@ class Router:
         # Whoever was just asked something is likely to be answering.
         expected = addressed or (memory and memory.awaiting_reply and query)
         reading = Reading(query=query) if query else _afresh(message, verdict, find_cases, job)
-        return reading if expected or is_for_the_bot(message, seen, reading.query) else None
+        meant = expected or is_for_the_bot(message, seen, reading.query, follows=query is not None)
+        return reading if meant else None
 
     def _lexicon_of(self, book: BookVocabulary | None) -> Lexicon:
         lexicon = self._lexicon

@@ -16,7 +16,9 @@ class Speller:
         """Of two equally near words, one from `phrases` wins, and then one from the first other."""
         self._phrases = phrases
         tiers = (" ".join(phrases).split(), *others)
-        self._tier = {word: n for n, tier in reversed(list(enumerate(tiers))) for word in tier}
+        self._tier: dict[str, int] = {}
+        for n, tier in reversed(list(enumerate(tiers))):
+            self._tier |= dict.fromkeys(tier, n)
         self._nearest = lru_cache(maxsize=4096)(self._look_up)
 
     def respell(self, tokens: list[Token]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 from core.errors import InputError
@@ -46,7 +47,9 @@ def read_synonyms(path: Path) -> dict[str, str]:
         raise InputError(f"{path} is larger than the {MAX_BYTES:,} bytes allowed for synonyms.")
     try:
         wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        entries = tomllib.loads(content.decode("utf-16" if wide else "utf-8-sig"))
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+        # Messages are normalised so, and a phrase must be spelled as they are to match.
+        entries = tomllib.loads("\n".join(unicodedata.normalize("NFKC", text).splitlines()))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text.") from None
     except (ValueError, RecursionError) as error:

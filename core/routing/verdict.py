@@ -20,6 +20,7 @@ _CLOSE = 0.9
 """A runner-up with this share of the winner's probability is a rival."""
 _LEGAL, _LEGAL_IF_OFF_TOPIC = 0.27, 0.4
 """Under a half: the statute search can still say no, and a refusal here is final."""
+_SHAPELESS: tuple[Route, ...] = ("statute", "unknown")
 _OF_CASES = (
     *("cases.noun", "cases.court", "cases.one", "cases.similar", "cases.outcome", "cases.winning"),
     *("role.arguing", "role.petitioner", "role.respondent", "role.Facts", "role.Reasoning"),
@@ -38,55 +39,49 @@ def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
     ranked = sorted(ROUTES_OF[job] if job else _possible(message), key=lambda route: -odds[route])
     best, total = odds[ranked[0]], sum(odds[route] for route in ranked)
     looks_up = message.has("elsewhere.lookup") and not message.has("law.term", "law.lay")
-    if (
-        ranked[0] in ("statute", "unknown")
-        and {"statute", "unknown"} <= set(ranked)
-        and not looks_up
-    ):
-        # A legal matter in lay words has no shape of its own, so a model of words decides.
-        legal = classifier("law").probabilities(law_features(message))["law"]
-        sure = max(legal, 1 - legal) >= _SURE and odds["statute"] + odds["unknown"] >= _SURE * total
-        needed = (
-            _LEGAL_IF_OFF_TOPIC if message.has("elsewhere.subject", "elsewhere.lookup") else _LEGAL
-        )
-        return Verdict("statute" if legal > needed else "unknown", sure)
+    if ranked[0] in _SHAPELESS and set(_SHAPELESS) <= set(ranked) and not looks_up:
+        return _law_or_nothing(message, sum(odds[route] for route in _SHAPELESS) / total)
     close = len(ranked) > 1 and odds[ranked[1]] > _CLOSE * best > _CLOSE * total / 3
     # An answer about one case offers the other two kinds as buttons anyway.
     close = close and not set(ranked[:2]) <= set(CASE_ROUTES)
     return Verdict(ranked[0], best >= _SURE * total, ranked[1] if close else None)
 
 
+def _law_or_nothing(message: Message, share: float) -> Verdict:
+    """A legal matter in lay words has no shape of its own, so a model of words decides."""
+    legal = classifier("law").probabilities(law_features(message))["law"]
+    off_topic = message.has("elsewhere.subject", "elsewhere.lookup")
+    is_law = legal > (_LEGAL_IF_OFF_TOPIC if off_topic else _LEGAL)
+    return Verdict("statute" if is_law else "unknown", min(share, max(legal, 1 - legal)) >= _SURE)
+
+
 def _possible(message: Message) -> tuple[Route, ...]:
     """The routes for which a message has anything to go on."""
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
-    spans = message.spans
-    rates = any(span.name == "default_rate" and span.text.endswith(" rate") for span in spans)
-    phrased = any(
-        span.kind == "ranked" or (span.kind == "metric" and span.text.count(" ") > 1)
-        for span in spans
-    )
-    if (rates or (phrased and not message.strange)) and not message.has(
-        "elsewhere.action", "law.term", "cases.noun"
-    ):
+    if _names_a_metric(message) and not message.has("elsewhere.action", "law.term", "cases.noun"):
         return ("cohort", "predict")
-    of_the_book = any(
-        span.kind in SLOTS and not (span.quantity and message.strange) for span in spans
-    )
-    understood = (
-        of_the_book
-        and not message.strange
-        and sum(span.kind in (*SLOTS, "statistic") for span in spans) > 1
-    )
-    elsewhere = message.has("elsewhere.action", "elsewhere.lookup", "elsewhere.subject", "help.ask")
+    spans, strange = message.spans, message.strange
     routes: list[Route] = ["predict", "statute"]
-    routes += [] if understood and not elsewhere else ["help", "unknown"]
+    telling = sum(span.kind in (*SLOTS, "statistic") for span in spans)
+    if strange or telling < 2 or message.covered_by("elsewhere.", "help.ask"):
+        routes += ["help", "unknown"]
+    of_the_book = any(span.kind in SLOTS and not (span.quantity and strange) for span in spans)
     orders = message.opens_with("elsewhere.action") and spans[0].kind == "word"
-    if not orders and (of_the_book or (message.has("credit.many") and len(message.strange) < 2)):
+    if not orders and (of_the_book or (message.has("credit.many") and len(strange) < 2)):
         routes.append("cohort")
-    decided = message.has("role.Decision") and (
-        len(message.words) <= 8 or message.has("cases.future")
-    )
+    brief_or_future = len(message.words) <= 8 or message.has("cases.future")
+    decided = message.has("role.Decision") and brief_or_future
     if decided or message.has(*_OF_CASES) or {"case", "v"} & set(message.words):
         routes += CASE_ROUTES
     return tuple(routes)
+
+
+def _names_a_metric(message: Message) -> bool:
+    """A "default rate" is the book's, whatever else is said. Other phrases are when alone."""
+    for span in message.spans:
+        phrased = span.kind == "ranked" or (span.kind == "metric" and span.text.count(" ") > 1)
+        rated = span.name == "default_rate" and span.text.endswith((" rate", " rates"))
+        if rated or (phrased and not message.strange):
+            return True
+    return False

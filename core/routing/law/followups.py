@@ -57,17 +57,11 @@ def _cases_on_the_subject(
 def _leaves_the_law(message: Message, verdict: Verdict) -> bool:
     own = Subject(message.text, message.lexicon)
     if verdict.route in ("cohort", "predict"):
-        of_loans = message.has("credit.decide", "credit.score") or any(
-            span.kind in SLOTS for span in message.spans
-        )
-        return (
-            of_loans
-            and bool(own.words)
-            and (
-                len(message.words) > 2
-                or (not message.leans and verdict.sure and len(message.spans) > 1)
-            )
-        )
+        asks = message.has("credit.decide", "credit.score")
+        of_loans = asks or any(span.kind in SLOTS for span in message.spans)
+        # "And mortgages?" is a new subject in law, though alone it would be a slice of the book.
+        fragment = len(message.spans) < 2 or (message.leans and len(message.words) <= 3)
+        return of_loans and bool(own.words) and not fragment
     if verdict.route in CASE_ROUTES[1:]:
         return verdict.sure and len(message.words) > 6
     if verdict.route not in ("help", "unknown") or message.is_legal or own.acts:

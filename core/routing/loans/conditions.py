@@ -8,6 +8,7 @@ from core.routing.loans.numbers import read_numbers
 from core.routing.loans.slots import Limits, Slots
 from core.routing.loans.spans import Quantity, Span, after, at, before, holds, joined, seek, whole
 from core.routing.message import Message
+from core.routing.phrases import words
 
 _DEFAULTED = ("charged off", "default", "written off", "npa")
 
@@ -80,6 +81,8 @@ def _is_negated(spans: list[Span], index: int, last_negated: int | None) -> bool
     left = at(spans, near)
     if left.text == "but":
         return before(spans, near, lambda span: span.kind in ("dimension", "hint")).kind == "edit"
+    if left.text == "take out" and any(s.text in words("population") for s in spans[:near]):
+        return False  # "What did borrowers take out in 2011?"
     if left.kind == "not" or left.means("edit", "drop"):
         return True
     if at(spans, index + 1).text in ("excluded", "removed"):

@@ -21,7 +21,9 @@ def follow_cohort(message: Message, verdict: Verdict, last: CohortQuery) -> Quer
         mostly_strange = len(message.strange) >= 2 and not message.leans
         if mostly_strange and verdict.route != "cohort" and verdict.sure:
             return None
-    elif not _changes_nothing_yet_follows(message, reading):
+    elif (message.has("help.greeting") and not message.leans) or not _changes_nothing_yet_follows(
+        message, reading
+    ):
         return None
     if _stands_alone(message, reading, last):
         return None
@@ -133,7 +135,7 @@ def _is_about_the_book(message: Message, verdict: Verdict) -> bool:
     pooled = any(
         span.kind in ("statistic", "grouping", "ranked")
         or span.name in ("wise", "loan_count")
-        or (span.kind == "metric" and span.text.endswith(" rate"))
+        or (span.kind == "metric" and span.text.endswith((" rate", " rates")))
         for span in spans
     )
     split = any(

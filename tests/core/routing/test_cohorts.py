@@ -18,6 +18,7 @@ from core.query import CohortQuery, UnknownQuery
         ("for B2 to B4", {"sub_grade": ("B2", "B3", "B4")}),
         ("excluding grades A, B and C", {"grade": ("D", "E", "F", "G")}),
         ("excluding renters, in Utah", {"home_ownership": ("MORTGAGE", "OWN"), "state": ("UT",)}),
+        ("on what borrowers take out in 2011", {"year": (2011,)}),
         ("for five-year loans", {"term": (60,)}),
         ("since 2010", {"year": (2010, 2011)}),
         ("in 2008-10", {"year": (2008, 2009, 2010)}),
