@@ -1,7 +1,7 @@
 """The one door: `ask` for text, `run` for a query."""
 
 import time
-from functools import cached_property
+from functools import cached_property, partial
 
 from core.answer import Answer, Step
 from core.backend import Pack, Progress, no_progress
@@ -66,14 +66,21 @@ class Assistant:
                 "included, of up to 12,000. Upload a longer text as a file."
             )
             return Reading(query=UnknownQuery(reason=reason))
-        return self.router.read(
+        read = partial(
+            self.router.read,
             text,
-            book=self._vocabulary(),
             memory=self.conversations.recall(context),
             find_cases=lambda name: self._find_cases(name, context),
             addressed=context.addressed,
             job=job,
         )
+        book = self._vocabulary()
+        reading = read(book=book)
+        if book is None and reading and isinstance(reading.query, CohortQuery | PredictQuery):
+            # "Since 2010" and "except Texas" depend on what the book holds.
+            self.library.ensure_unless_loading("loans", self._progress)
+            return read(book=self._vocabulary())
+        return reading
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
         if not reading.rivals:

@@ -1,6 +1,7 @@
 """The entry point, and the one place where an error becomes a message and an exit code."""
 
 import errno
+import io
 import os
 import sys
 
@@ -29,6 +30,8 @@ def _start() -> None:
 def main() -> None:
     # BLAS threads compete with the encoder's, and tripled the time of a search.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     try:
         app(prog_name="munshi")
     except InputError as error:
