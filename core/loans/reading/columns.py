@@ -1,6 +1,7 @@
 """Which of the book's columns a heading names, and in what unit."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -8,6 +9,11 @@ from core.loans.reading.words import fold, phrases, synonyms, wordlist
 
 _LONGEST_HEADING = 120
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|\d+s?")
+_MONEY_SCALE = re.compile(
+    r"(?:\b(?:in|rs|inr|usd|eur|gbp)|[$₹€£(])\W{0,3}"
+    r"(?:lakhs?|lacs?|crores?|cr|thousands?|millions?|mn|000s?|tsd|mio)\b",
+    re.IGNORECASE,
+)
 CURRENCY_SIGNS = {"$": "USD", "₹": "INR", "€": "EUR", "£": "GBP"}
 
 
@@ -53,6 +59,21 @@ def unit_factor(heading: str, kind: str) -> float | None:
     return factor
 
 
+def scale_note(notes: Iterable[str]) -> str | None:
+    """The first note like "Amounts in Rs. lakhs". It does not say which columns it is about."""
+    return next((note for note in notes if _MONEY_SCALE.search(note)), None)
+
+
+def states_money_unit(heading: str) -> bool:
+    return bool(unit_factor(heading, "money") or currency_in(heading))
+
+
+def states_period(heading: str) -> bool:
+    """Whether an income's heading says that it is of a year or of a month."""
+    found, periods = match(heading), wordlist("columns")["units"]["income"]
+    return bool(found and found.rank[0] <= 0) or any(word in periods for word in _words(heading))
+
+
 def currency_in(text: str) -> str | None:
     codes = synonyms("currency")
     named = [codes[word] for word in _words(text) if word in codes]
@@ -83,7 +104,8 @@ def _unit_groups(kind: str) -> list[dict[str, float]]:
 def _unit_words(kind: str) -> frozenset[str]:
     if not (groups := _unit_groups(kind)):
         return frozenset()
-    words = set(phrases(wordlist("columns")["units"]["none"]["words"])).union(*groups)
+    idle = wordlist("columns")["units"]["none"]
+    words = {*phrases(idle["words"]), *phrases(idle.get(kind, ""))}.union(*groups)
     return frozenset(words | set(synonyms("currency")) if kind in ("money", "income") else words)
 
 

@@ -7,9 +7,16 @@ import pandas as pd
 
 from core.loans.reading.categories import read_categories
 from core.loans.reading.cells import Column, Floats
-from core.loans.reading.columns import currency_in, kinds
+from core.loans.reading.columns import (
+    currency_in,
+    kinds,
+    scale_note,
+    states_money_unit,
+    states_period,
+)
 from core.loans.reading.dates import Dates, holds_years
 from core.loans.reading.gathering import OUTCOME_COLUMNS, Gathered
+from core.loans.reading.lost_years import Days, restore_years
 from core.loans.reading.mapping import Ambiguous, Doubt, Mapping
 from core.loans.reading.numbers import marks_shown, read_number
 from core.loans.reading.quantities import NUMERIC_KINDS, Quantities
@@ -21,6 +28,8 @@ _MOST_UNREADABLE = 0.2
 _ESSENTIAL = ("loan_amnt", "term", "int_rate", "annual_inc", "dti", "issue_d")
 """If one of these cannot be read the load stops. Any other column is left out, and reported."""
 _EVIDENCE_CELLS = 3_000
+_MOST_YEARS_OF_INCOME = 10
+"""A typical loan above this many incomes suggests that they are monthly."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,8 @@ class Converter:
             elif kind not in ("date", "status", "helper"):
                 self._category(name, kind, self._take(name))
         self._dates(dated)
+        self._question_scale()
+        self._question_income()
         try:
             if (status := statuses.read(outcomes, self._report.remarks)) is not None:
                 self._loans["loan_status"] = status
@@ -107,6 +118,45 @@ class Converter:
             )
         else:
             self._loans[name] = column.texts(labels)
+            blank = int(column.counts[[label is None for label in labels]].sum())
+            if len(column.codes) / 2 < blank < len(column.codes):
+                self._report.remarks.append(
+                    f"“{column.heading}” is blank for {blank:,} of {len(column.codes):,} loans."
+                )
+
+    def _question_scale(self) -> None:
+        if not (note := scale_note(self._gathered.notes)):
+            return
+        if not self._currencies and (currency := currency_in(note)):
+            self._currencies.add(currency)
+        question = f"the note “{note}” does not say which columns it is about"
+        for name, heading in self._gathered.headings.items():
+            settled = name in self._mapping.scale or states_money_unit(heading)
+            if self._kinds[name] in ("money", "income") and not settled:
+                choices = f"what to multiply “{heading}” by: 1, 1000, 100000 for lakhs, and so on"
+                yearly = ", times 12 if it is monthly" * (name == "annual_inc")
+                self._doubts.append(Doubt(("scale", name), question, choices + yearly))
+
+    def _question_income(self) -> None:
+        heading = self._gathered.headings.get("annual_inc", "")
+        income, amount = self._typical("annual_inc"), self._typical("loan_amnt")
+        if not income or "annual_inc" in self._mapping.scale or states_period(heading):
+            return
+        if amount > _MOST_YEARS_OF_INCOME * income:
+            question = (
+                f"the typical loan is {amount / income:,.0f} times “{heading}”, which could be "
+                "monthly or yearly"
+            )
+            choices = "12 for monthly, 1 for yearly"
+            self._doubts.append(Doubt(("scale", "annual_inc"), question, choices))
+        self._report.remarks.append(
+            f"“{heading}” is taken as yearly. If it is monthly, scale annual_inc by 12 in a "
+            "mapping file."
+        )
+
+    def _typical(self, name: str) -> float:
+        values = np.asarray(self._loans.get(name, ()), dtype=float)
+        return float(np.median(values[values > 0])) if (values > 0).any() else 0
 
     def _dates(self, columns: dict[str, Column]) -> None:
         years = self._loans.get("issue_year")
@@ -114,7 +164,12 @@ class Converter:
             fiscal = self._take("fiscal_year")
             years = fiscal.numbers(read_number)[fiscal.codes]
         known = None if years is None else np.asarray(years, dtype=float)
+        for name in [name for name, column in columns.items() if holds_years(column)]:
+            self._report.remarks.append(
+                f"“{columns.pop(name).heading}” was left out: it holds years, not dates."
+            )
         dates = Dates(self._mapping, columns, known, self._report.remarks)
+        read: dict[str, Days] = {}
         for name, column in columns.items():
             try:
                 days = dates.read(name)
@@ -122,7 +177,14 @@ class Converter:
                 self._doubts += unsure.doubts
                 continue
             if self._is_readable(name, column, days):
-                self._loans[name] = (days * 86_400).astype("datetime64[s]")[column.codes]
+                read[name] = (days * 86_400).astype("datetime64[s]")[column.codes]
+        if "issue_d" in read:
+            heading = columns["issue_d"].heading
+            try:
+                read = restore_years(read, heading, self._mapping.day_is_year, self._report.remarks)
+            except Ambiguous as unsure:
+                self._doubts += unsure.doubts
+        self._loans |= read
 
     def _is_readable(self, name: str, column: Column, values: Floats) -> bool:
         """Reports the cells that could not be read, and judges whether they are too many."""

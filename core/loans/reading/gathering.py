@@ -34,6 +34,7 @@ class Gathered:
     headings: dict[str, str]
     chunks: dict[str, list[pa.Array]]
     lines: NDArray[np.int64]
+    notes: tuple[str, ...]
 
 
 def place_columns(table: Table, mapping: Mapping) -> dict[str, int]:
@@ -93,7 +94,7 @@ def gather(
     report.skip("blank", table.blank_rows)
     _require_most(table, sum(map(len, lines)), report)
     headings = {name: table.header[place] for name, place in places.items()}
-    return Gathered(headings, chunks, np.concatenate(lines))
+    return Gathered(headings, chunks, np.concatenate(lines), table.notes)
 
 
 def _require_most(table: Table, kept: int, report: FileReport) -> None:

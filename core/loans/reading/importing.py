@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -13,15 +13,23 @@ from core.loans.book import Outcomes, Provenance
 from core.loans.reading.columns import column_for, kinds
 from core.loans.reading.converting import Converter
 from core.loans.reading.gathering import OUTCOME_COLUMNS, gather, place_columns
-from core.loans.reading.mapping import SUFFIXES, Ambiguous, Mapping, draft_mapping, read_mapping
+from core.loans.reading.mapping import (
+    SUFFIXES,
+    Ambiguous,
+    Doubt,
+    Mapping,
+    draft_mapping,
+    read_mapping,
+)
 from core.loans.reading.report import FileReport
-from core.loans.reading.statuses import Statuses
+from core.loans.reading.statuses import Statuses, status_doubts
 from core.loans.reading.tables import MAX_ROWS, Table, tables_in
 from core.loans.reading.unpacking import is_table_name, unpack
 from core.loans.settings import LoanSettings
 from core.prose import counted, listed
 
 _PROGRESS_ROWS = 250_000
+_USUAL_COLUMNS = ("loan_amnt", "term", "int_rate", "grade", "annual_inc", "issue_d")
 
 
 @dataclass(frozen=True)
@@ -41,17 +49,24 @@ def import_files(
         raise InputError("Give one or more loan files or folders, and at most one mapping file.")
     mapping = read_mapping(mappings[0]) if mappings else Mapping()
     importer = _Importer(mapping, settings, progress)
-    try:
-        return importer.run(data)
-    except Ambiguous as unsure:
+
+    def way_to_settle(doubts: tuple[Doubt, ...]) -> str:
         stem = data[0].resolve().name.partition(".")[0] or "loans"
-        draft = draft_mapping(drafts, stem, mapping, unsure.doubts, importer.header)
-        questions = "; ".join(dict.fromkeys(doubt.question for doubt in unsure.doubts))
+        draft = draft_mapping(drafts, stem, mapping, doubts, importer.header)
         command = shlex.join(["munshi", "load", "loans", *map(str, data), str(draft)])
+        return f"Fill in the mapping file {draft} and run: {command}"
+
+    try:
+        imported = importer.run(data)
+    except Ambiguous as unsure:
+        questions = "; ".join(dict.fromkeys(doubt.question for doubt in unsure.doubts))
         raise InputError(
-            f"{importer.reading} was not loaded: {questions}. Fill in the mapping file {draft} "
-            f"and run: {command}"
+            f"{importer.reading} was not loaded: {questions}. {way_to_settle(unsure.doubts)}"
         ) from None
+    if unknown := imported.provenance.unknown_statuses:
+        advice = f"Default rates leave those loans out. {way_to_settle(status_doubts(unknown))}"
+        return replace(imported, lines=(*imported.lines, advice))
+    return imported
 
 
 class _Importer:
@@ -84,9 +99,12 @@ class _Importer:
         names = list(dict.fromkeys(r.name.partition(", sheet ")[0] for r in self._reports))
         self.reading = listed(names, most=3)
         loans = self._joined()
+        if lacking := [name for name in _USUAL_COLUMNS if name not in loans]:
+            self._lines.append(f"Not found: {listed(lacking)}. A mapping file can name a column.")
         unknown: tuple[str, ...] = ()
         if "loan_status" in loans:
-            loans["loan_status"], unknown = self._statuses.settle(loans["loan_status"])
+            statuses = self._statuses.with_default_dates(loans, self._lines)
+            loans["loan_status"], unknown = self._statuses.settle(statuses)
             self._describe_statuses(loans["loan_status"], unknown)
         provenance = Provenance(
             origin="own",

@@ -40,6 +40,7 @@ class Mapping(Value):
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     day_zero: dt.date | None = None
+    day_is_year: bool | None = None
     currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] | None = None
 
     @field_validator("columns", "scale")

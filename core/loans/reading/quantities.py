@@ -20,6 +20,7 @@ _DURATION = re.compile(
 )
 _MONTHS_IN = {"m": 1, "y": 12, "j": 12, "a": 12, "w": 0.23, "d": 0.03285}
 _SHORTEST_USUAL_TERM = 10
+_LONGEST_CAREER = 70
 
 Read = Callable[[str], float | None]
 
@@ -44,6 +45,7 @@ class Quantities:
             values = np.round(self._term(column, number, stated))
         elif kind == "employment":
             months = column.numbers(lambda cell: _months(cell, number, 12 * (stated or 1)))
+            months[months > 12 * _LONGEST_CAREER] = np.nan
             values = np.minimum(np.floor(months / 12), 10)
         elif kind == "score":  # a range, 735-739, counts as its lower end
             values = column.numbers(lambda cell: number(re.sub(r"(?<=\d) ?- ?\d{3}$", "", cell)))

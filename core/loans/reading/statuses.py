@@ -1,6 +1,7 @@
 """How each loan ended, from a status column or a default flag."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -24,7 +25,7 @@ _FLAGGED = {
 _ENDED_BADLY = ("Charged Off", "Default")
 _ENDED_WELL = ("Fully Paid", "Not Defaulted")
 _OVERDUE = re.compile(
-    r"(?:late|past due|overdue|delinquent|dpd)[ (]*\d.*|[\d+ -]+dpd", re.IGNORECASE
+    r"(?:late|past due|overdue|delinquent|dpd)[ (<>]*\d.*|[\d+ -]+dpd", re.IGNORECASE
 )
 """These are running, and keep their own names so that a setting can count some as defaults."""
 _OFF_POLICY = re.compile(r"does not meet the credit policy\W+status\W+", re.IGNORECASE)
@@ -70,12 +71,32 @@ class Statuses:
             )
         return statuses
 
+    def with_default_dates(self, loans: pd.DataFrame, lines: list[str]) -> pd.Series:
+        """Some lenders have no status for a default: the loan stays "Late", and gains a date."""
+        statuses = loans["loan_status"]
+        if "default_d" not in loans:
+            return statuses
+        named = Outcomes.among(statuses.dropna().unique(), self.settings, self.aliases).defaulted
+        bad = statuses.isin([*named, *_ENDED_BADLY])
+        dated = loans["default_d"].notna() & ~bad
+        if not dated.any():
+            return statuses
+        those = f"{counted(int(dated.sum()), 'loan')} with a default date"
+        if bad.any():
+            lines.append(f"Check {those} and a status that is not a default. The status decides.")
+            return statuses
+        lines.append(
+            f"No status means a default, so {those} counted as Default, whatever the status. "
+            "To go by the status alone, set default_d to null in a mapping file."
+        )
+        return statuses.mask(dated, "Default")
+
     def settle(self, statuses: pd.Series) -> tuple[pd.Series, tuple[str, ...]]:
         """The whole book's statuses, and those among them that remain unknown."""
         held = set(statuses.dropna().unique())
         if held.intersection(_ENDED_BADLY):
             ended = {name: synonyms("ended").get(fold(name)) for name in held}
-            repaid = {name: meant for name, meant in ended.items() if meant}
+            repaid = {name: meant for name, meant in ended.items() if meant and meant != name}
             statuses = statuses.replace(repaid) if repaid else statuses
             self.aliases |= repaid
             held = held.difference(repaid).union(repaid.values())
@@ -88,9 +109,7 @@ class Statuses:
             # The missing end is probably among them, and the default rate would be 0% or 100%.
             names = listed([f"“{name}”" for name in unknown])
             question = f"the status {names} could mean repaid, defaulted or running"
-            raise Ambiguous(
-                *(Doubt(("statuses", name), question, STATUS_CHOICES) for name in unknown)
-            )
+            raise Ambiguous(*status_doubts(unknown, question))
         return statuses, tuple(unknown)
 
     def _labels(self, column: Column, flags: dict[str, str]) -> pd.Series:
@@ -124,6 +143,10 @@ class Statuses:
             allowed = ", ".join(dict.fromkeys(known.values()))
             raise InputError(f"The mapping's status “{meant}” is not one of: {allowed}.")
         return known[fold(meant)]
+
+
+def status_doubts(unknown: Iterable[str], question: str = "") -> tuple[Doubt, ...]:
+    return tuple(Doubt(("statuses", name), question, STATUS_CHOICES) for name in unknown)
 
 
 def _key(status: str) -> str:

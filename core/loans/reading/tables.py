@@ -17,6 +17,7 @@ from core.loans.reading.unpacking import Source, unpack
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 2_000
 _HEADER_WITHIN = 100
+_LONGEST_NOTE = 200
 _FIGURE = re.compile(r"[-+(]?\W?\s*[0-9][0-9\s.,:/%)-]*")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -35,6 +36,8 @@ class Table:
     delimiter: str | None = None
     """None where cells are typed: xlsx and Parquet."""
     encoding: str | None = None
+    notes: tuple[str, ...] = ()
+    """The cells of the title rows, and of a row of units under the header."""
     blank_rows: int = 0
     short_rows: int = 0
 
@@ -129,7 +132,16 @@ def _under_header(
         return None
     line, cells, known = max(candidates, key=lambda it: len(it[2]) if len(it[2]) > 1 else 0)
     used = max(_last_filled(row) for number, row in top if number >= line)
-    return Table(name, _headings(name, cells[:used]), line, known, lambda only: rows())
+    header = _headings(name, cells[:used])
+    return Table(name, header, line, known, lambda only: rows(), notes=_notes(top, line))
+
+
+def _notes(top: list[Row], header_line: int) -> tuple[str, ...]:
+    rows = [cells for line, cells in top if line < header_line]
+    under = next((cells for line, cells in top if line > header_line), [])
+    if not any(re.search("[1-9]", cell) for cell in under):
+        rows.append(under)
+    return tuple(_tidy(cell)[:_LONGEST_NOTE] for cells in rows for cell in cells if cell.strip())
 
 
 def _last_filled(cells: list[str]) -> int:
