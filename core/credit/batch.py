@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from core.credit.wording import nouns
 from core.errors import InputError
 from core.exports import safe_cell
 from core.loans.reading.tables import read_table
-from core.prose import counted
+from core.prose import counted, listed
 
 if TYPE_CHECKING:
     from core.credit.backend import Credit
@@ -57,13 +57,15 @@ def score_file(
     """Write the file's rows to `out` as CSV with the added columns, and record the decisions."""
     table = read_table(path)
     header = table.header
-    layout = Layout(header, path.name)
+    layout = Layout(header, path.name, table.notes)
     version, standing = credit.serving(progress)
     scored = Scored(notes=[*_column_notes(header, layout, version)])
     # The columns of an earlier scoring are replaced.
     kept = [at for at, name in enumerate(header) if name not in _rescored(header)]
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow([*(safe_cell(header[at]) for at in kept), *ADDED_COLUMNS])
+    blanks: Counter[str] = Counter()
+    used = [name for name in layout.columns if name in version.model.fields]
     rows = (cells for _, cells in table.rows())
     while chunk := list(islice(rows, _ROWS_AT_ONCE)):
         layout.study(chunk)
@@ -75,17 +77,27 @@ def score_file(
         )
         credit.record(version, outcomes, context, "file")
         scored.verdicts.update(outcome.verdict for outcome in outcomes)
+        for given in (outcome.application.given for outcome in outcomes):
+            blanks.update(name for name in used if not _is_given(name, given))
         scored.unscored += len(chunk) - len(outcomes)
         for cells, added in zip(chunk, _added_cells(applications, outcomes), strict=True):
             writer.writerow([safe_cell(cell) for cell in (*(cells[at] for at in kept), *added)])
     if not scored.rows:
         raise InputError(f"{path.name} has a header and no applications.")
+    if blanks:
+        counts = [f"{FIELDS[name].noun} in {counted(n, 'row')}" for name, n in blanks.items()]
+        scored.notes.append(f"Blank, and scored without: {listed(counts)}.")
     scored.notes += [*answers.warnings(version.card, standing), answers.source(version.card)]
     return scored
 
 
 def count_rows(path: Path, *, stop_at: int) -> int:
     return sum(1 for _ in islice(read_table(path).rows(), stop_at))
+
+
+def _is_given(name: str, given: Container[str]) -> bool:
+    """A column of grades may hold sub-grades."""
+    return name in given or (name == "grade" and "sub_grade" in given)
 
 
 def _rescored(header: Sequence[str]) -> tuple[str, ...]:

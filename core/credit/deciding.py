@@ -12,6 +12,8 @@ from core.credit.reasons import factors, remedies
 from core.credit.registry import Version
 from core.credit.wording import shown
 
+_NO_BETTER_THAN_CHANCE = "The model did no better than chance in validation"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -19,9 +21,12 @@ class Outcome:
     probability: float
     verdict: Verdict
     factors: tuple[Factor, ...]
+    better_than_chance: bool
 
     @property
     def reasons(self) -> tuple[str, ...]:
+        if not self.better_than_chance:
+            return (_NO_BETTER_THAN_CHANCE,)
         return tuple(factor.text for factor in self.factors)
 
     @property
@@ -32,13 +37,14 @@ class Outcome:
 def judge(version: Version, policy: Policy, applications: Sequence[Application]) -> list[Outcome]:
     """The one path from valid applications to verdicts, for a question, a file or a replay."""
     scores = version.model.score([each.values for each in applications])
+    informed = version.card.validation.better_than_chance
     outcomes = []
     for each, probability, effects in zip(
         applications, scores.probability.tolist(), scores.effects.tolist(), strict=True
     ):
-        verdict = policy.verdict(probability, outside_training=bool(each.outside))
+        verdict = policy.verdict(probability, reliable=informed and not each.outside)
         why = factors(version.model, each.values, effects, verdict, version.card.book.currency)
-        outcomes.append(Outcome(each, probability, verdict, why))
+        outcomes.append(Outcome(each, probability, verdict, why if informed else (), informed))
     return outcomes
 
 
@@ -51,6 +57,7 @@ def unscored(version: Version, policy: Policy, application: Application) -> Deci
         model=version.card.version,
         currency=version.card.book.currency,
         problems=application.problems,
+        better_than_chance=version.card.validation.better_than_chance,
     )
 
 
@@ -61,17 +68,21 @@ def in_full(version: Version, policy: Policy, outcome: Outcome) -> Decision:
     severity = severities.get(str(values.get("term")), severities.get("all"))
     at_risk = outcome.probability * float(values.get("loan_amnt", 0))
     approved = outcome.verdict == "approve"
-    return unscored(version, policy, application).but(
+    decision = unscored(version, policy, application).but(
         default_probability=outcome.probability,
         decision=outcome.verdict,
         approved=approved,
+        outside_training=tuple(application.outside.values()),
+        comparables=version.reference.comparables(values, currency),
+        loss_given_default=severity,
+    )
+    if not outcome.better_than_chance:
+        return decision
+    return decision.but(
         reasons=outcome.reasons,
         factors=outcome.factors,
-        outside_training=tuple(application.outside.values()),
         remedies=() if approved else remedies(version.model, application, policy, currency),
-        comparables=version.reference.comparables(values, currency),
         expected_loss=round(at_risk * severity, 2) if at_risk and severity is not None else None,
-        loss_given_default=severity,
         most_useful_missing=version.model.most_telling(values),
     )
 

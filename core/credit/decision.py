@@ -61,6 +61,8 @@ class Decision(Value):
     currency: str | None = None
     problems: dict[str, str] = {}
     outside_training: tuple[str, ...] = ()
+    better_than_chance: bool = True
+    """If the model is not, it refers every application."""
     remedies: tuple[Remedy, ...] = ()
     comparables: Comparables | None = None
     expected_loss: float | None = None

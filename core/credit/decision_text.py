@@ -13,6 +13,11 @@ def headline(decision: Decision) -> str:
     assert decision.decision and decision.default_probability is not None
     policy, before = decision.policy, decision.before
     chance = percent(decision.default_probability, policy)
+    if not decision.better_than_chance:
+        return (
+            "Refer: the model did no better than chance in validation, so a person should decide. "
+            f"Its probability of default, {chance}, says nothing about this applicant."
+        )
     if decision.outside_training:
         why = "but the application is outside the training data, so a person should decide"
         return f"Refer: the probability of default is {chance}, {why}."
@@ -38,6 +43,8 @@ def comparables(decision: Decision) -> str | None:
 
 
 def expected_loss(decision: Decision) -> str:
+    if not decision.better_than_chance:
+        return "Not known: the model is no better than chance"
     if decision.loss_given_default is None:
         return "Not known: the book has no payments"
     share = f"a default loses {decision.loss_given_default:.0%} of the principal"
@@ -47,7 +54,7 @@ def expected_loss(decision: Decision) -> str:
 
 
 def way_to_approval(decision: Decision) -> str | None:
-    if decision.approved:
+    if decision.approved or not decision.better_than_chance:
         return None
     if decision.remedies:
         return f"It would be approved with {', or '.join(r.text for r in decision.remedies)}."

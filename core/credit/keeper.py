@@ -94,6 +94,8 @@ def _choose(book: "Book", old: Version | None, new: Version) -> Standing:
         f"Model {card.version} was trained on {card.trained}, "
         f"with a validation AUC of {card.validation.results[0].auc:.3f}."
     )
+    if not card.validation.better_than_chance:
+        trained += " That is no better than chance, so it would refer every application."
     if old is None:
         return Standing(book.name, new.generation, trained)
     try:

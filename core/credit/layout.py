@@ -8,7 +8,14 @@ from functools import lru_cache
 from core.credit.fields import FIELD_NAMES, FIELDS, fold
 from core.errors import InputError
 from core.loans.reading.cells import clean
-from core.loans.reading.columns import Match, kinds, match, unit_factor
+from core.loans.reading.columns import (
+    Match,
+    kinds,
+    match,
+    scale_note,
+    states_money_unit,
+    unit_factor,
+)
 from core.loans.reading.numbers import Mark, decimal_mark, read_number
 from core.prose import listed
 from core.query import Scalar
@@ -27,8 +34,15 @@ class Column:
 
 
 class Layout:
-    def __init__(self, header: Sequence[str], file_name: str) -> None:
+    def __init__(self, header: Sequence[str], file_name: str, notes: Iterable[str] = ()) -> None:
         self.columns = _columns(header, file_name)
+        money = [header[c.at] for name, c in self.columns.items() if FIELDS[name].unit == "money"]
+        bare = [f"“{heading}”" for heading in money if not states_money_unit(heading)]
+        if bare and (note := scale_note(notes)):
+            raise InputError(
+                f"{file_name}: the note “{note}” may or may not be about {listed(bare)}. Put the "
+                "unit in each heading, as in “Amount (lakh)” or “Income (INR)”."
+            )
         self._mark: Mark | None = None
         self._cell = lru_cache(maxsize=20_000)(self._read_cell)
 
@@ -38,9 +52,11 @@ class Layout:
         self._mark = self._mark or decimal_mark({cells[at] for cells in rows for at in numeric})
 
     def features(self, cells: Sequence[str]) -> dict[str, Scalar]:
-        """Raises InputError for a row of totals, or a number that can be read in two ways."""
+        """Raises InputError for a row that is no application, or a number with two readings."""
         if _TOTAL.fullmatch(next(filter(None, cells), "").strip()):
             raise InputError("This is a row of totals, not an application.")
+        if not any(clean(cells[column.at]) for column in self.columns.values()):
+            raise InputError("This row has no application fields. It may be a note or a heading.")
         return {name: self._cell(name, cells[c.at], self._mark) for name, c in self.columns.items()}
 
     def _read_cell(self, name: str, cell: str, mark: Mark | None) -> Scalar:

@@ -30,8 +30,8 @@ class Policy(Value):
     approve_below: float
     decline_from: float
 
-    def verdict(self, probability: float, *, outside_training: bool = False) -> Verdict:
-        if outside_training:
+    def verdict(self, probability: float, *, reliable: bool = True) -> Verdict:
+        if not reliable:
             return "refer"
         if probability < self.approve_below:
             return "approve"

@@ -69,6 +69,8 @@ def challenge(old: Version, new: Version) -> tuple[bool, str]:
         return True, f"much of this book is outside the training data of {name}"
     if old.card.validation.better_than_chance and not new.card.validation.better_than_chance:
         return False, "validation could not tell it from chance"
+    if new.card.validation.better_than_chance and not old.card.validation.better_than_chance:
+        return True, f"validation could not tell {name} from chance"
     contests = (
         (ours, ~np.isin(ours.tested, theirs.twin_saw), ours.twin),
         (theirs, ~np.isin(theirs.tested, ours.model_saw), new.model),

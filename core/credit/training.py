@@ -13,7 +13,8 @@ from core.credit.fitting import UntrainableError, fit
 from core.credit.history import History
 from core.credit.model import Model
 from core.credit.succession import Trial
-from core.credit.validation import hold_out, span, validate
+from core.credit.validation import better_than_chance, hold_out, span, validate
+from core.credit.wording import nouns
 from core.state.generations import Generation
 
 if TYPE_CHECKING:
@@ -106,9 +107,25 @@ def _loss_given_default(loans: History) -> dict[str, float]:
     }
 
 
+def _contrary_fields(loans: History) -> Iterator[str]:
+    for name, column in loans.fields.items():
+        field = FIELDS[name]
+        if field.unit == "choice" or not field.direction:
+            continue
+        known = ~np.isnan(column)
+        if better_than_chance(loans.defaulted[known], -field.direction * column[known]):
+            yield name
+
+
 def _cautions(finished: History, loans: History, validation: Validation) -> Iterator[str]:
     if not validation.better_than_chance:
-        yield "Validation could not tell this model from chance. Do not rely on it."
+        yield "Validation could not tell this model from chance. It refers every application."
+        if contrary := list(_contrary_fields(loans)):
+            yield (
+                f"In this book, risk moves with {nouns(contrary)} against the direction that the "
+                "model is held to, so it cannot use that. Check for values that were changed "
+                "after a default, and for unlike products in one book."
+            )
     if not validation.on_later_loans:
         yield (
             "The book has too few issue dates to test on later loans, so the test loans were "

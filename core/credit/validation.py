@@ -54,18 +54,25 @@ def validate(model: Model, trained: History, tested: History, *, later: bool) ->
     few = [name for name in FIVE_FIELDS if name in model.fields]
     if 2 <= len(few) < len(model.fields):
         results.append(subset_result(model, tested, few))
-    rarer = min(tested.defaulted.sum(), (~tested.defaulted).sum())
-    chance_error = np.sqrt(len(tested) / (12 * rarer * (len(tested) - rarer)))
     return Validation(
         trained=span(trained),
         tested=span(tested),
         on_later_loans=later,
         results=tuple(results),
         baselines=tuple(_baselines(model, trained.sample(MOST_LOANS // 3), tested)),
-        better_than_chance=bool(results[0].auc > 0.5 + _ONE_PERCENT_TAIL * chance_error),
+        better_than_chance=better_than_chance(tested.defaulted, probability),
         calibration=deciles(tested.defaulted, probability),
         cut_offs=tuple(_cut_offs(tested, probability)),
     )
+
+
+def better_than_chance(defaulted: Flags, risk: Floats) -> bool:
+    """Whether a random ranking would reach this AUC less than once in a hundred times."""
+    pairs = int(defaulted.sum()) * int((~defaulted).sum())
+    if not pairs:
+        return False
+    chance_error = np.sqrt(len(defaulted) / (12 * pairs))
+    return bool(roc_auc_score(defaulted, risk) > 0.5 + _ONE_PERCENT_TAIL * chance_error)
 
 
 def subset_result(model: Model, tested: History, names: Sequence[str]) -> Result:

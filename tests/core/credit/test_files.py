@@ -140,3 +140,17 @@ def test_the_commands_score_export_and_replay(trained, tmp_path):
     assert "v1 (serving)" in run("model", "list").stdout
     assert "Logistic regression" in run("model", "card").stdout
     assert run("score", tmp_path / "absent.csv").returncode == 2
+
+
+def test_notes_are_not_applications_and_blank_cells_are_counted(score):
+    rows, scored = score("id,amount,term,grade\n,-,-,\n1,,36,B\n2,9000,36,B2\nEnd of report\n")
+    assert ["no application fields" in row["problem"] for row in rows] == [True, False, False, True]
+    assert "Blank, and scored without: amount in 1 row." in scored.notes
+
+
+def test_a_unit_in_the_title_must_be_in_the_headings(score):
+    with pytest.raises(InputError, match="in thousands"):
+        score("Amounts in thousands\namount,term,grade\n15,36,B\n")
+    (row,), _ = score("Amounts in thousands\namount (thousands),term,grade\n15,36,B\n")
+    (plain,), _ = score("amount,term,grade\n15000,36,B\n")
+    assert row["default_probability"] == plain["default_probability"]
