@@ -25,7 +25,8 @@ def grade_table(loans):
             row.key["grade"],
             row.loan_count,
             row.default_count,
-            round(row.avg_interest_rate, 4),
+            # Grade G averages exactly 20.45125, which rounds either way with the order of the sum.
+            pytest.approx(row.avg_interest_rate, abs=0.000051),
             round(row.avg_loan_amount, 2),
         )
         for row in loans.answer(CohortQuery(group_by=("grade",))).data.rows
