@@ -61,11 +61,20 @@ class Message:
     @cached_property
     def cues(self) -> list[Cue]:
         at = self.lexicon.topics.at
-        return [
+        cues = [
             Cue(name, first, stop)
             for first in range(len(self.tokens))
             for stop, names in at(self.tokens, first)
             for name in names
+        ]
+        # "Attachment before judgment" asks for no judgment, and "civil courts" for no court's view.
+        machinery = {n for c in cues if c.name == "law.machinery" for n in range(c.first, c.stop)}
+        if not machinery or self.case_ids:
+            return cues
+        return [
+            cue
+            for cue in cues
+            if not (cue.name.startswith(("cases.", "role.")) and cue.stop - 1 in machinery)
         ]
 
     @cached_property

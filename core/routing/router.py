@@ -30,6 +30,7 @@ from core.routing.lexicon import Lexicon
 from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
 from core.routing.loans.followups import follow_application, follow_cohort
+from core.routing.loans.spans import holds
 from core.routing.message import Message
 from core.routing.normalise import plain, unwrap_slack
 from core.routing.pointers import pointed_at
@@ -42,6 +43,7 @@ _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
     r"|select\s+(?:distinct\s+|reduced\s+)?[?$*(]|(?:ask|construct)\s*(?:where\s*)?\{).*)"
 )
+_VAGUE = ("unknown", "statute", "help")
 _JUDGED_CHARS = 350
 """A long message is routed by its two ends, where people put the question."""
 
@@ -126,6 +128,8 @@ def _afresh(message: Message, verdict: Verdict, find: FindCases, job: Job | None
         return Reading(query=model)
     if not job and verdict.route not in CASE_ROUTES and (named := _named_case(message, find)):
         return Reading(query=named)
+    if not job and verdict.route in _VAGUE and (whole := _whole_book_question(message)):
+        return Reading(query=whole)
     query = _query(message, verdict.route, find)
     options = (query, _query(message, verdict.rival, find)) if verdict.rival else ()
     both_work = all(option.area and not option.unsupported for option in options)
@@ -152,6 +156,18 @@ def _query(message: Message, route: Route, find: FindCases) -> Query:
             from core.routing.law.cases import CaseReading
 
             return CaseReading(message, find).query(route)
+
+
+def _whole_book_question(message: Message) -> CohortQuery | None:
+    """A long preamble can outweigh, for the classifier, a question that reads without a gap."""
+    if not holds(message.spans, "value") and not holds(message.spans, "dimension"):
+        return None
+    if message.is_legal or message.opens_with("elsewhere.action") or message.cites_law:
+        return None
+    query = CohortReading(message).query()
+    measured = any(span.kind in ("metric", "statistic") for span in message.spans)
+    sliced = query.group_by or (measured and query.filters)
+    return query if query.metric and sliced and not query.unsupported else None
 
 
 def _about_the_model(message: Message) -> ModelQuery | None:

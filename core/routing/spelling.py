@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from core.routing.phrases import VOCABULARY
 from core.routing.tokens import Token, singular
@@ -28,8 +29,11 @@ class Speller:
             for token in tokens
             if token.kind == "word" and token.text not in known and token.singular not in known
         ]
+        previous = {id(token): left for left, token in pairwise(tokens)} if unknown else {}
         for token in unknown[:_MOST_TYPOS]:
-            if not (meant := self._nearest(token.text)):
+            left = previous.get(id(token))
+            meant = self._nearest(token.text) or (left and self._completes(left.text, token.text))
+            if not meant:
                 continue
             first, _, word = meant.rpartition(" ")
             if first:
@@ -37,6 +41,27 @@ class Speller:
                 tokens.insert(tokens.index(token), Token("word", first, first, token.start, middle))
                 token.start = middle
             token.text, token.singular, token.respelled = word, singular(word), not first
+
+    def _completes(self, left: str, word: str) -> str | None:
+        """A word too short to put right alone, where it ends a phrase: "how meny", "bad rat"."""
+        if not 3 <= len(word) <= 4:
+            return None
+        for meant in self._followers.get(left, ()):
+            changed = len(meant) == len(word) == 4 and sum(map(str.__ne__, meant, word)) == 1
+            if meant[:-1] == word or (
+                changed and meant[0] == word[0] and word not in self._english
+            ):
+                return meant
+        return None
+
+    @cached_property
+    def _followers(self) -> dict[str, list[str]]:
+        followers = defaultdict(list, by=["grade", "term", "year"], per=["grade", "term"])
+        for phrase in sorted(each for each in self._phrases if each.count(" ") == 1):
+            first, second = phrase.split()
+            if second in ("rate", "many", "year", "size", "loan", "term", "grade"):
+                followers[first].append(second)
+        return followers
 
     def _near(self, word: str) -> str | None:
         from rapidfuzz import process

@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     | (?P<mention>(?<!\w)@[^\W\d][\w.-]*)
     | (?P<clock>\b(?:1[0-2]|[1-9])(?:[:.][0-5]\d)?[ ]?[ap]m\b)
     | (?P<code>\b[a-g][1-5]\b(?![.,]\d))
+    | (?P<codes>(?-i:\b(?:[A-G][1-5]|[B-G])s\b))
     | (?P<number>\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
     | (?P<word>[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?)
     | (?P<skipped>/-|_|'(?!\d\d\b))
@@ -59,6 +60,8 @@ def tokenise(text: str) -> list[Token]:
             tokens.append(Token("number", typed, typed, start, end))
         elif kind == "clock":
             tokens.append(Token("word", "meeting", "meeting", start, end))
+        elif kind == "codes":
+            tokens.append(Token("word", typed[:-1].lower(), typed[:-1].lower(), start, end))
         elif kind == "mention":
             tokens.append(Token("word", "someone", "someone", start, end))
         elif kind in ("word", "code", "number"):

@@ -7,6 +7,7 @@ from core.routing.classifier import classifier
 from core.routing.features import law_features
 from core.routing.loans.asides import SLOTS
 from core.routing.message import Message
+from core.routing.phrases import words
 
 CASE_ROUTES: tuple[Route, ...] = ("case_search", "similar_cases", "case_outcome")
 ROUTES_OF: dict[Job, tuple[Route, ...]] = {
@@ -59,7 +60,11 @@ def _possible(message: Message) -> tuple[Route, ...]:
     """The routes for which a message has anything to go on."""
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
+    if _asks_if_a_rate_is_lawful(message):
+        return ("statute",)
     if _names_a_metric(message) and not message.has("elsewhere.action", "law.term", "cases.noun"):
+        return ("cohort", "predict")
+    if _slices_the_default_rate(message):
         return ("cohort", "predict")
     spans, strange = message.spans, message.strange
     routes: list[Route] = ["predict", "statute"]
@@ -85,3 +90,26 @@ def _names_a_metric(message: Message) -> bool:
         if rated or (phrased and not message.strange):
             return True
     return False
+
+
+def _slices_the_default_rate(message: Message) -> bool:
+    """In "default rate for borrowers with a guarantor", the legal word is only a condition."""
+    sliced = any(
+        span.name == "default_rate"
+        and span.text.endswith((" rate", " rates"))
+        and (link.kind == "by" or link.means("filler", "preposition", "restrict"))
+        and not (rest.quantity or rest.text == "interest")
+        for span, link, rest in zip(*(message.spans[n:] for n in range(3)), strict=False)
+    )
+    if not sliced or message.has("elsewhere.action", "cases.noun", "cases.court", "law.frame"):
+        return False
+    return words("of_legality").isdisjoint(message.words) and not message.cites_law
+
+
+def _asks_if_a_rate_is_lawful(message: Message) -> bool:
+    """To a lawyer, a "default rate" is the interest that runs after a default."""
+    if {"is", "can", "may", "are"}.isdisjoint(message.words[:1]) or message.has("cases.noun"):
+        return False
+    said = " ".join(message.words)
+    lawful = any(span.text in words("of_legality") for span in message.strange)
+    return "default rate" in said and (lawful or "default rate of interest" in said)

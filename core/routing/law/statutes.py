@@ -13,6 +13,7 @@ _COUNT = re.compile(
     rf"|(?:me|show|list|give|only|just|first)\s(?:the\s)?{_NUMBER}\s(?:\w+\s){{0,2}}?"
     r"(?:provisions?|sections?|results?|sources?|documents?|docs|matches|hits)\b)"
 )
+_WHAT = re.compile(r"(?i)\b(?:wat|wht|waht|whta|wut)\b")
 _WHOLE = re.compile(
     r"(?i)(?:show (?:me )?)?(?:the )?(?:(?P<full>full text of)|provisions referred to in) .{3,80}"
 )
@@ -30,7 +31,7 @@ def read_law(text: str) -> StatuteQuery | ProvisionQuery:
 
 
 def read_statute(text: str, intent: Intent | None = None) -> StatuteQuery:
-    intent = intent or detect_intent(text).intent
+    intent = intent or detect_intent(_WHAT.sub("what", text)).intent
     return StatuteQuery(text=text, intent=intent, acts=acts_in(text), count=count_in(text))
 
 

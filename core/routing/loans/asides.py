@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.routing.loans.spans import Span, at, muted
+from core.routing.loans.spans import Span, at, holds, muted, says
+from core.routing.phrases import words
 
 SLOTS = frozenset(
     (
@@ -15,7 +16,9 @@ _CLAUSE_MARKS = frozenset("·.,;:?!()\n—-|")
 _ALSO_OPEN_A_CLAUSE = ("as", "since", "before", "and")
 _ASKING = ("metric", "statistic", "by", "defaulted", "value")
 _NEVER_IN_AN_ASIDE = ("by", "value", "quantity", "statistic", "not", "edit")
-_VERBS = frozenset(("is", "was", "are", "has", "will", "would", "keeps", "said", "says", "its"))
+_VERBS = frozenset(
+    ("is", "was", "are", "has", "hasnt", "will", "would", "keeps", "said", "says", "its")
+)
 _SUBJECTS = ("it", "which", "there", "someone", "somebody", "that", "this", "he", "she")
 _NOBODY_IN_PARTICULAR = ("one", "someone", "lot", "case")
 
@@ -47,6 +50,22 @@ def mute_asides(spans: list[Span]) -> None:
         if stated and not firm and is_chatty(members) and asking != [clause]:
             for n in clause:
                 if spans[n].kind in SLOTS or spans[n].kind in ("period", "order", "compare"):
+                    spans[n] = muted(spans[n])
+    _mute_hunches(spans, found)
+
+
+def _mute_hunches(spans: list[Span], found: list[list[int]]) -> None:
+    """After "I suspect that renters do worse", "by home ownership" asks for every row."""
+    split = {
+        span.name: n
+        for n, span in enumerate(spans)
+        if span.kind == "dimension" and at(spans, n - 1).means("by", "by")
+    }
+    for clause in found if split else ():
+        members = [spans[n] for n in clause]
+        if says(members, *words("suspecting")) and not holds(members, "filler", "restrict"):
+            for n in clause:
+                if spans[n].kind == "value" and split.get(spans[n].name, -1) > clause[-1]:
                     spans[n] = muted(spans[n])
 
 
@@ -80,6 +99,10 @@ def is_a_remark(clause: list[Span]) -> bool:
     spoken |= len(clause) > 2 and any(
         span.text in ("that", "this", "it", "data") for span in clause
     )
+    # "Hoping to tighten the rules" and "to settle an argument" give a reason for asking.
+    first, second = clause[0], at(clause, 1)
+    aim = first.text == "to" or (first.text.endswith("ing") and second.text == "to")
+    spoken |= aim and len(clause) > 3
     return spoken and not narrows(clause) and clause[0].text not in ("they", "what", "how")
 
 

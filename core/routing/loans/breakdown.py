@@ -48,7 +48,11 @@ def _read_column(spans: list[Span], index: int, slots: Slots, *, marked: bool) -
     name = span.name if span.kind == "dimension" else field(span.name).band
     if span.kind == "hint" and not at(spans, index + 1).means("edit", "filters"):
         return False
-    if not marked and _labels_a_value(spans, index, name):
+    # The "year" of "the default rate that year" points at a value that was already named.
+    points = (
+        span.kind == "dimension" and at(spans, index - 1).text == "that" and span.text[-1] != "s"
+    )
+    if not marked and (points or _labels_a_value(spans, index, name)):
         spans[index] = muted(span)
     elif (
         at(spans, index - 1).kind == "not"
@@ -59,7 +63,7 @@ def _read_column(spans: list[Span], index: int, slots: Slots, *, marked: bool) -
     elif _is_dropped(spans, index):
         slots.dropped += {span.name, name or span.name}
         spans[index] = muted(span)
-    elif before(spans, index, lambda s: s.idle or s.kind == "hint").means("edit", "all"):
+    elif _is_asked_in_full(spans, index):
         slots.widened.append(span.name)
         spans[index] = muted(span)
     elif name and span.kind == "dimension":
@@ -110,6 +114,14 @@ def _labels_a_value(spans: list[Span], index: int, name: str | None) -> bool:
     return any(
         side.kind == "value" and name in (side.name, BROADER.get(side.name)) for side in sides
     )
+
+
+def _is_asked_in_full(spans: list[Span], index: int) -> bool:
+    """As in "all grades", or a list's "Grades: all"."""
+    listed = at(spans, index + 1).text in (":", "=") and at(spans, index + 3).kind == "mark"
+    if listed and at(spans, index + 2).means("edit", "all"):
+        return True
+    return before(spans, index, lambda s: s.idle or s.kind == "hint").means("edit", "all")
 
 
 def _is_of_borrowers(spans: list[Span], negation: int) -> bool:

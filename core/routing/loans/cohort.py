@@ -66,7 +66,8 @@ class CohortReading:
 
     def _lacks_a_number(self, span: Span) -> bool:
         """Words like "employed" and "latest" narrow, and no number has said how far."""
-        employed = span.text == "employed" and "emp_length" not in self.slots.group_by
+        said = (*self.slots.group_by, *self.slots.ranges)
+        employed = span.text == "employed" and "emp_length" not in said
         return employed or span.means("when", "latest") or span.text in ("pre", "post")
 
     def _defines(self, vague: int) -> bool:

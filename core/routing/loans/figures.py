@@ -90,6 +90,9 @@ class Figures:
         if at(self._spans, index - 1).text == "=" and column == "term" and quantity.unit == "plain":
             factor = 1  # An argument is in the book's units, however odd its value.
         number = quantity.number if quantity.high is None else quantity.high
+        if self._is_in_thousands(index, column, quantity):
+            number *= 1000
+            self.remarks.append(f"I took {quantity.number:g} to mean {whole(number):,}.")
         if column in self._earlier and self._is_a_step(index):
             by_share = quantity.unit == "percent" and "money" in field(column).units
             step = self._earlier[column] * number / 100 if by_share else number * factor
@@ -106,6 +109,13 @@ class Figures:
         elif factor != 1 and column in _CONVERTED:
             self.remarks.append(_CONVERTED[column].format(self.values[column]))
 
+    def _is_in_thousands(self, index: int, column: str, quantity: Quantity) -> bool:
+        """After an income of 50k, "make the income 70" is 70k. An argument stays as typed."""
+        if column not in ("loan_amnt", "annual_inc") or at(self._spans, index - 1).text == "=":
+            return False
+        bare = quantity.unit == "plain" and not quantity.per_year
+        return bare and 0 < quantity.number < field(column).low <= self._earlier.get(column, 0)
+
     def _is_monthly(self, index: int, quantity: Quantity) -> bool:
         """By a word nearby, or because twelve of it are about the income that it corrects."""
         if periods := [s for s in self._spans[max(0, index - 4) : index + 4] if s.kind == "period"]:
@@ -115,11 +125,12 @@ class Figures:
 
     def _is_a_step(self, index: int) -> bool:
         left, right = at(self._spans, index - 1), at(self._spans, index + 1)
-        return left.text in ("by", "another", "extra", "add") or right.kind == "degree"
+        moved = right.kind == "degree" or right.text == "off"
+        return moved or left.text in ("by", "another", "extra", "add", "knock off")
 
     def _falls(self) -> bool:
         lowering = any(span.name in ("down", "less", "drop") for span in self._spans)
-        return lowering or says(self._spans, "cut", "down")
+        return lowering or says(self._spans, "cut", "down", "off")
 
     def _read_words_for_numbers(self) -> None:
         """Reads "no delinquencies", "a bankruptcy" and "double the income"."""

@@ -7,7 +7,9 @@ from core.routing.lexicon import Lexicon
 from core.routing.loans.spans import EDGE, Span, at, holds, joined
 
 _GRADE = re.compile(r"[a-g][1-5]?")
-_AFTER_A_GRADE = frozenset(("loans", "paper", "borrowers", "only", "rated", "ones", "accounts"))
+_AFTER_A_GRADE = frozenset(
+    ("loans", "paper", "borrowers", "only", "rated", "ones", "accounts", "by", "per", "across")
+)
 _WORSE = dict.fromkeys(("worse", "below", "lower", "down", "under"), True)
 _TOWARDS_WORSE = _WORSE | dict.fromkeys(("better", "above", "higher", "up"), False)
 
@@ -61,7 +63,10 @@ def _beyond_a_grade(
     worse = _TOWARDS_WORSE.get(spans[index].text.partition(" ")[0])
     far = index + 1 + (at(spans, index + 1).text == "than")
     far += at(spans, far).means("dimension", "grade", "sub_grade")
-    within = spans[index].text == "under" and holds(spans, "dimension", "sub_grade")
+    # "Loans sanctioned under grade B" are in it. Those below it are "below" or "worse than".
+    within = spans[index].text == "under" and (
+        far > index + 1 or holds(spans, "dimension", "sub_grade")
+    )
     if worse is None or within or not _is_grade(spans, far, text, lexicon):
         return None
     # "Is D worse than C?" and "is that higher than C?" compare, and bound nothing.
@@ -101,7 +106,7 @@ def _is_grade(spans: list[Span], index: int, text: str, lexicon: Lexicon) -> boo
         return not _GRADE.fullmatch(beyond.text) and beyond.text != "of" and beyond.name != "wise"
     if _GRADE.fullmatch(right.text):
         return labelled
-    closed = right.kind in ("mark", "link", "by", "onward") or right.text in _AFTER_A_GRADE
+    closed = right.kind in ("mark", "link", "onward") or right.text in _AFTER_A_GRADE
     opens_sentence = left is EDGE or left.text in (".", "?", "!", "\n", ":")
     capital = text[span.start] == "A" and not opens_sentence and not text.isupper()
     paired = left.joins and bool(_GRADE.fullmatch(at(spans, index - 2).text))

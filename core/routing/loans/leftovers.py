@@ -17,7 +17,7 @@ from core.routing.loans.asides import (
     looks_like_a_verb,
     narrows,
 )
-from core.routing.loans.spans import Span, after, at, before
+from core.routing.loans.spans import Span, after, at, before, says
 from core.routing.phrases import words
 
 _NEVER_SILENT = frozenset(
@@ -37,7 +37,7 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
             index
             for index in clause
             if index not in used
-            and _is_loose(spans[index])
+            and _is_loose(spans, index)
             and not _is_a_name(spans, index, text, signed=signed)
         ]
         members = [spans[n] for n in clause]
@@ -55,9 +55,15 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
     return [(run[0], _quoted(text[spans[run[0]].start : spans[run[-1]].end])) for run in runs]
 
 
-def _is_loose(span: Span) -> bool:
-    adverb = span.text.endswith("ly") and len(span.text) > 6
-    return not adverb if span.kind == "word" else span.kind in _NEVER_SILENT
+def _is_loose(spans: list[Span], index: int) -> bool:
+    span = spans[index]
+    if span.kind != "word":
+        return span.kind in _NEVER_SILENT
+    if not (span.text.endswith("ly") and len(span.text) > 6):
+        return True
+    # An adverb is idle, unless it says how loans were made: "loans disbursed electronically".
+    made = at(spans, index - 1).text in words("lending")
+    return made and says(spans[max(0, index - 4) : index], *words("population"))
 
 
 def _is_a_name(spans: list[Span], index: int, text: str, *, signed: bool) -> bool:
@@ -120,16 +126,27 @@ def _is_restrictive(spans: list[Span], index: int, text: str) -> bool:
 def _is_the_askers_verb(spans: list[Span], index: int) -> bool:
     """The "conjure" of "could you conjure the default rate"."""
     span = spans[index]
-    left, further = at(spans, index - 1), at(spans, index - 2)
+    left, further, right = at(spans, index - 1), at(spans, index - 2), at(spans, index + 1)
     infinitive = left.text == "to" and (is_wanting(further) or further.text in words("before_to"))
     # "Default rate apportioned by grade", but not "loans refinanced by grade".
-    splits = (
-        looks_like_a_verb(span)
-        and left.kind in ("metric", "field")
-        and at(spans, index + 1).text == "by"
-    )
-    verb = splits or infinitive or left.text in words("before_the_askers_verb")
+    splits = looks_like_a_verb(span) and left.kind in ("metric", "field") and right.text == "by"
+    # "Could we see", but not "loans we sold", where the verb picks the loans.
+    picks = left.text in ("we", "weve") and before(
+        spans, index - 1, lambda s: s.text in ("that", "which", "did", "have", "do")
+    ).text in words("population")
+    spoken = left.text in words("before_the_askers_verb") and not picks
+    # "The auditors probed the default rate".
+    spoken |= left.name == "office" and span.text.endswith("ed") and right.name == "article"
+    verb = splits or infinitive or spoken or _gives_an_order(spans, index)
     return span.kind == "word" and verb and not span.text.endswith("s")
+
+
+def _gives_an_order(spans: list[Span], index: int) -> bool:
+    """A word that opens a sentence and takes an object is a verb: "shuffle that by year"."""
+    left = at(spans, index - 1)
+    opens = left.kind == "mark" or left.text in words("weak_opener")
+    takes = at(spans, index + 1).text in words("after_an_order")
+    return opens and takes and not spans[index].text.endswith(("ing", "ed", "men"))
 
 
 def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:
@@ -145,6 +162,9 @@ def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:
             )
             if rest and all(_says_nothing(spans[n]) for n in rest):
                 return [index, *rest]
+        elif left.text == "in" and at(spans, index - 2).text in population:
+            if span.means("filler", "office") and " " not in span.text:
+                return [index]  # "People in training".
         elif left.text in words("governing") and " " not in span.text:
             colleagues = span.means("filler", "office") and span.text.endswith("s")
             adjective = span.means("filler", "plain", "office") and right.text in population

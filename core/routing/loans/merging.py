@@ -75,6 +75,7 @@ class Merge:
             self._clears_filters
             or {name, family[0]} & set(lifted)
             or (name not in slots.filters and set(family) & set(slots.filters))
+            or (name in slots.group_by and not slots.compared and holds(spans, "compare", "rest"))
             or (name == "state" and holds(spans, "edit", "nationwide"))
             or (name in _TIMES and holds(spans, "edit", "always"))
         )

@@ -9,6 +9,7 @@ from core.routing.loans.fields import COUNTS, field, in_units_of
 from core.routing.loans.spans import Quantity, Span, after, at, before, joined, muted, whole
 
 _MOST_ROWS = 100
+_ADULT = 18
 
 
 def read_numbers(spans: list[Span], lexicon: Lexicon, last: CohortQuery) -> None:
@@ -48,9 +49,21 @@ def _sort_out(spans: list[Span]) -> dict[int, Quantity]:
             spans[index] = joined([span], "value", "year", values=[int(quantity.number)])
         elif _is_a_limit(spans, index, quantity):
             spans[index] = joined([span], "limit", values=[int(quantity.number)])
+        elif _is_one_of_two_terms(spans, index):
+            spans[index] = joined([span], "value", "term", values=[int(quantity.number)])
         else:
             numbers[index] = quantity
     return numbers
+
+
+def _is_one_of_two_terms(spans: list[Span], index: int) -> bool:
+    """In "rate 36 vs 60" neither number is a rate."""
+    return any(
+        at(spans, index + step).kind == "link"
+        and at(spans, index + step).name != "to"
+        and {spans[index].text, at(spans, index + 2 * step).text} == {"36", "60"}
+        for step in (1, -1)
+    )
 
 
 def _means_any(spans: list[Span], index: int) -> bool:
@@ -114,11 +127,19 @@ def _uncued(spans: list[Span], index: int, quantity: Quantity, last: CohortQuery
     beside = (at(spans, index - 1).kind, at(spans, index + 1).kind)
     if "condition" in beside and quantity.unit != "money":
         return None
+    if _is_an_age(at(spans, index - 1), quantity):
+        return None
     if lives_on(spans, index):
         return "annual_inc"
     earlier = [name for name in last.ranges if _fits(name, quantity)]
     a_term = quantity.unit in ("months", "years") and quantity.exact
     return earlier[-1] if earlier and not (a_term or quantity.per_year) else by_unit(quantity)
+
+
+def _is_an_age(left: Span, quantity: Quantity) -> bool:
+    """Neither "older than 60" nor "people over 65 years" is a term."""
+    in_years = quantity.unit == "years" and not quantity.exact and quantity.number >= _ADULT
+    return in_years or left.text == "older than"
 
 
 def _facing_as(last: CohortQuery, name: str, quantity: Quantity) -> Quantity:

@@ -10,12 +10,17 @@ from core.routing.loans.grades import grades_at
 from core.routing.loans.numerals import numeral_at
 from core.routing.loans.quantities import quantity_at, share_units
 from core.routing.loans.spans import Span, at, holds, joined, muted, rewritten, says
+from core.routing.phrases import words
 from core.routing.tokens import Token
 
 _DETERMINERS = frozenset(("a", "an", "the", "my", "our", "your", "this", "next", "tomorrow"))
-_DESCRIBES_AN_OCCASION = ("word", "period", "grouping", "quarters", "month", "when", "filler")
+_DESCRIBES_AN_OCCASION = (
+    *("word", "vague", "filler"),
+    *("period", "grouping", "quarters", "month", "when"),
+)
 _GRAMMAR = ("filler", "compare", "link", "degree", "edit", "not", "when", "lead", "unit", "scale")
 _YEAR = re.compile(r"20[0-3]\d")
+_OTHER_TERM = {"36": "60", "60": "36", "3": "5", "5": "3"}
 _DATED = ("number", "month", "quarters", "when")
 
 
@@ -30,8 +35,14 @@ def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
         spans = [span for span in spans if span.text != '"']
     if holds(spans, "filler", "office"):
         spans = rewritten(spans, _occasion_at)
+    if says(spans, "state"):
+        spans = rewritten(spans, _state_as_a_verb_at)
     spans = rewritten(spans, partial(state_at, text=text, lexicon=lexicon))
     spans = rewritten(spans, numeral_at)
+    if says(spans[-1:], "for") and says(spans[-2:-1], "borrow", "borrowing"):
+        spans[-2:] = [joined(spans[-2:], "dimension", "purpose")]
+    if holds(spans, "bound"):
+        spans = rewritten(spans, _other_term_at)
     if holds(spans, "compare", "compare") and not says(spans, "by"):
         spans = rewritten(spans, _two_sides_at)
     if any(span.kind in _DATED for span in spans):
@@ -65,11 +76,46 @@ def _phrase_at(tokens: list[Token], first: int, lexicon: Lexicon) -> tuple[int, 
     # After a number, "%" and "k" are its own, and no part of "% default" or "k thanks".
     unit = token.text in ("%", "k") and first and tokens[first - 1].kind == "number"
     stop, (kind, name, values) = found[0 if unit else -1]
+    if len(found) > 1 and kind in ("contrast", "metric") and _opens_a_bound(tokens, stop - 1):
+        stop, (kind, name, values) = found[-2]
     covered = tokens[first:stop]
     span = Span(kind, name, " ".join([each.text for each in covered]), token.start, covered[-1].end)
     span.values = lexicon.spelled(name, values[0]) if values else ()
     span.respelled = any(each.respelled for each in covered)
     return stop, span
+
+
+def _opens_a_bound(tokens: list[Token], index: int) -> bool:
+    """The "less" of "earn less than 50k" is the number's, unlike in "earn less than owners"."""
+    following = tokens[index + 1 : index + 4]
+    if len(following) < 2 or following[0].text != "than":
+        return False
+    if following[-1].singular in ("month", "year", "yr", "mo"):
+        return False
+    figure = following[1]
+    a_year = _YEAR.fullmatch(figure.text) and figure.text != "2000"
+    return not a_year if figure.kind == "number" else figure.text in words("opens_a_sum")
+
+
+def _other_term_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+    """In "do 60 month loans default more than 36 month ones?" the "more than" bounds nothing."""
+    span = spans[index]
+    if span.kind != "bound" or not span.text.endswith("than"):
+        return None
+    other = _OTHER_TERM.get(at(spans, index + 1).text)
+    timed = at(spans, index + 2).name in ("month", "months", "year", "years")
+    if not (other and timed and says(spans[max(0, index - 12) : index], other)):
+        return None
+    sized = span.text.startswith(("larger", "bigger", "smaller"))
+    return index + 1, (
+        joined([span], "contrast", "avg_loan_amount") if sized else joined([span], "link", "vs")
+    )
+
+
+def _state_as_a_verb_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+    opens = at(spans, index - 1).kind == "mark" and spans[index].text == "state"
+    orders = opens and at(spans, index + 1).text.partition(" ")[0] in ("the", "how", "whether")
+    return (index + 1, joined([spans[index]], "filler", "request")) if orders else None
 
 
 def _plus_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
