@@ -75,7 +75,13 @@ class ChromaStore:
                     )
 
     def query(
-        self, space: Space, vector: Vectors, *, limit: int, where: Where | None = None
+        self,
+        space: Space,
+        vector: Vectors,
+        *,
+        limit: int,
+        where: Where | None = None,
+        with_metadata: bool = False,
     ) -> list[Hit]:
         rest = dict(where or {})
         if not all(rest.values()):
@@ -83,11 +89,18 @@ class ChromaStore:
         parts = rest.pop(space.split_by, None) if space.split_by else ["all"]
         clauses = [{field: {"$in": list(values)}} for field, values in rest.items()]
         clause = {"$and": clauses} if len(clauses) > 1 else next(iter(clauses), None)
+        include = ["distances", "metadatas"] if with_metadata else ["distances"]
+        asked = {
+            "query_embeddings": [vector],
+            "n_results": limit,
+            "where": clause,
+            "include": include,
+        }
         hits = []
         with self._session() as client:
             names = [_name(space, p) for p in parts] if parts else _names_in(client, space)
             for name in dict.fromkeys(names):
-                hits += self._nearest(client, name, vector, limit, clause)
+                hits += self._nearest(client, name, asked)
         return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
     def fetch(self, space: Space, ids: Sequence[str]) -> dict[str, Vectors]:
@@ -125,25 +138,20 @@ class ChromaStore:
         if client is not None:
             client.close()
 
-    def _nearest(
-        self, client: Any, name: str, vector: Vectors, limit: int, clause: object
-    ) -> list[Hit]:
+    def _nearest(self, client: Any, name: str, asked: dict[str, Any]) -> list[Hit]:
         from chromadb.errors import NotFoundError
 
         was_cached = name in self._handles
         try:
             handle = self._handles.get(name) or client.get_collection(name, embedding_function=None)
             self._handles[name] = handle
-            found = handle.query(
-                query_embeddings=[vector],
-                n_results=limit,
-                where=clause,
-                include=["distances", "metadatas"],
-            )
+            found = handle.query(**asked)
         except NotFoundError:
             self._handles.pop(name, None)  # dropped, and perhaps made again, since it was opened
-            return self._nearest(client, name, vector, limit, clause) if was_cached else []
-        rows = zip(found["ids"][0], found["distances"][0], found["metadatas"][0], strict=True)
+            return self._nearest(client, name, asked) if was_cached else []
+        (ids,), (distances,) = found["ids"], found["distances"]
+        (metadata,) = found["metadatas"] or [[None] * len(ids)]
+        rows = zip(ids, distances, metadata, strict=True)
         return [Hit(id_, 1 - distance, fields or {}) for id_, distance, fields in rows]
 
     @contextmanager

@@ -41,9 +41,16 @@ class EmbeddedChroma:
         self._call("upsert", space=space, ids=ids, vectors=vectors, metadata=metadata)
 
     def query(
-        self, space: Space, vector: Vectors, *, limit: int, where: Where | None = None
+        self,
+        space: Space,
+        vector: Vectors,
+        *,
+        limit: int,
+        where: Where | None = None,
+        with_metadata: bool = False,
     ) -> list[Hit]:
-        return list(self._call("query", space=space, vector=vector, limit=limit, where=where))
+        asked = {"limit": limit, "where": where, "with_metadata": with_metadata}
+        return list(self._call("query", space=space, vector=vector, **asked))
 
     def fetch(self, space: Space, ids: Sequence[str]) -> dict[str, Vectors]:
         return dict(self._call("fetch", space=space, ids=ids))

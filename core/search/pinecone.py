@@ -64,7 +64,13 @@ class PineconeStore:
             _wait_until(visible)
 
     def query(
-        self, space: Space, vector: Vectors, *, limit: int, where: Where | None = None
+        self,
+        space: Space,
+        vector: Vectors,
+        *,
+        limit: int,
+        where: Where | None = None,
+        with_metadata: bool = False,
     ) -> list[Hit]:
         wanted = {**(where or {}), "encoder": [space.encoder]}
         with self._session(dimension=len(vector)) as index:
@@ -75,9 +81,11 @@ class PineconeStore:
                 vector=vector.tolist(),
                 namespace=space.namespace,
                 filter={field: {"$in": list(values)} for field, values in wanted.items()},
-                include_metadata=True,
+                include_metadata=with_metadata,
             )
-        return [Hit(match.id, match.score, _restored(match.metadata)) for match in found.matches]
+        return [
+            Hit(match.id, match.score, _restored(match.metadata or {})) for match in found.matches
+        ]
 
     def fetch(self, space: Space, ids: Sequence[str]) -> dict[str, Vectors]:
         vectors = {}

@@ -43,9 +43,15 @@ class VectorStore(Protocol):
     ) -> None: ...
 
     def query(
-        self, space: Space, vector: Vectors, *, limit: int, where: Where | None = None
+        self,
+        space: Space,
+        vector: Vectors,
+        *,
+        limit: int,
+        where: Where | None = None,
+        with_metadata: bool = False,
     ) -> list[Hit]:
-        """Nearest first."""
+        """Nearest first. Reading the metadata takes Chroma several times as long as the search."""
 
     def fetch(self, space: Space, ids: Sequence[str]) -> dict[str, Vectors]:
         """Unknown ids are left out."""

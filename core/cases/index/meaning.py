@@ -55,10 +55,11 @@ class Meaning:
             filters: dict[str, Sequence[Field]] = {"role": roles} if roles else {}
             if narrow or view.entries[places[0]].origin == "upload":
                 filters["case_id"] = [view.entries[place].case_id for place in places]
+            firsts = {vector_id(view.entries[place].case_id, 0): place for place in places}
             for hit in self._store.query(where, vector, limit=limit, where=filters):
-                place = view.places.get(str(hit.metadata["case_id"]))
-                position = int(hit.metadata["sentence_index"])
-                if place is not None and wanted[place] and position < view.entries[place].size:
+                stem, _, number = hit.id.rpartition("_")
+                place, position = firsts.get(f"{stem}_0"), int(number)
+                if place is not None and position < view.entries[place].size:
                     found[int(view.starts[place]) + position] = hit.score
         return dict(sorted(found.items(), key=lambda hit: -hit[1])[:limit])
 

@@ -77,7 +77,7 @@ def test_finds_the_nearest_with_cosine_scores_and_metadata(store, space):
     ids, vectors, fields = records(30)
     store.upsert(space, ids, vectors, fields)
     exact = vectors @ vectors[7]
-    hits = store.query(space, vectors[7], limit=5)
+    hits = store.query(space, vectors[7], limit=5, with_metadata=True)
     assert [hit.id for hit in hits] == [ids[n] for n in np.argsort(-exact)[:5]]
     assert [hit.score for hit in hits] == pytest.approx(np.sort(exact)[::-1][:5], abs=1e-4)
     assert hits[0].metadata == fields[7]
@@ -107,7 +107,9 @@ def test_writing_again_replaces_the_whole_record(store, space):
     store.upsert(space, ids, vectors, fields)
     store.upsert(space, ids[:1], vectors[1:2], [{"role": "Decision"}])
     assert store.query(space, vectors[0], limit=5, where={"role": ["Facts"]}) == []
-    hits = {hit.id: hit.metadata for hit in store.query(space, vectors[1], limit=5)}
+    hits = {
+        hit.id: hit.metadata for hit in store.query(space, vectors[1], limit=5, with_metadata=True)
+    }
     assert hits[ids[0]] == {"role": "Decision"}
     assert store.fetch(space, [ids[0], "absent"]) == {ids[0]: pytest.approx(vectors[1], abs=1e-5)}
 

@@ -35,7 +35,9 @@ def test_the_life_of_an_upload_on_postgresql_and_pinecone(tmp_path, monkeypatch)
             store = home.search.case_store
             uploads = space("upload", home.search.encoder.fingerprint)
             vector = home.search.encoder.embed_queries(["zeppelin"])[0]
-            (hit,) = store.query(uploads, vector, limit=5, where={"role": ["Issue"]})
+            (hit,) = store.query(
+                uploads, vector, limit=5, where={"role": ["Issue"]}, with_metadata=True
+            )
             assert (hit.metadata["user_uploaded"], hit.metadata["scope"]) == (True, "workspace")
             assert hit.metadata["text"].startswith("A zeppelin lease")
             assert cases.uploads.delete(case_id, HERE)

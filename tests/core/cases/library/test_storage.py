@@ -39,7 +39,9 @@ def test_one_vector_a_sentence_with_its_metadata(shelf):
     }
     where = Space("training_data", home.search.encoder.fingerprint, split_by="role")
     vector = home.search.encoder.embed_queries(CHEQUE_FACTS[:1])[0]
-    (hit,) = home.search.case_store.query(where, vector, limit=1, where={"role": ["Facts"]})
+    (hit,) = home.search.case_store.query(
+        where, vector, limit=1, where={"role": ["Facts"]}, with_metadata=True
+    )
     assert hit.id == "file_1_sent_3"
     assert hit.metadata == {
         "text": CHEQUE_FACTS[0],
