@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 Block = dict[str, Any]
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_ONE_LINE = 16  # characters of a table's label that need no wrapping
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ def table(head: Sequence[str], rows: Sequence[Sequence[str]], *, labels: int = 1
     return {
         "type": "table",
         "column_settings": [
-            {"is_wrapped": True} if column < labels else {"align": "right"}
+            {"is_wrapped": any(len(row[column]) > _ONE_LINE for row in rows)}
+            if column < labels
+            else {"align": "right"}
             for column in range(len(head))
         ],
         "rows": [

@@ -33,8 +33,9 @@ def heading(plan: Plan, news: str) -> list[Block]:
     return [kit.paragraph(kit.bold(prefix + title(plan)), f"\n{news}")]
 
 
-def confirmation(schedule: Schedule, text: str) -> Message:
-    return compose(text=text, body=[kit.paragraph(text), *_entry(schedule)])
+def confirmation(schedule: Schedule, text: str, *, source: str = "") -> Message:
+    body = [kit.paragraph(text), *([kit.note(source)] if source else []), *_entry(schedule)]
+    return compose(text=text, body=body)
 
 
 def listing(schedules: Sequence[Schedule], page: int = 0, *, said: str = "") -> Message:

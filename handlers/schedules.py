@@ -176,7 +176,11 @@ def _create(turn: Turn, plan: Plan) -> None:
             said = [f"I will tell you when {plan.label}.", f"Now: {answer.summary}"]
         if plan.trigger in ("above", "below", "drift") and seen.flagged:
             said.append("That is already past the line, so you will hear at the next crossing.")
-        turn.reply(views.confirmation(schedule, " ".join([*said, *plan.query.remarks])))
+        turn.reply(
+            views.confirmation(
+                schedule, "\n".join([*said, *plan.query.remarks]), source=answer.source
+            )
+        )
 
     turn.then(pool_for(plan.query), create)
 

@@ -92,5 +92,5 @@ def threshold_plan(wish: AlertWish, query: CohortQuery) -> Plan:
         trigger=wish.trigger,
         threshold=threshold,
         inclusive=wish.inclusive,
-        label=f"{put_into_words(query)} {verb} {amount}",
+        label=f"“{put_into_words(query)}” {verb} {amount}",
     )

@@ -10,6 +10,7 @@ from core.assistant import Assistant
 from core.backend import PACKS
 from core.home import Home
 from core.settings import HomeSettings
+from handlers.scheduled_runs import ScheduledRuns
 from tests.support.pictures import draw
 from tests.support.slack import office
 
@@ -18,6 +19,7 @@ THREADS = {
     "credit": ("Should we approve $15,000 for grade B?", "what if income were 120k", "model card"),
     "statutes": ("What is the punishment for murder?", "s.138 NI Act", "section 13"),
     "cases": ("facts in sample_11", "cases similar to sample_11", "likely outcome of sample_11"),
+    "graph": ("why is 2008 worse than 2010?", "SELECT ?g WHERE { ?c ex:grade ?g } LIMIT 3"),
     "refusals": ("What is the current employer of a borrower?", "default rate among teachers"),
 }
 
@@ -37,6 +39,12 @@ def draw_surroundings(slack, folder):
     channel, shared = slack.channel(), slack.channel(external=True)
     decision = asha.say("Should we approve $15,000 for a grade B borrower earning 80k?").reply
     asha.command("/munshi schedule every monday 9am default rate by grade")
+    alert = asha.say("tell me when grade C default rate goes above 18%").reply
+    listed = asha.command("/munshi schedules").reply
+    runs, posted = ScheduledRuns(slack.bot), set(slack.posted)
+    runs.run(runs.store.of(asha.id)[0])
+    (digest,) = (message for key, message in slack.posted.items() if key not in posted)
+    draw([alert.blocks, listed.blocks, digest.blocks], folder / "schedules.png")
     for name, member in (("home", asha), ("home-empty", newcomer)):
         member.open_app()
         draw([member.home["blocks"]], folder / f"{name}.png")
