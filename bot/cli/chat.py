@@ -31,9 +31,9 @@ def chat() -> None:
     with opened() as assistant:
         startup = Startup(assistant)
         try:
+            assistant.library.stock("loans", ProgressLine())
+            startup.begin()
             if sys.stdin.isatty():
-                assistant.library.stock("loans", ProgressLine())
-                startup.begin()
                 console.print(Text(_WELCOME))
             _converse(assistant, console)
         finally:
