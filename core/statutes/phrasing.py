@@ -51,7 +51,7 @@ def summary_of(intent: Intent, sources: Sequence[Source], *, cited: int) -> str:
     periods = periods_in(rule) if intent == "temporal" else []
     if len(periods) == 1:
         qualified = ", with a qualification" if proviso or first.followed_by else ""
-        period = periods[0] if first.summary else f"“{periods[0]}”"
+        period = periods[0].removeprefix("within ") if first.summary else f"“{periods[0]}”"
         return f"The time limit in {cite(first)} is {period}{qualified}."
     if cited:
         return f"{cite(first)[0].upper()}{cite(first)[1:]}."

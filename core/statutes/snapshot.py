@@ -43,10 +43,6 @@ class Snapshot:
             Key(act, normal_section(section))
         )
 
-    def with_section(self, section: str) -> tuple[Provision, ...]:
-        """The provisions of that number, in whichever Acts have one."""
-        return tuple(found for act in self.acts if (found := self.get(act, section)))
-
     def under(self, act: str, order: str) -> tuple[Provision, ...]:
         """The Rules of an Order."""
         prefix = f"{normal_section(order)} "

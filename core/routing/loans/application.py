@@ -26,7 +26,8 @@ class ApplicationReading:
         figures = Figures(spans, last)
         self.given |= figures.values
         self._remarks = [*remarks_on(spans, message), *figures.remarks]
-        unread = (words for _, words in leftovers(spans, figures.used, message.text))
+        used = figures.used | _asking_for_a_decision(message, spans)
+        unread = (words for _, words in leftovers(spans, used, message.text))
         self.unread = tuple(dict.fromkeys(unread))[:MOST_NAMED]
 
     def query(self) -> PredictQuery:
@@ -83,3 +84,9 @@ def _of_one_person(span: Span) -> Span:
     if span.kind == "metric" and span.text in ("delinquency", "delinquencies"):
         return joined([span], "field", "delinq_2yrs")
     return span
+
+
+def _asking_for_a_decision(message: Message, spans: list[Span]) -> set[int]:
+    """Words such as "predict" and "underwrite" say what to do, and describe no applicant."""
+    starts = {message.tokens[n].start for n in message.covered_by("credit.decide", "credit.score")}
+    return {n for n, span in enumerate(spans) if span.kind == "word" and span.start in starts}

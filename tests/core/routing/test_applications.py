@@ -42,6 +42,11 @@ def test_arguments_are_passed_on_as_typed(read, text, features):
     assert read(text, job="predict") == PredictQuery(features=features)
 
 
+@pytest.mark.parametrize("verb", ["predict", "underwrite", "approve or decline:"])
+def test_asking_for_a_decision_is_not_an_unused_field(read, verb):
+    assert read(f"{verb} 15000, grade B").remarks == ()
+
+
 def test_what_the_model_cannot_weigh_is_named(read):
     query = read("should we approve 10k for a nurse")
     assert (query.features, query.unsupported) == ({"loan_amnt": 10_000}, ())
