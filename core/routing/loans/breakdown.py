@@ -29,6 +29,15 @@ def _implied_dimension(spans: list[Span], index: int) -> str | None:
         span.kind == "value" and left.text.rpartition(" ")[2] in ("by", "across")
     ):
         return span.name
+    # "Split 36/60 months" lists the rows, unless a column is named as well.
+    listed = len(span.values) > 1 or (right.joins and at(spans, index + 2).name == span.name)
+    if (
+        span.kind == "value"
+        and left.means("by", "wise")
+        and listed
+        and not holds(spans, "dimension")
+    ):
+        return span.name
     if span.text == "where" and right.text in ("are", "is", "do", "does", "did", "were"):
         return None if holds(spans, "dimension") else "state"
     if span.kind != "period" or span.text.startswith("a "):

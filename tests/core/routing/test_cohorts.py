@@ -177,3 +177,8 @@ def test_the_vocabulary_follows_the_book(read):
     }
     assert read("default rate in TX", book=book).filters == {"state": ("Texas",)}
     assert read("default rate in Pune").unsupported == ("Pune",)
+
+
+def test_values_listed_after_split_are_the_rows(read):
+    assert read("loan count split 36/60 months").group_by == ("term",)
+    assert read("breakdown 2010, 2011 by grade").group_by == ("grade",)
