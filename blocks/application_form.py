@@ -6,12 +6,12 @@ from blocks import controls, kit
 from blocks.kit import Block
 from blocks.message import Message, compose
 from core.answer import Answer
-from core.credit.application import MAX_VALUE_CHARS
-from core.credit.decision import Decision
-from core.credit.fields import FIELDS, Field
-from core.credit.ledger import MAX_REASON_CHARS, Record
-from core.credit.policy import VERDICTS
-from core.credit.wording import percent
+from core.credit.application.reader import MAX_VALUE_CHARS
+from core.credit.decisions.ledger import MAX_REASON_CHARS, Record
+from core.credit.model.fields import FIELDS, Field
+from core.credit.model.wording import percent
+from core.credit.policy.thresholds import VERDICTS
+from core.credit.results import Decision
 from core.query import Scalar
 
 APPLY = "credit:apply"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blocks import kit
 from blocks.kit import Block
-from core.cases.judgment import ROLES, Judgment
+from core.law.cases.judgment import ROLES, Judgment
 
 PUBLISH = "cases:publish"
 DELETE = "cases:delete"

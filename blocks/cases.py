@@ -7,7 +7,7 @@ from blocks.excerpts import shortened
 from blocks.kit import Block, Span
 from blocks.steps import step_elements
 from core.answer import Answer, Step
-from core.cases.results import (
+from core.law.cases.results import (
     VOTERS_SHOWN,
     CaseCard,
     CaseExcerpts,

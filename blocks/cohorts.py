@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from blocks import kit
 from blocks.kit import Block
 from core.answer import Answer
-from core.loans.dimensions import dimension, value_label
-from core.loans.formats import metric_heading, metric_label, metric_unit
-from core.loans.ranking import is_sound
-from core.loans.results import CohortData, CohortRow, Curve, Gap, Key, horizon
-from core.prose import capitalised
+from core.loans.analyses.ranking import is_sound
+from core.loans.engine.results import CohortData, CohortRow, Curve, Gap, Key, horizon
+from core.loans.model.dimensions import dimension, value_label
+from core.loans.model.formats import metric_heading, metric_label, metric_unit
 from core.query import CohortQuery, Metric
+from core.text.prose import capitalised
 
 _MOST_POINTS = 20
 _MOST_SERIES = 6

@@ -3,9 +3,9 @@
 from blocks import kit
 from blocks.kit import Block
 from core.answer import Answer
-from core.credit import decision_text
-from core.credit.decision import Before, Decision
-from core.credit.wording import percent
+from core.credit.decisions import decision_text
+from core.credit.model.wording import percent
+from core.credit.results import Before, Decision
 
 
 def body(answer: Answer) -> list[Block]:

@@ -6,8 +6,8 @@ from blocks import kit
 from blocks.kit import Block, Span
 from blocks.steps import run_button
 from core.answer import Answer
-from core.cases.judgment import ROLES
-from core.cases.results import CaseExcerpts, Excerpt
+from core.law.cases.judgment import ROLES
+from core.law.cases.results import CaseExcerpts, Excerpt
 
 _TITLE_CHARS = 120
 _CONTEXT_CHARS = 110

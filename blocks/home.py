@@ -8,7 +8,7 @@ from blocks import kit
 from blocks.kit import Block
 from blocks.steps import run_button
 from core.answer import Step
-from core.backend import Holding
+from core.datasets.loadable import DataStatus
 
 MAX_BLOCKS = 100
 _ORIGINS = {"sample": "Built-in sample", "public": "Public data", "own": "Your data"}
@@ -40,13 +40,13 @@ def examples(by_heading: Mapping[str, Sequence[Step]]) -> list[Block]:
     return [kit.header("Try a question"), hint, *blocks] if blocks else []
 
 
-def holdings(held: Mapping[str, Holding | str], tz: str) -> list[Block]:
+def holdings(held: Mapping[str, DataStatus | str], tz: str) -> list[Block]:
     """A value is what a part holds, or else a sentence about it."""
     blocks: list[Block] = []
     for name, holding in held.items():
         summary = holding if isinstance(holding, str) else holding.summary
         blocks.append(kit.paragraph(kit.bold(f"{name}\n"), summary))
-        if isinstance(holding, Holding) and holding.origin != "empty":
+        if isinstance(holding, DataStatus) and holding.origin != "empty":
             blocks.append(kit.note(_freshness(holding, tz)))
     return [kit.header("What is loaded"), *blocks] if blocks else []
 
@@ -56,7 +56,7 @@ def recent(heading: str, lines: Sequence[str], *, when_empty: str) -> list[Block
     return [kit.header(heading), listed]
 
 
-def _freshness(holding: Holding, tz: str) -> str:
+def _freshness(holding: DataStatus, tz: str) -> str:
     parts = [_ORIGINS[holding.origin]]
     if holding.loaded_at:
         try:

@@ -3,8 +3,8 @@
 from blocks import kit
 from blocks.kit import Block
 from core.answer import Answer
-from core.credit import card_text
-from core.credit.card import Drift, ModelCard, Result
+from core.credit.model.card import Drift, ModelCard, Result
+from core.credit.training import card_text
 
 _LEAST_ROWS = 5
 

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from blocks import kit
 from blocks.kit import Block
 from blocks.message import Message, compose
-from core.prose import counted
 from core.schedules.schedule import Plan, Schedule
 from core.schedules.timing import EXAMPLE
+from core.text.prose import counted
 
 NEW = "schedule:new"
 CHANGE = "schedule:change"

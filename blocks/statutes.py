@@ -3,7 +3,7 @@
 from blocks import kit
 from blocks.kit import Block, Span
 from core.answer import Answer
-from core.statutes.results import Quote, Source, StatuteResult
+from core.law.statutes.results import Quote, Source, StatuteResult
 
 _MOST_QUOTED = 8
 _QUOTED_OF_MANY = 3

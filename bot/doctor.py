@@ -8,11 +8,11 @@ from typing import Literal
 
 from bot.scheduler import SchedulerSettings
 from core.assistant import Assistant
-from core.backend import PACKS, Pack
+from core.datasets.loadable import PACKS, Pack
 from core.errors import MunshiError
+from core.retrieval.store import Space
 from core.routing.synonyms import RoutingSettings, read_synonyms
 from core.schedules.watch import refusals
-from core.search.store import Space
 from handlers.manifest import missing_scopes
 from handlers.settings import SlackSettings
 from handlers.web import Rejected, SlackAway, Web
@@ -21,14 +21,14 @@ _LOW_DISK_BYTES = 2**30
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     level: Literal["ok", "warning", "fault"]
     subject: str
     said: str
     fix: str = ""
 
 
-Findings = Iterator[Finding]
+Findings = Iterator[CheckResult]
 
 
 def examine(assistant: Assistant) -> Findings:
@@ -54,21 +54,25 @@ def _caught(subject: str, fix: str, check: Callable[[], Findings]) -> Findings:
     try:
         yield from check()
     except (MunshiError, OSError) as error:
-        yield Finding("fault", subject, str(error), fix)
+        yield CheckResult("fault", subject, str(error), fix)
 
 
 def _slack(settings: SlackSettings) -> Findings:
     if settings.bot_token is None:
         others = settings.app_token or settings.signing_secret
         fix = "Install the app from manifest.yml and set its bot token. `munshi chat` needs none."
-        yield Finding("fault" if others else "warning", "Slack", "SLACK_BOT_TOKEN is not set.", fix)
+        yield CheckResult(
+            "fault" if others else "warning", "Slack", "SLACK_BOT_TOKEN is not set.", fix
+        )
         return
     web = Web(settings)
     try:
         yield from _bot_token(web)
         yield from _transport(web, settings)
     except SlackAway as error:
-        yield Finding("fault", "Slack", str(error), "Check the network and MUNSHI_SLACK_API_URL.")
+        yield CheckResult(
+            "fault", "Slack", str(error), "Check the network and MUNSHI_SLACK_API_URL."
+        )
 
 
 def _bot_token(web: Web) -> Findings:
@@ -76,17 +80,19 @@ def _bot_token(web: Web) -> Findings:
         web.call("auth.test", patience=3)
     except Rejected as error:
         fix = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
-        yield Finding("fault", "Slack", f"SLACK_BOT_TOKEN was refused ({error.code}).", fix)
+        yield CheckResult("fault", "Slack", f"SLACK_BOT_TOKEN was refused ({error.code}).", fix)
         return
-    yield Finding("ok", "Slack", "SLACK_BOT_TOKEN works.")
+    yield CheckResult("ok", "Slack", "SLACK_BOT_TOKEN works.")
     missing = missing_scopes(web.client)
     if missing is None:
-        yield Finding("warning", "Scopes", "Slack listed none.", "Compare them with manifest.yml.")
+        yield CheckResult(
+            "warning", "Scopes", "Slack listed none.", "Compare them with manifest.yml."
+        )
     elif missing:
         fix = "Paste manifest.yml into the app's App Manifest page, and reinstall the app."
-        yield Finding("fault", "Scopes", f"Not granted: {', '.join(missing)}.", fix)
+        yield CheckResult("fault", "Scopes", f"Not granted: {', '.join(missing)}.", fix)
     else:
-        yield Finding("ok", "Scopes", "All that the manifest asks for are granted.")
+        yield CheckResult("ok", "Scopes", "All that the manifest asks for are granted.")
 
 
 def _transport(web: Web, settings: SlackSettings) -> Findings:
@@ -95,71 +101,71 @@ def _transport(web: Web, settings: SlackSettings) -> Findings:
         try:
             token = settings.app_token.get_secret_value()
             web.call("apps.connections.open", patience=3, app_token=token)
-            yield Finding("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
+            yield CheckResult("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
         except Rejected as error:
-            yield Finding(
+            yield CheckResult(
                 "fault", "Socket Mode", f"SLACK_APP_TOKEN was refused ({error.code}).", fix
             )
     elif settings.signing_secret:
-        yield Finding("ok", "HTTP", "SLACK_SIGNING_SECRET is set. Only a request can prove it.")
+        yield CheckResult("ok", "HTTP", "SLACK_SIGNING_SECRET is set. Only a request can prove it.")
     else:
-        yield Finding("fault", "Slack", "Set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.", fix)
+        yield CheckResult("fault", "Slack", "Set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.", fix)
 
 
 def _storage(assistant: Assistant) -> Findings:
     with assistant.home.db.write() as connection:
-        yield Finding("ok", "Database", f"{connection.dialect.name}, at the current format.")
+        yield CheckResult("ok", "Database", f"{connection.dialect.name}, at the current format.")
     free = shutil.disk_usage(assistant.home.path).free
     said = f"{assistant.home.path}, with {free / 2**30:,.1f} GB free."
     if free < _LOW_DISK_BYTES:
-        yield Finding("warning", "Home", said, "Free some space, or move MUNSHI_HOME.")
+        yield CheckResult("warning", "Home", said, "Free some space, or move MUNSHI_HOME.")
     else:
-        yield Finding("ok", "Home", said)
+        yield CheckResult("ok", "Home", said)
 
 
 def _encoder(assistant: Assistant) -> Findings:
     encoder = assistant.home.search.encoder
     if encoder.model.name == "none":
-        yield Finding(
+        yield CheckResult(
             "warning", "Encoder", "None, so search is by keyword.", "Unset MUNSHI_ENCODER."
         )
     else:
         dimensions = encoder.embed_queries(["a check"]).shape[1]
-        yield Finding("ok", "Encoder", f"{encoder.model.name}, {dimensions} dimensions.")
+        yield CheckResult("ok", "Encoder", f"{encoder.model.name}, {dimensions} dimensions.")
 
 
 def _stores(assistant: Assistant) -> Findings:
     search = assistant.home.search
     for holds, store in (("statutes", search.statute_store), ("judgments", search.case_store)):
         store.fetch(Space("demo", search.encoder.fingerprint), ["check"])
-        yield Finding("ok", "Vector store", f"The one for {holds} answers.")
+        yield CheckResult("ok", "Vector store", f"The one for {holds} answers.")
 
 
 def _data(assistant: Assistant, pack: Pack) -> Findings:
-    holding = assistant.parts.shelf(pack).holding()
+    holding = assistant.backends.holder(pack).holding()
     if holding.origin in ("empty", "sample"):
         fix = f"Run `munshi pull {pack}`, or `munshi load {pack}` with your own files."
-        yield Finding("warning", pack.title(), holding.summary, fix)
+        yield CheckResult("warning", pack.title(), holding.summary, fix)
     elif not holding.indexed:
         said = f"{holding.summary}; not fully indexed."
-        yield Finding("warning", pack.title(), said, f"Run `munshi index {pack}`.")
+        yield CheckResult("warning", pack.title(), said, f"Run `munshi index {pack}`.")
     else:
-        yield Finding("ok", pack.title(), holding.summary)
+        yield CheckResult("ok", pack.title(), holding.summary)
 
 
 def _model(assistant: Assistant) -> Findings:
-    credit = assistant.parts.credit
+    credit = assistant.backends.credit
     standing = credit.keeper.current()
     if standing and standing.generation:
-        yield Finding("ok", "Credit model", credit.health())
+        yield CheckResult("ok", "Credit model", credit.health())
     else:
         fix = "Load a book with enough finished loans, or run `munshi model train`."
-        yield Finding("warning", "Credit model", credit.health(), fix)
+        yield CheckResult("warning", "Credit model", credit.health(), fix)
 
 
 def _synonyms() -> Findings:
     if path := RoutingSettings().synonyms_file:
-        yield Finding("ok", "Synonyms", f"{len(read_synonyms(path.expanduser())):,} in {path}.")
+        yield CheckResult("ok", "Synonyms", f"{len(read_synonyms(path.expanduser())):,} in {path}.")
 
 
 def _watched_folder(assistant: Assistant) -> Findings:
@@ -168,8 +174,10 @@ def _watched_folder(assistant: Assistant) -> Findings:
         return
     if not folder.expanduser().is_dir():
         fix = "Create it with loans/, statutes/ and cases/ inside, or unset MUNSHI_WATCH_DIR."
-        yield Finding("fault", "Watched folder", f"{folder} does not exist.", fix)
+        yield CheckResult("fault", "Watched folder", f"{folder} does not exist.", fix)
         return
-    yield Finding("ok", "Watched folder", str(folder))
+    yield CheckResult("ok", "Watched folder", str(folder))
     for name, problem in refusals(assistant.home.db).items():
-        yield Finding("fault", "Watched folder", f"{name}: {problem}", "Mend or remove the file.")
+        yield CheckResult(
+            "fault", "Watched folder", f"{name}: {problem}", "Mend or remove the file."
+        )

@@ -17,11 +17,11 @@ from pydantic import Field
 from bot.startup import Startup, Stopped
 from core.assistant import Assistant
 from core.errors import MunshiError
-from core.schedules.lease import Lease
+from core.schedules.lease import SchedulerLease
 from core.schedules.schedule import Schedule
 from core.schedules.watch import WatchedFolder
 from core.settings import Settings
-from core.state.schema import now
+from core.storage.schema import now
 from handlers import records
 from handlers.scheduled_runs import ScheduledRuns
 
@@ -53,7 +53,7 @@ class Scheduler:
         self._startup = startup
         self._retention = timedelta(days=retention_days)
         self._settings = SchedulerSettings()
-        self._lease = Lease(assistant.home.db, "scheduler")
+        self._lease = SchedulerLease(assistant.home.db, "scheduler")
         self._leading_since: datetime | None = None
         self._queued: set[str] = set()
         self._clock = BackgroundScheduler(

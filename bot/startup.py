@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import product
 
 from core.assistant import Assistant
-from core.backend import PACKS, Pack, Progress
+from core.datasets.loadable import PACKS, Pack, Progress
 from core.errors import MunshiError
 
 log = logging.getLogger(__name__)

@@ -4,13 +4,10 @@ import time
 from functools import cached_property, partial
 
 from core.answer import Answer, Step
-from core.backend import Pack, Progress, no_progress
 from core.context import Context
+from core.datasets.loadable import Pack, Progress, no_progress
 from core.errors import MunshiError
-from core.guidance import ask_which, decline, examples, explain_unsupported, help_answer
-from core.home import Home
-from core.library import Library
-from core.parts import Parts
+from core.loans.model.vocabulary import BookVocabulary
 from core.query import (
     CaseQuery,
     CaseSearchQuery,
@@ -29,8 +26,11 @@ from core.query import (
 )
 from core.routing.router import Router
 from core.routing.wording import put_into_words
-from core.state.conversations import Conversations
-from core.vocabulary import BookVocabulary
+from core.services.backends import Backends
+from core.services.data_loader import DataLoader
+from core.services.guidance import ask_which, decline, examples, explain_unsupported, help_answer
+from core.storage.conversations import Conversations
+from core.storage.home import Home
 
 MAX_QUESTION_CHARS = 12_500
 """12,000 characters of pasted facts, and the words that introduce them."""
@@ -39,8 +39,8 @@ MAX_QUESTION_CHARS = 12_500
 class Assistant:
     def __init__(self, home: Home, *, progress: Progress = no_progress) -> None:
         self.home = home
-        self.parts = Parts(home)
-        self.library = Library(self.parts)
+        self.backends = Backends(home)
+        self.library = DataLoader(self.backends)
         self.conversations = Conversations(home.db)
         self._progress = progress
 
@@ -114,33 +114,33 @@ class Assistant:
 
         match query:
             case HelpQuery():
-                return help_answer(examples(self.parts, context), read_alone)
+                return help_answer(examples(self.backends, context), read_alone)
             case UnknownQuery():
                 return decline(query, read_alone)
             case _ if query.unsupported:
                 return explain_unsupported(query)
             case CohortQuery():
                 self._ensure("loans")
-                return self.parts.loans.answer(query)
+                return self.backends.loans.answer(query)
             case SparqlQuery():
                 self._ensure("loans")
-                return self.parts.graph.answer(query)
+                return self.backends.graph.answer(query)
             case PredictQuery() | ModelQuery():
                 self._ensure("loans")
-                return self.parts.credit.answer(query, context)
+                return self.backends.credit.answer(query, context)
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
-                return self._with_citing_cases(self.parts.statutes.answer(query), context)
+                return self._with_citing_cases(self.backends.statutes.answer(query), context)
             case CaseQuery():
                 self._ensure("cases")
-                return self.parts.cases.answer(query, context)
+                return self.backends.cases.answer(query, context)
 
     def _with_citing_cases(self, answer: Answer, context: Context) -> Answer:
         lead = answer.query if isinstance(answer.query, ProvisionQuery) else None
         lead = lead or next((q for q in answer.items if isinstance(q, ProvisionQuery)), None)
         if lead is None or answer.status != "answered":
             return answer
-        count = self.parts.cases.count_citing(lead.act, lead.section, context)
+        count = self.backends.cases.count_citing(lead.act, lead.section, context)
         if not count:
             return answer
         citing = Step(
@@ -151,13 +151,13 @@ class Assistant:
 
     def _vocabulary(self) -> BookVocabulary | None:
         try:
-            return self.parts.loans.vocabulary()
+            return self.backends.loans.vocabulary()
         except MunshiError:
             return None  # a loan question will report it, and the others need no book
 
     def _find_cases(self, name: str, context: Context) -> list[str]:
         self.library.ensure_unless_loading("cases", self._progress)
-        return self.parts.cases.find(name, context)
+        return self.backends.cases.find(name, context)
 
     def _ensure(self, pack: Pack) -> None:
         self.library.ensure(pack, self._progress)

@@ -5,16 +5,16 @@ from datetime import timedelta
 
 from blocks import kit, notices
 from core.errors import InputError
-from core.state.schema import now
+from core.storage.schema import now
 from handlers import records
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.turn import Turn
 
 _ERASE = "erase"
 _DEFAULT_DAYS = 30
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.subcommand("audit", on_audit, area="admin", pool="files")
     desk.subcommand("feedback", on_feedback, area="admin", pool="files")
     desk.subcommand("erase", on_erase, area="admin")

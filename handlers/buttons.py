@@ -8,7 +8,7 @@ from core.answer import Answer
 from core.errors import InputError
 from core.query import Query
 from handlers.access import Refused
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.reply import NOT_A_MEMBER, respond
 from handlers.turn import Turn, pool_for
 from handlers.web import Rejected
@@ -16,7 +16,7 @@ from handlers.web import Rejected
 EXPIRED = "That button has expired. Please ask the question again."
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.action(steps.RUN, on_run, area=None)
     desk.action(controls.SHARE, on_share, area=None)
     desk.action(controls.FEEDBACK, on_feedback, area=None)

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from blocks import case_controls, kit
 from blocks.kit import Block
 from core.answer import Answer
-from core.cases.judgment import ROLES
-from core.cases.reading import MAX_BYTES, SUFFIXES
-from core.cases.results import CaseExcerpts
 from core.context import Context
 from core.errors import InputError
+from core.law.cases.judgment import ROLES
+from core.law.cases.reading import MAX_BYTES, SUFFIXES
+from core.law.cases.results import CaseExcerpts
 from core.query import CaseSearchQuery
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.files import Upload
 from handlers.turn import Turn
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     extensions = [suffix.lstrip(".") for suffix in SUFFIXES]
     desk.files(extensions, on_file, area="law", max_bytes=MAX_BYTES)
     desk.action(case_controls.PUBLISH, on_publish, area="law", pool="law")
@@ -28,7 +28,7 @@ def register(desk: Desk) -> None:
 
 def on_file(turn: Turn, file: Upload) -> None:
     turn.assistant.library.ensure("cases")
-    upload = turn.assistant.parts.cases.uploads.add(file.path, file.name, turn.context)
+    upload = turn.assistant.backends.cases.uploads.add(file.path, file.name, turn.context)
     entry = upload.entry
     read = f"I have read {file.name}" if upload.new else f"I already had {file.name}"
     seen = "Only this conversation can see it." if entry.private else "It has been published."
@@ -45,7 +45,7 @@ def offer_controls(turn: Turn, answer: Answer) -> Sequence[Block]:
     case = data.cases[0]
     shown = [excerpt.sentence_index for excerpt in data.excerpts]
     buttons = [case_controls.correct_button(case.case_id, shown)]
-    if turn.assistant.parts.cases.uploader(case.case_id) == turn.request.user:
+    if turn.assistant.backends.cases.uploader(case.case_id) == turn.request.user:
         if case.held_as == "private upload":
             buttons.append(case_controls.publish_button(case.case_id))
         buttons.append(case_controls.delete_button(case.case_id))
@@ -54,7 +54,7 @@ def offer_controls(turn: Turn, answer: Answer) -> Sequence[Block]:
 
 def on_publish(turn: Turn) -> None:
     case_id = turn.request.value
-    public_id = turn.assistant.parts.cases.uploads.publish(case_id, turn.context)
+    public_id = turn.assistant.backends.cases.uploads.publish(case_id, turn.context)
     turn.reply(
         f"Published {case_id}. Everyone in the workspace can now find it."
         if public_id == case_id
@@ -64,7 +64,7 @@ def on_publish(turn: Turn) -> None:
 
 def on_delete(turn: Turn) -> None:
     case_id = turn.request.value
-    whole = turn.assistant.parts.cases.uploads.delete(case_id, turn.context)
+    whole = turn.assistant.backends.cases.uploads.delete(case_id, turn.context)
     late = "" if whole else " The vector store is away: its copy goes when it is back."
     turn.replace(
         f"Deleted {case_id}.{late} The file and other messages that quote it are Slack's to delete."
@@ -73,7 +73,7 @@ def on_delete(turn: Turn) -> None:
 
 def on_correct(turn: Turn) -> None:
     shown, _, case_id = turn.request.value.partition(" ")
-    judgment = turn.assistant.parts.cases.judgment(case_id, turn.context)
+    judgment = turn.assistant.backends.cases.judgment(case_id, turn.context)
     positions = [p for p in map(int, shown.split(",")) if p < len(judgment.sentences)]
     if not positions:
         raise InputError("That judgment has been replaced. Please ask for it again.")
@@ -88,6 +88,6 @@ def on_correction(turn: Turn) -> None:
     there = Context(
         user=request.user, conversation=request.conversation or turn.context.conversation
     )
-    judgment = turn.assistant.parts.cases.correct_role(request.value, position, role, there)
+    judgment = turn.assistant.backends.cases.correct_role(request.value, position, role, there)
     sentence = kit.clip(judgment.sentences[position].text, 300)
     turn.reply(f"Saved. In {judgment.title}, this is now {role}: “{sentence}”")

@@ -6,13 +6,13 @@ from contextlib import suppress
 from blocks import application_form as forms
 from blocks import kit
 from blocks.message import compose
-from core.credit.application import Reader
-from core.credit.fields import FIELD_NAMES, FIELDS, LETTER_GRADES, fold
-from core.credit.policy import VERDICTS
+from core.credit.application.reader import Reader
+from core.credit.model.fields import FIELD_NAMES, FIELDS, LETTER_GRADES, fold
+from core.credit.policy.thresholds import VERDICTS
 from core.errors import InputError
 from core.query import PredictQuery, Scalar
 from handlers.buttons import stored_query
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.files import Upload
 from handlers.request import Request
 from handlers.turn import Turn
@@ -23,7 +23,7 @@ MAX_FILE_ROWS = 100_000
 """The scored copy is held in memory for the upload. `munshi score` has no limit."""
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.command("/predict", on_predict, area="credit")
     desk.form(forms.APPLY, on_application, area="credit", check=application_errors)
     desk.action(forms.ADJUST, on_adjust, area="credit")
@@ -60,12 +60,12 @@ def on_application(turn: Turn) -> None:
 
 
 def on_accept(turn: Turn) -> None:
-    ledger, request = turn.assistant.parts.credit.ledger, turn.request
+    ledger, request = turn.assistant.backends.credit.ledger, turn.request
     turn.reply(forms.reviewed(ledger.review(request.value, request.user, None, "")))
 
 
 def on_override(turn: Turn) -> None:
-    record = turn.assistant.parts.credit.ledger.get(turn.request.value)
+    record = turn.assistant.backends.credit.ledger.get(turn.request.value)
     turn.open(forms.override_form(record, turn.request.thread))
 
 
@@ -75,7 +75,7 @@ def override_errors(request: Request) -> dict[str, str]:
 
 
 def on_overridden(turn: Turn) -> None:
-    ledger, request = turn.assistant.parts.credit.ledger, turn.request
+    ledger, request = turn.assistant.backends.credit.ledger, turn.request
     decision_id, _, thread = request.value.partition(" ")
     verdict = next(each for each in VERDICTS if each == request.fields["decision"])
     message = forms.reviewed(
@@ -98,7 +98,7 @@ def on_file(turn: Turn, upload: Upload) -> None:
         )
     turn.assistant.library.ensure("loans")
     out = io.StringIO()
-    scored = score_file(turn.assistant.parts.credit, upload.path, out, turn.context)
+    scored = score_file(turn.assistant.backends.credit, upload.path, out, turn.context)
     # Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
     turn.upload(f"{upload.path.stem}-scored.csv", out.getvalue().encode("utf-8-sig"))
     body = [kit.paragraph(scored.summary), kit.note("\n".join(scored.notes))]
@@ -107,7 +107,7 @@ def on_file(turn: Turn, upload: Upload) -> None:
 
 def _open_form(turn: Turn, earlier: PredictQuery | None) -> None:
     """Slack gives three seconds, so this never waits for training."""
-    version = turn.assistant.parts.credit.ready()
+    version = turn.assistant.backends.credit.ready()
     features = earlier.features if earlier else {}
     application = (version.reader if version else Reader()).read(features)
     filled: dict[str, Scalar] = {

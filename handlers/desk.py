@@ -38,7 +38,7 @@ class FileHandler:
     direct_only: bool
 
 
-class Desk:
+class HandlerRegistry:
     def __init__(self) -> None:
         self.handlers: dict[tuple[str, str], Handler] = {}
         """By kind and name."""

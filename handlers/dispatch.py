@@ -10,13 +10,13 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 from core.errors import MunshiError, UnavailableError
-from core.state.inbox import Inbox, Item
-from core.state.schema import now
+from core.storage.inbox import Inbox, Item
+from core.storage.schema import now
 from handlers.access import Refused
 from handlers.desk import Pool, Work
 from handlers.failures import explain
 from handlers.intake import NotTaken
-from handlers.lease import BEAT_SECONDS, Lease
+from handlers.lease import BEAT_SECONDS, Heartbeat
 from handlers.pools import Pools, Task
 from handlers.request import Request
 from handlers.services import Services
@@ -57,7 +57,7 @@ class Dispatcher:
         self._inbox = services.inbox
         self._limit = services.settings.queue_limit
         self._intake = services.intake
-        self._lease = Lease(services.inbox)
+        self._lease = Heartbeat(services.inbox)
         self._pools = Pools()
         self._changed = threading.Condition()
         self._in_hand: set[Turn] = set()

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 
 from blocks import home, steps
 from blocks.kit import Block
-from core import guidance
 from core.answer import Answer, Step
-from core.backend import Holding
+from core.datasets.loadable import DataStatus
 from core.errors import MunshiError
 from core.query import HelpQuery
-from handlers.desk import Desk
+from core.services import guidance
+from handlers.desk import HandlerRegistry
 from handlers.settings import Permission
 from handlers.turn import Turn
 
@@ -21,7 +21,7 @@ EXAMPLES = 2
 """For each part."""
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.event("home", publish, pool="home")
     desk.event("welcome", welcome, pool="home")
     desk.controls(_offer_examples)
@@ -63,7 +63,7 @@ def _offer_examples(turn: Turn, answer: Answer) -> Sequence[Block]:
 def _examples(turn: Turn) -> Sequence[Block]:
     context = turn.context
     by_heading: dict[str, list[Step]] = {}
-    for heading, questions in guidance.examples(turn.assistant.parts, context).items():
+    for heading, questions in guidance.examples(turn.assistant.backends, context).items():
         readings = ((text, turn.assistant.read(text, context)) for text in questions[:EXAMPLES])
         by_heading[heading] = [
             Step(label=text, query=reading.query)
@@ -75,14 +75,14 @@ def _examples(turn: Turn) -> Sequence[Block]:
 
 
 def _loaded(turn: Turn) -> Sequence[Block]:
-    parts = turn.assistant.parts
-    sources: list[tuple[str, Permission, Callable[[], Holding | str]]] = [
-        ("Loan book", "loans", lambda: parts.loans.holding()),
-        ("Credit model", "credit", lambda: parts.credit.health()),
-        ("Statutes", "law", lambda: parts.statutes.holding()),
-        ("Judgments", "law", lambda: parts.cases.holding()),
+    backends = turn.assistant.backends
+    sources: list[tuple[str, Permission, Callable[[], DataStatus | str]]] = [
+        ("Loan book", "loans", lambda: backends.loans.holding()),
+        ("Credit model", "credit", lambda: backends.credit.health()),
+        ("Statutes", "law", lambda: backends.statutes.holding()),
+        ("Judgments", "law", lambda: backends.cases.holding()),
     ]
-    held: dict[str, Holding | str] = {}
+    held: dict[str, DataStatus | str] = {}
     for name, area, source in sources:
         if turn.may(area):
             try:
@@ -93,11 +93,11 @@ def _loaded(turn: Turn) -> Sequence[Block]:
 
 
 def _decisions(turn: Turn) -> Sequence[Block]:
-    lines = turn.assistant.parts.credit.recent_decisions(turn.request.user, RECENT)
+    lines = turn.assistant.backends.credit.recent_decisions(turn.request.user, RECENT)
     return home.recent("Your recent decisions", lines, when_empty="None yet. Try /predict.")
 
 
 def _uploads(turn: Turn) -> Sequence[Block]:
-    lines = turn.assistant.parts.cases.recent_uploads(turn.request.user, RECENT)
+    lines = turn.assistant.backends.cases.recent_uploads(turn.request.user, RECENT)
     hint = "None yet. Send me a judgment as a PDF, Word or text file."
     return home.recent("Your uploads", lines, when_empty=hint)

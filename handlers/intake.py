@@ -5,7 +5,7 @@ import time
 from concurrent.futures import Future
 
 from core.errors import MunshiError
-from core.state.inbox import Inbox, Item
+from core.storage.inbox import Inbox, Item
 
 CROWD = 3
 """Requests stored at once. Two may be just the twin events of a mention."""

@@ -3,13 +3,13 @@
 import secrets
 import time
 
-from core.state.inbox import Inbox, Item
+from core.storage.inbox import Inbox, Item
 
 BEAT_SECONDS = 1.0
 LEASE_SECONDS = 5.0
 
 
-class Lease:
+class Heartbeat:
     """Another worker is dead once its count has stood still for a lease, by this process's clock.
 
     No two clocks are compared, so replicas need not agree on the time.

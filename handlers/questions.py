@@ -6,7 +6,7 @@ from functools import partial
 from core.context import Context
 from core.query import HelpQuery, Job, SparqlQuery
 from handlers import files
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.request import as_typed
 from handlers.turn import Turn
 
@@ -20,7 +20,7 @@ _CARRIES_ON = re.compile(
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.command("/munshi", on_command, area=None)
     desk.subcommand("help", on_help, area=None)
     desk.subcommand("sparql", on_sparql, area="loans")

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from core.assistant import Assistant
 from core.schedules.store import Schedules
-from core.state.audit import Audit
-from core.state.feedback import Feedback
-from core.state.inbox import Inbox
+from core.storage.audit import Audit
+from core.storage.feedback import Feedback
+from core.storage.inbox import Inbox
 
 
 def purge(assistant: Assistant, before: datetime) -> dict[str, int]:
@@ -17,7 +17,7 @@ def purge(assistant: Assistant, before: datetime) -> dict[str, int]:
         "requests": Inbox(db).purge(before),
         "audit entries": Audit(db).purge(before),
         "threads and buttons": assistant.conversations.purge(before),
-        "decisions": assistant.parts.credit.purge(before),
+        "decisions": assistant.backends.credit.purge(before),
     }
 
 
@@ -29,9 +29,9 @@ def erase_user(assistant: Assistant, user: str) -> dict[str, int]:
         "votes": Feedback(db).erase_user(user),
         "audit entries": Audit(db).erase_user(user),
         "threads and buttons": assistant.conversations.erase_user(user),
-        "decisions": assistant.parts.credit.erase_user(user),
+        "decisions": assistant.backends.credit.erase_user(user),
         "schedules": Schedules(db).erase_user(user),
-        "uploads": assistant.parts.cases.erase_user(user),
+        "uploads": assistant.backends.cases.erase_user(user),
     }
     with db.read() as connection:
         if connection.dialect.name == "sqlite":  # its log still holds the pages as they were

@@ -6,9 +6,9 @@ import secrets
 from blocks import schedules as views
 from core.errors import InputError, MunshiError
 from core.schedules.changes import compare
-from core.schedules.schedule import Schedule, Snapshot
+from core.schedules.schedule import RunResult, Schedule
 from core.schedules.store import Schedules
-from core.state.schema import now
+from core.storage.schema import now
 from handlers.access import Refused
 from handlers.app import SlackBot
 from handlers.reply import NOT_A_MEMBER
@@ -43,7 +43,7 @@ class ScheduledRuns:
         if schedule.plan.trigger == "always":
             self._tell_owner(schedule, "was interrupted, and may not have been posted.")
 
-    def _post(self, schedule: Schedule) -> Snapshot:
+    def _post(self, schedule: Schedule) -> RunResult:
         plan = schedule.plan
         turn = self._bot.on_behalf(schedule.owner, schedule.conversation or None)
         turn.require(plan.query)

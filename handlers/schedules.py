@@ -18,7 +18,7 @@ from core.schedules.store import Schedules
 from core.schedules.timing import split_timing
 from handlers import home
 from handlers.buttons import stored_query
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.request import Request
 from handlers.turn import Turn, pool_for
 
@@ -30,7 +30,7 @@ _DONE = {"pause": "Paused.", "resume": "Resumed.", "delete": "Deleted."}
 _CASES_WATCHED = 50
 
 
-def register(desk: Desk) -> None:
+def register(desk: HandlerRegistry) -> None:
     desk.subcommand("schedule", on_schedule, area=None, pool="reading")
     desk.subcommand("schedules", on_schedules, area=None)
     desk.intercept(read_alert, on_alert, area=None)

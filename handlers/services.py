@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable
 
 from core.assistant import Assistant
-from core.state.antecedents import Antecedents
-from core.state.audit import Audit
-from core.state.feedback import Feedback
-from core.state.inbox import Inbox
+from core.storage.antecedents import Antecedents
+from core.storage.audit import Audit
+from core.storage.feedback import Feedback
+from core.storage.inbox import Inbox
 from handlers.access import Gate
-from handlers.desk import Desk
+from handlers.desk import HandlerRegistry
 from handlers.directory import Directory
 from handlers.intake import Intake
 from handlers.pools import COMPUTING
@@ -27,7 +27,7 @@ class Services:
         self.assistant = assistant
         self.settings = settings
         self.observe = observe
-        self.desk = Desk()
+        self.desk = HandlerRegistry()
         self.computing = {pool: threading.Semaphore(count) for pool, count in COMPUTING.items()}
         self.web = Web(settings)
         self.directory = Directory(self.web)

@@ -15,9 +15,9 @@ from core.answer import Answer
 from core.context import Context
 from core.errors import UnavailableError
 from core.query import Job, Query, Reading
-from core.state.audit import Entry
-from core.state.inbox import Item
-from core.state.schema import now
+from core.storage.audit import AuditEntry
+from core.storage.inbox import Item
+from core.storage.schema import now
 from handlers.access import Refused, permissions_for
 from handlers.desk import Handler, Pool, Work
 from handlers.directory import Person
@@ -237,7 +237,7 @@ class Turn:
         """Write this turn's entry in the audit log."""
         request, query = self.request, self._query
         question = self._question or ", ".join(file.name for file in request.files)
-        entry = Entry(
+        entry = AuditEntry(
             id=request.id,
             at=self.at,
             user_id=request.user,

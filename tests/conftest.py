@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.home import Home
+from core.storage.home import Home
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

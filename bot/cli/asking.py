@@ -9,8 +9,8 @@ import typer
 
 from bot.cli.shell import opened, print_json
 from core.context import Context
-from core.decoding import decode_text, split_lines
 from core.errors import InputError
+from core.text.decoding import decode_text, split_lines
 
 
 def ask(

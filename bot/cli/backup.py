@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bot.cli.data import index
 from bot.cli.shell import opened
-from core import backup as archives
 from core.errors import InputError
+from core.storage import backup as archives
 
 
 def backup(file: Path) -> None:

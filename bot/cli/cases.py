@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.shell import opened, print_json
-from core.cases.judgment import ROLES
 from core.context import Context
 from core.errors import InputError
+from core.law.cases.judgment import ROLES
 from core.query import Role
 
 
@@ -22,7 +22,7 @@ def case(
     correction = _correction(correct) if correct else None
     with opened() as assistant:
         assistant.library.ensure("cases")
-        cases, context = assistant.parts.cases, Context()
+        cases, context = assistant.backends.cases, Context()
         found = cases.find(name, context)
         if not found:
             raise InputError(f"There is no stored judgment called {name}.")

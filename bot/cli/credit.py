@@ -15,12 +15,12 @@ import typer
 from bot.cli.shell import ProgressLine, opened, print_json
 from core.context import Context
 from core.errors import InputError, MunshiError
-from core.exports import safe_cell
 from core.query import ModelQuery
+from core.text.exports import safe_cell
 
 if TYPE_CHECKING:
     from core.credit.backend import Credit
-    from core.credit.ledger import Record
+    from core.credit.decisions.ledger import Record
 
 model = typer.Typer(help="The credit model: its card, versions and drift.", no_args_is_help=True)
 decisions = typer.Typer(help="The record of credit decisions.", no_args_is_help=True)
@@ -57,10 +57,10 @@ def drift(as_json: AsJson = False) -> None:
 @model.command("list")
 def list_versions() -> None:
     """List every stored version."""
-    from core.prose import aligned
+    from core.text.prose import aligned
 
     with opened() as assistant:
-        keeper = assistant.parts.credit.keeper
+        keeper = assistant.backends.credit.keeper
         cards, standing = keeper.registry.cards(), keeper.current()
     rows = [
         [
@@ -93,7 +93,7 @@ def rollback(
 ) -> None:
     """Serve an earlier version, until the next load of loans or the next training."""
     with opened() as assistant:
-        print(assistant.parts.credit.keeper.roll_back(version).account)
+        print(assistant.backends.credit.keeper.roll_back(version).account)
 
 
 @decisions.command()
@@ -104,7 +104,7 @@ def export(
     writer = csv.writer(_csv_output(), lineterminator="\n")
     writer.writerow(_EXPORTED.split(","))
     with opened() as assistant:
-        for page in assistant.parts.credit.ledger.pages(since and since.replace(tzinfo=UTC)):
+        for page in assistant.backends.credit.ledger.pages(since and since.replace(tzinfo=UTC)):
             writer.writerows([safe_cell(cell) for cell in _exported(record)] for record in page)
 
 
@@ -115,7 +115,7 @@ def replay(
     """Score stored decisions again with their own model and policy. Exits 1 if any differs."""
     count = differing = 0
     with opened() as assistant:
-        credit = assistant.parts.credit
+        credit = assistant.backends.credit
         for page in [[credit.ledger.get(decision_id)]] if decision_id else credit.ledger.pages():
             for record, again in credit.replay(page):
                 same = (record.probability, record.decision) == (again.probability, again.verdict)
@@ -142,7 +142,7 @@ def _csv_output() -> TextIO:
 def _credit() -> Iterator["Credit"]:
     with opened() as assistant:
         assistant.library.ensure("loans", ProgressLine())
-        yield assistant.parts.credit
+        yield assistant.backends.credit
 
 
 def _show(query: ModelQuery, as_json: bool) -> None:

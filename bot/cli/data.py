@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.shell import ProgressLine, opened
-from core.backend import PACKS, Pack
+from core.datasets.loadable import PACKS, Pack
 
 
 class PackName(StrEnum):
@@ -37,7 +37,7 @@ def index(packs: Packs = None) -> None:
     """Finish or rebuild the indexes and the model from what is stored."""
     with opened() as assistant:
         for pack in _chosen(packs):
-            holding = assistant.parts.shelf(pack).holding()
+            holding = assistant.backends.holder(pack).holding()
             empty = holding.origin == "empty"
             lines = () if empty else assistant.library.derive(pack, ProgressLine())
             print(f"{pack}: {holding.summary}", *lines, sep="\n")

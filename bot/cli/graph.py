@@ -33,4 +33,4 @@ def turtle() -> None:
     """Write the whole graph to standard output, as Turtle."""
     with opened() as assistant:
         assistant.library.ensure("loans", ProgressLine())
-        assistant.parts.graph.write_turtle(sys.stdout.buffer)
+        assistant.backends.graph.write_turtle(sys.stdout.buffer)

@@ -18,9 +18,9 @@ def label(
     ] = False,
 ) -> None:
     """Print one judgment as JSON, with each sentence's role. It is not stored."""
-    from core.cases.reading import read_judgments, unread_note
-    from core.cases.roles import RoleLabeller
-    from core.home import Home
+    from core.law.cases.reading import read_judgments, unread_note
+    from core.law.cases.roles import RoleLabeller
+    from core.storage.home import Home
 
     judgments = read_judgments(file, lines=lines)
     if len(judgments) > 1:

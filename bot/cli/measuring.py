@@ -8,18 +8,18 @@ import typer
 from bot.cli.commands import lazy_group
 
 EVALUATIONS = {
-    "routing": "bot.measure.routing:evaluate",
-    "credit": "bot.measure.credit:evaluate",
-    "statutes": "bot.measure.statutes:evaluate",
-    "cases": "bot.measure.cases:evaluate",
+    "routing": "benchmarks.routing:evaluate",
+    "credit": "benchmarks.credit:evaluate",
+    "statutes": "benchmarks.statutes:evaluate",
+    "cases": "benchmarks.cases:evaluate",
 }
 BENCHMARKS = {
-    "routing": "bot.measure.routing:bench",
-    "loans": "bot.measure.loans:bench",
-    "credit": "bot.measure.credit:bench",
-    "statutes": "bot.measure.statutes:bench",
-    "cases": "bot.measure.cases:bench",
-    "load": "bot.measure.load:bench",
+    "routing": "benchmarks.routing:bench",
+    "loans": "benchmarks.loans:bench",
+    "credit": "benchmarks.credit:bench",
+    "statutes": "benchmarks.statutes:bench",
+    "cases": "benchmarks.cases:bench",
+    "load": "benchmarks.load:bench",
 }
 
 

@@ -19,7 +19,7 @@ def audit(
     user: Annotated[str | None, typer.Option(help="Only this Slack user id.")] = None,
 ) -> None:
     """Print the audit log as CSV: who asked what, where and when."""
-    from core.state.audit import Audit
+    from core.storage.audit import Audit
 
     with opened() as assistant:
         start = since.replace(tzinfo=UTC) if since else None
@@ -32,7 +32,7 @@ def feedback(
     ] = False,
 ) -> None:
     """Print the questions marked "Not helpful", as read, in the evaluation's format."""
-    from core.state.feedback import Feedback
+    from core.storage.feedback import Feedback
     from handlers.records import misread_lines
 
     with opened() as assistant:
@@ -43,15 +43,15 @@ def feedback(
 
 def erase(user: Annotated[str, typer.Argument(help="A Slack user id.")]) -> None:
     """Delete all that is kept about one person. It cannot be undone."""
-    from core.state.audit import Audit, Entry
-    from core.state.schema import now
+    from core.storage.audit import Audit, AuditEntry
+    from core.storage.schema import now
     from handlers.records import counted, erase_user
 
     if not re.fullmatch(r"[UW][A-Z0-9_]+|local|api", user):
         raise InputError(f"{user} is not a Slack user id. One looks like U012AB3CD.")
     with opened() as assistant:
         counts = erase_user(assistant, user)
-        entry = Entry(
+        entry = AuditEntry(
             secrets.token_hex(12), now(), "local", "", None, "erase", "", f"erased {user}"
         )
         Audit(assistant.home.db).record(entry)

@@ -21,7 +21,7 @@ def serve(
     """Run the Slack bot, in Socket Mode or over HTTP."""
     from bot import serving
     from core.assistant import Assistant
-    from core.home import Home
+    from core.storage.home import Home
 
     logs.configure(structured=True)
     with closing(Home()) as home:

@@ -32,7 +32,7 @@ class ProgressLine:
 @contextmanager
 def opened() -> Iterator["Assistant"]:
     from core.assistant import Assistant
-    from core.home import Home
+    from core.storage.home import Home
 
     with closing(Home()) as home:
         yield Assistant(home, progress=ProgressLine())

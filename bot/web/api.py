@@ -17,8 +17,8 @@ from core.assistant import Assistant
 from core.context import Context
 from core.errors import InputError, UnavailableError
 from core.query import PredictQuery, Reading
-from core.state.audit import Audit, Entry
-from core.state.schema import now
+from core.storage.audit import Audit, AuditEntry
+from core.storage.schema import now
 from handlers.services import Observe
 from handlers.turn import pool_for
 
@@ -79,7 +79,7 @@ class Api:
         return answer
 
     def _audit(self, path: str, answer: Answer) -> None:
-        entry = Entry(
+        entry = AuditEntry(
             id=secrets.token_hex(12),
             at=now(),
             user_id=_CONTEXT.user,

@@ -13,7 +13,7 @@ from bot.web.api import CALLS_AT_ONCE, Api
 from bot.web.metrics import Metrics
 from bot.web.wsgi import Response, json_response, refusal
 from core.assistant import Assistant
-from core.backend import PACKS
+from core.datasets.loadable import PACKS
 from core.errors import InputError, MunshiError
 
 MAX_REQUEST_BYTES = 2_000_000
@@ -85,7 +85,7 @@ class WebServer:
         try:
             with self._assistant.home.db.read() as connection:
                 connection.exec_driver_sql("SELECT 1")
-            held = {pack: self._assistant.parts.shelf(pack).holding() for pack in PACKS}
+            held = {pack: self._assistant.backends.holder(pack).holding() for pack in PACKS}
         except MunshiError as error:
             return json_response({"ready": False, "why": str(error).partition(": ")[0]}, 503)
         ready = held["loans"].origin != "empty" and not self._stopping

@@ -6,22 +6,22 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from core.answer import Answer
-from core.backend import LoadReport, Progress, no_progress
 from core.context import Context
-from core.credit import answers
-from core.credit.card import Drift
-from core.credit.deciding import Outcome, compare, in_full, judge, unscored
-from core.credit.drift import MOST_APPLICATIONS, RECENT_DAYS, measure_drift
-from core.credit.keeper import Keeper
-from core.credit.ledger import Kind, Ledger, Record
-from core.credit.policy import CreditSettings
-from core.credit.registry import Standing, Version
-from core.credit.wording import described, percent
+from core.credit.decisions import answers
+from core.credit.decisions.deciding import Assessment, compare, in_full, judge, unscored
+from core.credit.decisions.ledger import Kind, Ledger, Record
+from core.credit.model.card import Drift
+from core.credit.model.wording import described, percent
+from core.credit.policy.thresholds import CreditSettings
+from core.credit.training.drift import MOST_APPLICATIONS, RECENT_DAYS, measure_drift
+from core.credit.training.lifecycle import ModelLifecycle
+from core.credit.training.registry import Standing, Version
+from core.datasets.loadable import LoadReport, Progress, no_progress
 from core.errors import InputError
-from core.home import Home
-from core.loans.formats import format_money
+from core.loans.model.formats import format_money
 from core.query import ModelQuery, PredictQuery
-from core.state.schema import now
+from core.storage.home import Home
+from core.storage.schema import now
 
 if TYPE_CHECKING:
     from core.loans.backend import Loans
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 class Credit:
     def __init__(self, home: Home, loans: "Loans", settings: CreditSettings | None = None) -> None:
         self.policy = (settings or CreditSettings()).policy
-        self.keeper = Keeper(home, loans)
+        self.keeper = ModelLifecycle(home, loans)
         self.ledger = Ledger(home.db)
         self._registry = self.keeper.registry
 
@@ -56,7 +56,7 @@ class Credit:
         return answers.decided(query, application, decision, version.card, standing)
 
     def record(
-        self, version: Version, outcomes: Sequence[Outcome], context: Context, kind: Kind
+        self, version: Version, outcomes: Sequence[Assessment], context: Context, kind: Kind
     ) -> list[str]:
         entries, model = [outcome.entry for outcome in outcomes], version.card.version
         return self.ledger.add(entries, model=model, policy=self.policy, context=context, kind=kind)
@@ -120,7 +120,7 @@ class Credit:
             for record in self.ledger.latest_of(user, limit)
         ]
 
-    def replay(self, records: Sequence[Record]) -> Iterator[tuple[Record, Outcome]]:
+    def replay(self, records: Sequence[Record]) -> Iterator[tuple[Record, Assessment]]:
         """Score stored decisions again, each with the model and policy of its day."""
         for (model, policy), group in groupby(records, lambda each: (each.model, each.policy)):
             version, alike = self._registry.open(self._registry.find(model)), list(group)

@@ -8,22 +8,23 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from core.backend import Progress, no_progress
 from core.context import Context
-from core.credit import answers
-from core.credit.application import Application, suggest_field
-from core.credit.deciding import Outcome, judge
-from core.credit.decision_text import unused_notes
-from core.credit.fields import FIELDS
-from core.credit.layout import Layout
-from core.credit.policy import VERDICTS
-from core.credit.reasons import MOST_REASONS
-from core.credit.registry import Version
-from core.credit.wording import nouns
+from core.credit.application.columns import Layout
+from core.credit.application.reader import Application, suggest_field
+from core.credit.decisions import answers
+from core.credit.decisions.deciding import Assessment, judge
+from core.credit.decisions.decision_text import unused_notes
+from core.credit.decisions.reasons import MOST_REASONS
+from core.credit.model.fields import FIELDS
+from core.credit.model.wording import nouns
+from core.credit.policy.thresholds import VERDICTS
+from core.credit.training.registry import Version
+from core.datasets.loadable import Progress, no_progress
+from core.documents.tables.table import read_table
 from core.errors import InputError
-from core.exports import safe_cell
-from core.loans.reading.tables import read_table
-from core.prose import counted, listed
+from core.loans.ingest.columns import column_for
+from core.text.exports import safe_cell
+from core.text.prose import counted, listed
 
 if TYPE_CHECKING:
     from core.credit.backend import Credit
@@ -55,7 +56,7 @@ def score_file(
     credit: "Credit", path: Path, out: TextIO, context: Context, progress: Progress = no_progress
 ) -> Scored:
     """Write the file's rows to `out` as CSV with the added columns, and record the decisions."""
-    table = read_table(path)
+    table = read_table(path, column_for)
     header = table.header
     layout = Layout(header, path.name, table.notes)
     version, standing = credit.serving(progress)
@@ -92,7 +93,7 @@ def score_file(
 
 
 def count_rows(path: Path, *, stop_at: int) -> int:
-    return sum(1 for _ in islice(read_table(path).rows(), stop_at))
+    return sum(1 for _ in islice(read_table(path, column_for).rows(), stop_at))
 
 
 def _is_given(name: str, given: Container[str]) -> bool:
@@ -144,7 +145,7 @@ def _fraction_notes(applications: Sequence[Application]) -> Iterator[str]:
 
 
 def _added_cells(
-    applications: Sequence[Application], outcomes: Sequence[Outcome]
+    applications: Sequence[Application], outcomes: Sequence[Assessment]
 ) -> Iterator[tuple[str, str, str, str]]:
     pending = iter(outcomes)
     for application in applications:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from core.backend import Pack, Progress, no_progress
+from core.datasets.loadable import Pack, Progress, no_progress
 from core.errors import UnavailableError
 
 ORIGIN = "https://raw.githubusercontent.com"

@@ -1,5 +1,1 @@
-"""The workspace's knowledge graph: cohorts, provisions and cases, open to read-only SPARQL."""
-
-from core.graph.backend import KnowledgeGraph
-
-__all__ = ["KnowledgeGraph"]
+"""The RDF graph of cohorts, provisions and cases, open to read-only SPARQL."""

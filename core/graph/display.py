@@ -1,8 +1,8 @@
 """SPARQL results as a table of words."""
 
 from core.graph.results import Cell, SparqlData
-from core.loans.results import Grid
-from core.prose import aligned
+from core.loans.engine.results import Grid
+from core.text.prose import aligned
 
 MAX_COLUMNS = 20
 """Slack's limit on a table."""

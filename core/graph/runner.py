@@ -7,9 +7,9 @@ import threading
 from pathlib import Path
 
 from core.errors import InputError, UnavailableError
+from core.graph.namespace import EX
 from core.graph.results import SparqlData
 from core.graph.settings import SparqlSettings
-from core.rdf import EX
 
 MAX_QUERY_CHARS = 10_000
 PREFIXES = {

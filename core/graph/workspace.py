@@ -5,20 +5,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import UnavailableError
-from core.state.generations import Generation, Kind
+from core.storage.generations import Generation, GenerationKind
 
 if TYPE_CHECKING:
-    from core.parts import Parts
+    from core.services.backends import Backends
 
-GRAPH = Kind("graph", format=1)
+GRAPH = GenerationKind("graph", format=1)
 _STORE = "store"
 
 
-def current_store(parts: "Parts") -> Path:
+def current_store(backends: "Backends") -> Path:
     """The folder of a store to open read-only, which takes no lock."""
-    generations = parts.home.generations
-    book = parts.loans.book()
-    sources = [book and book.name, parts.statutes.graph_version(), parts.cases.graph_version()]
+    generations = backends.home.generations
+    book = backends.loans.book()
+    sources = [
+        book and book.name,
+        backends.statutes.graph_version(),
+        backends.cases.graph_version(),
+    ]
 
     def usable() -> Generation | None:
         try:
@@ -31,20 +35,20 @@ def current_store(parts: "Parts") -> Path:
         with generations.lock(GRAPH.name):
             if (found := usable()) is None:
                 with generations.build(GRAPH) as found:
-                    _fill(found.path / _STORE, parts)
+                    _fill(found.path / _STORE, backends)
                     found.meta["sources"] = sources
     return found.path / _STORE
 
 
-def _fill(folder: Path, parts: "Parts") -> None:
+def _fill(folder: Path, backends: "Backends") -> None:
     from oxrdflib import OxigraphStore
     from pyoxigraph import RdfFormat, Store
     from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph
 
     store = Store(folder)
-    store.bulk_load(b"".join(parts.loans.turtle()), RdfFormat.TURTLE)
+    store.bulk_load(b"".join(backends.loans.turtle()), RdfFormat.TURTLE)
     graph = Graph(OxigraphStore(store=store), identifier=DATASET_DEFAULT_GRAPH_ID)
-    legal = chain(parts.statutes.triples(), parts.cases.triples())
+    legal = chain(backends.statutes.triples(), backends.cases.triples())
     graph.addN((*triple, graph) for triple in legal)
     store.flush()
     graph.close()

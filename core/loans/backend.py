@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.answer import Answer
-from core.backend import Holding, LoadReport, Progress, no_progress
+from core.datasets.loadable import DataStatus, LoadReport, Progress, no_progress
 from core.errors import UnavailableError
-from core.home import Home
-from core.loans.answering import Answerer
-from core.loans.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
-from core.loans.examples import examples_for
+from core.loans.answers.answering import Answerer
+from core.loans.model.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
+from core.loans.model.examples import examples_for
+from core.loans.model.vocabulary import BookVocabulary
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
-from core.state.generations import Generation, Live
-from core.vocabulary import BookVocabulary
+from core.storage.generations import Generation, Live
+from core.storage.home import Home
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +35,10 @@ class Loans:
         book = self.book()
         return book.vocabulary if book else None
 
-    def holding(self) -> Holding:
+    def holding(self) -> DataStatus:
         if (book := self.book()) is None:
-            return Holding()
-        return Holding(
+            return DataStatus()
+        return DataStatus(
             origin=book.origin,
             summary=book.source,
             loaded_at=book.loaded_at,
@@ -57,19 +57,19 @@ class Loans:
         return opened.cohorts.graph.documents() if opened else iter(())
 
     def load_sample(self) -> None:
-        from core.loans.sample import SAMPLE, sample_loans
+        from core.loans.ingest.sample import SAMPLE, sample_loans
 
         self.replace(sample_loans(), SAMPLE)
 
     def load_pack(self, progress: Progress = no_progress) -> LoadReport:
         paths = self._home.packs.fetch("loans", progress)
-        from core.loans.public import PUBLIC, public_loans
+        from core.loans.ingest.public import PUBLIC, public_loans
 
         loans = public_loans(paths, self._home.cache / "loans", progress)
         return self.replace(loans, PUBLIC, progress)
 
     def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
-        from core.loans.reading.importing import import_files
+        from core.loans.ingest.importing import import_files
 
         imported = import_files(paths, self._home.path / "mappings", self._settings, progress)
         stored = self.replace(imported.loans, imported.provenance, progress)
@@ -79,7 +79,7 @@ class Loans:
         self, loans: "pd.DataFrame", provenance: Provenance, progress: Progress = no_progress
     ) -> LoadReport:
         """Make these loans the book. The old one serves until the new one is whole."""
-        from core.loans.storing import store_loans
+        from core.loans.ingest.storing import store_loans
 
         with self._home.generations.build(BOOK) as draft:
             self._finish(
@@ -101,7 +101,7 @@ class Loans:
                 self._finish(draft, book.facts.but(graph_outcomes=book.outcomes), progress)
 
     def _finish(self, draft: Generation, facts: Facts, progress: Progress) -> None:
-        from core.loans.graph_writing import write_graph
+        from core.loans.engine.graph_writing import write_graph
 
         draft.meta.update(facts.model_dump(mode="json"))
         write_graph(Book(draft, self._settings), draft.path / GRAPH_FILE, progress)

@@ -5,7 +5,7 @@ import re
 from core.query import Query, UnknownQuery
 from core.routing.classifier import classifier
 from core.routing.loans.asides import SLOTS
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
 _BARE, _EVEN, _DOUBTFUL = 0.1, 0.5, 0.95
@@ -19,7 +19,9 @@ def names_somebody(text: str) -> bool:
     return bool(_MENTION.search(text))
 
 
-def is_for_the_bot(message: Message, features: set[str], query: Query, *, follows: bool) -> bool:
+def is_for_the_bot(
+    message: ParsedMessage, features: set[str], query: Query, *, follows: bool
+) -> bool:
     """Interrupting people costs more than staying quiet, which a mention puts right."""
     if message.words == ["help"]:
         return True
@@ -30,7 +32,7 @@ def is_for_the_bot(message: Message, features: set[str], query: Query, *, follow
     return classifier("audience").probabilities(features)["bot"] > needed
 
 
-def _needed(message: Message, query: Query, *, follows: bool) -> float:
+def _needed(message: ParsedMessage, query: Query, *, follows: bool) -> float:
     """How sure the classifier must be: less so, the better the message fits as a question."""
     remarks = not words("remarking").isdisjoint(message.words)
     if query.area != "law" and message.strange:
@@ -44,7 +46,7 @@ def _needed(message: Message, query: Query, *, follows: bool) -> float:
     return _BARE if bare else _EVEN
 
 
-def _calls_somebody(message: Message) -> bool:
+def _calls_somebody(message: ParsedMessage) -> bool:
     """Whether it opens or closes with a name, as in "Sara, is that right?"."""
     spans = [span for span in message.spans if span.text not in ("?", "!", ".", "hey", "hi")]
     known = message.covered_by("law.", "cases.", "role.")

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 from core.routing.law.roles import PARTS
 from core.routing.loans.spans import EDGE, Span
-from core.routing.message import CASE_ID, Message
+from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
@@ -15,7 +15,7 @@ _LOAN_TALK = frozenset(
 )
 
 
-def features(message: Message) -> set[str]:
+def features(message: ParsedMessage) -> set[str]:
     """Names that start with `w` or `b` are particular words. The rest generalise."""
     cues = Counter(cue.name for cue in message.cues if not cue.name.startswith(_FRAMES))
     shape = _shape(message)
@@ -30,7 +30,7 @@ def features(message: Message) -> set[str]:
     return found
 
 
-def law_features(message: Message) -> set[str]:
+def law_features(message: ParsedMessage) -> set[str]:
     """For telling a legal matter from anything else, where only the words themselves help."""
     cues = Counter(cue.name for cue in message.cues if cue.name.startswith(("law.", "elsewhere.")))
     found = {f"w {token.singular}" for token in message.tokens if token.kind == "word"}
@@ -53,7 +53,7 @@ def _is_the_books(span: Span, following: Span) -> bool:
     return rated or counted or (span.kind == "statistic" and following.kind in ("field", "hint"))
 
 
-def _shape(message: Message) -> list[str]:
+def _shape(message: ParsedMessage) -> list[str]:
     topics = {
         message.tokens[cue.first].start: cue.name
         for cue in reversed(message.cues)
@@ -72,7 +72,7 @@ def _shape(message: Message) -> list[str]:
     return shape
 
 
-def _signs(message: Message, cues: Counter[str], kinds: Counter[str]) -> set[str]:
+def _signs(message: ParsedMessage, cues: Counter[str], kinds: Counter[str]) -> set[str]:
     """The few broad facts about a message. They are also taken in pairs."""
     spans = message.spans
     signs = {name for name in cues if name.startswith(_BROAD)}

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from core.loans.model.vocabulary import BookVocabulary
 from core.query import Scalar
 from core.routing.phrases import Phrases, vocabulary
 from core.routing.spelling import Speller
 from core.routing.tokens import tokenise
-from core.vocabulary import BookVocabulary
 
 _SPAN_FILES = ("loans", "grammar")
 _INFLECTED = re.compile(r"(\w{4,})(?:ed|ing)")

@@ -46,7 +46,7 @@ class CaseId(NamedTuple):
     end: int
 
 
-class Message:
+class ParsedMessage:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text
         self.lexicon = lexicon
@@ -94,7 +94,7 @@ class Message:
     def cites_law(self) -> bool:
         if not self.strange:
             return False
-        from core.citations import find_acts, find_citations
+        from core.law.citations import find_acts, find_citations
 
         return bool(find_acts(self.text) or find_citations(self.text))
 

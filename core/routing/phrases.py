@@ -1,7 +1,6 @@
 """The vocabulary files, and a table that finds their phrases among tokens."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from core.routing.tokens import Token
+from core.text.data_files import data_file
 
 T = TypeVar("T")
 VOCABULARY = Path(__file__).parent / "vocabulary"
@@ -18,7 +18,7 @@ _CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 @cache
 def vocabulary(name: str) -> dict[str, dict[str, list[str]]]:
     """One file's phrases, spelled out, by table and key."""
-    tables = tomllib.loads((VOCABULARY / f"{name}.toml").read_text(encoding="utf-8"))
+    tables = data_file(__file__, f"vocabulary/{name}")
     return {
         table: {key: list(_spelled_out(patterns)) for key, patterns in entries.items()}
         for table, entries in tables.items()

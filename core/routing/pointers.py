@@ -3,7 +3,7 @@
 import re
 
 from core.query import CohortQuery, Memory, Query, SparqlQuery, UnknownQuery
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -30,7 +30,7 @@ _BACK = re.compile(r"(?:previous|prev|back)(?: page)?")
 _PAGE = re.compile(r"page (\d{1,4})")
 
 
-def pointed_at(message: Message, memory: Memory) -> Query | None:
+def pointed_at(message: ParsedMessage, memory: Memory) -> Query | None:
     last = memory.query
     rest = [word for word in message.words if word not in words("manners")]
     if last.area and (page := _page(" ".join(rest), message, last.page)) is not None:
@@ -51,7 +51,7 @@ def pointed_at(message: Message, memory: Memory) -> Query | None:
     return item(memory, position) if position is not None and only_points else None
 
 
-def position_in(message: Message) -> int | None:
+def position_in(message: ParsedMessage) -> int | None:
     """Counted from 0, or -1 for the last."""
     if not (found := _POSITION.search(message.text)):
         return None
@@ -59,8 +59,8 @@ def position_in(message: Message) -> int | None:
     return max(0, int(number) - 1) if number else _POSITIONS.get(found["word"].lower())
 
 
-def without_position(message: Message) -> Message:
-    return Message(_POSITION.sub("it", message.text, count=1), message.lexicon)
+def without_position(message: ParsedMessage) -> ParsedMessage:
+    return ParsedMessage(_POSITION.sub("it", message.text, count=1), message.lexicon)
 
 
 def item(memory: Memory, position: int) -> Query:
@@ -71,7 +71,7 @@ def item(memory: Memory, position: int) -> Query:
     return UnknownQuery(reason=f"My last answer listed {listed}.")
 
 
-def _page(said: str, message: Message, page: int) -> int | None:
+def _page(said: str, message: ParsedMessage, page: int) -> int | None:
     if message.has("cases.similar"):
         return None
     if _FORWARD.fullmatch(said) or message.words in (["go", "on"], ["what", "else"]):
@@ -81,7 +81,7 @@ def _page(said: str, message: Message, page: int) -> int | None:
     return page - 1 if _BACK.fullmatch(said) else None
 
 
-def _view(message: Message, rest: list[str]) -> str | None:
+def _view(message: ParsedMessage, rest: list[str]) -> str | None:
     views = [span.name for span in message.spans if span.kind == "view"]
     views += ["query" for word in rest if word in ("sparql", "sql") or rest == ["query"]]
     plain = ("view", "filler", "mark", "link", "lead", "word")

@@ -3,7 +3,7 @@
 from core.query import CohortQuery, UnknownQuery
 from core.routing.loans.cohort import CohortReading
 from core.routing.loans.remarks import quoted
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.wording import put_into_words
 
 _CREDIT = "Should we approve 15,000 over 36 months for a borrower who earns 60,000?"
@@ -13,14 +13,14 @@ _USUAL_BREAKDOWNS = ("grade", "purpose", "income_band", "state", "term")
 _ONE_BORROWER = frozenset(("borrower", "customer", "loan", "applicant", "client", "emi"))
 
 
-def no_such_column(query: CohortQuery, message: Message) -> UnknownQuery:
+def no_such_column(query: CohortQuery, message: ParsedMessage) -> UnknownQuery:
     return UnknownQuery(
         reason=f"I found no column in the loan book for {quoted(query.unsupported)}.",
         suggestions=_breakdowns(query, message),
     )
 
 
-def decline(message: Message) -> UnknownQuery:
+def decline(message: ParsedMessage) -> UnknownQuery:
     reading = CohortReading(message)
     slots, query = reading.slots, reading.query()
     usual = (_breakdowns(CohortQuery(), message)[0], _CREDIT, _LAW)
@@ -47,7 +47,7 @@ def decline(message: Message) -> UnknownQuery:
     return UnknownQuery(suggestions=tuple(dict.fromkeys((*nearest, *usual)))[:3])
 
 
-def _breakdowns(query: CohortQuery, message: Message) -> tuple[str, ...]:
+def _breakdowns(query: CohortQuery, message: ParsedMessage) -> tuple[str, ...]:
     """The same question, by columns that the book does have."""
     book = message.lexicon.book
     held = [name for name in _USUAL_BREAKDOWNS if not book or name in book.dimensions]

@@ -5,6 +5,7 @@ The legal readers are imported on need: compiling their patterns would slow a co
 
 import re
 
+from core.loans.model.vocabulary import BookVocabulary
 from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
@@ -31,13 +32,12 @@ from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
 from core.routing.loans.followups import follow_application, follow_cohort
 from core.routing.loans.spans import holds
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
 from core.routing.pointers import pointed_at
 from core.routing.refusals import decline, no_such_column
 from core.routing.synonyms import RoutingSettings, Synonyms
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, Verdict, judge
-from core.vocabulary import BookVocabulary
 
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
@@ -71,7 +71,7 @@ class Router:
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
-        message = Message(self._synonyms.apply(text), lexicon)
+        message = ParsedMessage(self._synonyms.apply(text), lexicon)
         if not message.words:
             empty = PredictQuery() if job == "predict" else HelpQuery()
             return Reading(query=empty) if addressed else None
@@ -96,14 +96,16 @@ class Router:
         return lexicon
 
 
-def _ends(message: Message) -> Message:
+def _ends(message: ParsedMessage) -> ParsedMessage:
     text = message.text
     if len(text) <= 2 * _JUDGED_CHARS:
         return message
-    return Message(f"{text[:_JUDGED_CHARS]} . {text[-_JUDGED_CHARS:]}", message.lexicon)
+    return ParsedMessage(f"{text[:_JUDGED_CHARS]} . {text[-_JUDGED_CHARS:]}", message.lexicon)
 
 
-def _follow_up(message: Message, verdict: Verdict, memory: Memory, find: FindCases) -> Query | None:
+def _follow_up(
+    message: ParsedMessage, verdict: Verdict, memory: Memory, find: FindCases
+) -> Query | None:
     """None when the message starts afresh."""
     if message.has("thread.afresh") and not message.has("thread.pronoun"):
         return None
@@ -123,7 +125,7 @@ def _follow_up(message: Message, verdict: Verdict, memory: Memory, find: FindCas
     return None
 
 
-def _afresh(message: Message, verdict: Verdict, find: FindCases, job: Job | None) -> Reading:
+def _afresh(message: ParsedMessage, verdict: Verdict, find: FindCases, job: Job | None) -> Reading:
     if job in (None, "predict") and (model := _about_the_model(message)):
         return Reading(query=model)
     if not job and verdict.route not in CASE_ROUTES and (named := _named_case(message, find)):
@@ -136,7 +138,7 @@ def _afresh(message: Message, verdict: Verdict, find: FindCases, job: Job | None
     return Reading(query=query, rivals=options[1:] if both_work else ())
 
 
-def _query(message: Message, route: Route, find: FindCases) -> Query:
+def _query(message: ParsedMessage, route: Route, find: FindCases) -> Query:
     match route:
         case "cohort":
             reading = CohortReading(message)
@@ -158,7 +160,7 @@ def _query(message: Message, route: Route, find: FindCases) -> Query:
             return CaseReading(message, find).query(route)
 
 
-def _whole_book_question(message: Message) -> CohortQuery | None:
+def _whole_book_question(message: ParsedMessage) -> CohortQuery | None:
     """A long preamble can outweigh, for the classifier, a question that reads without a gap."""
     if not holds(message.spans, "value") and not holds(message.spans, "dimension"):
         return None
@@ -170,7 +172,7 @@ def _whole_book_question(message: Message) -> CohortQuery | None:
     return query if query.metric and sliced and not query.unsupported else None
 
 
-def _about_the_model(message: Message) -> ModelQuery | None:
+def _about_the_model(message: ParsedMessage) -> ModelQuery | None:
     if not message.has("model.card", "model.drift") or message.has("elsewhere.subject"):
         return None
     if message.is_legal or any(span.quantity for span in message.spans):
@@ -178,7 +180,7 @@ def _about_the_model(message: Message) -> ModelQuery | None:
     return ModelQuery(view="drift" if message.has("model.drift") else "card")
 
 
-def _named_case(message: Message, find: FindCases) -> Query | None:
+def _named_case(message: ParsedMessage, find: FindCases) -> Query | None:
     """A "brief me on Kalamani" reads like any other request, until the library knows the name."""
     if not may_name_a_case(message):
         return None

@@ -6,7 +6,7 @@ from core.query import Job, Route
 from core.routing.classifier import classifier
 from core.routing.features import law_features
 from core.routing.loans.asides import SLOTS
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
 CASE_ROUTES: tuple[Route, ...] = ("case_search", "similar_cases", "case_outcome")
@@ -35,7 +35,7 @@ class Verdict:
     rival: Route | None = None
 
 
-def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
+def judge(message: ParsedMessage, features: set[str], job: Job | None) -> Verdict:
     odds = classifier("routes").probabilities(features)
     ranked = sorted(ROUTES_OF[job] if job else _possible(message), key=lambda route: -odds[route])
     best, total = odds[ranked[0]], sum(odds[route] for route in ranked)
@@ -48,7 +48,7 @@ def judge(message: Message, features: set[str], job: Job | None) -> Verdict:
     return Verdict(ranked[0], best >= _SURE * total, ranked[1] if close else None)
 
 
-def _law_or_nothing(message: Message, share: float) -> Verdict:
+def _law_or_nothing(message: ParsedMessage, share: float) -> Verdict:
     """A legal matter in lay words has no shape of its own, so a model of words decides."""
     legal = classifier("law").probabilities(law_features(message))["law"]
     off_topic = message.has("elsewhere.subject", "elsewhere.lookup")
@@ -56,7 +56,7 @@ def _law_or_nothing(message: Message, share: float) -> Verdict:
     return Verdict("statute" if is_law else "unknown", min(share, max(legal, 1 - legal)) >= _SURE)
 
 
-def _possible(message: Message) -> tuple[Route, ...]:
+def _possible(message: ParsedMessage) -> tuple[Route, ...]:
     """The routes for which a message has anything to go on."""
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
@@ -82,7 +82,7 @@ def _possible(message: Message) -> tuple[Route, ...]:
     return tuple(routes)
 
 
-def _names_a_metric(message: Message) -> bool:
+def _names_a_metric(message: ParsedMessage) -> bool:
     """A "default rate" is the book's, whatever else is said. Other phrases are when alone."""
     for span in message.spans:
         phrased = span.kind == "ranked" or (span.kind == "metric" and span.text.count(" ") > 1)
@@ -92,7 +92,7 @@ def _names_a_metric(message: Message) -> bool:
     return False
 
 
-def _slices_the_default_rate(message: Message) -> bool:
+def _slices_the_default_rate(message: ParsedMessage) -> bool:
     """In "default rate for borrowers with a guarantor", the legal word is only a condition."""
     sliced = any(
         span.name == "default_rate"
@@ -106,7 +106,7 @@ def _slices_the_default_rate(message: Message) -> bool:
     return words("of_legality").isdisjoint(message.words) and not message.cites_law
 
 
-def _asks_if_a_rate_is_lawful(message: Message) -> bool:
+def _asks_if_a_rate_is_lawful(message: ParsedMessage) -> bool:
     """To a lawyer, a "default rate" is the interest that runs after a default."""
     if {"is", "can", "may", "are"}.isdisjoint(message.words[:1]) or message.has("cases.noun"):
         return False

@@ -174,7 +174,7 @@ def _feature(name: str, value: Scalar) -> str:
 
 
 def _provision(act: str | None, section: str) -> str:
-    from core.citations import label
+    from core.law.citations import label
 
     return label(act, section) if act else f"section {section}"
 

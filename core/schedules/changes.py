@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.answer import Answer
-from core.loans.formats import format_metric, metric_label
-from core.prose import listed
+from core.loans.model.formats import format_metric, metric_label
 from core.query import CohortQuery, Metric
-from core.schedules.schedule import Plan, Snapshot
+from core.schedules.schedule import Plan, RunResult
+from core.text.prose import listed
 
 _MOST_SHOWN = 5
 
 
 @dataclass(frozen=True)
-class Finding:
-    seen: Snapshot
+class ChangeReport:
+    seen: RunResult
     news: str | None
     """What to say above the answer. None when an alert has nothing to report."""
 
 
-def compare(plan: Plan, before: Snapshot | None, answer: Answer) -> Finding:
+def compare(plan: Plan, before: RunResult | None, answer: Answer) -> ChangeReport:
     data = answer.data.model_dump(mode="json") if answer.data else {}
     metric = (plan.query.metric if isinstance(plan.query, CohortQuery) else None) or "default_rate"
     figures = _figures(data, metric) if isinstance(plan.query, CohortQuery) else {}
@@ -28,21 +28,21 @@ def compare(plan: Plan, before: Snapshot | None, answer: Answer) -> Finding:
     known = before.flagged if before else ()
     match plan.trigger:
         case "always":
-            seen = Snapshot(summary=answer.summary, figures=figures, flagged=tuple(titles))
-            return Finding(seen, _since_last_run(before, seen, metric, titles))
+            seen = RunResult(summary=answer.summary, figures=figures, flagged=tuple(titles))
+            return ChangeReport(seen, _since_last_run(before, seen, metric, titles))
         case "new_cases":
             fresh = [case_id for case_id in titles if case_id not in known]
             news = f"New matches: {listed([titles[case_id] for case_id in fresh])}."
-            return Finding(Snapshot(flagged=(*known, *fresh)), news if fresh else None)
+            return ChangeReport(RunResult(flagged=(*known, *fresh)), news if fresh else None)
         case "drift":
             flagged = ("model",) if data.get("drifted") else ()
             news = "Recent applications have drifted from the model's training data."
-            return Finding(Snapshot(flagged=flagged), news if flagged and not known else None)
+            return ChangeReport(RunResult(flagged=flagged), news if flagged and not known else None)
         case "above" | "below":
             past = tuple(name for name, value in figures.items() if _is_past(plan, value))
-            seen = Snapshot(figures=figures, flagged=past)
+            seen = RunResult(figures=figures, flagged=past)
             crossed = [_movement(n, before, seen, metric) for n in past if n not in known]
-            return Finding(seen, f"Crossed: {_some(crossed)}." if crossed else None)
+            return ChangeReport(seen, f"Crossed: {_some(crossed)}." if crossed else None)
 
 
 def _figures(data: dict[str, Any], metric: Metric) -> dict[str, float]:
@@ -61,7 +61,7 @@ def _is_past(plan: Plan, value: float) -> bool:
 
 
 def _since_last_run(
-    before: Snapshot | None, seen: Snapshot, metric: Metric, titles: dict[str, str]
+    before: RunResult | None, seen: RunResult, metric: Metric, titles: dict[str, str]
 ) -> str:
     if before is None:
         return "This is the first run, so there is nothing to compare it with."
@@ -82,7 +82,7 @@ def _since_last_run(
     return "No change since the last run."
 
 
-def _movement(name: str, before: Snapshot | None, seen: Snapshot, metric: Metric) -> str:
+def _movement(name: str, before: RunResult | None, seen: RunResult, metric: Metric) -> str:
     old, new = before.figures.get(name) if before else None, seen.figures.get(name)
     if old is None or new is None:
         change = "gone" if new is None else f"new at {format_metric(metric, new)}"

@@ -4,13 +4,13 @@ import secrets
 from datetime import timedelta
 
 from core.schedules.tables import leases
-from core.state.database import Database, insert_new
-from core.state.schema import now
+from core.storage.database import Database, insert_new
+from core.storage.schema import now
 
 LEASE = timedelta(seconds=15)
 
 
-class Lease:
+class SchedulerLease:
     def __init__(self, db: Database, name: str) -> None:
         self._db = db
         self._name = name

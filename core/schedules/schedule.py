@@ -23,7 +23,7 @@ class Plan(Value):
     """What is watched or posted, in words."""
 
 
-class Snapshot(Value):
+class RunResult(Value):
     """What the last run saw."""
 
     format: Literal[1] = 1
@@ -42,4 +42,4 @@ class Schedule(Value):
     next_run: datetime
     paused: bool = False
     failing: bool = False
-    seen: Snapshot | None = None
+    seen: RunResult | None = None

@@ -7,10 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.errors import InputError
-from core.schedules.schedule import Plan, Schedule, Snapshot
+from core.schedules.schedule import Plan, RunResult, Schedule
 from core.schedules.tables import schedules
-from core.state.database import Database, insert_new
-from core.state.schema import now
+from core.storage.database import Database, insert_new
+from core.storage.schema import now
 
 MAX_PER_OWNER = 50
 
@@ -20,7 +20,7 @@ class Schedules:
         self._db = db
 
     def add(
-        self, plan: Plan, seen: Snapshot, *, owner: str, conversation: str, message: str | None
+        self, plan: Plan, seen: RunResult, *, owner: str, conversation: str, message: str | None
     ) -> Schedule:
         """Asking twice for one thing gives one schedule, and an edited message replaces its own."""
         stored = plan.model_dump_json()
@@ -84,7 +84,7 @@ class Schedules:
             running_since=at,
         )
 
-    def finish(self, schedule: Schedule, seen: Snapshot | None) -> None:
+    def finish(self, schedule: Schedule, seen: RunResult | None) -> None:
         """Without a snapshot the run failed, and the last good one stays."""
         saw = {"seen": seen.model_dump_json()} if seen else {}
         self._update(schedule, running_since=None, failing=seen is None, **saw)
@@ -111,7 +111,7 @@ class Schedules:
                     next_run=row.next_run,
                     paused=row.paused,
                     failing=row.failing,
-                    seen=Snapshot.model_validate_json(row.seen) if row.seen else None,
+                    seen=RunResult.model_validate_json(row.seen) if row.seen else None,
                 )
                 for row in connection.execute(statement)
             ]

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from core.state.schema import Moment, metadata
+from core.storage.schema import Moment, metadata
 
 schedules = sa.Table(
     "schedules",

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from core.backend import Pack, Progress, no_progress
+from core.datasets.loadable import Pack, Progress, no_progress
 from core.errors import InputError, MunshiError
-from core.library import Library
 from core.schedules.tables import watched
-from core.state.database import Database, upsert
+from core.services.data_loader import DataLoader
+from core.storage.database import Database, upsert
 
 log = logging.getLogger(__name__)
 _UNFINISHED = (".part", ".tmp", ".crdownload")
 
 
 class WatchedFolder:
-    def __init__(self, folder: Path, library: Library, db: Database) -> None:
+    def __init__(self, folder: Path, library: DataLoader, db: Database) -> None:
         self._folder = folder
         self._library = library
         self._db = db

@@ -2,8 +2,8 @@ import pytest
 
 from blocks import kit
 from blocks.render import render
-from core.cases.judgment import ROLES
 from core.context import Context
+from core.law.cases.judgment import ROLES
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
 from tests.support.block_rules import faults, text_of
 from tests.support.judgments import CHEQUE_FACTS, DISMISSED, library

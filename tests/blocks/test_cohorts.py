@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blocks.render import render
-from core.loans.formats import METRICS
+from core.loans.model.formats import METRICS
 from core.query import CohortQuery
 from tests.support.block_rules import faults, text_of
 from tests.support.loans import loans_with, ragged_book

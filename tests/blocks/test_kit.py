@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from blocks import kit
 from blocks.message import compose
-from core.exports import csv_text
+from core.text.exports import csv_text
 from tests.support.block_rules import faults, text_of, walk
 
 ODD = st.text() | st.sampled_from(["", " ", "<!channel> <@U1> &amp;", "&" * 5000, "\ud800\0"])

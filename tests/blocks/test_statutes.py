@@ -1,7 +1,7 @@
 from blocks.render import render
 from core.answer import Answer
+from core.law.statutes.results import Source, StatuteResult
 from core.query import StatuteQuery
-from core.statutes.results import Source, StatuteResult
 from tests.support.block_rules import faults, text_of
 
 

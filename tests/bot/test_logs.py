@@ -21,5 +21,5 @@ def test_an_exception_is_logged_by_type_and_place_without_its_words():
 
 def test_libraries_messages_and_secrets_are_left_out():
     assert "question" not in line("slack_bolt.App", "Unhandled request: a question")
-    logged = line("core.state", "xoxb-12-ab at postgresql://munshi:hunter2@db/x")
+    logged = line("core.storage", "xoxb-12-ab at postgresql://munshi:hunter2@db/x")
     assert "xoxb" not in logged and "hunter2" not in logged

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bot.measure.statute_questions import read_questions
-from bot.measure.statute_weights import Case, Example, fit_ranking
+from benchmarks.statute_questions import read_questions
+from benchmarks.statute_weights import Case, WeightExample, fit_ranking
 from core.errors import InputError
 
 
@@ -11,7 +11,7 @@ def test_fitting_trusts_the_signal_that_finds_the_right_provision():
     right = np.arange(10) == 0
     cases = [
         Case(
-            Example("", set(), 1.0),
+            WeightExample("", set(), 1.0),
             {"telling": right + random.normal(0, 0.4, 10), "noise": random.normal(0, 1, 10)},
             right,
             {},

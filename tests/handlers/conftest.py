@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from core.assistant import Assistant
-from core.home import Home
 from core.settings import HomeSettings
+from core.storage.home import Home
 from tests.support.slack import office
 
 

@@ -3,12 +3,12 @@ from datetime import timedelta
 
 from blocks import steps
 from blocks.notices import UNDER_WAY
-from bot.measure.loopback_slack.block_rules import walk
 from core.assistant import Assistant
 from core.query import CohortQuery
-from core.state.schema import now
+from core.storage.schema import now
 from handlers.records import misread_lines
 from tests.handlers.asking import BY_GRADE, entries, has_table
+from tests.support.loopback_slack.block_rules import walk
 from tests.support.slack import office
 
 CSV = CohortQuery(group_by=("grade",), view="csv")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.core.cases.judgments.documents import Picture, as_text, column, pdf
+from tests.core.law.cases.judgments.documents import Picture, as_text, column, pdf
 from tests.support.judgments import CHEQUE_FACTS, PRIVATE
 
 FILE = {"order.tsv": PRIVATE.encode()}
@@ -11,7 +11,7 @@ SEARCH = "find judgments on zeppelin leases"
 def asha(slack, assistant):
     member = slack.member()
     yield member
-    assistant.parts.cases.erase_user(member.id)
+    assistant.backends.cases.erase_user(member.id)
 
 
 def test_a_dropped_judgment_is_briefed_and_its_thread_follows_up(asha):

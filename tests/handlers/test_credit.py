@@ -12,7 +12,7 @@ ARGUMENTS = "/predict amount=15000 income=80k grade=B"
 @pytest.fixture(autouse=True)
 def credit(assistant):
     assistant.run(ModelQuery(), Context())
-    return assistant.parts.credit
+    return assistant.backends.credit
 
 
 def inputs_of(modal):

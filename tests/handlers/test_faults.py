@@ -6,11 +6,11 @@ import pytest
 
 from blocks.notices import UNDER_WAY
 from bot.logs import SafeFormatter
-from bot.measure.loopback_slack.server import DROP, LOSE_REPLY
-from bot.measure.loopback_slack.transports import NotAcknowledged
 from core.errors import UnavailableError
 from handlers.web import SlackAway
 from tests.handlers.asking import BY_GRADE, BY_TERM, LAW, entries, has_table
+from tests.support.loopback_slack.server import DROP, LOSE_REPLY
+from tests.support.loopback_slack.transports import NotAcknowledged
 
 
 @pytest.mark.parametrize("fault", [429, 500, "internal_error", DROP, LOSE_REPLY])
@@ -95,7 +95,7 @@ def test_a_bug_gives_a_sentence_and_a_reference_that_is_in_the_log(
     def broken(query):
         raise KeyError("an applicant's secret")
 
-    monkeypatch.setattr(assistant.parts.loans, "answer", broken)
+    monkeypatch.setattr(assistant.backends.loans, "answer", broken)
     asha = slack.member()
     with caplog.at_level(logging.INFO, "handlers"):
         apology = asha.say(BY_GRADE).reply.text

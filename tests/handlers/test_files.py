@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.measure.loopback_slack.server import DROP, LoopbackSlack
 from handlers.files import is_slack_file
+from tests.support.loopback_slack.server import DROP, LoopbackSlack
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 from blocks import home
-from core.backend import Holding
+from core.datasets.loadable import DataStatus
 from core.errors import UnavailableError
 from tests.handlers.asking import BY_GRADE, CREDIT, LAW, entries
 from tests.support.block_rules import text_of, view_faults, walk
@@ -17,9 +17,9 @@ def test_home_shows_what_is_loaded_and_every_example_on_it_works(either_slack, a
     asha.open_app()
     words = text_of(asha.home)
     for line in (
-        assistant.parts.loans.holding().summary,
-        assistant.parts.credit.health(),
-        assistant.parts.credit.recent_decisions(asha.id, 1)[0],
+        assistant.backends.loans.holding().summary,
+        assistant.backends.credit.health(),
+        assistant.backends.credit.recent_decisions(asha.id, 1)[0],
         "Built-in sample",
         "IST",
     ):
@@ -47,8 +47,8 @@ def test_a_part_that_is_away_does_not_blank_the_page(slack, assistant, monkeypat
     def away(*_):
         raise UnavailableError("away")
 
-    monkeypatch.setattr(assistant.parts.cases, "holding", away)
-    monkeypatch.setattr(assistant.parts.cases, "recent_uploads", away)
+    monkeypatch.setattr(assistant.backends.cases, "holding", away)
+    monkeypatch.setattr(assistant.backends.cases, "recent_uploads", away)
     asha = slack.member()
     asha.open_app()
     assert "Judgments\nNot available" in text_of(asha.home) and example_buttons(asha.home)
@@ -62,7 +62,7 @@ def test_only_a_newcomer_is_welcomed_and_only_once(slack):
 
 
 def test_long_empty_and_odd_content_stays_within_slacks_limits():
-    odd = Holding(origin="own", summary="<!here> " * 900, loaded_at="2026-01-01T00:00:00+00:00")
-    sections = [home.holdings({"Book": odd, "Cases": Holding()}, "Not/AZone"), home.examples({})]
+    odd = DataStatus(origin="own", summary="<!here> " * 900, loaded_at="2026-01-01T00:00:00+00:00")
+    sections = [home.holdings({"Book": odd, "Cases": DataStatus()}, "Not/AZone"), home.examples({})]
     sections += [home.recent("Recent", ["", "\x00", "x" * 9000], when_empty="None")] * 60
     assert view_faults(home.view("About", sections)) == []

@@ -4,8 +4,8 @@ import gc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from core.state.inbox import Inbox, Item
-from core.state.schema import now
+from core.storage.inbox import Inbox, Item
+from core.storage.schema import now
 from handlers.intake import Intake
 from handlers.pools import THREADS
 from handlers.turn import Turn

@@ -4,11 +4,11 @@ import re
 import jsonschema
 
 from blocks import steps
-from bot.measure.loopback_slack.server import LOSE_REPLY
 from core.query import CohortQuery
 from handlers.listeners import EVENTS
 from handlers.manifest import manifest, missing_scopes, scopes
 from tests.handlers.asking import BY_GRADE
+from tests.support.loopback_slack.server import LOSE_REPLY
 
 
 def test_it_passes_slacks_schema(shared_data):

@@ -1,8 +1,6 @@
 import pytest
 
 from blocks.notices import UNDER_WAY
-from bot.measure.loopback_slack.member import Sent
-from bot.measure.loopback_slack.transports import NotAcknowledged, SignedHttp
 from core.assistant import Assistant
 from core.errors import InputError
 from handlers.app import SlackBot
@@ -17,6 +15,8 @@ from tests.handlers.asking import (
     has_table,
     last_reading,
 )
+from tests.support.loopback_slack.member import Sent
+from tests.support.loopback_slack.transports import NotAcknowledged, SignedHttp
 
 
 def test_each_kind_of_question_is_answered_in_its_thread(either_slack):

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.measure.loopback_slack.transports import SignedHttp
 from core.assistant import Assistant
-from core.home import Home
 from core.settings import HomeSettings
-from core.state.inbox import Inbox, Item
-from core.state.schema import now
+from core.storage.home import Home
+from core.storage.inbox import Inbox, Item
+from core.storage.schema import now
 from handlers import records
 from tests.handlers.asking import BY_GRADE, BY_TERM, has_table
+from tests.support.loopback_slack.transports import SignedHttp
 from tests.support.servers import postgres
 
 

@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from core.assistant import Assistant
-from core.state.schema import now
+from core.storage.schema import now
 from handlers import records
 from tests.handlers.asking import BY_GRADE, CREDIT
 from tests.support.cli import munshi

@@ -8,15 +8,15 @@ from os import environ
 import pytest
 
 from blocks.notices import UNDER_WAY
-from bot.measure.loopback_slack.transports import NotAcknowledged
 from core.assistant import Assistant
-from core.state.inbox import Inbox, Item
-from core.state.schema import now
+from core.storage.inbox import Inbox, Item
+from core.storage.schema import now
 from handlers import lease
 from handlers.dispatch import MAX_TAKEOVERS
 from handlers.request import Request
 from tests.handlers.asking import BY_GRADE, BY_TERM, has_table
 from tests.support.cli import MUNSHI
+from tests.support.loopback_slack.transports import NotAcknowledged
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_only_the_work_of_a_worker_that_has_stopped_beating_is_taken(
 ):
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
     inbox = Inbox(home.db)
-    first, second, third = (lease.Lease(inbox) for _ in range(3))
+    first, second, third = (lease.Heartbeat(inbox) for _ in range(3))
     first.renew(9)
     inbox.add([item := orphan(empty_slack.member(), "1.0", worker=first.worker)])
     for _ in range(3):

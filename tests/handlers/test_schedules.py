@@ -6,11 +6,11 @@ import pytest
 from bot.scheduler import Scheduler
 from bot.startup import Startup
 from core.assistant import Assistant
-from core.loans.sample import sample_loans
+from core.loans.ingest.sample import sample_loans
 from core.schedules.store import Schedules
 from core.schedules.tables import schedules
-from core.state.audit import Audit, Entry
-from core.state.schema import now
+from core.storage.audit import Audit, AuditEntry
+from core.storage.schema import now
 from handlers import records
 from handlers.scheduled_runs import ScheduledRuns
 from tests.support.servers import eventually
@@ -219,7 +219,9 @@ def test_a_run_cut_short_is_reported_and_not_repeated(slack, assistant, load_boo
 def test_the_scheduler_enforces_retention(slack, assistant):
     audit = Audit(assistant.home.db)
     for days in (31, 29):
-        audit.record(Entry(str(days), now() - timedelta(days), "U1", "C1", None, "m", "q", "ok"))
+        audit.record(
+            AuditEntry(str(days), now() - timedelta(days), "U1", "C1", None, "m", "q", "ok")
+        )
     with closing(Clock(slack, assistant)):
         eventually(lambda: [entry.id for entry in audit.entries()] == ["29"])
 

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from bot.measure.bot_process import MUNSHI
+from tests.support.bot_process import MUNSHI
 
 
 def munshi(*arguments, stdin=None, **environment):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from blocks import notices
 from core.assistant import Assistant
-from core.backend import PACKS
-from core.home import Home
+from core.datasets.loadable import PACKS
 from core.settings import HomeSettings
+from core.storage.home import Home
 from handlers.scheduled_runs import ScheduledRuns
 from tests.support.pictures import draw
 from tests.support.slack import office

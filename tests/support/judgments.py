@@ -2,9 +2,9 @@
 
 from contextlib import closing, contextmanager
 
-from core.cases.backend import Cases
-from core.home import Home
+from core.law.cases.backend import Cases
 from core.settings import HomeSettings
+from core.storage.home import Home
 
 ALLOWED = "In the result, the appeal is allowed and the judgment under appeal is set aside."
 DISMISSED = "In the result, the appeal fails and is dismissed."

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from core.home import Home
 from core.loans.backend import Loans
-from core.loans.book import Provenance
-from core.loans.sample import sample_loans
+from core.loans.ingest.sample import sample_loans
+from core.loans.model.book import Provenance
 from core.settings import HomeSettings
+from core.storage.home import Home
 
 OWN = Provenance(origin="own", title="Test book", currency="USD")
 

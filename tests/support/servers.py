@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.measure.bot_process import free_port
+from tests.support.bot_process import free_port
 
 
 def eventually(condition, seconds=90):

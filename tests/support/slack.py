@@ -9,11 +9,11 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 
-from bot.measure.loopback_slack import workspace
-from bot.measure.loopback_slack.member import Member
-from bot.measure.loopback_slack.server import LoopbackSlack
 from handlers.app import SlackBot
 from handlers.settings import SlackSettings
+from tests.support.loopback_slack import workspace
+from tests.support.loopback_slack.member import Member
+from tests.support.loopback_slack.server import LoopbackSlack
 
 
 class _Server(ThreadingMixIn, WSGIServer):

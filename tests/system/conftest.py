@@ -6,12 +6,12 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bot.measure.bot_process import BotProcess
-from bot.measure.loopback_slack.server import LoopbackSlack
 from core.assistant import Assistant
-from core.backend import PACKS
-from core.home import Home
+from core.datasets.loadable import PACKS
 from core.settings import HomeSettings
+from core.storage.home import Home
+from tests.support.bot_process import BotProcess
+from tests.support.loopback_slack.server import LoopbackSlack
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.measure.bot_process import MUNSHI, free_port
-from core.loans.sample import sample_loans
+from core.loans.ingest.sample import sample_loans
+from tests.support.bot_process import MUNSHI, free_port
 from tests.support.cli import ask, munshi
 
 KILLED_BEFORE = """
@@ -41,7 +41,7 @@ def book(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "moment", ["core.state.generations._seal", "core.state.generations.Generations.switch"]
+    "moment", ["core.storage.generations._seal", "core.storage.generations.Generations.switch"]
 )
 def test_a_killed_load_leaves_the_old_book_serving(sample_home, book, moment):
     before = loan_count()
@@ -52,7 +52,7 @@ def test_a_killed_load_leaves_the_old_book_serving(sample_home, book, moment):
 def test_a_load_killed_before_its_vectors_is_whole_and_is_finished_later(home, tmp_path):
     file = tmp_path / "tractor.txt"
     file.write_text("The tractor was auctioned at night.\tFacts\nAppeal allowed.\tDecision\n")
-    killed_before("core.search.chroma.ChromaStore.upsert", "load", "cases", file)
+    killed_before("core.retrieval.chroma.ChromaStore.upsert", "load", "cases", file)
     assert len(json.loads(munshi("case", "tractor").stdout)["sentences"]) == 2
     assert munshi("index", "cases").returncode == 0
     answer = ask("judgments on a tractor auction")

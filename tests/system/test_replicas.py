@@ -6,15 +6,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.measure.bot_process import BotProcess
-from bot.measure.loopback_slack.member import Member
-from bot.measure.loopback_slack.server import LoopbackSlack
-from core.home import Home
 from core.schedules.store import Schedules
 from core.schedules.tables import schedules
 from core.settings import HomeSettings
-from core.state.schema import now
+from core.storage.home import Home
+from core.storage.schema import now
+from tests.support.bot_process import BotProcess
 from tests.support.cli import ask, munshi
+from tests.support.loopback_slack.member import Member
+from tests.support.loopback_slack.server import LoopbackSlack
 from tests.support.servers import ChromaServer, eventually, postgres
 
 JUDGMENT = (

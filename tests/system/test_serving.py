@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from bot.measure.loopback_slack.member import Member
-from bot.measure.loopback_slack.transports import NotAcknowledged, SignedHttp
 from tests.support.cli import ask, munshi
+from tests.support.loopback_slack.member import Member
+from tests.support.loopback_slack.transports import NotAcknowledged, SignedHttp
 from tests.support.servers import eventually
 
 TOKEN = {"Authorization": "Bearer open-sesame"}

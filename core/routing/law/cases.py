@@ -8,7 +8,7 @@ from core.query import CaseOutcomeQuery, CaseSearchQuery, Role, Route, SimilarCa
 from core.routing.law.filters import read_filters
 from core.routing.law.naming import FindCases, named_case
 from core.routing.law.roles import PARTS, read_roles
-from core.routing.message import CASE_ID, Message
+from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
 
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery
@@ -17,7 +17,7 @@ _ENOUGH_FACTS = 2
 
 
 class CaseReading:
-    def __init__(self, message: Message, find_cases: FindCases) -> None:
+    def __init__(self, message: ParsedMessage, find_cases: FindCases) -> None:
         self._message = message
         self._find = find_cases
         self.filters = read_filters(message)

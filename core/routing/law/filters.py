@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from core.citations import find_citations
-from core.routing.message import Message
+from core.law.citations import find_citations
+from core.routing.message import ParsedMessage
 
 _NUMBER = r"(\d{1,2}|three|five|ten)"
 _WORDED = {"three": 3, "five": 5, "ten": 10}
@@ -23,7 +23,7 @@ _FIRST_YEAR = 1950
 
 
 @dataclass
-class Filters:
+class NamedFilters:
     fields: dict[str, Any] = field(default_factory=dict)
     """As `CaseSearchQuery` names them."""
     limit: int | None = None
@@ -31,8 +31,8 @@ class Filters:
     """Where they stand in the text, which is then no part of the topic."""
 
 
-def read_filters(message: Message) -> Filters:
-    filters, text = Filters(), message.text
+def read_filters(message: ParsedMessage) -> NamedFilters:
+    filters, text = NamedFilters(), message.text
     for cue in message.cues:
         if cue.name.startswith("court."):
             # "Delhi High Court", or "High Court of Delhi".

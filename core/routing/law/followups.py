@@ -12,9 +12,9 @@ from core.query import (
 )
 from core.routing.law.cases import AnyCaseQuery, CaseReading
 from core.routing.law.naming import FindCases
-from core.routing.law.subjects import Subject, asks_for_a_detail, resolve
+from core.routing.law.subjects import ThreadSubject, asks_for_a_detail, resolve
 from core.routing.loans.asides import SLOTS
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.pointers import item, position_in, without_position
 from core.routing.verdict import CASE_ROUTES, Verdict
@@ -23,7 +23,7 @@ _ELSEWHERE = ("elsewhere.subject", "elsewhere.action", "help.ask", "help.greetin
 
 
 def follow_statute(
-    message: Message,
+    message: ParsedMessage,
     verdict: Verdict,
     last: StatuteQuery | ProvisionQuery,
     memory: Memory,
@@ -43,19 +43,19 @@ def follow_statute(
 
 
 def _cases_on_the_subject(
-    message: Message, last: StatuteQuery | ProvisionQuery, find_cases: FindCases
+    message: ParsedMessage, last: StatuteQuery | ProvisionQuery, find_cases: FindCases
 ) -> Query | None:
     reading = CaseReading(message, find_cases)
     if reading.topic or "provision" in reading.filters.fields:
         return None
-    subject = Subject.of(last, message.lexicon)
-    earlier = Message(f"cases on {subject.words or subject.name}", message.lexicon)
+    subject = ThreadSubject.of(last, message.lexicon)
+    earlier = ParsedMessage(f"cases on {subject.words or subject.name}", message.lexicon)
     on_subject = CaseReading(earlier, find_cases).query("case_search")
     return reading.query("case_search", on_subject).but(roles=reading.roles())
 
 
-def _leaves_the_law(message: Message, verdict: Verdict) -> bool:
-    own = Subject(message.text, message.lexicon)
+def _leaves_the_law(message: ParsedMessage, verdict: Verdict) -> bool:
+    own = ThreadSubject(message.text, message.lexicon)
     if verdict.route in ("cohort", "predict"):
         asks = message.has("credit.decide", "credit.score")
         of_loans = asks or any(span.kind in SLOTS for span in message.spans)
@@ -74,7 +74,11 @@ def _leaves_the_law(message: Message, verdict: Verdict) -> bool:
 
 
 def follow_case(
-    message: Message, verdict: Verdict, last: AnyCaseQuery, memory: Memory, find_cases: FindCases
+    message: ParsedMessage,
+    verdict: Verdict,
+    last: AnyCaseQuery,
+    memory: Memory,
+    find_cases: FindCases,
 ) -> Query | None:
     position = position_in(message)
     if position is not None and memory.items and not message.case_ids:
@@ -105,7 +109,7 @@ def follow_case(
 
 
 def _with_a_topic(
-    message: Message,
+    message: ParsedMessage,
     verdict: Verdict,
     reading: CaseReading,
     last: AnyCaseQuery,
@@ -137,7 +141,7 @@ def _with_a_topic(
 
 
 def _route_asked(
-    message: Message, verdict: Verdict, reading: CaseReading, last: AnyCaseQuery
+    message: ParsedMessage, verdict: Verdict, reading: CaseReading, last: AnyCaseQuery
 ) -> Route | None:
     """The kind of case question that the message itself asks for, if it does."""
     said, has_roles = message.words, bool(reading.roles(last))

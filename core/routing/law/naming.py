@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
 FindCases = Callable[[str], list[str]]
@@ -24,7 +24,7 @@ _BEFORE_OF = ("state", "union", "bank", "commissioner")
 _LONGEST_NAME = 16
 
 
-def may_name_a_case(message: Message) -> bool:
+def may_name_a_case(message: ParsedMessage) -> bool:
     """Whether a message that reads as something else is worth a look in the library."""
     if not (message.has(*_ASKS_OF_A_CASE) or set(_VERSUS) & set(message.words)):
         return False
@@ -36,7 +36,7 @@ def may_name_a_case(message: Message) -> bool:
     return brief and bool(odd or coded) and not (of_loans and not coded) and not message.cites_law
 
 
-def named_case(message: Message, content: list[int], find: FindCases) -> dict[str, str]:
+def named_case(message: ParsedMessage, content: list[int], find: FindCases) -> dict[str, str]:
     """A query's `case_id` or `case_name`, or nothing. A name is sought in `content`."""
     if message.case_ids:
         typed = message.case_ids[-1 if "not" in message.words[:3] else 0].id
@@ -66,7 +66,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def _parties(message: Message, content: list[int]) -> str:
+def _parties(message: ParsedMessage, content: list[int]) -> str:
     """The words on either side of a "v.", unless they are legal terms being compared."""
     tokens = message.tokens
     versus = next((n for n, t in enumerate(tokens) if t.text in _VERSUS and n > content[0]), None)
@@ -89,7 +89,7 @@ def _parties(message: Message, content: list[int]) -> str:
     return message.typed(named[0], named[-1] + 1) if named and named[0] < versus < named[-1] else ""
 
 
-def _proper_name(message: Message, content: list[int]) -> str:
+def _proper_name(message: ParsedMessage, content: list[int]) -> str:
     """Capitalised words, or words unknown to the vocabulary, where one case is being asked for."""
     tokens = message.tokens
     nouns = (tokens[cue.stop - 1].text for cue in message.cues if cue.name == "cases.noun")

@@ -4,7 +4,7 @@ import re
 
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
 from core.routing.lexicon import Lexicon
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 
 _PASTED = re.compile(r"(?s)(?P<ask>[^:\n]{4,240})[:\n]\s*(?P<facts>\S.*)")
 _PARTIES = re.compile(r"(?i)\sv(?:s|ersus)?\.?\s")
@@ -15,7 +15,7 @@ def read_pasted(text: str, lexicon: Lexicon) -> SimilarCasesQuery | CaseOutcomeQ
     found = _PASTED.match(text)
     if not found or not _are_facts(facts := found["facts"].strip(), lexicon):
         return None
-    ask = Message(found["ask"], lexicon)
+    ask = ParsedMessage(found["ask"], lexicon)
     of_loans = any(
         span.kind in ("metric", "field", "defaulted") for span in ask.spans if span.name != "share"
     )
@@ -35,7 +35,7 @@ def _are_facts(text: str, lexicon: Lexicon) -> bool:
     """Not just a case's id or name, nor the fields of an application."""
     if len(text) > 4 * _LONGEST_NAME:
         return True
-    message = Message(text, lexicon)
+    message = ParsedMessage(text, lexicon)
     named = len(text) < _LONGEST_NAME and (message.case_ids or _PARTIES.search(text))
     figures = sum(bool(span.quantity) for span in message.spans)
     return len(message.words) >= 2 and not named and not (figures and len(message.strange) < 2)

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import cast
 
 from core.query import Role
-from core.routing.message import Cue, Message
+from core.routing.message import Cue, ParsedMessage
 from core.routing.phrases import words
 
 _PETITIONER: Role = "Arguments of Petitioner"
@@ -19,7 +19,7 @@ _SIDES: dict[str, tuple[Role, ...]] = {
 
 
 def read_roles(
-    message: Message, *, outside: range, last: tuple[Role, ...] = ()
+    message: ParsedMessage, *, outside: range, last: tuple[Role, ...] = ()
 ) -> tuple[Role, ...]:
     """One part for each phrase, so "what issues did the court decide" is not also the decision."""
     # The "decided" of "cases decided on limitation" asks for no decision.
@@ -63,7 +63,7 @@ def _speaks(cue: Cue) -> bool:
     return cue.name in ("role.arguing", "role.saying")
 
 
-def _phrases(message: Message, cues: list[Cue]) -> list[tuple[int, int]]:
+def _phrases(message: ParsedMessage, cues: list[Cue]) -> list[tuple[int, int]]:
     within = {index for cue in cues for index in range(cue.first, cue.stop)}
     breaks = [
         n

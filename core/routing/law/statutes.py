@@ -2,9 +2,9 @@
 
 import re
 
-from core.citations import find_acts, find_citations
+from core.law.citations import find_acts, find_citations
+from core.law.statutes.questions.intent import detect_intent
 from core.query import Intent, ProvisionQuery, StatuteQuery
-from core.statutes.intent import detect_intent
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER = rf"(\d{{1,2}}|{'|'.join(_NUMBERS)})"

@@ -6,12 +6,12 @@ follow-up gives one of the two, or another Act, and borrows the rest.
 
 import re
 
-from core.citations import find_acts, find_citations, label
+from core.law.citations import find_acts, find_citations, label
+from core.law.statutes.questions.intent import detect_intent
 from core.query import ProvisionQuery, StatuteQuery
 from core.routing.law.statutes import acts_in, count_in, read_statute
 from core.routing.lexicon import Lexicon
-from core.routing.message import Message
-from core.statutes.intent import detect_intent
+from core.routing.message import ParsedMessage
 
 _OPENER = re.compile(
     r"(?i)^(?:(?:ok(?:ay)?|so|and|but|also|then|now|thanks|thank you|got it|great|right|hmm+|"
@@ -32,7 +32,7 @@ _BEFORE_AN_ACT = re.compile(r"(?i)\s*(?:\b(?:under|in|of|as per)\s*)?(?:\bthe\s*
 _LONGEST = 600
 
 
-class Subject:
+class ThreadSubject:
     """A question about the law, taken apart."""
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
@@ -40,7 +40,7 @@ class Subject:
         self.acts = acts_in(self.text)
         self.cited = find_citations(self.text)
         # A section number means nothing without its Act, but any other subject does.
-        message = Message(self.text if self.cited else _without_acts(self.text), lexicon)
+        message = ParsedMessage(self.text if self.cited else _without_acts(self.text), lexicon)
         frame = message.covered_by("frame.") - message.within((c.start, c.end) for c in self.cited)
         own = [
             n for n, token in enumerate(message.tokens) if token.kind != "mark" and n not in frame
@@ -53,7 +53,7 @@ class Subject:
         )
 
     @classmethod
-    def of(cls, query: StatuteQuery | ProvisionQuery, lexicon: Lexicon) -> "Subject":
+    def of(cls, query: StatuteQuery | ProvisionQuery, lexicon: Lexicon) -> "ThreadSubject":
         text = query.text if isinstance(query, StatuteQuery) else label(query.act, query.section)
         return cls(text, lexicon)
 
@@ -66,11 +66,11 @@ class Subject:
 
 
 def resolve(
-    message: Message, last: StatuteQuery | ProvisionQuery, *, dependent: bool
+    message: ParsedMessage, last: StatuteQuery | ProvisionQuery, *, dependent: bool
 ) -> StatuteQuery | None:
     """None when the message stands on its own."""
     text = _OPENER.sub("", message.text)
-    earlier, own = Subject.of(last, message.lexicon), Subject(text, message.lexicon)
+    earlier, own = ThreadSubject.of(last, message.lexicon), ThreadSubject(text, message.lexicon)
     length, opened = len(message.words), text != message.text
     if length > 25:
         return None
@@ -96,12 +96,12 @@ def resolve(
     return _asked(f"{earlier.name}: {text}", text) if dependent and own.asks else None
 
 
-def asks_for_a_detail(message: Message) -> bool:
+def asks_for_a_detail(message: ParsedMessage) -> bool:
     """A bare "what's the pre-deposit?" takes for granted a subject that has one."""
     return bool(_DETAIL.search(message.text)) and not message.cites_law
 
 
-def _standing_for(pronoun: str, earlier: Subject) -> str:
+def _standing_for(pronoun: str, earlier: ThreadSubject) -> str:
     return f"{earlier.name}'s" if pronoun.lower() == "its" else earlier.name
 
 
@@ -111,7 +111,7 @@ def _asked(resolved: str, typed: str) -> StatuteQuery:
     return read_statute(resolved, "factual" if intent == "unknown" else intent)
 
 
-def _asks_anew(own: Subject) -> bool:
+def _asks_anew(own: ThreadSubject) -> bool:
     """Whether it brings a question of its own as well as a subject: "and what is theft?"."""
     if detect_intent(own.words).intent == "comparative":
         return True
@@ -121,7 +121,7 @@ def _asks_anew(own: Subject) -> bool:
     )
 
 
-def _with_subject(earlier: Subject, own: Subject) -> str:
+def _with_subject(earlier: ThreadSubject, own: ThreadSubject) -> str:
     new = _PREPOSITION.sub("", own.text)
     if earlier.cited and re.fullmatch(r"\d{1,3}[A-Za-z]{0,2}", new):
         new = f"{'article' if earlier.cited[0].act == 'COI' else 'section'} {new}"
@@ -132,7 +132,7 @@ def _with_subject(earlier: Subject, own: Subject) -> str:
 
 
 def _in_another_act(
-    earlier: Subject, acts: tuple[str, ...], last: StatuteQuery | ProvisionQuery
+    earlier: ThreadSubject, acts: tuple[str, ...], last: StatuteQuery | ProvisionQuery
 ) -> StatuteQuery:
     """Asked as "under the BNS?", or given in reply to "which Act?"."""
     if not earlier.cited:

@@ -9,14 +9,14 @@ from core.routing.loans.leftovers import leftovers
 from core.routing.loans.pairs import COLUMNS, read_pairs
 from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
 from core.routing.loans.spans import Span, at, before, joined, muted
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 
 _CHOICES = ("grade", "sub_grade", "term", "purpose", "home_ownership", "state", "verification")
 _NOTHING = PredictQuery.model_construct()
 
 
 class ApplicationReading:
-    def __init__(self, message: Message, last: PredictQuery = _NOTHING) -> None:
+    def __init__(self, message: ParsedMessage, last: PredictQuery = _NOTHING) -> None:
         self._earlier = last.features
         self._spans = spans = [_of_one_person(span) for span in message.spans]
         self.given: dict[str, Scalar] = read_pairs(spans, message.text)
@@ -86,7 +86,7 @@ def _of_one_person(span: Span) -> Span:
     return span
 
 
-def _asking_for_a_decision(message: Message, spans: list[Span]) -> set[int]:
+def _asking_for_a_decision(message: ParsedMessage, spans: list[Span]) -> set[int]:
     """Words such as "predict" and "underwrite" say what to do, and describe no applicant."""
     starts = {message.tokens[n].start for n in message.covered_by("credit.decide", "credit.score")}
     return {n for n, span in enumerate(spans) if span.kind == "word" and span.start in starts}

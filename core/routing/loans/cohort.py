@@ -11,13 +11,13 @@ from core.routing.loans.merging import Merge
 from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
 from core.routing.loans.slots import Slots
 from core.routing.loans.spans import Span, after, at, before, holds, joined
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 
 _NOTHING = CohortQuery.model_construct()
 
 
 class CohortReading:
-    def __init__(self, message: Message, last: CohortQuery = _NOTHING) -> None:
+    def __init__(self, message: ParsedMessage, last: CohortQuery = _NOTHING) -> None:
         self._message = message
         self._last = last
         self.slots = slots = Slots()

@@ -7,13 +7,13 @@ from core.routing.loans.fields import field
 from core.routing.loans.numbers import read_numbers
 from core.routing.loans.slots import Limits, Slots
 from core.routing.loans.spans import Quantity, Span, after, at, before, holds, joined, seek, whole
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
 _DEFAULTED = ("charged off", "default", "written off", "npa")
 
 
-def read_conditions(message: Message, slots: Slots, last: CohortQuery) -> list[Span]:
+def read_conditions(message: ParsedMessage, slots: Slots, last: CohortQuery) -> list[Span]:
     """Returns the spans again, with what turned out to be a value or a range marked as one."""
     spans = list(message.spans)
     mute_asides(spans)

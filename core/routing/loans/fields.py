@@ -7,7 +7,7 @@ from core.routing.loans.spans import Quantity, Unit
 
 
 @dataclass(frozen=True)
-class Field:
+class NumericField:
     words: str
     """What to call it, in words that read back as this field."""
     units: tuple[Unit, ...] = ("plain", "money", "percent", "months", "years")
@@ -28,31 +28,33 @@ _RATE: tuple[Unit, ...] = ("plain", "percent")
 _TIME: tuple[Unit, ...] = ("plain", "months", "years")
 _COUNT: tuple[Unit, ...] = ("plain",)
 FIELDS = {
-    "loan_amnt": Field("amount", _MONEY, 100, band="amount_band", average="avg_loan_amount"),
-    "annual_inc": Field("income", _MONEY, 500, band="income_band", average="avg_income"),
-    "monthly_inc": Field("monthly income", _MONEY, 100, band="income_band", average="avg_income"),
-    "int_rate": Field("interest rate", _RATE, 0, 50, "rate_band", "avg_interest_rate"),
-    "dti": Field("DTI", _RATE, 0, 100, "dti_band", "avg_dti"),
-    "fico": Field("FICO", _COUNT, 300, 900, "fico_band"),
-    "term": Field("term", _TIME, 1, 480),
-    "emp_length": Field("employment length", _TIME, 0, 60, "emp_length"),
-    "revol_util": Field("utilisation", _RATE, 0, 200),
-    "revol_bal": Field("revolving balance", _MONEY, 0),
-    "installment": Field("instalment", _MONEY, 10),
-    "inq_last_6mths": Field("inquiries", _COUNT, 0, 30),
-    "delinq_2yrs": Field("past delinquencies", _COUNT, 0, 30),
-    "pub_rec": Field("public records", _COUNT, 0, 30),
-    "pub_rec_bankruptcies": Field("bankruptcies", _COUNT, 0, 10),
-    "open_acc": Field("open accounts", _COUNT, 0, 100),
-    "total_acc": Field("total credit lines", _COUNT, 0, 200),
-    "credit_history_years": Field("credit history", _TIME, 0, 80),
+    "loan_amnt": NumericField("amount", _MONEY, 100, band="amount_band", average="avg_loan_amount"),
+    "annual_inc": NumericField("income", _MONEY, 500, band="income_band", average="avg_income"),
+    "monthly_inc": NumericField(
+        "monthly income", _MONEY, 100, band="income_band", average="avg_income"
+    ),
+    "int_rate": NumericField("interest rate", _RATE, 0, 50, "rate_band", "avg_interest_rate"),
+    "dti": NumericField("DTI", _RATE, 0, 100, "dti_band", "avg_dti"),
+    "fico": NumericField("FICO", _COUNT, 300, 900, "fico_band"),
+    "term": NumericField("term", _TIME, 1, 480),
+    "emp_length": NumericField("employment length", _TIME, 0, 60, "emp_length"),
+    "revol_util": NumericField("utilisation", _RATE, 0, 200),
+    "revol_bal": NumericField("revolving balance", _MONEY, 0),
+    "installment": NumericField("instalment", _MONEY, 10),
+    "inq_last_6mths": NumericField("inquiries", _COUNT, 0, 30),
+    "delinq_2yrs": NumericField("past delinquencies", _COUNT, 0, 30),
+    "pub_rec": NumericField("public records", _COUNT, 0, 30),
+    "pub_rec_bankruptcies": NumericField("bankruptcies", _COUNT, 0, 10),
+    "open_acc": NumericField("open accounts", _COUNT, 0, 100),
+    "total_acc": NumericField("total credit lines", _COUNT, 0, 200),
+    "credit_history_years": NumericField("credit history", _TIME, 0, 80),
 }
 COUNTS = frozenset(name for name, each in FIELDS.items() if each.units == _COUNT) - {"fico"}
 
 
-def field(name: str) -> Field:
+def field(name: str) -> NumericField:
     """A column that only the loaded book has takes any number."""
-    return FIELDS.get(name) or Field(name.replace("_", " "))
+    return FIELDS.get(name) or NumericField(name.replace("_", " "))
 
 
 def in_units_of(name: str, quantity: Quantity) -> tuple[str, float]:

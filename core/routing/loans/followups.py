@@ -6,13 +6,13 @@ from core.query import CohortQuery, PredictQuery, Query
 from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
 from core.routing.loans.spans import Span, at, holds
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.refusals import no_such_column
 from core.routing.verdict import Verdict
 
 
-def follow_cohort(message: Message, verdict: Verdict, last: CohortQuery) -> Query | None:
+def follow_cohort(message: ParsedMessage, verdict: Verdict, last: CohortQuery) -> Query | None:
     if message.is_legal or _is_an_application(message, verdict) or _is_off_topic(message, verdict):
         return None
     reading = CohortReading(message, last)
@@ -34,28 +34,28 @@ def _essence(query: CohortQuery) -> CohortQuery:
     return query.but(remarks=(), unsupported=(), page=0, view="table")
 
 
-def _is_an_application(message: Message, verdict: Verdict) -> bool:
+def _is_an_application(message: ParsedMessage, verdict: Verdict) -> bool:
     quantities = (span.quantity for span in message.spans if span.quantity)
     one_loan = any(each.exact and each.unit == "money" for each in quantities)
     asks = message.has("credit.decide", "credit.score") or (one_loan and len(message.words) > 5)
     return verdict.route == "predict" and asks
 
 
-def _is_off_topic(message: Message, verdict: Verdict) -> bool:
+def _is_off_topic(message: ParsedMessage, verdict: Verdict) -> bool:
     elsewhere = message.has("elsewhere.action", "elsewhere.lookup", "elsewhere.subject")
     return (
         verdict.route == "unknown" and elsewhere and bool(message.strange) and not _narrows(message)
     )
 
 
-def _narrows(message: Message) -> bool:
+def _narrows(message: ParsedMessage) -> bool:
     """Whether it opens as a condition does: "among women", "and for teachers?"."""
     opening = message.spans[:3]
     governed = opening[0].name in ("preposition", "restrict", "by", "not")
     return governed or (message.leans and holds(opening, "filler", "preposition", "restrict"))
 
 
-def _changes_nothing_yet_follows(message: Message, reading: CohortReading) -> bool:
+def _changes_nothing_yet_follows(message: ParsedMessage, reading: CohortReading) -> bool:
     if message.has("help.ask") or len(message.strange) > 3:
         return False
     if not reading.slots.unsupported:
@@ -63,7 +63,7 @@ def _changes_nothing_yet_follows(message: Message, reading: CohortReading) -> bo
     return _narrows(message) or message.leans or holds(message.spans, "condition")
 
 
-def _stands_alone(message: Message, reading: CohortReading, last: CohortQuery) -> bool:
+def _stands_alone(message: ParsedMessage, reading: CohortReading, last: CohortQuery) -> bool:
     """A metric and a slice of its own make a whole question, unless a word ties it to the last."""
     slots, said = reading.slots, message.words
     edits = reading.says("edit", "also", "instead") and said[0] != "also"
@@ -105,7 +105,7 @@ def _points_back(spans: list[Span]) -> bool:
 
 
 def follow_application(
-    message: Message, verdict: Verdict, last: PredictQuery, *, awaiting_reply: bool
+    message: ParsedMessage, verdict: Verdict, last: PredictQuery, *, awaiting_reply: bool
 ) -> Query | None:
     supposing = _supposes(message)
     legal = message.is_legal and verdict.route != "predict" and not supposing
@@ -125,12 +125,12 @@ def follow_application(
     return reading.query() if tied or not _is_another_applicant(message, reading, last) else None
 
 
-def _supposes(message: Message) -> bool:
+def _supposes(message: ParsedMessage) -> bool:
     opening = message.words[:4]
     return "if" in opening or not {"suppose", "assume", "say", "with"}.isdisjoint(opening[:2])
 
 
-def _is_about_the_book(message: Message, verdict: Verdict) -> bool:
+def _is_about_the_book(message: ParsedMessage, verdict: Verdict) -> bool:
     spans = message.spans
     pooled = any(
         span.kind in ("statistic", "grouping", "ranked")
@@ -149,7 +149,7 @@ def _is_about_the_book(message: Message, verdict: Verdict) -> bool:
 
 
 def _is_another_applicant(
-    message: Message, reading: ApplicationReading, last: PredictQuery
+    message: ParsedMessage, reading: ApplicationReading, last: PredictQuery
 ) -> bool:
     given, said = reading.given, message.words
     if "loan_amnt" not in given or len(given) < 2:

@@ -45,7 +45,7 @@ def read_pairs(spans: list[Span], text: str) -> dict[str, Scalar]:
 
 
 def _field_of(label: Span, key: str) -> str | None:
-    from core.credit.fields import FIELD_NAMES, fold
+    from core.credit.model.fields import FIELD_NAMES, fold
 
     length = label.end - label.start
     if length <= len(key) and (name := FIELD_NAMES.get(fold(key))):

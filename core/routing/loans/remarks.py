@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from core.routing.loans.spans import Span
-from core.routing.message import Message
+from core.routing.message import ParsedMessage
 
 MOST_NAMED = 8
 """Of remarks, and of unsupported words: more would not be read."""
@@ -18,7 +18,7 @@ def quoted(phrases: Iterable[str]) -> str:
     return ", ".join(f"“{phrase}”" for phrase in phrases)
 
 
-def remarks_on(spans: list[Span], message: Message) -> Iterator[str]:
+def remarks_on(spans: list[Span], message: ParsedMessage) -> Iterator[str]:
     currencies = set()
     for span in spans:
         if span.respelled and span.kind in _TELLING:

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from core.home import Home
 from core.settings import HomeSettings
+from core.storage.home import Home
 from tests.core.credit.lender import Lender, made_up_loans
 
 

@@ -3,8 +3,8 @@
 from core.context import Context
 from core.credit.backend import Credit
 from core.loans.backend import Loans
-from core.loans.book import Provenance
-from core.loans.sample import sample_loans
+from core.loans.ingest.sample import sample_loans
+from core.loans.model.book import Provenance
 from core.query import ModelQuery, PredictQuery
 
 

@@ -9,12 +9,12 @@ from pydantic import ValidationError
 from blocks.render import render
 from core.context import Context
 from core.credit.backend import Credit
-from core.credit.fields import FIELDS
-from core.credit.policy import CreditSettings, Policy
-from core.credit.wording import percent
+from core.credit.model.fields import FIELDS
+from core.credit.model.wording import percent
+from core.credit.policy.thresholds import CreditSettings, Policy
 from core.errors import InputError
 from core.query import PredictQuery
-from core.state.schema import now
+from core.storage.schema import now
 from tests.support.block_rules import faults, text_of
 
 RISKY = {"loan_amnt": 30_000, "term": 60, "grade": "C", "annual_inc": 55_000}

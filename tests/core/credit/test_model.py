@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from scipy.optimize import lsq_linear
 from sklearn.metrics import roc_auc_score
 
-from core.credit.fields import FIELDS
-from core.credit.fitting import fit
-from core.credit.forest import Forest
-from core.credit.history import History
-from core.credit.scorecard import signed_minimum
-from core.credit.validation import FIVE_FIELDS, hold_out, span, subset_result
+from core.credit.model.fields import FIELDS
+from core.credit.model.forest import Forest
+from core.credit.model.scorecard import signed_minimum
+from core.credit.training.fitting import fit
+from core.credit.training.history import History
+from core.credit.training.validation import FIVE_FIELDS, hold_out, span, subset_result
 from tests.core.credit.lender import made_up_loans
 
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from blocks.render import render
-from core.credit import card_text
-from core.credit.succession import Trial
+from core.credit.training import card_text
+from core.credit.training.challenger import Trial
 from core.errors import InputError, UnavailableError
 from tests.core.credit.lender import Lender, made_up_loans
 from tests.support.block_rules import faults, text_of

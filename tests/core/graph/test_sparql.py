@@ -5,14 +5,14 @@ import pytest
 import rdflib
 
 from blocks.render import render
-from core.graph import KnowledgeGraph
+from core.graph.backend import KnowledgeGraph
+from core.graph.namespace import EX
 from core.graph.settings import SparqlSettings
-from core.home import Home
-from core.loans.sample import sample_loans
-from core.parts import Parts
+from core.loans.ingest.sample import sample_loans
 from core.query import SparqlQuery
-from core.rdf import EX
+from core.services.backends import Backends
 from core.settings import HomeSettings
+from core.storage.home import Home
 from tests.support.block_rules import faults, text_of
 from tests.support.cli import munshi
 from tests.support.loans import OWN, counted_book
@@ -22,22 +22,22 @@ BOOK = sample_loans(400).drop(columns=["emp_length", "verification_status"])
 
 
 @pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    parts = Parts(Home(HomeSettings(home=tmp_path_factory.mktemp("graph"))))
-    parts.loans.replace(BOOK, OWN)
-    return parts
+def backends(tmp_path_factory):
+    backends = Backends(Home(HomeSettings(home=tmp_path_factory.mktemp("graph"))))
+    backends.loans.replace(BOOK, OWN)
+    return backends
 
 
-def ask(parts, sparql, **settings):
-    return KnowledgeGraph(parts, SparqlSettings(**settings)).answer(SparqlQuery(sparql=sparql))
+def ask(backends, sparql, **settings):
+    return KnowledgeGraph(backends, SparqlSettings(**settings)).answer(SparqlQuery(sparql=sparql))
 
 
-def values(parts, sparql):
-    return [cell for row in ask(parts, sparql).data.rows for cell in row.values()]
+def values(backends, sparql):
+    return [cell for row in ask(backends, sparql).data.rows for cell in row.values()]
 
 
-def test_a_cohort_has_the_documented_properties(parts):
-    rows = ask(parts, "SELECT ?p ?o { ex:Cohort_grade_A ?p ?o }").data.rows
+def test_a_cohort_has_the_documented_properties(backends):
+    rows = ask(backends, "SELECT ?p ?o { ex:Cohort_grade_A ?p ?o }").data.rows
     found = {row["p"]: row["o"] for row in rows}
     grade = BOOK[BOOK["grade"] == "A"]
     expected = {
@@ -65,9 +65,9 @@ def test_a_cohort_has_the_documented_properties(parts):
         ("status", "loanStatus"),
     ],
 )
-def test_each_type_covers_the_book(parts, kind, key):
+def test_each_type_covers_the_book(backends, kind, key):
     pattern = f'?c a ex:Cohort; ex:cohortType "{kind}"; ex:{key} ?key; ex:loanCount ?n'
-    assert values(parts, f"SELECT (SUM(?n) AS ?loans) {{ {pattern} }}") == [len(BOOK)]
+    assert values(backends, f"SELECT (SUM(?n) AS ?loans) {{ {pattern} }}") == [len(BOOK)]
 
 
 @pytest.mark.parametrize(
@@ -81,8 +81,8 @@ def test_each_type_covers_the_book(parts, kind, key):
         ("grade_B_year_2009 ex:nextPeriod+", ["grade_B_year_2010", "grade_B_year_2011"]),
     ],
 )
-def test_edges(parts, path, ends):
-    found = values(parts, f"SELECT DISTINCT ?end {{ ex:Cohort_{path} ?end }} ORDER BY ?end")
+def test_edges(backends, path, ends):
+    found = values(backends, f"SELECT DISTINCT ?end {{ ex:Cohort_{path} ?end }} ORDER BY ?end")
     assert found == [f"ex:Cohort_{end}" for end in ends]
 
 
@@ -116,21 +116,21 @@ def listener():
         "SELECT * {} ; DROP ALL",
     ],
 )
-def test_nothing_writes_or_reaches_out(parts, listener, tmp_path, sparql):
+def test_nothing_writes_or_reaches_out(backends, listener, tmp_path, sparql):
     file = (tmp_path / "other.ttl").as_uri()
-    answer = ask(parts, sparql.replace("URL", listener).replace("FILE", file))
+    answer = ask(backends, sparql.replace("URL", listener).replace("FILE", file))
     assert answer.status == "unsupported"
     assert "is not allowed" in answer.summary
 
 
-def test_forbidden_words_are_fine_as_names_and_text(parts):
+def test_forbidden_words_are_fine_as_names_and_text(backends):
     sparql = 'SELECT ?service ?Service ?from { BIND("load service from" AS ?service) } # SERVICE'
-    assert values(parts, f"```{sparql}```") == ["load service from", None, None]
+    assert values(backends, f"```{sparql}```") == ["load service from", None, None]
 
 
-def test_a_costly_query_is_stopped(parts):
+def test_a_costly_query_is_stopped(backends):
     sparql = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
-    assert "time limit of 0.5 seconds" in ask(parts, sparql, sparql_seconds=0.5).summary
+    assert "time limit of 0.5 seconds" in ask(backends, sparql, sparql_seconds=0.5).summary
 
 
 @pytest.mark.parametrize(
@@ -143,20 +143,20 @@ def test_a_costly_query_is_stopped(parts):
         pytest.param("SELECT * " + "{" * 9_000, "unsupported", "That ", id="deep"),
     ],
 )
-def test_a_bad_query_is_an_answer(parts, sparql, status, words):
-    answer = ask(parts, sparql)
+def test_a_bad_query_is_an_answer(backends, sparql, status, words):
+    answer = ask(backends, sparql)
     assert (answer.status, answer.to_json()["data"]["rows"]) == (status, [])
     assert words in answer.summary
 
 
-def test_ask_and_construct(parts):
-    assert values(parts, "ASK { ex:Cohort_all a ex:Cohort }") == [True]
-    triple = values(parts, "CONSTRUCT WHERE { ex:Cohort_all ex:loanCount ?n }")
+def test_ask_and_construct(backends):
+    assert values(backends, "ASK { ex:Cohort_all a ex:Cohort }") == [True]
+    triple = values(backends, "CONSTRUCT WHERE { ex:Cohort_all ex:loanCount ?n }")
     assert triple == ["ex:Cohort_all", "ex:loanCount", 400]
 
 
-def test_rows_stop_at_the_limit_and_every_one_is_on_a_page(parts):
-    graph = KnowledgeGraph(parts, SparqlSettings(sparql_rows=60))
+def test_rows_stop_at_the_limit_and_every_one_is_on_a_page(backends):
+    graph = KnowledgeGraph(backends, SparqlSettings(sparql_rows=60))
     query, shown = SparqlQuery(sparql=EVERYTHING), 0
     while query:
         answer = graph.answer(query)
@@ -168,34 +168,38 @@ def test_rows_stop_at_the_limit_and_every_one_is_on_a_page(parts):
     assert shown == 60
 
 
-def test_a_wide_result_fits_slack_and_the_download_is_whole(parts):
+def test_a_wide_result_fits_slack_and_the_download_is_whole(backends):
     cells = " ".join(f'BIND("={"x" * 300}" AS ?v{n})' for n in range(25))
     query = SparqlQuery(sparql=f"SELECT * {{ {cells} }}")
-    blocks = render(parts.graph.answer(query)).blocks
+    blocks = render(backends.graph.answer(query)).blocks
     assert faults(blocks) == []
     assert "The CSV has it all" in text_of(blocks)
-    assert parts.graph.answer(query.but(view="csv")).download.content.count(f"'={'x' * 300}") == 25
+    assert (
+        backends.graph.answer(query.but(view="csv")).download.content.count(f"'={'x' * 300}") == 25
+    )
 
 
 def test_the_graph_follows_the_book_and_joins_the_law(home):
-    parts = Parts(home)
+    backends = Backends(home)
     count = "SELECT ?n { ex:Cohort_all ex:loanCount ?n }"
     for repaid in (1, 2):
         book = counted_book(({"purpose": 'a "b"'}, 1, repaid), ({"purpose": 'a_"b"'}, 0, 1))
-        parts.loans.replace(book, OWN)
-        assert values(parts, count) == [2 + repaid]
-    parts.statutes.load_sample()
+        backends.loans.replace(book, OWN)
+        assert values(backends, count) == [2 + repaid]
+    backends.statutes.load_sample()
 
-    parts.graph.write_turtle(exported := io.BytesIO())
+    backends.graph.write_turtle(exported := io.BytesIO())
     graph = rdflib.Graph().parse(data=exported.getvalue(), format="turtle")
     assert (
         len(set(graph.subjects(rdflib.URIRef(f"{EX}cohortType"), rdflib.Literal("purpose")))) == 2
     )
-    assert set(graph.subjects()) >= {subject for subject, _, _ in parts.statutes.triples()} != set()
+    assert (
+        set(graph.subjects()) >= {subject for subject, _, _ in backends.statutes.triples()} != set()
+    )
 
 
-def test_the_commands(parts):
-    home = parts.home.path
+def test_the_commands(backends):
+    home = backends.home.path
     done = munshi("sparql", "SELECT ?n { ex:Cohort_all ex:loanCount ?n }", MUNSHI_HOME=home)
     assert (done.returncode, done.stdout.split()) == (0, ["n", "400"])
     refused = munshi("sparql", "-", stdin="DROP ALL", MUNSHI_HOME=home)

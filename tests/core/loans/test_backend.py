@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.errors import InputError, UnavailableError
-from core.loans import graph_writing
 from core.loans.backend import Loans
-from core.loans.sample import sample_loans
+from core.loans.engine import graph_writing
+from core.loans.ingest.sample import sample_loans
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
 from tests.support.loans import OWN, counted_book
@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_the_old_book(loaded, monkeypatch):
 
 KILLED_MIDWAY = """
 import os, signal, sys, pathlib
-from core.home import Home
+from core.storage.home import Home
 from core.loans.backend import Loans
 Loans(Home()).load([pathlib.Path(sys.argv[1])], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
 """
@@ -149,7 +149,7 @@ def test_many_threads_get_the_same_answers(loans):
 
 ANSWER_AND_LIST_IMPORTS = """
 import sys
-from core.home import Home
+from core.storage.home import Home
 from core.loans.backend import Loans
 from core.query import CohortQuery
 Loans(Home()).answer(CohortQuery(group_by=("grade",), filters={"status": ("Late", "Current")}))

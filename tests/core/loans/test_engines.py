@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.loans.cohorts import Cohorts
-from core.loans.formats import METRICS
-from core.loans.selection import Selection
+from core.loans.engine.cohorts import Cohorts
+from core.loans.engine.selection import Selection
+from core.loans.model.formats import METRICS
 from core.query import CohortQuery
 
 RANGES = {"loan_amnt": (5_000, 10_000), "dti": (8, 20), "open_acc": (6, 9), "term": (36, 60)}

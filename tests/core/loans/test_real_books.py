@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from core.home import Home
 from core.loans.backend import Loans
 from core.query import CohortQuery
 from core.settings import HomeSettings
+from core.storage.home import Home
 
 GRADES = [
     ("A", 10_183, 610, 7.3427, 8_598.26),

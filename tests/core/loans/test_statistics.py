@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core.loans.statistics import (
+from core.loans.engine.statistics import (
     Count,
     Estimate,
     chi_squared_tail,

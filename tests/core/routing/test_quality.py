@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from bot.measure.routing_scores import QUESTIONS, read_rows, score
+from benchmarks.routing_scores import QUESTIONS, read_rows, score
+from benchmarks.routing_weights.fitting import RECIPES, fit
 from core.errors import InputError
 from core.routing.classifier import Classifier, classifier
 from core.routing.lexicon import Lexicon
-from core.routing.message import Message
-from core.routing.training.fitting import RECIPES, fit
+from core.routing.message import ParsedMessage
 
 FLOORS = {"route": 0.95, "whole": 0.85, "follow_up": 0.85, "named": 0.9, "fair": 0.9}
 
@@ -36,7 +36,7 @@ def test_the_shipped_weights_are_what_training_gives():
     recipe, lexicon = RECIPES["audience"], Lexicon(None)
     trained, shipped = Classifier(*fit(recipe)), classifier("audience")
     for example in recipe.examples()[::20]:
-        features = recipe.features(Message(example.text, lexicon))
+        features = recipe.features(ParsedMessage(example.text, lexicon))
         expected = pytest.approx(trained.probabilities(features), abs=0.1)
         assert shipped.probabilities(features) == expected
 
@@ -47,4 +47,4 @@ def test_a_loan_question_loads_nothing_heavy():
         "Router().read('default rate by grade in Texas'); print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {"torch", "sklearn", "numpy", "rapidfuzz", "core.citations"}
+    assert not loaded & {"torch", "sklearn", "numpy", "rapidfuzz", "core.law.citations"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.measure.routing_scores import BOOK
+from benchmarks.routing_scores import BOOK
 from core.query import Memory
 
 

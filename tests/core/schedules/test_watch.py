@@ -13,19 +13,19 @@ def test_loads_a_settled_file_once_and_keeps_the_book_when_one_is_refused(home, 
     folder.refresh()
     file.write_text(BOOK)
     folder.refresh()
-    assert assistant.parts.loans.book() is None
+    assert assistant.backends.loans.book() is None
     folder.refresh()
-    loaded = assistant.parts.loans.book().name
+    loaded = assistant.backends.loans.book().name
 
     restarted = WatchedFolder(tmp_path, assistant.library, home.db)
     restarted.refresh()
     restarted.refresh()
-    assert assistant.parts.loans.book().name == loaded
+    assert assistant.backends.loans.book().name == loaded
 
     file.write_text("nothing,useful\nhere,at all\n")
     restarted.refresh()
     restarted.refresh()
-    assert assistant.parts.loans.book().name == loaded
+    assert assistant.backends.loans.book().name == loaded
     assert list(refusals(home.db)) == ["loans"]
     file.unlink()
     restarted.refresh()

@@ -1,0 +1,1 @@
+"""Question sets, baselines, timing and the scripts that fit weights. Not in the wheel."""

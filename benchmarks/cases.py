@@ -1,0 +1,26 @@
+"""`munshi eval cases` and `munshi bench cases`."""
+
+from contextlib import closing
+
+from benchmarks.aila import aila_library
+from benchmarks.case_quality import print_backtest, print_precedents
+from benchmarks.case_speed import print_speeds
+from core.storage.home import Home
+
+
+def evaluate() -> None:
+    """Roles, dispositions, similar cases and the outcome backtest, beside their baselines."""
+    from benchmarks.judgments import print_dispositions, print_roles
+
+    with closing(Home()) as home:
+        print_roles(home)
+        print_dispositions(home)
+    with aila_library() as aila:
+        print_precedents(aila)
+        print_backtest(aila)
+
+
+def bench() -> None:
+    """Role-filtered search against one Chroma collection, whole answers, and an upload."""
+    with aila_library() as aila:
+        print_speeds(aila)

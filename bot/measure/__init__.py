@@ -1,1 +1,0 @@
-"""Quality scores for `munshi eval` and speed ratios for `munshi bench`."""

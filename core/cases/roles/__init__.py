@@ -1,5 +1,0 @@
-"""The rhetorical role of each sentence of a judgment."""
-
-from core.cases.roles.labeller import RoleLabeller
-
-__all__ = ["RoleLabeller"]

@@ -1,0 +1,1 @@
+"""Reads an application, typed or in a file, into the model's fields."""

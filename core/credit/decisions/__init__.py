@@ -1,0 +1,1 @@
+"""Scores an application, gives the reasons, and records the decision."""

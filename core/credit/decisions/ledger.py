@@ -1,0 +1,188 @@
+"""The record of decisions, and of what people made of them."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from core.context import Context
+from core.credit.policy.thresholds import Policy, Verdict
+from core.credit.tables import decision_reviews, decisions
+from core.errors import InputError
+from core.query import Scalar
+from core.storage.database import Database
+from core.storage.schema import now
+
+Kind = Literal["single", "what_if", "file"]
+ERASED = "erased"
+MAX_REASON_CHARS = 1000
+_PAGE = 500
+
+
+@dataclass(frozen=True)
+class DecisionEntry:
+    inputs: dict[str, Scalar]
+    """The valid fields, those outside the training data included."""
+    probability: float
+    decision: Verdict
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Review:
+    at: datetime
+    user: str
+    decision: Verdict
+    reason: str
+
+
+@dataclass(frozen=True)
+class Record(DecisionEntry):
+    id: str
+    at: datetime
+    user: str
+    conversation: str
+    kind: Kind
+    model: str
+    policy: Policy
+    reviews: tuple[Review, ...]
+    """Oldest first. The last one stands."""
+
+
+class Ledger:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(
+        self,
+        entries: Sequence[DecisionEntry],
+        *,
+        model: str,
+        policy: Policy,
+        context: Context,
+        kind: Kind,
+    ) -> list[str]:
+        shared = policy.model_dump() | {
+            "at": now(),
+            "user_id": context.user,
+            "conversation": context.conversation,
+            "kind": kind,
+            "model": model,
+        }
+        # Ids sort by time, and within a file by row.
+        stem = f"{time.time_ns() // 1000:013x}{secrets.token_hex(2)}"
+        ids = [f"{stem}{number:03x}" for number in range(len(entries))]
+        rows = [
+            shared
+            | {
+                "id": decision_id,
+                "inputs": json.dumps(entry.inputs, sort_keys=True),
+                "probability": entry.probability,
+                "decision": entry.decision,
+                "reasons": json.dumps(entry.reasons),
+            }
+            for decision_id, entry in zip(ids, entries, strict=True)
+        ]
+        if rows:
+            with self._db.write() as connection:
+                connection.execute(decisions.insert(), rows)
+        return ids
+
+    def get(self, decision_id: str) -> Record:
+        found = self._select(sa.select(decisions).where(decisions.c.id == decision_id))
+        if not found:
+            raise InputError("That decision is not on record. It may have expired or been erased.")
+        return found[0]
+
+    def pages(self, since: datetime | None = None) -> Iterator[list[Record]]:
+        """All records, oldest first, a few hundred at a time."""
+        query = sa.select(decisions).order_by(decisions.c.id).limit(_PAGE)
+        query = query.where(decisions.c.at >= since) if since else query
+        last = ""
+        while page := self._select(query.where(decisions.c.id > last)):
+            yield page
+            last = page[-1].id
+
+    def latest_of(self, user: str, limit: int) -> list[Record]:
+        mine = sa.select(decisions).where(decisions.c.user_id == user, decisions.c.kind != "file")
+        return self._select(mine.order_by(decisions.c.id.desc()).limit(limit))
+
+    def applications(self, since: datetime, limit: int) -> list[dict[str, Scalar]]:
+        """The latest applications. Asking again, or asking "what if", makes no new one."""
+        query = (
+            sa.select(decisions.c.kind, decisions.c.inputs)
+            .where(decisions.c.at >= since, decisions.c.kind != "what_if")
+            .order_by(decisions.c.id.desc())
+            .limit(limit)
+        )
+        with self._db.read() as connection:
+            rows = connection.execute(query).all()
+        typed = {row.inputs for row in rows if row.kind == "single"}
+        return [
+            json.loads(each) for each in (*typed, *(r.inputs for r in rows if r.kind == "file"))
+        ]
+
+    def review(self, decision_id: str, user: str, decision: Verdict | None, reason: str) -> Record:
+        """Record a person's decision. None accepts the recommendation; any other needs a reason."""
+        record, reason = self.get(decision_id), reason.strip().replace("\0", "")
+        if decision and not reason:
+            raise InputError("An override needs a reason.")
+        if len(reason) > MAX_REASON_CHARS:
+            raise InputError(f"A reason can have up to {MAX_REASON_CHARS:,} characters.")
+        if decision == record.decision:
+            raise InputError("That is what the model recommends. Use Accept.")
+        row = {"user_id": user, "decision": decision or record.decision, "reason": reason}
+        latest = (
+            sa.select(*(decision_reviews.c[name] for name in row))
+            .where(decision_reviews.c.decision_id == decision_id)
+            .order_by(decision_reviews.c.id.desc())
+        )
+        with self._db.write() as connection:
+            last = connection.execute(latest).first()
+            if last is None or last._asdict() != row:  # a double click counts once
+                insert = decision_reviews.insert().values(decision_id=decision_id, at=now(), **row)
+                connection.execute(insert)
+        return self.get(decision_id)
+
+    def purge(self, before: datetime) -> int:
+        with self._db.write() as connection:
+            return connection.execute(decisions.delete().where(decisions.c.at < before)).rowcount
+
+    def erase_user(self, user: str) -> int:
+        """Their decisions go. Their reviews of other people's stay, without their name or words."""
+        theirs = decision_reviews.update().where(decision_reviews.c.user_id == user)
+        with self._db.write() as connection:
+            gone = connection.execute(decisions.delete().where(decisions.c.user_id == user))
+            blanked = connection.execute(theirs.values(user_id=ERASED, reason=""))
+            return gone.rowcount + blanked.rowcount
+
+    def _select(self, query: "sa.Select[Any]") -> list[Record]:
+        with self._db.read() as connection:
+            rows = connection.execute(query).all()
+            reviews: dict[str, list[Review]] = {row.id: [] for row in rows}
+            theirs = sa.select(decision_reviews).where(decision_reviews.c.decision_id.in_(reviews))
+            for each in connection.execute(theirs.order_by(decision_reviews.c.id)):
+                review = Review(each.at, each.user_id, each.decision, each.reason)
+                reviews[each.decision_id].append(review)
+        return [
+            Record(
+                id=row.id,
+                at=row.at,
+                user=row.user_id,
+                conversation=row.conversation,
+                kind=row.kind,
+                inputs=json.loads(row.inputs),
+                model=row.model,
+                policy=Policy(approve_below=row.approve_below, decline_from=row.decline_from),
+                probability=row.probability,
+                decision=row.decision,
+                reasons=tuple(json.loads(row.reasons)),
+                reviews=tuple(reviews[row.id]),
+            )
+            for row in rows
+        ]

@@ -1,0 +1,1 @@
+"""The default model: its inputs, its scorecard and trees, and its card."""

@@ -1,0 +1,1 @@
+"""The lender's rules for approving, referring and declining."""

@@ -1,0 +1,1 @@
+"""Trains, validates, stores and promotes default models."""

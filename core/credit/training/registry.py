@@ -1,0 +1,111 @@
+"""Every model ever trained, and a log of which one served each book.
+
+A version's folder holds all that scoring needs, so old decisions replay after the book has gone.
+"""
+
+import zipfile
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from core.credit.model.card import ModelCard
+from core.credit.tables import model_events
+from core.errors import InputError, UnavailableError
+from core.storage.generations import GenerationKind
+from core.storage.home import Home
+from core.storage.schema import now
+
+if TYPE_CHECKING:
+    from core.credit.application.reader import Reader
+    from core.credit.model.default_model import DefaultModel
+    from core.credit.training.bands import Reference
+
+MODELS = GenerationKind("model", format=1, keep=None)
+_LATEST = sa.select(model_events).order_by(model_events.c.id.desc()).limit(1)
+_LATEST_FOR = _LATEST.where(model_events.c.book == sa.bindparam("book"))
+DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A choice of model for a book."""
+
+    book: str
+    generation: str | None
+    """None when the book cannot support a model."""
+    account: str
+    """Why, in a sentence."""
+
+
+@dataclass(frozen=True)
+class Version:
+    generation: str
+    folder: Path
+    card: ModelCard
+    model: "DefaultModel"
+    reader: "Reader"
+    reference: "Reference"
+
+
+class Registry:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self.open = lru_cache(maxsize=4)(self._open)
+
+    def standing(self, book: str | None = None) -> Standing | None:
+        """The latest choice for that book, or for any."""
+        with self._home.db.read() as connection:
+            row = connection.execute(_LATEST_FOR if book else _LATEST, {"book": book}).first()
+        return Standing(row.book, row.generation, row.account) if row else None
+
+    def record(self, standing: Standing) -> Standing:
+        with self._home.db.write() as connection:
+            connection.execute(model_events.insert().values(at=now(), **vars(standing)))
+        return standing
+
+    def cards(self) -> dict[str, ModelCard]:
+        """By generation, oldest first."""
+        stored = self._home.generations.history(MODELS)
+        return {each.name: ModelCard.model_validate(each.meta) for each in stored}
+
+    def next_version(self) -> str:
+        """Counted from the log too, so that a lost folder's number is not given out again."""
+        count = sa.select(sa.func.count(model_events.c.generation.distinct()))
+        with self._home.db.read() as connection:
+            served = connection.scalar(count) or 0
+        numbers = [int(card.version[1:]) for card in self.cards().values()]
+        return f"v{max([served, *numbers]) + 1}"
+
+    def find(self, version: str) -> str:
+        generations = {card.version: name for name, card in self.cards().items()}
+        if name := generations.get(f"v{version.lower().removeprefix('v')}"):
+            return name
+        raise InputError(
+            f"There is no model {version}. Stored: {', '.join(generations) or 'none'}."
+        )
+
+    def ever_served(self) -> set[str]:
+        with self._home.db.read() as connection:
+            return set(connection.scalars(sa.select(model_events.c.generation).distinct())) - {None}
+
+    def _open(self, generation: str) -> Version:
+        from core.credit.application.reader import Reader
+        from core.credit.model.default_model import DefaultModel
+        from core.credit.training.bands import Reference
+
+        stored = self._home.generations.get(MODELS, generation)
+        card = ModelCard.model_validate(stored.meta)
+        try:
+            model, reference = (
+                DefaultModel.load(stored.path / "served"),
+                Reference.load(stored.path),
+            )
+        except DAMAGE as error:
+            raise UnavailableError(
+                f"Model {card.version} is damaged. Run `munshi model train`, or restore a backup."
+            ) from error
+        reader = Reader(model, card.book.currency)
+        return Version(generation, stored.path, card, model, reader, reference)

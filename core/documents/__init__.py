@@ -1,0 +1,1 @@
+"""Any file to pages, paragraphs or a table."""

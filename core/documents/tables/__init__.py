@@ -1,0 +1,1 @@
+"""CSV, Excel and Parquet files, packed or not, as a header and rows of text."""

@@ -1,0 +1,1 @@
+"""Indian law: citations, statutes and judgments."""

@@ -1,0 +1,1 @@
+"""What one judgment says: its orders, its disposition and its brief."""

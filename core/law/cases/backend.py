@@ -1,0 +1,184 @@
+"""The library of judgments. Its heavier parts are imported on first use."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import sqlalchemy as sa
+
+from core.answer import Answer
+from core.context import WORKSPACE, Context
+from core.datasets.loadable import DataStatus, LoadReport, Origin, Progress, no_progress
+from core.law.cases.judgment import Judgment
+from core.law.cases.provisions import Twins, no_twins, with_twins
+from core.law.cases.search.names import find_cases
+from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
+from core.law.cases.storage.entry import contents
+from core.law.cases.storage.tables import judgments, stale_vectors
+from core.query import CaseQuery, Role
+from core.storage.home import Home
+
+if TYPE_CHECKING:
+    from core.law.cases.graph import Triple
+    from core.law.cases.index.views import Views
+    from core.law.cases.indexer import CaseIndexer
+    from core.law.cases.uploads import Uploads
+
+
+class Cases:
+    def __init__(self, home: Home, *, twins: Twins = no_twins) -> None:
+        self._home = home
+        self._twins = twins
+        self._catalogue = Catalogue(home.db)
+
+    @cached_property
+    def views(self) -> "Views":
+        from core.law.cases.index.views import Views
+
+        return Views(self._catalogue, self._home.generations)
+
+    @cached_property
+    def upkeep(self) -> "CaseIndexer":
+        from core.law.cases.indexer import CaseIndexer
+
+        return CaseIndexer(self._home, self._catalogue)
+
+    @cached_property
+    def uploads(self) -> "Uploads":
+        from core.law.cases.uploads import Uploads
+
+        return Uploads(self._catalogue, self.upkeep, self.views)
+
+    def holding(self) -> DataStatus:
+        """From SQL alone, so a change of vector store shows only once `index` has run."""
+        entries = self._catalogue.visible([WORKSPACE])
+        origins: tuple[Origin, ...] = ("own", "public", "sample")
+        origin = next((o for o in origins if any(e.origin == o for e in entries)), None)
+        if origin is None:
+            return DataStatus()
+        return DataStatus(
+            origin=origin,
+            summary=contents(entries),
+            loaded_at=max(entry.added_at for entry in entries).isoformat(timespec="seconds"),
+            indexed=not self._behind(),
+        )
+
+    def load_sample(self) -> None:
+        from core.law.cases.sample import sample_judgments
+
+        if self.holding().origin == "empty":
+            self.upkeep.writer.shelve(sample_judgments(), "sample")
+
+    def load_pack(self, progress: Progress = no_progress) -> LoadReport:
+        from core.law.cases.reading.pack import CREDIT, pack_judgments
+        from core.law.cases.storage.loading import Load
+
+        read = pack_judgments(self._home.packs, progress)
+        load = Load(self._catalogue, self.upkeep.writer, "public")
+        load.take(read)
+        retrying(self.views.open)
+        return LoadReport(lines=(*load.report().lines, f"Credit: {CREDIT}."))
+
+    def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
+        from core.law.cases.storage.loading import Load
+
+        report = Load(self._catalogue, self.upkeep.writer, "own").files(paths, progress)
+        retrying(self.views.open)
+        return report
+
+    def index(self, progress: Progress = no_progress) -> None:
+        retrying(self.views.open)
+        self.upkeep.catch_up(progress)
+
+    def answer(self, query: CaseQuery, context: Context) -> Answer:
+        from core.law.cases.answers import dispatch
+        from core.law.cases.answers.common import CaseLibrary
+
+        def attempt() -> Answer:
+            view = self.views.open(context.scopes)
+            name = query.case_id or query.case_name
+            found = find_cases(name, view.entries, parties=not query.case_id) if name else []
+            if len(found) == 1 and view.entries[view.places[found[0]]].labelled_by == "nobody":
+                self.upkeep.label(view.entries[view.places[found[0]]])
+                raise ChangedError
+            desk = CaseLibrary(self._home, self._catalogue, view, self._twins, context)
+            named = [view.entries[view.places[case_id]] for case_id in found]
+            return dispatch.answer(desk, cast("dispatch.AnyCaseQuery", query), named)
+
+        return retrying(attempt)
+
+    def find(self, name: str, context: Context) -> list[str]:
+        return find_cases(name, self._catalogue.visible(context.scopes))
+
+    def judgment(self, case_id: str, context: Context) -> Judgment:
+        def read() -> Judgment:
+            entry = self._catalogue.require(case_id, context.scopes)
+            if entry.labelled_by == "nobody":
+                self.upkeep.label(entry)
+                raise ChangedError
+            return self._catalogue.judgment(entry)
+
+        return retrying(read)
+
+    def correct_role(self, case_id: str, position: int, role: Role, context: Context) -> Judgment:
+        """Anybody who can see a judgment may correct it. Returns it as it now stands."""
+        retrying(
+            lambda: self.upkeep.correct(
+                self._catalogue.require(case_id, context.scopes), position, role
+            )
+        )
+        return self.judgment(case_id, context)
+
+    def count_citing(self, act: str | None, section: str, context: Context) -> int:
+        return len(self._catalogue.citing(with_twins((act, section), self._twins), context.scopes))
+
+    def examples(self, context: Context) -> tuple[str, ...]:
+        entries = self._catalogue.visible(context.scopes)
+        # An id with spaces or punctuation is hard to type, and to read in a question.
+        fit = [e for e in entries if e.has("Facts") and re.fullmatch(r"[\w-]*\d[\w-]*", e.case_id)]
+        if not fit:
+            return ("Find judgments on limitation",) if entries else ()
+        case_id = max(fit, key=lambda entry: entry.date or "").case_id
+        return (
+            f"Brief me on {case_id}",
+            f"Cases similar to {case_id}",
+            f"What is the likely outcome of {case_id}?",
+        )
+
+    def uploader(self, case_id: str) -> str | None:
+        found = self._catalogue.entries(judgments.c.case_id == case_id)
+        return found[0].uploader if found else None
+
+    def recent_uploads(self, user: str, limit: int) -> list[str]:
+        theirs = self._catalogue.entries(judgments.c.uploader == user)
+        return [
+            f"{entry.title} · {entry.case_id} · {entry.added_at:%d %b %Y} · "
+            f"{'only where it was shared' if entry.private else 'published'}"
+            for entry in sorted(theirs, key=lambda entry: entry.added_at, reverse=True)[:limit]
+        ]
+
+    def erase_user(self, user: str) -> int:
+        """Delete everything they uploaded, published or not."""
+        theirs = self._catalogue.entries(judgments.c.uploader == user)
+        for entry in theirs:
+            self.uploads.delete(entry.case_id, Context(user=user, conversation=entry.scope))
+        return len(theirs)
+
+    def triples(self) -> Iterator["Triple"]:
+        from core.law.cases.graph import triples
+
+        return triples(retrying(self.views.open))
+
+    def graph_version(self) -> str:
+        return self._catalogue.versions([WORKSPACE]).get(WORKSPACE, "")
+
+    def _behind(self) -> bool:
+        encoder = self._home.search.encoder
+        behind = judgments.c.labelled_by == "nobody"
+        if encoder.model.name != "none":
+            behind |= judgments.c.store.is_(None) | (judgments.c.encoder != encoder.fingerprint)
+        waiting = sa.exists().where(behind) | sa.select(stale_vectors).exists()
+        with self._home.db.read() as connection:
+            return bool(connection.scalar(sa.select(waiting)))

@@ -1,0 +1,23 @@
+"""The word lists that searching, naming and briefing cases rely on, and a plural."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from core.text.data_files import data_file
+
+WordList = Literal["party_filler", "common_parties", "states", "question_filler"]
+
+
+@cache
+def words(name: WordList) -> frozenset[str]:
+    return frozenset(data_file(__file__, "wording")[name].split())
+
+
+def sounds_like(cue: Literal["own_voice", "order", "quotation"], sentence: str) -> bool:
+    return re.search(data_file(__file__, "wording")["brief"][cue], sentence.lower()) is not None
+
+
+def full_stop(text: str) -> str:
+    """Many a title ends in one already: "& Ors."."""
+    return text if text.endswith(".") else f"{text}."

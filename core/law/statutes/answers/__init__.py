@@ -1,0 +1,1 @@
+"""From ranked provisions to an Answer: the headline and the quotations."""

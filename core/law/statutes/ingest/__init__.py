@@ -1,0 +1,1 @@
+"""From files to stored Acts: reading, naming, checking and linking them."""

@@ -1,0 +1,73 @@
+"""The code and title of the Act in a file."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from core.law.citations import CitationFinder, act_codes, act_name, find_acts
+from core.law.statutes.ingest.readers.draft import Draft
+
+_SHORT_TITLE = re.compile(
+    r"This (?:Act|Code|Sanhita|Adhiniyam|Ordinance) (?:may|shall) be (?:called|cited as) "
+    r"(.{5,200}?(?:, ?\d{4}|(?=, and\b|\.)))"
+)
+_A_LAW = re.compile(
+    r"(?i)\b(?:act|code|sanhita|adhiniyam|ordinance|rules|regulations|constitution)\b"
+)
+_SMALL_WORDS = {"the", "of", "and", "for", "to", "in", "on", "from", "by", "at", "with", "or"}
+
+
+def identify(draft: Draft, path: Path, taken: Mapping[str, str]) -> tuple[str, str]:
+    """`taken` has the titles of the loaded Acts by code, so that an Act keeps the code it got."""
+    finder = CitationFinder(taken)
+    stated = draft.name if _A_LAW.search(draft.name) else ""
+    written = draft.name if finder.code_of(_titled(draft.name)) else _short_title(draft) or stated
+    written = written or _from_file_name(path, draft.name, finder)
+    name = _titled(written)
+    code = finder.code_of(name)
+    if code in act_codes():
+        return code, act_name(code)
+    if code and _same_law(name, taken[code], code):
+        return code, taken[code]
+    return _new_code(name, taken), name
+
+
+def _short_title(draft: Draft) -> str:
+    found = (_SHORT_TITLE.search(section.text) for section in draft.sections[:3])
+    return next((match[1] for match in found if match), "")
+
+
+def _from_file_name(path: Path, otherwise: str, finder: CitationFinder) -> str:
+    name = re.sub(r"(?i)\bpart \d+$", "", re.sub(r"[\W_]+", " ", path.stem)).strip()
+    name = name or re.sub(r"[\W_]+", " ", path.resolve().parent.name)
+    if _A_LAW.search(name) or finder.code_of(name):
+        return name
+    mentions = find_acts(name)  # "ipc sections"
+    return mentions[0].act if len(mentions) == 1 else otherwise or name
+
+
+def _titled(name: str) -> str:
+    name = re.sub(r"(?i)^the\s+|\s*[\[(](?:act )?(?:no\.? )?\d+ of \d{4}[)\]]$", "", name[:250])
+    name = re.sub(r",? ?\b(1[89]\d\d|20\d\d)$", r", \1", " ".join(name.split()).strip(" ."))
+    if (name.isupper() or name.islower()) and " " in name:
+        name = re.sub(r"[^\W\d][\w'’]*", lambda word: word[0].capitalize(), name)
+    words = [w.lower() if w.lower() in _SMALL_WORDS else w for w in name.split()]
+    return " ".join(words).strip(", ") or "Unnamed Act"
+
+
+def _same_law(name: str, title: str, code: str) -> bool:
+    """A question may shorten an Act's name, but a file that replaces the Act must match it."""
+    given, known = (re.findall(r"\w+", each.lower()) for each in (name, title))
+    return name.lower() == code.lower() or given in (known, known[:-1])
+
+
+def _new_code(name: str, taken: Mapping[str, str]) -> str:
+    words = [w for w in re.findall(r"[A-Za-z][A-Za-z'’]*", name) if w.lower() not in _SMALL_WORDS]
+    initials = "".join(word[0] for word in words) if len(words) > 1 else "".join(words)
+    stem = re.sub(r"[^A-Z]", "", initials.upper())[:10] or "ACT"
+    year = re.search(r"\d{4}$", name)
+    used = {code.upper() for code in (*taken, *act_codes())}
+    if find_acts(stem):
+        used.add(stem)  # another acronym of a known Act
+    candidates = (stem, stem + (year[0] if year else ""), *(f"{stem}{n}" for n in range(2, 10**4)))
+    return next(code for code in candidates if code not in used)

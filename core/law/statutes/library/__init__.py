@@ -1,0 +1,1 @@
+"""The loaded Acts, in SQL and in memory."""

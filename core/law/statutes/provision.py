@@ -1,0 +1,115 @@
+"""Acts, their provisions and the links between them, as values."""
+
+from typing import Literal, NamedTuple
+
+from core.law.citations import label
+from core.value import Value
+
+
+class Key(NamedTuple):
+    act: str
+    section: str
+
+
+class Act(Value):
+    code: str
+    name: str
+    source: str
+    """Where the text came from, in words: "India Code", or a file's name."""
+    url: str | None = None
+    as_of: str = ""
+    """The date of the text, worded to follow "as of": "May 2026", "its enactment on…"."""
+    in_force: bool = True
+    replaced_by: str | None = None
+    """The code of the Act that took its place."""
+    replaces: str | None = None
+    replaced_on: str | None = None
+    """The day of that change, on both Acts: "1 July 2024"."""
+    own: bool = False
+    """Loaded from the user's files, and so not replaced by the public pack."""
+    provisions: int = 0
+    complete: bool = True
+    """False for a selection, where a missing number may well exist."""
+    gaps: tuple[str, ...] = ()
+    """Numbers that the loaded copy skips. They may exist, so do not say that they do not."""
+
+
+class Provision(Value):
+    act: str
+    section: str
+    """ "138", "498A", "Order 37 Rule 2", "Article 62" of a Schedule, "First Schedule"."""
+    title: str
+    text: str
+    """One line for each sub-section, clause, proviso, Explanation and Illustration."""
+    chapter: str | None = None
+    source: str = ""
+    as_of: str = ""
+    in_force: bool = True
+    """False when its Act was replaced, or when it was itself repealed."""
+    repealed: bool = False
+    """This provision was repealed or omitted. Its text is only the note that says so."""
+    abridged: bool = False
+    summary: bool = False
+    """The text is Munshi's own summary, and must never be quoted as the law."""
+    damage: str | None = None
+    """What is known to be wrong with the loaded copy."""
+    amended_by_states: bool = False
+    note: str | None = None
+    """What else the text does not tell: that it was struck down, or is not yet in force."""
+
+    @property
+    def key(self) -> Key:
+        return Key(self.act, self.section)
+
+    @property
+    def id(self) -> str:
+        return f"{self.act}_{self.section.replace(' ', '_')}"
+
+    @property
+    def label(self) -> str:
+        return label(self.act, self.section)
+
+    @property
+    def damaged(self) -> bool:
+        return self.damage is not None
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What a reader must be told whenever this text is shown."""
+        cautions = []
+        if self.summary:
+            cautions.append(f"{self.label} is shown as a summary, not in the words of the Act.")
+        if self.abridged:
+            cautions.append(f"The loaded copy of {self.label} is abridged. Check it before citing.")
+        if self.damage:
+            cautions.append(f"The loaded copy of {self.label} is damaged: {self.damage}.")
+        if self.note:
+            cautions.append(f"{self.label}: {self.note}")
+        if self.amended_by_states:
+            cautions.append(f"Some States have amended {self.label}. This is the central text.")
+        return tuple(cautions)
+
+
+class Correspondence(Value):
+    """The provision that replaced another, or that the other replaced. It may not be loaded."""
+
+    act: str
+    section: str
+    subsection: str | None = None
+    """The part of this twin that corresponds, if only a part does: "(4)" for IPC 420 in BNS 318."""
+    inferred: bool = False
+    """Found by comparing the texts, and not listed in a published table."""
+
+    @property
+    def key(self) -> Key:
+        return Key(self.act, self.section)
+
+
+class Link(NamedTuple):
+    """`source` replaces `target`, or refers to it. A published table's row is kept as `listed`."""
+
+    kind: Literal["replaces", "refers", "listed"]
+    source: Key
+    target: Key
+    source_part: str | None = None
+    inferred: bool = False

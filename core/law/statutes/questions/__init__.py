@@ -1,0 +1,1 @@
+"""What a statute question asks: its citations, Acts and intent."""

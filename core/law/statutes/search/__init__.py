@@ -1,0 +1,1 @@
+"""Indexes the provisions, and ranks them for a question."""

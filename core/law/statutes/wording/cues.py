@@ -1,0 +1,49 @@
+"""How Acts word a definition, a punishment and a period, and how a question asks for them."""
+
+import re
+
+from core.law.statutes import wording
+from core.retrieval.keywords import stems
+
+_TABLE = wording.table("cues")
+_PATTERNS = {
+    name: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+    for name, pattern in _TABLE["patterns"].items()
+}
+DEFINITION = _PATTERNS["definition"]
+PUNISHMENT = _PATTERNS["punishment"]
+PERIOD = _PATTERNS["period"]
+ASKS_PUNISHMENT = _PATTERNS["asks_punishment"]
+AMOUNT = _PATTERNS["amount"]
+ASKS_AMOUNT = _PATTERNS["asks_amount"]
+FORMAL_TITLE = _PATTERNS["formal_title"]
+_QUOTED_TERM = _PATTERNS["quoted_term"]
+_KIND_OF = re.compile(r"(?i)^(?:contract|doctrine|right) of ")
+FAINT = frozenset(stems(_TABLE["faint"]))
+_FILLER = frozenset(stems(_TABLE["filler"])) | FAINT
+
+
+def topic_stems(text: str) -> list[str]:
+    """Without the words that only frame a question: "explain", "meaning", "section"."""
+    return [stem for stem in stems(text) if stem not in _FILLER]
+
+
+def term_key(words: str) -> str:
+    return " ".join(topic_stems(words))
+
+
+def quoted_terms(line: str) -> set[str]:
+    found = _QUOTED_TERM.finditer(line)
+    return {term_key(match["term"] or match["bare"]) for match in found} - {""}
+
+
+def headwords(phrase: str) -> set[str]:
+    """What a description opens by naming: "Pledge or pawn: …", "Contract of guarantee: …"."""
+    head, colon, _ = phrase.partition(":")
+    names = re.split(r", | or | and ", head) if colon else []
+    return {term_key(form) for name in names for form in (name, _KIND_OF.sub("", name))} - {""}
+
+
+def defined_terms(title: str, text: str) -> set[str]:
+    """What a provision can be said to define: its title, and the terms in quotation marks."""
+    return ({term_key(title)} | quoted_terms(text)) - {""}

@@ -1,0 +1,1 @@
+"""Rankings and significance tests over a query's rows."""

@@ -1,0 +1,80 @@
+"""The public pack: Lending Club's loans of 2007 to 2011, from R data files."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import rdata
+
+from core.datasets.loadable import Progress
+from core.loans.model.book import Provenance
+
+PUBLIC = Provenance(
+    origin="public", title="Lending Club public data (United States, US dollars)", currency="USD"
+)
+_FORMAT = 1
+_TEXT = ("grade", "sub_grade", "home_ownership", "verification_status", "purpose", "addr_state")
+_FRACTIONS = ("int_rate", "revol_util")
+_DAY_COUNTS = ("issue_d", "earliest_cr_line", "last_pymnt_d")
+_NUMBERS = (
+    "loan_amnt", "funded_amnt", "term", "installment", "annual_inc", "dti", "delinq_2yrs",
+    "inq_last_6mths", "mths_since_last_delinq", "mths_since_last_record", "open_acc", "pub_rec",
+    "pub_rec_bankruptcies", "revol_bal", "total_acc", "total_pymnt", "total_rec_prncp",
+    "recoveries",
+)  # fmt: skip
+_OFF_POLICY = "Does not meet the credit policy. Status:"
+
+
+def public_loans(paths: Sequence[Path], cache: Path, progress: Progress) -> pd.DataFrame:
+    """The files are pinned by hash, so their layout is known and nothing has to be detected."""
+    years: list[pd.DataFrame] = []
+    for path in paths:
+        progress("Reading the loans pack", len(years), len(paths))
+        years.append(_cached_year(path, cache))
+    progress("Reading the loans pack", len(paths), len(paths))
+    return pd.concat(years, ignore_index=True)
+
+
+def _cached_year(path: Path, cache: Path) -> pd.DataFrame:
+    """Parsing R's format is the slow part of a pull, so an interrupted one keeps what it has."""
+    kept = cache / f"{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}-{_FORMAT}.parquet"
+    with suppress(OSError, ValueError):
+        return pd.read_parquet(kept)
+    loans = _tidy(_read_rda(path))
+    cache.mkdir(parents=True, exist_ok=True)
+    draft = kept.with_suffix(f".{os.getpid()}.part")
+    loans.to_parquet(draft)
+    draft.replace(kept)
+    return loans
+
+
+def _read_rda(path: Path) -> dict[str, pd.Series]:
+    """Only the columns that are kept get decoded. Borrowers' own words never are."""
+    frame = rdata.parser.parse_file(path).object.value[0]
+    converter = rdata.conversion.SimpleConverter(
+        default_encoding="latin1", force_default_encoding=True
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Missing constructor for R class")
+        names = converter.convert(frame.attributes)["names"]
+        return {
+            str(name): pd.Series(converter.convert(column))
+            for name, column in zip(names, frame.value, strict=True)
+            if name in (*_TEXT, *_NUMBERS, *_FRACTIONS, *_DAY_COUNTS, "emp_length", "loan_status")
+        }
+
+
+def _tidy(raw: dict[str, pd.Series]) -> pd.DataFrame:
+    loans: dict[str, pd.Series] = {}
+    loans |= {name: raw[name].astype("str").replace("", None) for name in _TEXT}
+    loans |= {name: pd.to_numeric(raw[name]).astype(float) for name in _NUMBERS}
+    loans |= {name: (raw[name].astype(float) * 100).round(6) for name in _FRACTIONS}
+    loans |= {name: pd.to_datetime(raw[name].astype(float), unit="D") for name in _DAY_COUNTS}
+    employed = raw["emp_length"].replace("< 1 year", "0").str.extract(r"(\d+)", expand=False)
+    loans["emp_length"] = pd.to_numeric(employed).astype(float)
+    loans["loan_status"] = raw["loan_status"].astype("str").str.removeprefix(_OFF_POLICY)
+    return pd.DataFrame(loans)

@@ -1,0 +1,1 @@
+"""What a loaded book holds: its columns, dimensions and measures."""

@@ -1,0 +1,1 @@
+"""What the Assistant is made of: the backends, the loading of their data, and help."""

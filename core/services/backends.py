@@ -1,0 +1,53 @@
+"""The backends of one home. Each is imported on first use, so that none pays for the others."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from core.datasets.loadable import Loadable, Pack
+from core.storage.home import Home
+
+if TYPE_CHECKING:
+    from core.credit.backend import Credit
+    from core.graph.backend import KnowledgeGraph
+    from core.law.cases.backend import Cases
+    from core.law.statutes.backend import Statutes
+    from core.loans.backend import Loans
+
+
+class Backends:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    @cached_property
+    def loans(self) -> "Loans":
+        from core.loans.backend import Loans
+
+        return Loans(self.home)
+
+    @cached_property
+    def credit(self) -> "Credit":
+        from core.credit.backend import Credit
+
+        return Credit(self.home, self.loans)
+
+    @cached_property
+    def statutes(self) -> "Statutes":
+        from core.law.statutes.backend import Statutes
+
+        return Statutes(self.home)
+
+    @cached_property
+    def cases(self) -> "Cases":
+        from core.law.cases.backend import Cases
+
+        return Cases(self.home, twins=lambda act, section: self.statutes.twins(act, section))
+
+    @cached_property
+    def graph(self) -> "KnowledgeGraph":
+        from core.graph.backend import KnowledgeGraph
+
+        return KnowledgeGraph(self)
+
+    def holder(self, pack: Pack) -> Loadable:
+        holder: Loadable = getattr(self, pack)
+        return holder

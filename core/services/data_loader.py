@@ -1,0 +1,71 @@
+"""Getting data in: a public pack, the user's own files, or the sample when there is neither."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from core.datasets.loadable import LoadReport, Pack, Progress, no_progress
+from core.errors import InputError, UnavailableError
+from core.services.backends import Backends
+
+log = logging.getLogger(__name__)
+
+
+class DataLoader:
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
+        self._stocked: set[Pack] = set()
+
+    def pull(self, pack: Pack, progress: Progress = no_progress) -> LoadReport:
+        with self._backends.home.generations.lock(f"stock-{pack}"):
+            report = self._backends.holder(pack).load_pack(progress)
+        return LoadReport(lines=report.lines + self.derive(pack, progress))
+
+    def load(
+        self, pack: Pack, paths: Sequence[Path], progress: Progress = no_progress
+    ) -> LoadReport:
+        if missing := [str(path) for path in paths if not path.exists()]:
+            raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        with self._backends.home.generations.lock(f"stock-{pack}"):
+            report = self._backends.holder(pack).load(paths, progress)
+        return LoadReport(lines=report.lines + self.derive(pack, progress))
+
+    def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:
+        """Build what follows from a pack's data, and say what there is to say about it."""
+        try:
+            with self._backends.home.generations.lock(f"derive-{pack}"):
+                self._backends.holder(pack).index(progress)
+        except UnavailableError as error:
+            return (f"Stored, but not fully indexed. {error} Run `munshi index` to finish.",)
+        return self._backends.credit.follow_book(progress).lines if pack == "loans" else ()
+
+    def ensure(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """Give an empty part something to answer from."""
+        if pack in self._stocked:
+            return
+        if self._backends.holder(pack).holding().origin == "empty":
+            self.stock(pack, progress)
+        self._stocked.add(pack)
+
+    def ensure_unless_loading(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """For callers that must not wait for somebody else's load."""
+        if pack not in self._stocked:
+            lock = self._backends.home.generations.lock(f"stock-{pack}", wait=False)
+            with suppress(TimeoutError), lock:
+                self.ensure(pack, progress)
+
+    def stock(self, pack: Pack, progress: Progress = no_progress) -> None:
+        """Unless real data is loaded: the public pack if it can be had, else the sample."""
+        holder = self._backends.holder(pack)
+        with self._backends.home.generations.lock(f"stock-{pack}"):
+            origin = holder.holding().origin
+            if origin not in ("empty", "sample"):
+                return
+            try:
+                holder.load_pack(progress)
+            except UnavailableError as error:
+                log.warning("The built-in %s sample serves. %s", pack, error)
+                if origin == "empty":
+                    holder.load_sample()
+                    self.derive(pack, progress)

@@ -1,0 +1,103 @@
+"""Answers that no backend gives: help, a refusal, and a question back."""
+
+from collections.abc import Callable, Iterable
+
+from core.answer import Answer, Step
+from core.context import Context
+from core.errors import MunshiError
+from core.query import HelpQuery, Query, Reading, UnknownQuery
+from core.routing.wording import put_into_words
+from core.services.backends import Backends
+
+Reader = Callable[[str], Query | None]
+ABOUT = (
+    "I answer questions about the loan book, score applications, quote Indian statutes "
+    "and search judgments."
+)
+_HINTS = (
+    "Follow up in the thread: “only in 2011”, “what if income were 120k”, “and the reasoning?”. "
+    "Drop a judgment to read it by role, or a CSV of applications to have it scored."
+)
+
+
+def examples(backends: Backends, context: Context) -> dict[str, tuple[str, ...]]:
+    """Questions that work on the loaded data, by heading. A part that is away is left out."""
+    sources: dict[str, Callable[[], tuple[str, ...]]] = {
+        "Loan book": lambda: backends.loans.examples(),
+        "Credit decisions": lambda: backends.credit.examples(),
+        "Statutes": lambda: backends.statutes.examples(),
+        "Judgments": lambda: backends.cases.examples(context),
+    }
+    found = {}
+    for heading, source in sources.items():
+        try:
+            found[heading] = source()
+        except MunshiError:
+            continue
+    return {heading: questions for heading, questions in found.items() if questions}
+
+
+def help_answer(by_heading: dict[str, tuple[str, ...]], read: Reader) -> Answer:
+    listed = [
+        "\n".join([heading, *(f"  • {question}" for question in questions)])
+        for heading, questions in by_heading.items()
+    ]
+    return Answer(
+        query=HelpQuery(),
+        read_as="Help",
+        summary=f"{ABOUT} Ask in plain words, for example:",
+        detail="\n".join(listed),
+        notes=(_HINTS,),
+        source="Munshi gives neither legal advice nor a lending decision.",
+        steps=_steps((questions[0] for questions in by_heading.values()), read),
+    )
+
+
+def decline(query: UnknownQuery, read: Reader) -> Answer:
+    steps = _steps(query.suggestions, read)
+    nearest = "\n".join(f"  • {step.label}" for step in steps)
+    return Answer(
+        query=query,
+        status="unsupported",
+        read_as="Not something I can answer",
+        summary=query.reason or f"I don't know how to answer that. {ABOUT}",
+        detail=f"The nearest questions that work:\n{nearest}" if steps else "",
+        steps=(*steps, Step(label="What can I ask?", query=HelpQuery())),
+        items=tuple(step.query for step in steps),
+    )
+
+
+def explain_unsupported(query: Query) -> Answer:
+    rest = query.but(unsupported=())
+    words = ", ".join(f"“{words}”" for words in query.unsupported)
+    them = "it" if len(query.unsupported) == 1 else "them"
+    return Answer(
+        query=query,
+        status="unsupported",
+        read_as=f"Read as: {put_into_words(rest)} · not understood: {words}",
+        summary=(
+            f"I can't honour {words}: I found nothing in the loaded data that matches {them}, "
+            f"and an answer without {them} would be to a different question."
+        ),
+        steps=(Step(label=f"Answer without {them}", query=rest),),
+        items=(rest,),
+    )
+
+
+def ask_which(reading: Reading) -> Answer:
+    options = (reading.query, *reading.rivals)
+    steps = tuple(Step(label=put_into_words(option), query=option) for option in options)
+    return Answer(
+        query=reading.query,
+        status="needs_input",
+        read_as=f"{len(options)} possible readings",
+        summary="That can be read in more than one way. Which do you mean?",
+        detail="\n".join(f"{n}. {step.label}" for n, step in enumerate(steps, start=1)),
+        steps=steps,
+        items=options,
+    )
+
+
+def _steps(questions: Iterable[str], read: Reader) -> tuple[Step, ...]:
+    read_back = ((question, read(question)) for question in questions)
+    return tuple(Step(label=text, query=query) for text, query in read_back if query and query.area)

@@ -1,0 +1,1 @@
+"""Amounts, dates, words, bytes to text and data files: each written once."""

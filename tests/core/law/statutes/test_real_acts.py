@@ -1,0 +1,168 @@
+"""The readers, twins and summaries against the public pack and the test files beside it."""
+
+import re
+from contextlib import closing
+from difflib import SequenceMatcher
+
+import pytest
+
+from core.law.citations import act_codes
+from core.law.statutes.corpus import Corpus
+from core.law.statutes.ingest.equivalents import infer
+from core.law.statutes.ingest.summaries import sample_acts, sample_twins
+from core.law.statutes.ingest.text_overlap import likeness
+from core.settings import HomeSettings
+from core.storage.home import Home
+from tests.core.law.statutes.test_readers import read
+
+XML = "nyaayaIN/laws-of-india/consolidated"
+QUANTITY = re.compile(
+    r"\b((?:(?:one|three) hundred and )?[a-z]+(?:-[a-z]+)?) (day|month|year|per cent|lakh|crore)"
+)
+NUMBER = re.compile(r"one|two|three|four|five|six|seven|ten|twelve|teen|ty$")
+
+
+@pytest.fixture(scope="module")
+def corpus(shared_data, tmp_path_factory):
+    settings = HomeSettings(home=tmp_path_factory.mktemp("acts"), data_mirror=shared_data)
+    with closing(Home(settings)) as home:
+        corpus = Corpus(home)
+        corpus.load_pack()
+        yield corpus
+
+
+@pytest.fixture(scope="module")
+def pack(corpus):
+    return corpus.snapshot()
+
+
+@pytest.fixture(scope="module")
+def limitation_xml(shared_data):
+    return read(shared_data / XML / "The Limitation Act, 1963.xml")[1]
+
+
+def of(pack, act):
+    return [provision for provision in pack.provisions if provision.act == act]
+
+
+def quantities(text):
+    found = QUANTITY.findall(text.lower())
+    return {(number.replace("-", ""), unit) for number, unit in found if NUMBER.search(number)}
+
+
+def test_every_act_is_there_whole(pack):
+    assert tuple(pack.acts) == act_codes()
+    counts = {"IPC": 575, "BNS": 358, "BNSS": 531, "BSA": 170, "NIA": 155, "IBC": 282}
+    assert {code: pack.acts[code].provisions for code in counts} == counts
+    assert {code for code, act in pack.acts.items() if act.gaps} == {"CrPC", "IEA", "COI", "LA"}
+    assert all(pack.get(*key) for key in [("IBC", "54I"), ("COI", "239AA"), ("COI", "Preamble")])
+
+
+def test_no_text_holds_marks_footnotes_or_state_amendments(pack):
+    apparatus = re.compile(r"[\^*]|\d ?\[|(?:Subs|Ins)\. by|STATE AMEND|\[Vide|Footnotes|\nCHAPTER")
+    live = [provision for provision in pack.provisions if not provision.repealed]
+    assert [p.label for p in live if apparatus.search(f"{p.title}\n{p.text}")] == []
+    assert all(provision.title and provision.text for provision in live)
+
+
+def test_known_defects_are_marked(pack):
+    assert "text of BNSS s. 59" in pack.get("BNSS", "58").damage
+    assert not pack.get("BNSS", "59").damaged
+    assert "84" not in pack.get("CPA", "83").title
+    assert {p.act for p in pack.provisions if p.abridged} == {"CrPC", "IEA", "COI"}
+
+
+def test_the_gazette_agrees_with_the_markdown(pack, shared_data):
+    def letters(text):
+        return re.sub(r"\(\d+ of \d{4}\)|[^a-z0-9]", "", text.lower())
+
+    act, gazette = read(shared_data / "Jatin-Sharma-11/nayay-sahinta/250883_english_01042024.pdf")
+    assert (act.code, list(gazette)) == ("BNS", [str(number) for number in range(1, 359)])
+    for provision in of(pack, "BNS"):
+        printed = gazette[provision.section]
+        assert letters(printed.title) == letters(provision.title)
+        if letters(printed.text) != letters(provision.text) and not provision.damaged:
+            words = (re.findall(r"\w+", each.text.lower()) for each in (printed, provision))
+            assert SequenceMatcher(None, *words, autojunk=False).ratio() > 0.95, provision.label
+
+
+def test_the_civil_code_has_its_orders(shared_data):
+    act, provisions = read(shared_data / XML / "The Code Of Civil Procedure, 1908.xml")
+    assert act.code == "CPC"
+    assert len({number.split()[1] for number in provisions if "Order" in number}) >= 51
+    assert "summary suits" in provisions["Order 37 Rule 2"].title
+    assert provisions["Order 6 Rule 1"].title == "Pleading"
+    assert provisions["Order 6 Rule 1"].text.count("\n") == 0
+    assert not provisions["21"].damaged
+    assert {"17", "139"} <= set(act.gaps)
+
+
+def test_each_summarised_period_is_that_of_the_schedule(pack, limitation_xml):
+    assert sum(number.startswith("Article") for number in limitation_xml) == 137
+    summaries = [provision for provision in pack.provisions if provision.summary]
+    assert len(summaries) >= 40
+    for summary in summaries:
+        real = limitation_xml[summary.section].text
+        assert quantities(summary.text) == quantities(real) != set(), summary.label
+
+
+def test_every_period_and_amount_in_the_sample_is_in_the_real_text(pack):
+    borrowed = {("NIA", "142"): ("NIA", "138")}  # the fifteen days that it refers to
+    for summary in (provision for each in sample_acts() for provision in each.provisions):
+        keys = (summary.key, borrowed.get(summary.key, summary.key))
+        real = " ".join(pack.get(*key).text for key in keys)
+        assert quantities(summary.text) <= quantities(real), summary.label
+
+
+def test_the_samples_twins_are_in_the_published_tables(pack):
+    listed = {(link.source, link.target) for link in pack.links if link.kind == "listed"}
+    assert {(x.source, x.target) for x in sample_twins() if not x.inferred} <= listed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "inferred"),
+    [
+        (("IPC", "302"), ("BNS", "103"), False),
+        (("IPC", "420"), ("BNS", "318"), False),
+        (("IPC", "171I"), ("BNS", "177"), False),
+        (("IPC", "143"), ("BNS", "189"), True),
+        (("CrPC", "151"), ("BNSS", "170"), False),
+        (("CrPC", "265I"), ("BNSS", "297"), False),
+        (("CrPC", "41A"), ("BNSS", "35"), False),
+        (("IEA", "32"), ("BSA", "26"), True),
+        (("IEA", "114"), ("BSA", "119"), True),
+    ],
+)
+def test_twins_run_both_ways(pack, old, new, inferred):
+    assert [(twin.key, twin.inferred) for twin in pack.twins(*old)] == [(new, inferred)]
+    assert old in [twin.key for twin in pack.twins(*new)]
+
+
+def test_what_was_dropped_or_is_new_has_no_twin(pack):
+    for key in (("IPC", "377"), ("IPC", "497"), ("BNS", "111"), ("IEA", "166"), ("CrPC", "412R")):
+        assert pack.twins(*key) == ()
+
+
+@pytest.mark.parametrize(("new", "old"), [("BNS", "IPC"), ("BNSS", "CrPC")])
+def test_inference_finds_the_published_pairs(pack, new, old):
+    scores = likeness([p for p in of(pack, old) if not p.repealed], of(pack, new))
+    links = (x for x in pack.links if x.kind == "replaces" and not x.inferred)
+    table = {(x.target.section, x.source.section) for x in links if x.source.act == new}
+    found = set(infer(scores))
+    assert len(found & table) > 0.97 * len(found)
+    assert len(found & table) > 0.9 * len(table)
+
+
+def test_references_cross_acts(pack):
+    assert ("TPA", "69") in pack.references("SARFAESI", "13")
+    assert ("BNS", "81") in pack.references("BNSS", "219")
+    assert ("BNSS", "81") not in pack.references("BNSS", "219")
+
+
+def test_the_users_own_copy_outlives_a_pull_and_keeps_its_twins(corpus, pack, tmp_path):
+    own = tmp_path / "bns.csv"
+    own.write_text("section,text\n49,Abetment is punished.")
+    corpus.load([own])
+    assert [twin.key for twin in corpus.twins("BNS", "49")] == [("IPC", "109")]
+    assert "Kept your own copy of BNS." in corpus.load_pack().lines
+    assert (corpus.acts()["BNS"].provisions, corpus.holding().origin) == (1, "public")

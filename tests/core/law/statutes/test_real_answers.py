@@ -1,0 +1,75 @@
+"""The public Acts, searched by keywords: embedding them all is left to `munshi eval statutes`."""
+
+from contextlib import closing
+
+import pytest
+
+from benchmarks.statute_questions import FOLDER, read_questions
+from blocks.render import render
+from core.law.statutes.answers.excerpts import part_span
+from core.law.statutes.backend import Statutes
+from core.law.statutes.search.descriptions import descriptions
+from core.query import ProvisionQuery, StatuteQuery
+from core.settings import HomeSettings
+from core.storage.home import Home
+from tests.support.block_rules import faults, text_of
+
+
+@pytest.fixture(scope="module")
+def statutes(tmp_path_factory, shared_data):
+    settings = HomeSettings(home=tmp_path_factory.mktemp("public"), data_mirror=shared_data)
+    with closing(Home(settings)) as home:
+        loaded = Statutes(home)
+        loaded.load_pack()
+        yield loaded
+
+
+def assert_fits_slack(answer):
+    blocks = render(answer).blocks
+    assert faults(blocks) == []
+    assert "Shortened to fit" not in text_of(blocks), answer.query
+
+
+def test_every_description_points_at_a_real_provision_and_part(statutes):
+    snapshot = statutes.corpus.snapshot()
+    for description in descriptions():
+        provision = snapshot.get(*description.key)
+        assert provision and not provision.repealed, description.key
+        assert not description.part or part_span(provision.text, description.part), description
+
+
+def test_every_excerpt_is_verbatim_and_every_answer_fits(statutes):
+    snapshot = statutes.corpus.snapshot()
+    for row in read_questions(FOLDER / "statutes_dev.jsonl"):
+        for count in (None, 7, 20):
+            answer = statutes.answer(StatuteQuery(text=row.q, count=count))
+            assert_fits_slack(answer)
+            for source in answer.data.sources:
+                assert source.excerpt in snapshot.get(source.act, source.section).text
+
+
+def test_the_longest_provisions_fit(statutes):
+    for provision in sorted(statutes.corpus.provisions(), key=lambda p: -len(p.text))[:10]:
+        for view in ("full", "references"):
+            query = ProvisionQuery(act=provision.act, section=provision.section, view=view)
+            assert_fits_slack(statutes.answer(query))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("section 13(2) SARFAESI", "sixty days"),
+        ("define hypothecation", "hypothecation means"),
+        ("punishment for cheating", "seven years"),
+        ("time limit for a consumer complaint", "two years"),
+    ],
+)
+def test_the_excerpt_is_the_part_that_answers(statutes, text, words):
+    assert words in statutes.answer(StatuteQuery(text=text)).data.sources[0].excerpt
+
+
+def test_faulty_copies_and_inferred_twins_are_marked(statutes):
+    assert "damaged" in statutes.answer(StatuteQuery(text="section 58 BNSS")).text
+    answer = statutes.answer(StatuteQuery(text="section 65B Evidence Act"))
+    assert "abridged" in answer.text
+    assert "BSA s. 63 (inferred from the texts)" in answer.summary
