@@ -1,11 +1,26 @@
 """What was asked, as a typed value. Text, buttons, forms and schedules all become one of these."""
 
 import hashlib
+from datetime import date
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, model_validator
 
+from core.query.analyses import Analysis, Assumptions, Roll, Vintage
+from core.query.expressions import (
+    Condition,
+    Grouping,
+    Having,
+    Listing,
+    Measure,
+    Share,
+    all_of,
+    conjuncts,
+    key_of,
+)
+from core.query.expressions import Scalar as Scalar
+from core.query.released import FIRST_FORMAT, flat_reading, grouping_name, metric_name, upgraded
 from core.value import Value
 
 Route = Literal[
@@ -20,21 +35,7 @@ Route = Literal[
 ]
 Area = Literal["loans", "credit", "law"]
 Job = Literal["cohort", "predict", "law", "case"]
-Scalar = str | int | float
-Metric = Literal[
-    "default_rate",
-    "loan_count",
-    "avg_interest_rate",
-    "avg_loan_amount",
-    "avg_dti",
-    "avg_income",
-    "default_count",
-    "total_amount",
-    "share",
-    "weighted_default_rate",
-    "loss_rate",
-    "net_return",
-]
+Metric = str
 Intent = Literal[
     "definitional", "factual", "procedural", "comparative", "temporal", "exploratory", "unknown"
 ]
@@ -71,26 +72,56 @@ class BaseQuery(Value):
 
 
 class CohortQuery(BaseQuery):
+    """Any question about the book. Its parts are in `core.query.expressions`."""
+
     route = "cohort"
     area = "loans"
-    reading_keys = ("group_by", "filters", "ranges", "metric")
 
     kind: Literal["cohort"] = "cohort"
-    group_by: tuple[str, ...] = ()
-    filters: dict[str, tuple[Scalar, ...]] = {}
-    ranges: dict[str, tuple[int | float | None, int | float | None]] = {}
-    strict: dict[str, tuple[Literal["low", "high"], ...]] = {}
-    """The ends of `ranges` that are left out."""
-    metric: Metric | None = None
+    version: Literal[2] = 2
+    measures: tuple[Measure, ...] = ()
+    """With none, the book's usual one: its default rate if it has outcomes, or else a count."""
+    group_by: tuple[Grouping, ...] = ()
+    where: Condition | None = None
+    having: tuple[Having, ...] = ()
     order: Literal["highest", "lowest"] | None = None
+    order_by: Measure | None = None
+    """Left out, it is the first measure."""
     limit: int | None = None
-    analysis: Literal["table", "gap", "curve"] = "table"
-    """`gap` splits a difference into mix and rates; `curve` follows months on book."""
-    view: Literal["table", "query", "csv"] = "table"
+    limit_within: tuple[str, ...] = ()
+    """Keys of groupings: "top 3 purposes in each grade" is within `grade`."""
+    listing: Listing | None = None
+    as_of: date | None = None
+    """The reporting date, in a book of snapshots. Left out, it is the latest."""
+    since: date | None = None
+    """The opening date of a roll rate or of a change. Left out, it is the snapshot before."""
+    analysis: Analysis = "table"
+    roll: Roll | None = None
+    vintage: Vintage | None = None
+    assumptions: Assumptions | None = None
+    view: Literal["table", "query", "csv", "xlsx"] = "table"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, given: Any) -> Any:
+        is_old = isinstance(given, dict) and not FIRST_FORMAT.isdisjoint(given)
+        return upgraded(given) if is_old else given
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(key_of(grouping) for grouping in self.group_by)
 
     def reading(self) -> dict[str, Any]:
-        strict = {"strict": {key: list(ends) for key, ends in self.strict.items()}}
-        return super().reading() | (strict if self.strict else {})
+        first = self.measures[0] if self.measures else None
+        part = first.where if isinstance(first, Share) else None
+        reading = {
+            "group_by": [grouping_name(grouping) for grouping in self.group_by],
+            **flat_reading(conjuncts(all_of(self.where, part))),
+            "metric": metric_name(first) if first else None,
+        }
+        if len(self.measures) > 1:
+            reading["measures"] = [metric_name(measure) for measure in self.measures]
+        return reading
 
 
 class SparqlQuery(BaseQuery):
