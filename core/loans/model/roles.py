@@ -1,0 +1,42 @@
+"""The roles that a column can have in a loan book, as roles.toml lists them."""
+
+from functools import cache
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from core.loans.model.semantic import ColumnType, Timing, Unit
+from core.text.data_files import data_file
+from core.value import Value
+
+
+def phrases(listing: str) -> tuple[str, ...]:
+    """The items of a comma-separated list in a data file."""
+    return tuple(" ".join(phrase.split()) for phrase in listing.split(",") if phrase.strip())
+
+
+Phrases = Annotated[tuple[str, ...], BeforeValidator(phrases)]
+
+
+class Role(Value):
+    name: str
+    label: str
+    type: ColumnType = "number"
+    unit: Unit = "none"
+    kind: Timing = "fact"
+    words: Phrases = ()
+    """What people call it in a question."""
+    headings: tuple[Phrases, ...] = ()
+    """What files call it, in tiers. A heading of an earlier tier wins."""
+    reads: str | None = None
+    """How its cells are read, where the type and unit do not say."""
+    alias: str | None = None
+    """Its name in a mapping file of format 1 and in a credit model, where that differs."""
+    ordered: bool = False
+    internal: bool = False
+
+
+@cache
+def roles() -> dict[str, Role]:
+    """Every role, whether or not the loaded book has it."""
+    return {name: Role(name=name, **entry) for name, entry in data_file(__file__, "roles").items()}
