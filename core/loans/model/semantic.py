@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from core.value import Value
 
-type Cell = str | int | float
-type ColumnType = Literal["category", "number", "date", "flag", "id"]
-type Unit = Literal["money", "percent", "months", "years", "days", "count", "none"]
-type Timing = Literal["fact", "balance", "flow"]
+Cell = str | int | float
+ColumnType = Literal["category", "number", "date", "flag", "id"]
+Unit = Literal["money", "percent", "months", "years", "days", "count", "none"]
+Timing = Literal["fact", "balance", "flow"]
 """Fixed for the loan, true as on a reporting date, or of the month up to that date."""
 
 
@@ -110,7 +110,7 @@ class SemanticModel(Value):
         return self.by_name.get(name)
 
     def has(self, *roles: str) -> bool:
-        """Whether it has all these roles. A staff list's "grade" column has the name, not the role."""
+        """Whether it has all these roles. A staff list has a "grade" without that role."""
         return all(role in self.by_name and self.by_name[role].role == role for role in roles)
 
     def dimension(self, name: str) -> DerivedDimension | None:
