@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from core.routing.lexicon import Lexicon
-from core.routing.loans.spans import Span
-from core.routing.loans.tagging import tag
 from core.routing.phrases import words
+from core.routing.tagging.spans import Span
+from core.routing.tagging.tagger import tag
 from core.routing.tokens import tokenise
 
 CASE_ID = "caseid"

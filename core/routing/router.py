@@ -25,18 +25,18 @@ from core.query import (
 )
 from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.features import features
+from core.routing.followups.loans import follow_application, follow_cohort
+from core.routing.followups.pointers import pointed_at
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
-from core.routing.loans.followups import follow_application, follow_cohort
-from core.routing.loans.spans import holds
 from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
-from core.routing.pointers import pointed_at
 from core.routing.refusals import decline, no_such_column
 from core.routing.synonyms import RoutingSettings, Synonyms
+from core.routing.tagging.spans import holds
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, Verdict, judge
 
 _SPARQL = re.compile(
@@ -115,11 +115,11 @@ def _follow_up(
         case PredictQuery():
             return follow_application(message, verdict, last, awaiting_reply=memory.awaiting_reply)
         case StatuteQuery() | ProvisionQuery():
-            from core.routing.law.followups import follow_statute
+            from core.routing.followups.law import follow_statute
 
             return follow_statute(message, verdict, last, memory, find)
         case CaseSearchQuery() | SimilarCasesQuery() | CaseOutcomeQuery():
-            from core.routing.law.followups import follow_case
+            from core.routing.followups.law import follow_case
 
             return follow_case(message, verdict, last, memory, find)
     return None

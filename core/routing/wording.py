@@ -19,10 +19,10 @@ from core.query import (
     StatuteQuery,
     UnknownQuery,
 )
-from core.routing.loans.fields import field
 from core.routing.loans.pairs import COLUMNS
-from core.routing.loans.spans import whole
 from core.routing.phrases import vocabulary
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import whole
 
 _METRICS: dict[Metric | None, str] = {
     None: "Loans",

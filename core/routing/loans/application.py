@@ -8,8 +8,8 @@ from core.routing.loans.figures import Figures
 from core.routing.loans.leftovers import leftovers
 from core.routing.loans.pairs import COLUMNS, read_pairs
 from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
-from core.routing.loans.spans import Span, at, before, joined, muted
 from core.routing.message import ParsedMessage
+from core.routing.tagging.spans import Span, at, before, joined, muted
 
 _CHOICES = ("grade", "sub_grade", "term", "purpose", "home_ownership", "state", "verification")
 _NOTHING = PredictQuery.model_construct()

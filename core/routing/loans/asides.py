@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.routing.loans.spans import Span, at, holds, muted, says
 from core.routing.phrases import words
+from core.routing.tagging.spans import Span, at, holds, muted, says
 
 SLOTS = frozenset(
     (

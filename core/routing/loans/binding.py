@@ -6,8 +6,8 @@ choice over the whole message settles "income 200k loan 35k" and "38k income 12k
 
 from typing import NamedTuple
 
-from core.routing.loans.fields import field
-from core.routing.loans.spans import Quantity, Span, at
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import Quantity, Span, at
 
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
 _SEPARATORS = frozenset(":=-([—")

@@ -1,9 +1,9 @@
 """What a question about the book groups by."""
 
-from core.routing.loans.fields import field
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, before, holds, joined, muted, says, seek
 from core.routing.phrases import words
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import Span, after, at, before, holds, joined, muted, says, seek
 
 BROADER = {"sub_grade": "grade", "quarter": "year", "month": "year"}
 """A value may be labelled with its broader dimension: "grade B3"."""

@@ -4,14 +4,14 @@ from core.query import CohortQuery
 from core.routing.loans.breakdown import read_breakdown
 from core.routing.loans.comparison import read_comparison
 from core.routing.loans.conditions import read_conditions
-from core.routing.loans.fields import field
 from core.routing.loans.leftovers import leftovers
 from core.routing.loans.measures import read_metric, read_order
 from core.routing.loans.merging import Merge
 from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, before, holds, joined
 from core.routing.message import ParsedMessage
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import Span, after, at, before, holds, joined
 
 _NOTHING = CohortQuery.model_construct()
 

@@ -2,7 +2,7 @@
 
 from core.routing.loans.breakdown import BROADER
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, holds, says
+from core.routing.tagging.spans import Span, after, at, holds, says
 
 _SUPERLATIVES = ("most", "least", "worst", "best", "riskiest", "safest")
 

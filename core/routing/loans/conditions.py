@@ -3,12 +3,12 @@
 from core.query import CohortQuery
 from core.routing.lexicon import Lexicon
 from core.routing.loans.asides import mute_asides
-from core.routing.loans.fields import field
 from core.routing.loans.numbers import read_numbers
 from core.routing.loans.slots import Limits, Slots
-from core.routing.loans.spans import Quantity, Span, after, at, before, holds, joined, seek, whole
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, joined, seek, whole
 
 _DEFAULTED = ("charged off", "default", "written off", "npa")
 

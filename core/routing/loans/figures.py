@@ -2,9 +2,9 @@
 
 from core.query import PredictQuery
 from core.routing.loans.binding import bind, by_unit, lives_on
-from core.routing.loans.fields import COUNTS, field, in_units_of
-from core.routing.loans.spans import Quantity, Span, after, at, before, holds, says, whole
 from core.routing.phrases import words
+from core.routing.tagging.fields import COUNTS, field, in_units_of
+from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, says, whole
 
 _LONGEST_TERM_YEARS = 7
 _CONVERTED = {

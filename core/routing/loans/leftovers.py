@@ -17,8 +17,8 @@ from core.routing.loans.asides import (
     looks_like_a_verb,
     narrows,
 )
-from core.routing.loans.spans import Span, after, at, before, says
 from core.routing.phrases import words
+from core.routing.tagging.spans import Span, after, at, before, says
 
 _NEVER_SILENT = frozenset(
     ("condition", "quantity", "number", "month", "quarters", "onward", "vague", "shift")

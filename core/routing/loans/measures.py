@@ -3,10 +3,10 @@
 from typing import cast
 
 from core.query import Metric
-from core.routing.loans.fields import FIELDS, field
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, after, at, before, holds, says
 from core.routing.phrases import words
+from core.routing.tagging.fields import FIELDS, field
+from core.routing.tagging.spans import Span, after, at, before, holds, says
 
 _VERBS: dict[str, Metric] = {
     **dict.fromkeys(("earn", "earns", "earning", "make", "making"), "avg_income"),

@@ -6,9 +6,9 @@ from typing import Any
 
 from core.query import CohortQuery, Scalar
 from core.routing.lexicon import Lexicon
-from core.routing.loans.fields import field
 from core.routing.loans.slots import Slots
-from core.routing.loans.spans import Span, at, holds, says
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import Span, at, holds, says
 
 _TIMES = ("year", "quarter", "month")
 _FAMILIES = (_TIMES, ("grade", "sub_grade"))

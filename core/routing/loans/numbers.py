@@ -5,8 +5,8 @@ from dataclasses import replace
 from core.query import CohortQuery
 from core.routing.lexicon import Lexicon
 from core.routing.loans.binding import bind, by_unit, lives_on
-from core.routing.loans.fields import COUNTS, field, in_units_of
-from core.routing.loans.spans import Quantity, Span, after, at, before, joined, muted, whole
+from core.routing.tagging.fields import COUNTS, field, in_units_of
+from core.routing.tagging.spans import Quantity, Span, after, at, before, joined, muted, whole
 
 _MOST_ROWS = 100
 _ADULT = 18

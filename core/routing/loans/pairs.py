@@ -3,7 +3,7 @@
 import re
 
 from core.query import Scalar
-from core.routing.loans.spans import EDGE, Span, at, joined, whole
+from core.routing.tagging.spans import EDGE, Span, at, joined, whole
 
 COLUMNS = {"state": "addr_state", "verification": "verification_status"}
 """Where an application's field is not named as the book's dimension is."""

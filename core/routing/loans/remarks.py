@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from core.routing.loans.spans import Span
 from core.routing.message import ParsedMessage
+from core.routing.tagging.spans import Span
 
 MOST_NAMED = 8
 """Of remarks, and of unsupported words: more would not be read."""

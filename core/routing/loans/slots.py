@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.query import Metric, Scalar
-from core.routing.loans.spans import End
+from core.routing.tagging.spans import End
 
 
 @dataclass(slots=True)

@@ -4,13 +4,13 @@ import re
 from functools import partial
 
 from core.routing.lexicon import Lexicon
-from core.routing.loans.codes import quoted_value_at, state_at
-from core.routing.loans.dates import period_at, years_at
-from core.routing.loans.grades import grades_at
-from core.routing.loans.numerals import numeral_at
-from core.routing.loans.quantities import quantity_at, share_units
-from core.routing.loans.spans import Span, at, holds, joined, muted, rewritten, says
 from core.routing.phrases import words
+from core.routing.tagging.codes import quoted_value_at, state_at
+from core.routing.tagging.dates import period_at, years_at
+from core.routing.tagging.grades import grades_at
+from core.routing.tagging.numerals import numeral_at
+from core.routing.tagging.quantities import quantity_at, share_units
+from core.routing.tagging.spans import Span, at, holds, joined, muted, rewritten, says
 from core.routing.tokens import Token
 
 _DETERMINERS = frozenset(("a", "an", "the", "my", "our", "your", "this", "next", "tomorrow"))

@@ -1,9 +1,9 @@
 """Values that only their surroundings give away: state codes, and anything in quotes."""
 
 from core.routing.lexicon import Lexicon
-from core.routing.loans.fields import field
-from core.routing.loans.spans import EDGE, Span, at, joined
 from core.routing.phrases import vocabulary
+from core.routing.tagging.fields import field
+from core.routing.tagging.spans import EDGE, Span, at, joined
 
 _ALSO_WORDS = frozenset(("al", "co", "de", "la", "ma", "mo", "ms", "pa"))
 _GRAMMAR = frozenset(("in", "or", "me"))

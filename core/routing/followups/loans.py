@@ -5,10 +5,10 @@ from itertools import pairwise
 from core.query import CohortQuery, PredictQuery, Query
 from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
-from core.routing.loans.spans import Span, at, holds
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.refusals import no_such_column
+from core.routing.tagging.spans import Span, at, holds
 from core.routing.verdict import Verdict
 
 

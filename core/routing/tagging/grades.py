@@ -4,7 +4,7 @@ import re
 
 from core.query import Scalar
 from core.routing.lexicon import Lexicon
-from core.routing.loans.spans import EDGE, Span, at, holds, joined
+from core.routing.tagging.spans import EDGE, Span, at, holds, joined
 
 _GRADE = re.compile(r"[a-g][1-5]?")
 _AFTER_A_GRADE = frozenset(

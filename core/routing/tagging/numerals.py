@@ -1,6 +1,6 @@
 """Numbers in words: "fifteen", "twelve and a half", "two lakh fifty thousand"."""
 
-from core.routing.loans.spans import Quantity, Span, at, joined, whole
+from core.routing.tagging.spans import Quantity, Span, at, joined, whole
 
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"

@@ -1,6 +1,6 @@
 """Numbers with their scale, currency, unit, period and bounds: "over $1.2k a month"."""
 
-from core.routing.loans.spans import End, Quantity, Span, Unit, at, joined
+from core.routing.tagging.spans import End, Quantity, Span, Unit, at, joined
 
 _UNITS: dict[str, Unit] = {
     **dict.fromkeys(("year", "years", "yr", "yrs"), "years"),

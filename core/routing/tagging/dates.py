@@ -3,7 +3,7 @@
 from datetime import date
 
 from core.routing.lexicon import Lexicon
-from core.routing.loans.spans import Span, at, joined
+from core.routing.tagging.spans import Span, at, joined
 
 _PER_YEAR = {"year": 1, "quarter": 4, "month": 12}
 _EARLIEST = 2000

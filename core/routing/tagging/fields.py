@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.query import Metric
-from core.routing.loans.spans import Quantity, Unit
+from core.routing.tagging.spans import Quantity, Unit
 
 
 @dataclass(frozen=True)
