@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from core.documents.layout import Row
 from core.law.cases.judgment import Judgment, Sentence
 from core.law.cases.reading.heading import heading_length
 from core.law.cases.reading.metadata import read_metadata
 from core.law.cases.reading.paragraphs import body_sentences, heading_sentences
 from core.law.cases.reading.provisions import category_of, cited_provisions
-from core.law.cases.reading.rows import Row, without_stamps
+from core.law.cases.reading.stamps import without_stamps
 
 _FOOT_LINES = 12
 

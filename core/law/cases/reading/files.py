@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from core.documents import pdf
+from core.documents.layout import read_layout
 from core.errors import InputError
 from core.law.cases.judgment import Judgment
 from core.law.cases.reading.assembly import from_rows, from_sentences
 from core.law.cases.reading.build import build_documents, distinct
 from core.law.cases.reading.labelled import has_roles, line_sentences
 from core.law.cases.reading.plain import text_rows
-from core.law.cases.reading.prints import print_rows
 from core.law.cases.reading.word import word_text
 from core.text.decoding import decode_text
 
@@ -91,10 +91,10 @@ def _content(path: Path, name: str) -> bytes:
 
 def _from_pdf(path: Path, case_id: str, name: str) -> Judgment:
     pages = pdf.read_pages(path, name=name, max_pages=MAX_PAGES)
-    rows, margins = print_rows(pages)
-    _check_size("\n".join(row.text for row in rows), name)
+    layout = read_layout(pages)
+    _check_size("\n".join(row.text for row in layout.rows), name)
     unread = tuple(page.number for page in pages if page.scanned)
-    return from_rows(case_id, rows, margins).but(unread_pages=unread)
+    return from_rows(case_id, layout.rows, layout.heads).but(unread_pages=unread)
 
 
 def _from_word(content: bytes, case_id: str, name: str) -> Judgment:

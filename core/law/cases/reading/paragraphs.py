@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from core.documents.layout import Row
 from core.law.cases.judgment import Sentence
-from core.law.cases.reading.rows import Row
 from core.law.cases.reading.sentences import ends_in_title, sentence_spans
 
 _NUMBER = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from core.law.cases.reading.rows import Row
+from core.documents.layout import Row
 from core.law.cases.reading.sentences import tidy
 from core.text.decoding import split_lines
 

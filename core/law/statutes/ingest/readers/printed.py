@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.documents.layout import Row, read_layout
+from core.documents.layout.footnotes import AMENDMENT_WORDS
 from core.documents.pdf import read_pages, scanned_note
 from core.errors import InputError
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import NUMBER, clean_title, unmark
 from core.law.statutes.ingest.readers.draft import MAX_PAGES, Draft
-from core.law.statutes.ingest.readers.layout import NOTE_WORDS, Row, rows_of
 from core.law.statutes.ingest.readers.schedules import printed_schedules, schedule_starts
 from core.law.statutes.ingest.readers.sequence import sections_in
 
@@ -33,7 +34,7 @@ def read_pdf(path: Path) -> list[Draft]:
         pages = read_pages(path, name="it", max_pages=MAX_PAGES)
     except InputError as error:
         raise InputError(str(error).rstrip(".")) from None
-    draft = _read(rows_of(pages))
+    draft = _read(read_layout(pages, legislation=True, mark="^1").rows)
     if any("GAZETTE OF INDIA" in line.text for page in pages[:4] for line in page.lines):
         draft.publisher = "Gazette of India"
     if scanned := [page.number for page in pages if page.scanned]:
@@ -46,12 +47,14 @@ def read_plain(text: str) -> list[Draft]:
     opens = in_footnote = False
     for line in (" ".join(line.split()) for line in text.splitlines()):
         if numbered := re.match(r"\d{1,3}\. ", line):
-            noted = NOTE_WORDS.search(line, 0, 90) or line.startswith("The word", numbered.end())
+            noted = AMENDMENT_WORDS.search(line, 0, 90) or line.startswith(
+                "The word", numbered.end()
+            )
             in_footnote = bool(noted) and not re.search(r"^\S+ \[|\.(?:—|--)", line)
         if not line or line.isdigit():
             opens, in_footnote = opens or not line, False
         elif not in_footnote:
-            rows.append(Row(line, opens))
+            rows.append(Row(line, opens=opens))
             opens = False
     return [_read(rows)]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from core.documents.layout import Row
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import (
     STATE_AMENDMENT,
@@ -13,7 +14,6 @@ from core.law.statutes.ingest.readers.cleaning import (
     unmark,
 )
 from core.law.statutes.ingest.readers.draft import Section
-from core.law.statutes.ingest.readers.layout import Row
 from core.law.statutes.ingest.readers.sequence import joined, sections_in
 
 SCHEDULE = re.compile(

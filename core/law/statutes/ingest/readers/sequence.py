@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from core.documents.layout import Row
 from core.law.citations import normal_section, section_order
 from core.law.statutes.ingest.readers.cleaning import (
     NUMBER,
@@ -13,7 +14,6 @@ from core.law.statutes.ingest.readers.cleaning import (
     unmark,
 )
 from core.law.statutes.ingest.readers.draft import Section
-from core.law.statutes.ingest.readers.layout import Row
 
 LONGEST_SKIP = 3
 _LEAD = r"(?:\^\d+|\d{1,2}(?=\[)|[\[\s*])"

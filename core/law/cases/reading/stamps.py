@@ -1,9 +1,11 @@
-"""What every format is reduced to: lines of text, with hints of where paragraphs break."""
+"""Removes what printers and court registries add to a judgment: stamps, footers, contents."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
+
+from core.documents.layout import Row
 
 _PAGE_OF = re.compile(r"\bPage\s*(?:No\.?\s*)?\d{1,4}\s*(?:of|/)\s*\d{1,4}\b", re.IGNORECASE)
 _STAMP = re.compile(
@@ -24,16 +26,6 @@ _NOT_TEXT = re.compile(
 )
 _PROSE_WORD = re.compile(r"\b(?!(?:of|and|etc|nos?|with)\b)[a-z]{2,}\b")
 _COURT_RECORD = re.compile(r"ITEM NO\.? ?\d.{0,20}COURT NO", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    text: str
-    page: int | None = None
-    apart: bool = False
-    """There is extra space above it."""
-    short: bool = False
-    """It stops well before the margin."""
 
 
 def without_stamps(rows: list[Row]) -> list[Row]:
