@@ -11,6 +11,7 @@ from core.query import Scalar
 from core.routing.phrases import Phrases, vocabulary
 from core.routing.spelling import Speller
 from core.routing.tokens import tokenise
+from core.text.amounts import CURRENCIES, SCALES, YEARLY_SCALES
 
 _SPAN_FILES = ("loans", "grammar")
 _INFLECTED = re.compile(r"(\w{4,})(?:ed|ing)")
@@ -115,6 +116,8 @@ def _built_in() -> dict[str, Meaning]:
     """Where two entries share a phrase, the more telling one is added later and wins."""
     meanings: dict[str, Meaning] = {}
     for file in ("filler", *reversed(_SPAN_FILES)):
+        if file == "grammar":
+            meanings |= _amount_words()
         for kind, entries in vocabulary(file).items():
             for name, phrases in reversed(entries.items()):
                 meanings |= dict.fromkeys(phrases, Meaning(kind, name))
@@ -122,6 +125,14 @@ def _built_in() -> dict[str, Meaning]:
         for value, phrases in entries.items():
             meanings |= dict.fromkeys(phrases, Meaning("value", dimension, (_typed(value),)))
     return meanings
+
+
+def _amount_words() -> dict[str, Meaning]:
+    return (
+        {_phrase(word): Meaning("currency", code) for word, code in CURRENCIES.items()}
+        | {word: Meaning("scale", str(scale)) for word, scale in SCALES.items()}
+        | dict.fromkeys(YEARLY_SCALES, Meaning("unit", "lakhs_a_year"))
+    )
 
 
 @cache

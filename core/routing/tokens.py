@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from core.text.amounts import NUMBER_PATTERN
+
 _TOKEN = re.compile(
     r"""
       (?P<bullet>^[ ]*(?:\d{1,2}[.)]|[-*•◦▪])[ ]+)
@@ -12,11 +14,11 @@ _TOKEN = re.compile(
     | (?P<clock>\b(?:1[0-2]|[1-9])(?:[:.][0-5]\d)?[ ]?[ap]m\b)
     | (?P<code>\b[a-g][1-5]\b(?![.,]\d))
     | (?P<codes>(?-i:\b(?:[A-G][1-5]|[B-G])s\b))
-    | (?P<number>\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
+    | (?P<number>NUMBER)
     | (?P<word>[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?)
     | (?P<skipped>/-|_|'(?!\d\d\b))
     | (?P<mark>\n|\S)
-    """,
+    """.replace("NUMBER", NUMBER_PATTERN),
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _ABBREVIATION = re.compile(

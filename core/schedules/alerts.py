@@ -9,6 +9,7 @@ from core.loans.model.formats import metric_label, metric_unit
 from core.query import CohortQuery
 from core.routing.wording import put_into_words
 from core.schedules.schedule import Plan
+from core.text.amounts import AMOUNT_PATTERN, parse_amount
 
 _LONGEST = 400
 _OPENING = re.compile(
@@ -24,8 +25,7 @@ _CROSSING = re.compile(
     r"(?:(?P<up>above|over|past|(?:more|higher|greater) than|>|(?P<tops>exceeds?|crosses|passes))"
     r"|(?P<reaches>reaches|hits|touches|>=)"
     r"|(?:below|under|(?:less|lower) than|<)) ?"
-    r"(?P<amount>[$₹]?(?P<number>-?\d[\d,]*(?:\.\d+)?) ?"
-    r"(?P<unit>%|per ?cent|k|m|million|lakh|crore)?)"
+    rf"(?P<amount>-?{AMOUNT_PATTERN})"
     r"(?: loans)?(?P<tail> (?:in|for|among|on|by) .+)?",
     re.IGNORECASE,
 )
@@ -34,7 +34,6 @@ _NEW_CASES = re.compile(
     r"(?P<topic>.+?)(?: (?:(?:is|are|gets?) (?:added|loaded)|appears?|arrives?|comes? in))?",
     re.IGNORECASE,
 )
-_SCALES = {"k": 1e3, "m": 1e6, "million": 1e6, "lakh": 1e5, "crore": 1e7}
 
 
 @dataclass(frozen=True)
@@ -66,13 +65,14 @@ def read_alert(text: str) -> AlertWish | None:
     has_verb = any(crossing[verb] for verb in ("is", "moves", "tops", "reaches"))
     if not has_verb and not said["alert"]:
         return None  # "tell me when the tribunal hears a debt above 20 lakh"
-    unit = (crossing["unit"] or "").lower()
+    if not (amount := parse_amount(crossing["amount"])):
+        return None
     return AlertWish(
         trigger="above" if crossing["up"] or crossing["reaches"] else "below",
         question=crossing["subject"] + (crossing["tail"] or ""),
         amount=crossing["amount"].strip(),
-        number=float(crossing["number"].replace(",", "")) * _SCALES.get(unit, 1),
-        percent=unit.startswith(("%", "p")),
+        number=amount.value,
+        percent=amount.percent,
         inclusive=bool(crossing["reaches"]),
     )
 

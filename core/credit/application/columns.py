@@ -16,8 +16,8 @@ from core.loans.ingest.columns import (
     states_money_unit,
     unit_factor,
 )
-from core.loans.ingest.numbers import Mark, decimal_mark, read_number
 from core.query import Scalar
+from core.text.amounts import DecimalMark, decimal_mark, parse_amount
 from core.text.prose import listed
 
 _LAST_RESORT = (99, 0)
@@ -43,7 +43,7 @@ class Layout:
                 f"{file_name}: the note “{note}” may or may not be about {listed(bare)}. Put the "
                 "unit in each heading, as in “Amount (lakh)” or “Income (INR)”."
             )
-        self._mark: Mark | None = None
+        self._mark: DecimalMark | None = None
         self._cell = lru_cache(maxsize=20_000)(self._read_cell)
 
     def study(self, rows: Iterable[Sequence[str]]) -> None:
@@ -59,7 +59,7 @@ class Layout:
             raise InputError("This row has no application fields. It may be a note or a heading.")
         return {name: self._cell(name, cells[c.at], self._mark) for name, c in self.columns.items()}
 
-    def _read_cell(self, name: str, cell: str, mark: Mark | None) -> Scalar:
+    def _read_cell(self, name: str, cell: str, mark: DecimalMark | None) -> Scalar:
         """A number in the book's unit, or else the text, for the application's reader."""
         field, text = FIELDS[name], clean(cell)
         if field.unit == "choice":
@@ -68,10 +68,12 @@ class Layout:
             raise InputError(f"{field.label} “{text}” could hold a decimal or a thousands mark.")
         if name == "fico" and (ends := _SCORE_RANGE.fullmatch(text)):
             return ends[1]
-        number = read_number(text, mark or ".")
-        if number is None or ("%" in text and field.unit != "percent"):
+        amount = parse_amount(text, mark or ".")
+        if amount is None or (amount.percent and field.unit != "percent"):
             return text
-        return number if "%" in text else number * self.columns[name].factor
+        if amount.yearly or (amount.scale != 1 and field.unit != "money"):
+            return text  # "12 LPA" and a term of "36m" carry their own units
+        return amount.value if amount.percent else amount.value * self.columns[name].factor
 
 
 def _columns(header: Sequence[str], file_name: str) -> dict[str, ApplicationColumn]:

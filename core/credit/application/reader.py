@@ -1,6 +1,5 @@
 """From fields as somebody typed them to values that a model can score, or to what is wrong."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from core.credit.model.fields import BARRED, FIELD_NAMES, FIELDS, Field, fold, implied_grade
 from core.credit.model.wording import nouns, shown
 from core.query import Scalar
+from core.text.amounts import Amount, parse_amount
 from core.text.prose import listed
 
 if TYPE_CHECKING:
@@ -19,19 +19,11 @@ if TYPE_CHECKING:
 
 MAX_VALUE_CHARS = 80
 _BLANKS = frozenset({"", "-", "n/a", "#n/a", "na", "nan", "null", "unknown"})
-_MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "lakh": 1e5, "lac": 1e5, "cr": 1e7, "crore": 1e7}
-_UNITS: dict[str, dict[str, float]] = {
-    "money": _MULTIPLIERS | dict.fromkeys(("usd", "inr", "eur", "gbp", "dollar", "rupee"), 1),
-    "percent": {"%": 1, "percent": 1, "pct": 1},
+_TIME_UNITS: dict[str, dict[str, float]] = {
     "months": {"m": 1, "mo": 1, "mth": 1, "month": 1, "y": 12, "yr": 12, "year": 12},
     "years": {"y": 1, "yr": 1, "year": 1, "mo": 1 / 12, "month": 1 / 12},
-    "count": {},
 }
-_NUMBER = re.compile(
-    r"(?P<under><)?\s*(?P<minus>[-−])?\s*(?:[$₹€£]|rs\.?|usd|inr|eur|gbp)?\s*"
-    r"(?P<digits>[-+]?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+|(?=\.\d))(?:\.\d*)?(?:e[-+]?\d+)?)"
-    r"\s*\+?[\s-]*(?P<unit>[a-z%]*?)s?\s*[$₹€£]?"
-)
+_DURATION = re.compile(r"(?P<count>[^a-z]+?)[\s+-]*(?P<unit>[a-z]+?)s?")
 _ASKED_FIRST = ("loan_amnt", "grade", "annual_inc", "int_rate", "dti", "term", "fico")
 
 
@@ -184,17 +176,29 @@ def suggest_field(key: str) -> str | None:
 
 
 def _number(about: Field, typed: Scalar) -> float | None:
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", str(typed)).casefold())
-    if not match or (match["unit"] and match["unit"] not in _UNITS[about.unit]):
+    text = unicodedata.normalize("NFKC", str(typed)).casefold()
+    under, factor = text.startswith("<"), 1.0
+    text = text.removeprefix("<")
+    if about.unit in _TIME_UNITS and (duration := _DURATION.fullmatch(text)):
+        if duration["unit"] not in _TIME_UNITS[about.unit]:
+            return None
+        text, factor = duration["count"], _TIME_UNITS[about.unit][duration["unit"]]
+    amount = parse_amount(text.removesuffix("+"))
+    if amount is None or not _suits(about, amount):
         return None
-    number = float(match["digits"].replace(",", "")) * _UNITS[about.unit].get(match["unit"], 1)
-    if match["under"]:
+    number = round(amount.value * factor, 6)
+    if under:
         return 0.0 if about.unit == "years" and number == 1 else None  # "< 1 year"
-    if not math.isfinite(number) or (
-        about.unit == "count" and not number.is_integer() and about.name != "fico"
-    ):
-        return None
-    return round(-abs(number) if match["minus"] else number, 6)
+    return number
+
+
+def _suits(about: Field, amount: Amount) -> bool:
+    """Whether the amount's unit is one that the field can have."""
+    if about.unit == "money":
+        return not amount.percent and (about.name == "annual_inc" or not amount.yearly)
+    if amount.currency or amount.scale != 1 or (amount.percent and about.unit != "percent"):
+        return False
+    return about.unit != "count" or about.name == "fico" or amount.value.is_integer()
 
 
 def _allowed(about: Field) -> str:

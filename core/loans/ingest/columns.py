@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from core.loans.ingest.words import fold, phrases, synonyms, wordlist
+from core.text.amounts import CURRENCY_SIGNS, HEADING_SCALES
 
 _LONGEST_HEADING = 120
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|\d+s?")
 _MONEY_SCALE = re.compile(
-    r"(?:\b(?:in|rs|inr|usd|eur|gbp)|[$₹€£(])\W{0,3}"
-    r"(?:lakhs?|lacs?|crores?|cr|thousands?|millions?|mn|000s?|tsd|mio)\b",
+    rf"(?:\b(?:in|rs|inr|usd|eur|gbp)|[{''.join(CURRENCY_SIGNS)}(])\W{{0,3}}"
+    rf"(?:{'|'.join(HEADING_SCALES)}|000s?|tsd|mio)\b",
     re.IGNORECASE,
 )
-CURRENCY_SIGNS = {"$": "USD", "₹": "INR", "€": "EUR", "£": "GBP"}
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,7 @@ def _words(heading: str) -> list[str]:
 
 def _unit_groups(kind: str) -> list[dict[str, float]]:
     units = wordlist("columns")["units"]
+    units = units | {"money": units["money"] | HEADING_SCALES}
     return [units[name] for name in (kind, *["money"] * (kind == "income")) if name in units]
 
 

@@ -18,10 +18,10 @@ from core.loans.ingest.dates import Dates, holds_years
 from core.loans.ingest.gathering import OUTCOME_COLUMNS, Gathered
 from core.loans.ingest.lost_years import Days, restore_years
 from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.numbers import marks_shown, read_number
 from core.loans.ingest.quantities import NUMERIC_KINDS, Quantities
 from core.loans.ingest.report import FileReport
 from core.loans.ingest.statuses import NEVER_LENT, Statuses
+from core.text.amounts import marks_shown, read_number
 from core.text.prose import counted
 
 _MOST_UNREADABLE = 0.2

@@ -9,7 +9,7 @@ import numpy as np
 from core.loans.ingest.cells import ColumnCells, Floats
 from core.loans.ingest.columns import unit_factor
 from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.numbers import LARGEST, Mark, marks_shown, read_number
+from core.text.amounts import LARGEST, DecimalMark, marks_shown, parse_amount, read_number
 
 NUMERIC_KINDS = ("money", "income", "percent", "term", "employment", "score", "count", "year")
 _POSSIBLE = {"term": (0, 1200), "score": (1, 1000), "year": (1900, 2200), "employment": (0, 10)}
@@ -28,7 +28,7 @@ Read = Callable[[str], float | None]
 @dataclass
 class Quantities:
     mapping: Mapping
-    file_mark: Mark | None
+    file_mark: DecimalMark | None
     """What the file's columns show between them."""
     delimiter: str | None
     remarks: list[str]
@@ -50,7 +50,9 @@ class Quantities:
         elif kind == "score":  # a range, 735-739, counts as its lower end
             values = column.numbers(lambda cell: number(re.sub(r"(?<=\d) ?- ?\d{3}$", "", cell)))
         else:
-            values = column.numbers(number) * (stated or 1)
+            values = column.numbers(number)
+            if stated not in (None, 1):
+                values *= [1 if _is_yearly(cell) else stated for cell in column.distinct]
         low, high = _POSSIBLE.get(kind, (0 if name == "loan_amnt" else -LARGEST, LARGEST))
         values[(values < low) | (values > high)] = np.nan
         return np.floor(values) if kind == "year" else values
@@ -65,7 +67,7 @@ class Quantities:
 
         return read
 
-    def _mark(self, kind: str, column: ColumnCells) -> Mark:
+    def _mark(self, kind: str, column: ColumnCells) -> DecimalMark:
         shown = marks_shown(column.evidence)
         if bool(shown["."]) != bool(shown[","]):
             return "." if shown["."] else ","
@@ -99,11 +101,18 @@ class Quantities:
         return np.where(bare, np.round(values * stated, 8), values) if stated != 1 else values
 
     def _term(self, column: ColumnCells, number: Read, stated: float | None) -> Floats:
-        bare = [value for cell in column.distinct if (value := number(cell)) is not None]
+        unitless = (cell for cell in column.distinct if not cell[-1:].isalpha())
+        bare = [value for cell in unitless if (value := number(cell)) is not None]
         if stated is None and bare and max(bare) <= _SHORTEST_USUAL_TERM:
             question = f"“{column.heading}” goes up to {max(bare):g}, in months or in years"
             raise Ambiguous(OpenQuestion(("scale", "term"), question, "1 for months, 12 for years"))
         return column.numbers(lambda cell: _months(cell, number, stated or 1))
+
+
+def _is_yearly(cell: str) -> bool:
+    """Whether a cell, such as "12 LPA", gives its own scale and period over the heading's."""
+    amount = parse_amount(cell) if cell[-1:].isalpha() else None
+    return amount is not None and amount.yearly
 
 
 def _percent_scale(name: str, heading: str, values: Floats) -> float:

@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple
 
 from core.query import Metric
+from core.text.amounts import CURRENCY_SIGNS
 
-_SYMBOLS = {"USD": "$", "INR": "₹", "EUR": "€", "GBP": "£"}
+_SYMBOLS = {code: sign for sign, code in CURRENCY_SIGNS.items()}
 
 
 class _Style(NamedTuple):

@@ -84,7 +84,7 @@ def _scale(span: Span, quantity: Quantity) -> bool:
     else:
         return False
     ends = (quantity.low, quantity.high)
-    quantity.low, quantity.high = (None if end is None else end * quantity.scale for end in ends)
+    quantity.low, quantity.high = (end and round(end * quantity.scale, 6) for end in ends)
     quantity.unit = "money"
     if quantity.scale in (_LAKH, _CRORE):
         quantity.currency = quantity.currency or "INR"

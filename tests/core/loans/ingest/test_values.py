@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.loans.ingest.columns import column_for
-from core.loans.ingest.numbers import read_number
+from core.text.amounts import read_number
 
 
 @pytest.mark.parametrize(
