@@ -1,6 +1,6 @@
 """Numbers with their scale, currency, unit, period and bounds: "over $1.2k a month"."""
 
-from core.routing.loans.spans import End, Quantity, Span, Unit, at, joined
+from core.routing.tagging.spans import End, Quantity, Span, Unit, at, joined
 
 _UNITS: dict[str, Unit] = {
     **dict.fromkeys(("year", "years", "yr", "yrs"), "years"),
@@ -84,7 +84,7 @@ def _scale(span: Span, quantity: Quantity) -> bool:
     else:
         return False
     ends = (quantity.low, quantity.high)
-    quantity.low, quantity.high = (None if end is None else end * quantity.scale for end in ends)
+    quantity.low, quantity.high = (end and round(end * quantity.scale, 6) for end in ends)
     quantity.unit = "money"
     if quantity.scale in (_LAKH, _CRORE):
         quantity.currency = quantity.currency or "INR"
