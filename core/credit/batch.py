@@ -22,7 +22,7 @@ from core.credit.training.registry import Version
 from core.datasets.loadable import Progress, no_progress
 from core.documents.tables.table import read_table
 from core.errors import InputError
-from core.loans.ingest.columns import column_for
+from core.loans.ingest.source.headings import column_for
 from core.text.exports import safe_cell
 from core.text.prose import counted, listed
 

@@ -1,4 +1,4 @@
-"""What counts as a default, and how small a cohort may be."""
+"""What counts as a default, how small a cohort may be, and when the financial year starts."""
 
 from typing import Annotated
 
@@ -12,6 +12,7 @@ class LoanSettings(Settings):
     default_statuses: Annotated[tuple[str, ...], NoDecode] = ("Charged Off", "Default")
     repaid_statuses: Annotated[tuple[str, ...], NoDecode] = ("Fully Paid", "Not Defaulted")
     min_cohort: int = Field(default=30, ge=1)
+    fiscal_year_start: int = Field(default=4, ge=1, le=12)
 
     @field_validator("default_statuses", "repaid_statuses", mode="before")
     @classmethod

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from core.credit.model.fields import FIELD_NAMES, FIELDS, fold
 from core.errors import InputError
-from core.loans.ingest.cells import clean
-from core.loans.ingest.columns import (
+from core.loans.ingest.source.cells import clean
+from core.loans.ingest.source.headings import (
     HeadingMatch,
     kinds,
     match,

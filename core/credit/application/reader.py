@@ -210,7 +210,7 @@ def _allowed(about: Field) -> str:
 
 def _as_in_a_book(about: Field, typed: str) -> str:
     """Loading a book turns "Rented" into RENT, so the same word on an application must match."""
-    from core.loans.ingest import words
+    from core.loans.ingest.source import words
 
     if about.direction:
         return re.sub(r"(?i)^grade[ _-]?|(?<=\d)\.0$", "", typed)

@@ -11,10 +11,10 @@ from core.datasets.loadable import Progress
 from core.documents.tables.table import MAX_ROWS, Table, tables_in
 from core.documents.tables.unpacking import is_table_name, unpack
 from core.errors import InputError
-from core.loans.ingest.columns import column_for, kinds
-from core.loans.ingest.converting import Converter
-from core.loans.ingest.gathering import OUTCOME_COLUMNS, gather, place_columns
-from core.loans.ingest.mapping import (
+from core.loans.ingest.source.headings import column_for, kinds
+from core.loans.ingest.columns.converting import Converter
+from core.loans.ingest.source.gathering import OUTCOME_COLUMNS, gather, place_columns
+from core.loans.ingest.source.mapping import (
     SUFFIXES,
     Ambiguous,
     Mapping,
@@ -22,8 +22,8 @@ from core.loans.ingest.mapping import (
     draft_mapping,
     read_mapping,
 )
-from core.loans.ingest.report import FileReport
-from core.loans.ingest.statuses import Statuses, status_doubts
+from core.loans.ingest.source.report import FileReport
+from core.loans.ingest.columns.statuses import Statuses, status_doubts
 from core.loans.model.book import Outcomes, Provenance
 from core.loans.settings import LoanSettings
 from core.text.prose import counted, listed

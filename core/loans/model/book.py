@@ -1,15 +1,19 @@
-"""One loaded loan book: a generation's files, read under the present default statuses."""
+"""One loaded book: a generation's files, read under the present settings."""
 
+import datetime as dt
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from core.datasets.loadable import Origin
 from core.errors import InputError
+from core.loans.model.format1 import upgraded
+from core.loans.model.roles import roles
+from core.loans.model.semantic import Cell, Outcomes, SemanticModel
 from core.loans.model.vocabulary import BookVocabulary
 from core.loans.settings import LoanSettings
-from core.query import Scalar
 from core.storage.generations import Generation, GenerationKind
 from core.text.prose import counted
 from core.value import Value
@@ -17,38 +21,33 @@ from core.value import Value
 if TYPE_CHECKING:
     import pandas as pd
 
-BOOK = GenerationKind("book", format=1)
+BOOK = GenerationKind("book", format=2)
 LOANS_FILE = "loans.parquet"
 GRAPH_FILE = "cohorts.zip"
+MASTER_FILE = "master.parquet"
+"""The loans' own facts, where they came in a file of their own. A month that is added needs them."""
 
 
-class Outcomes(Value):
-    """Which of a book's statuses end a loan, and how."""
+def snapshot_file(folder: Path, date: dt.date) -> Path:
+    return folder / "snapshots" / f"{date}.parquet"
 
-    defaulted: tuple[str, ...]
-    repaid: tuple[str, ...]
 
-    @classmethod
-    def among(
-        cls, statuses: Iterable[Scalar], settings: LoanSettings, aliases: Mapping[str, str]
-    ) -> "Outcomes":
-        """The settings may name a status as the book does, or as its file did."""
-        meant = {said.casefold(): status.casefold() for said, status in aliases.items()}
+def outcomes_among(
+    statuses: Iterable[Cell], settings: LoanSettings, aliases: Mapping[str, str]
+) -> Outcomes:
+    """The settings may name a status as the file does, or by what it means."""
+    meanings = {said.casefold(): meant.casefold() for said, meant in aliases.items()}
 
-        def named(names: tuple[str, ...]) -> set[str]:
-            return {meant.get(name.casefold(), name.casefold()) for name in names}
+    def meaning(status: str) -> str:
+        return meanings.get(status.casefold(), status.casefold())
 
-        bad = named(settings.default_statuses)
-        good = named(settings.repaid_statuses) - bad
-        held = sorted(map(str, statuses))
-        return cls(
-            defaulted=tuple(status for status in held if status.casefold() in bad),
-            repaid=tuple(status for status in held if status.casefold() in good),
-        )
-
-    @property
-    def finished(self) -> tuple[str, ...]:
-        return self.defaulted + self.repaid
+    bad = set(map(meaning, settings.default_statuses))
+    good = set(map(meaning, settings.repaid_statuses)) - bad
+    held = sorted(map(str, statuses))
+    return Outcomes(
+        defaulted=tuple(status for status in held if meaning(status) in bad),
+        repaid=tuple(status for status in held if meaning(status) in good),
+    )
 
 
 class Provenance(Value):
@@ -57,50 +56,80 @@ class Provenance(Value):
     currency: str | None
     unknown_statuses: tuple[str, ...] = ()
     status_aliases: dict[str, str] = {}
-    """What the files called each status."""
+    """What each of the files' statuses means: "Charged Off" for "CHGOFF"."""
+    mapping: dict[str, Any] = {}
+    """The mapping file's entries, which also apply to the months that are added."""
 
 
 class Facts(Provenance):
     """What is known about a book without opening its rows. It is the generation's `meta`."""
 
-    rows: int
-    columns: tuple[str, ...]
-    numbers: tuple[str, ...]
-    dimensions: dict[str, tuple[Scalar, ...]]
-    """Each one's values, in their natural order."""
-    as_of: str | None
-    """The last month in which anything happened, if the book dates its payments or defaults."""
+    model: SemanticModel
     graph_outcomes: Outcomes
     """What the stored cohort graph counted as finished."""
+    lineage: str = ""
+    """Shared by a book and those made from it by adding months or indexing it again."""
+
+    @classmethod
+    def of(cls, generation: Generation) -> "Facts":
+        meta = generation.meta
+        if "model" in meta:
+            return cls.model_validate(meta)
+        kept = {name: value for name, value in meta.items() if name in cls.model_fields}
+        return cls(**kept, model=upgraded(meta, generation.path / LOANS_FILE))
+
+    @property
+    def rows(self) -> int:
+        return self.model.rows
+
+    @property
+    def as_of(self) -> str | None:
+        """The last month in which anything happened, if the book dates more than its issues."""
+        model = self.model
+        dated = model.snapshots or model.has("last_pymnt_d") or model.has("default_d")
+        return f"{model.latest:%Y-%m}" if dated and model.latest else None
 
 
 class Book:
     def __init__(self, generation: Generation, settings: LoanSettings) -> None:
         self.path = generation.path
         self.loaded_at = generation.built_at
-        self.facts = Facts.model_validate(generation.meta)
+        self.facts = Facts.of(generation)
         self.settings = settings
         self.origin = self.facts.origin
         self.currency = self.facts.currency
-        self.dimensions = self.facts.dimensions
-        self.columns = (*self.facts.columns, "finished", "defaulted")
-        statuses = self.dimensions.get("status", ())
-        self.outcomes = Outcomes.among(statuses, settings, self.facts.status_aliases)
+        self.lineage = self.facts.lineage or generation.name
+        stored = self.facts.model
+        statuses = stored.by_name["status"].values if stored.has("status") else ()
+        self.outcomes = outcomes_among(statuses, settings, self.facts.status_aliases)
+        self.model = stored.but(outcomes=self.outcomes, fiscal_start=settings.fiscal_year_start)
+        self.loans_file = self.path / LOANS_FILE
+        self.snapshot_files = {date: snapshot_file(self.path, date) for date in stored.snapshots}
         # Whatever is derived from a book is keyed by its name, and other outcomes change it all.
         digest = hashlib.sha256(self.outcomes.model_dump_json().encode()).hexdigest()[:6]
         self.name = generation.name if self.graph_is_current else f"{generation.name}-{digest}"
+        self._looked_up: dict[str, tuple[Cell, ...]] = {}
 
     @property
     def graph_is_current(self) -> bool:
         return self.outcomes == self.facts.graph_outcomes
 
     @cached_property
+    def dimensions(self) -> dict[str, tuple[Cell, ...]]:
+        """What has few enough values to list, with those values."""
+        listed = {it.name: it.values for it in self.model.columns if it.values and not it.internal}
+        return listed | {it.name: it.values for it in self.model.derived}
+
+    @cached_property
     def source(self) -> str:
-        parts = [self.facts.title, counted(self.facts.rows, "loan")]
-        if years := self.dimensions.get("year"):
+        model = self.model
+        parts = [self.facts.title, counted(model.rows, model.noun)]
+        if (model.has("issue_d") or model.has("year")) and (years := self.dimensions.get("year")):
             parts[1] += f" issued {years[0]}" + (f"–{years[-1]}" if len(years) > 1 else "")
-        if self.facts.as_of:
-            parts.append(f"as of {self.facts.as_of}")
+        if len(model.snapshots) > 1:
+            parts.append(f"{len(model.snapshots)} snapshots to {model.snapshots[-1]}")
+        elif self.facts.as_of:
+            parts.append(f"as of {model.snapshots[0] if model.snapshots else self.facts.as_of}")
         if self.origin == "own":
             parts.append(f"loaded {self.loaded_at[:10]}")
         return " · ".join(parts)
@@ -110,22 +139,48 @@ class Book:
         return BookVocabulary(
             book=self.name,
             dimensions=self.dimensions,
-            numbers=self.facts.numbers,
+            numbers=tuple(it.name for it in self.model.columns if it.type == "number"),
             currency=self.currency,
         )
 
+    def values(self, name: str) -> tuple[Cell, ...]:
+        """All of a column's values, even where they are too many for the model to list."""
+        if name in self.dimensions:
+            return self.dimensions[name]
+        if name not in self._looked_up:
+            import pyarrow.parquet as pq
+
+            column = pq.read_table(self.loans_file, columns=[name])[name]
+            self._looked_up[name] = tuple(column.unique().drop_null().to_pylist())
+        return self._looked_up[name]
+
+    @cached_property
+    def _frame_names(self) -> dict[str, str]:
+        """A credit model knows some roles by their aliases, and no other column by a role's name."""
+        with_roles = [column.name for column in self.model.columns if column.role]
+        taken = {name for role in roles().values() for name in (role.name, role.alias)}
+        others = [column.name for column in self.model.columns if column.name not in taken]
+        return {roles()[name].alias or name: name for name in with_roles} | {n: n for n in others}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names that `frame` takes."""
+        return (*self._frame_names, "finished", "defaulted")
+
     def frame(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
-        """The loans, in the order they were loaded. A missing value is NaN or NaT."""
+        """Each loan once, as it was last seen. A missing value is NaN or NaT."""
         import pandas as pd
         import pyarrow.parquet as pq
 
         wanted = list(self.columns if columns is None else columns)
         if absent := [name for name in wanted if name not in self.columns]:
             raise InputError(f"The loan book has no column {', '.join(absent)}.")
-        stored = [name for name in self.facts.columns if name in (*wanted, "loan_status")]
-        table = pq.read_table(self.path / LOANS_FILE, columns=stored)
-        frame: pd.DataFrame = table.to_pandas(date_as_object=False)
-        status = frame.get("loan_status", pd.Series("", index=range(self.facts.rows)))
-        frame["finished"] = status.isin(self.outcomes.finished)
-        frame["defaulted"] = status.isin(self.outcomes.defaulted)
-        return frame[wanted]
+        names = {new: old for new, old in self._frame_names.items() if new in (*wanted, "loan_status")}
+        table = pq.read_table(self.loans_file, columns=list(names.values()))
+        frame: pd.DataFrame = table.to_pandas(date_as_object=False).set_axis(list(names), axis=1)
+        status = frame.get("loan_status", pd.Series("", index=range(self.model.rows)))
+        outcomes = {
+            "finished": status.isin(self.outcomes.finished),
+            "defaulted": status.isin(self.outcomes.defaulted),
+        }
+        return pd.concat([frame, pd.DataFrame(outcomes)], axis=1)[wanted]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from core.loans.model.semantic import ColumnType, Timing, Unit
+from core.loans.model.semantic import Column, ColumnType, Timing, Unit
 from core.text.data_files import data_file
 from core.value import Value
 
@@ -35,8 +35,20 @@ class Role(Value):
     ordered: bool = False
     internal: bool = False
 
+    def column(self, heading: str | None = None) -> Column:
+        """A column with this role, of which nothing else is known yet."""
+        shared = self.model_dump(include={"name", "label", "type", "unit", "kind", "words"})
+        return Column(
+            **shared, heading=heading, role=self.name, ordered=self.ordered, internal=self.internal
+        )
+
 
 @cache
 def roles() -> dict[str, Role]:
     """Every role, whether or not the loaded book has it."""
     return {name: Role(name=name, **entry) for name, entry in data_file(__file__, "roles").items()}
+
+
+def role_named(name: str) -> Role | None:
+    """By its name or its alias."""
+    return roles().get(name) or next((it for it in roles().values() if it.alias == name), None)

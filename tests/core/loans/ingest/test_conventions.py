@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import InputError
-from core.loans.ingest.columns import column_for
+from core.loans.ingest.source.headings import column_for
 
 IN_LAKHS = "{}\nAmount,EMI (Rs.),Status\n2.5,4500,Paid\n10,9000,Written Off\n"
 DATED = "status,default_date\nRepaid,\nRepaid,2020-03-01\nLate,2021-05-01\nLate,\n"

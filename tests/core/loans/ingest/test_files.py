@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from core.documents.tables.table import read_table
 from core.errors import InputError
-from core.loans.ingest.columns import column_for
+from core.loans.ingest.source.headings import column_for
 
 HEADER = ["Loan Amount", "Rate", "Branch", "Issue Date", "Status"]
 ROWS = [

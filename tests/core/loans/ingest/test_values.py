@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.loans.ingest.columns import column_for
+from core.loans.ingest.source.headings import column_for
 from core.text.amounts import read_number
 
 

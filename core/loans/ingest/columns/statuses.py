@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from core.errors import InputError
-from core.loans.ingest.cells import ColumnCells
-from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.words import fold, synonyms
+from core.loans.ingest.source.cells import ColumnCells
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.source.words import fold, synonyms
 from core.loans.model.book import Outcomes
 from core.loans.settings import LoanSettings
 from core.text.prose import counted, listed

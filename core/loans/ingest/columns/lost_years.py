@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.loans.ingest.mapping import Ambiguous, OpenQuestion
+from core.loans.ingest.source.mapping import Ambiguous, OpenQuestion
 
 Days = NDArray[np.datetime64]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.loans.ingest.cells import ColumnCells, Floats
-from core.loans.ingest.columns import unit_factor
-from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.source.cells import ColumnCells, Floats
+from core.loans.ingest.source.headings import unit_factor
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.text.amounts import LARGEST, DecimalMark, marks_shown, parse_amount, read_number
 
 NUMERIC_KINDS = ("money", "income", "percent", "term", "employment", "score", "count", "year")

@@ -1,24 +1,22 @@
-"""The synonym files beside this one."""
+"""The vocabulary files beside this one."""
 
-import re
-import unicodedata
 from functools import cache
 from typing import Any
 
+from core.loans.model.roles import phrases
+from core.loans.model.spellings import fold
 from core.text.data_files import data_file
+
+__all__ = ["fold", "synonyms", "word_set", "wordlist"]
 
 
 def wordlist(name: str) -> dict[str, Any]:
     return data_file(__file__, name)
 
 
-def phrases(listing: str) -> list[str]:
-    return [phrase.strip() for phrase in listing.split(",") if phrase.strip()]
-
-
-def fold(text: str) -> str:
-    """Letters and digits alone, without case or accents: "P I F" and "pif" are one word."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
+@cache
+def word_set(name: str, section: str, key: str) -> frozenset[str]:
+    return frozenset(phrases(wordlist(name)[section].get(key, "")))
 
 
 @cache

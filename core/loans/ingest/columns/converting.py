@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.loans.ingest.categories import read_categories
-from core.loans.ingest.cells import ColumnCells, Floats
-from core.loans.ingest.columns import (
+from core.loans.ingest.columns.categories import read_categories
+from core.loans.ingest.source.cells import ColumnCells, Floats
+from core.loans.ingest.source.headings import (
     currency_in,
     kinds,
     scale_note,
     states_money_unit,
     states_period,
 )
-from core.loans.ingest.dates import Dates, holds_years
-from core.loans.ingest.gathering import OUTCOME_COLUMNS, Gathered
-from core.loans.ingest.lost_years import Days, restore_years
-from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.quantities import NUMERIC_KINDS, Quantities
-from core.loans.ingest.report import FileReport
-from core.loans.ingest.statuses import NEVER_LENT, Statuses
+from core.loans.ingest.columns.dates import Dates, holds_years
+from core.loans.ingest.source.gathering import OUTCOME_COLUMNS, Gathered
+from core.loans.ingest.columns.lost_years import Days, restore_years
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.columns.quantities import NUMERIC_KINDS, Quantities
+from core.loans.ingest.source.report import FileReport
+from core.loans.ingest.columns.statuses import NEVER_LENT, Statuses
 from core.text.amounts import marks_shown, read_number
 from core.text.prose import counted
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from core.documents.tables.table import Table
 from core.errors import InputError
-from core.loans.ingest.cells import clean
-from core.loans.ingest.columns import kinds, match
-from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.report import FileReport
-from core.loans.ingest.statuses import STATUS_CHOICES
+from core.loans.ingest.source.cells import clean
+from core.loans.ingest.source.headings import kinds, match
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.source.report import FileReport
+from core.loans.ingest.columns.statuses import STATUS_CHOICES
 from core.text.prose import listed
 
 OUTCOME_COLUMNS = ("loan_status", "default_flag", "repaid_flag")

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from core.loans.ingest.cells import ColumnCells, Floats
-from core.loans.ingest.mapping import Ambiguous, Mapping, OpenQuestion
-from core.loans.ingest.words import fold, synonyms
+from core.loans.ingest.source.cells import ColumnCells, Floats
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.source.words import fold, synonyms
 
 _UNIX = dt.date(1970, 1, 1)
 _DAY_ZEROS = {dt.date(1899, 12, 30): "Excel", _UNIX: "R and Unix", dt.date(1960, 1, 1): "SAS"}

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from core.loans.ingest.cells import ColumnCells
-from core.loans.ingest.words import fold, synonyms
+from core.loans.ingest.source.cells import ColumnCells
+from core.loans.ingest.source.words import fold, synonyms
 
 MAX_VALUES = 500
 _LONGEST_VALUE = 80

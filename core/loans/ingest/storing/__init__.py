@@ -1,0 +1,1 @@
+"""From typed tables to a stored book: its loans, its snapshots and its semantic model."""
