@@ -8,7 +8,7 @@ from core.answer import Answer
 from core.loans.analyses.ranking import is_sound
 from core.loans.engine.results import CohortData, CohortRow, Curve, Gap, Key, horizon
 from core.loans.model.dimensions import dimension, value_label
-from core.loans.model.formats import metric_heading, metric_label, metric_unit
+from core.loans.model.fixed_formats import metric_heading, metric_label, metric_unit
 from core.query import CohortQuery, Metric
 from core.text.prose import capitalised
 

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from core.value import Value
 
-Analysis = Literal["table", "gap", "curve", "drivers", "roll", "ecl", "review"]
+Analysis = Literal["table", "gap", "change", "curve", "drivers", "roll", "ecl", "review"]
 """
-- `gap` says why a measure differs: between two groups, between a period and the one before, or
-  between a slice and the rest.
+- `gap` says why a measure differs: between two groups, or between a slice and the rest.
+- `change` says why it rose or fell: between a period and the one before.
 - `curve` follows loans by months on book.
 - `drivers` ranks the book's dimensions by how far they separate the measure.
 - `roll` matches loans between two snapshots.

@@ -104,6 +104,10 @@ class During(Value):
     loan, and the reporting date for a balance or a flow in a book of snapshots."""
     label: str = ""
     """What the asker called it: "FY26", "last quarter". The answer adds the dates."""
+    moves_by: Literal["month", "quarter", "half", "year"] | None = None
+    """For a period counted from the book's latest date, which was `anchor` when it was asked. A
+    schedule's "last quarter" moves on by quarters as the book does, and "YTD" by years."""
+    anchor: date | None = None
 
 
 class InSegment(Value):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import InputError
-from core.loans.model.formats import metric_label, metric_unit
+from core.loans.model.fixed_formats import metric_label, metric_unit
 from core.query import CohortQuery
 from core.routing.wording import put_into_words
 from core.schedules.schedule import Plan

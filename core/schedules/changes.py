@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.answer import Answer
-from core.loans.model.formats import format_metric, metric_label
+from core.loans.model.fixed_formats import format_metric, metric_label
 from core.query import CohortQuery, Metric
 from core.schedules.schedule import Plan, RunResult
 from core.text.prose import listed

@@ -3,7 +3,7 @@
 from core.loans.engine.results import CohortRow
 from core.loans.model.book import Book
 from core.loans.model.dimensions import dimension
-from core.loans.model.measures import OUTCOME_METRICS
+from core.loans.model.fixed_measures import OUTCOME_METRICS
 from core.query import Metric
 
 TALLIES: tuple[Metric, ...] = ("loan_count", "default_count", "total_amount", "share")

@@ -12,7 +12,7 @@ from core.loans.engine.cohorts import Cohorts
 from core.loans.engine.results import CohortData
 from core.loans.engine.selection import Unanswerable, column_label, select
 from core.loans.model.book import Book
-from core.loans.model.formats import metric_label
+from core.loans.model.fixed_formats import metric_label
 from core.query import CohortQuery, Metric
 from core.text.exports import csv_text
 from core.text.prose import counted, listed

@@ -15,7 +15,7 @@ from core.loans.engine.cohorts import Cohorts
 from core.loans.engine.results import CohortData, CohortRow, Curve, horizon
 from core.loans.engine.selection import Selection, Unanswerable
 from core.loans.model.book import Book
-from core.loans.model.formats import format_metric
+from core.loans.model.fixed_formats import format_metric
 from core.query import CohortQuery, Metric
 from core.text.prose import counted, listed
 

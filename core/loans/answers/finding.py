@@ -9,7 +9,7 @@ from core.loans.answers.layout import Sheet
 from core.loans.engine.cohorts import IMMATURE_SHARE, Cohorts, Found
 from core.loans.engine.results import CohortData, CohortRow
 from core.loans.engine.selection import Selection, Unanswerable
-from core.loans.model.measures import OUTCOME_METRICS
+from core.loans.model.fixed_measures import OUTCOME_METRICS
 from core.query import Metric
 from core.text.prose import counted, listed
 

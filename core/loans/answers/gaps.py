@@ -17,7 +17,7 @@ from core.loans.engine.cohorts import Cohorts
 from core.loans.engine.results import CohortData, CohortRow, Figures, Gap, GapPart, Significance
 from core.loans.engine.selection import Selection, Unanswerable
 from core.loans.model.dimensions import ancestors, dimension, value_phrase
-from core.loans.model.formats import format_difference, format_metric, metric_label
+from core.loans.model.fixed_formats import format_difference, format_metric, metric_label
 from core.query import CohortQuery, Metric, Scalar
 from core.text.prose import capitalised
 

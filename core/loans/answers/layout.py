@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from core.loans.analyses.ranking import flags
 from core.loans.engine.results import CohortData, CohortRow, Grid, Key
 from core.loans.model.dimensions import dimension, value_label
-from core.loans.model.formats import format_metric, metric_heading
-from core.loans.model.measures import OUTCOME_METRICS
+from core.loans.model.fixed_formats import format_metric, metric_heading
+from core.loans.model.fixed_measures import OUTCOME_METRICS
 from core.query import Metric
 from core.text.prose import aligned, capitalised
 

@@ -6,7 +6,7 @@ from core.loans.answers.finding import Finding
 from core.loans.engine.cohorts import Cohorts
 from core.loans.engine.selection import MAX_DIMENSIONS
 from core.loans.model.dimensions import ancestors, dimension
-from core.loans.model.formats import METRICS, metric_label
+from core.loans.model.fixed_formats import METRICS, metric_label
 from core.query import CohortQuery
 from core.text.prose import capitalised
 

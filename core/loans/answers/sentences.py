@@ -6,7 +6,7 @@ from core.loans.analyses.ranking import TALLIES, contenders, flags
 from core.loans.analyses.significance import default_trend, is_series
 from core.loans.engine.results import CohortRow, Key, Significance
 from core.loans.model.dimensions import value_phrase
-from core.loans.model.formats import format_difference, format_metric, metric_label
+from core.loans.model.fixed_formats import format_difference, format_metric, metric_label
 from core.query import Metric
 from core.text.prose import counted
 

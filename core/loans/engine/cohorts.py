@@ -9,7 +9,7 @@ from core.loans.engine.results import CohortRow, Figures
 from core.loans.engine.selection import Selection
 from core.loans.engine.statistics import wilson
 from core.loans.model.book import Book
-from core.loans.model.measures import OUTCOME_METRICS, Measures
+from core.loans.model.fixed_measures import OUTCOME_METRICS, Measures
 from core.query import Metric
 
 if TYPE_CHECKING:

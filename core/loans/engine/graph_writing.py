@@ -15,7 +15,7 @@ from core.loans.engine.selection import Selection
 from core.loans.engine.slices import Slices
 from core.loans.model.book import Book
 from core.loans.model.dimensions import ancestors, dimension
-from core.loans.model.measures import Measures
+from core.loans.model.fixed_measures import Measures
 from core.query import Scalar
 
 MAX_CELLS = 3_000

@@ -9,7 +9,7 @@ from core.errors import UnavailableError
 from core.loans.engine.results import Figures
 from core.loans.engine.selection import Selection, Unanswerable
 from core.loans.model.book import LOANS_FILE, Book
-from core.loans.model.measures import AVERAGED, Measures
+from core.loans.model.fixed_measures import AVERAGED, Measures
 from core.query import Scalar
 
 MAX_COHORTS = 50_000

@@ -1,73 +1,62 @@
-"""How metrics are named and written. Light enough for anything to import."""
+"""How figures are written. Light enough for anything to import."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from core.query import Metric
-from core.text.amounts import CURRENCY_SIGNS
+from core.query.expressions import Scalar
 
-_SYMBOLS = {code: sign for sign, code in CURRENCY_SIGNS.items()}
+FigureUnit = Literal[
+    "fraction", "percent", "money", "count", "months", "years", "days", "none", "date", "text"
+]
+LAKH, CRORE = 100_000, 10_000_000
 
-
-class _Style(NamedTuple):
-    label: str
-    heading: str
-    unit: Literal["fraction", "percent", "money", "count"]
+_SYMBOLS = {"USD": "$", "INR": "₹", "EUR": "€", "GBP": "£"}
 
 
-_STYLES: dict[Metric, _Style] = {
-    "default_rate": _Style("default rate", "Default rate", "fraction"),
-    "loan_count": _Style("number of loans", "Loans", "count"),
-    "avg_interest_rate": _Style("average interest rate", "Avg rate", "percent"),
-    "avg_loan_amount": _Style("average loan amount", "Avg amount", "money"),
-    "avg_dti": _Style("average DTI", "Avg DTI", "percent"),
-    "avg_income": _Style("average income", "Avg income", "money"),
-    "default_count": _Style("number of defaults", "Defaults", "count"),
-    "total_amount": _Style("total amount lent", "Total lent", "money"),
-    "share": _Style("share of loans", "Share", "fraction"),
-    "weighted_default_rate": _Style(
-        "amount-weighted default rate", "Weighted default rate", "fraction"
-    ),
-    "loss_rate": _Style("loss rate", "Loss rate", "fraction"),
-    "net_return": _Style("net return", "Net return", "fraction"),
-}
-METRICS = tuple(_STYLES)
+def format_figure(value: Scalar | None, unit: str, currency: str | None = None) -> str:
+    """Large sums of rupees are in lakh and crore."""
+    if value is None or isinstance(value, str):
+        return "–" if value is None else value
+    if unit == "fraction":
+        return f"{value:.2%}"
+    if unit == "percent":
+        return f"{value:.2f}%"
+    if unit == "money":
+        if currency == "INR" and abs(value) >= LAKH:
+            size, word = (CRORE, "cr") if abs(value) >= CRORE - 500 else (LAKH, "lakh")
+            return f"{'-' * (value < 0)}₹{_grouped(abs(value) / size, 2, currency)} {word}"
+        return format_money(value, currency, decimals=2 if abs(value) < 100 and value % 1 else 0)
+    number = format_number(value, currency)
+    if unit in ("months", "years", "days"):
+        return f"{number} {unit.removesuffix('s') if value == 1 else unit}"
+    return number
 
 
-def metric_label(metric: Metric) -> str:
-    """In lower case, for the middle of a sentence."""
-    return _STYLES[metric].label
+def format_number(value: float, currency: str | None = None) -> str:
+    if value % 1 == 0:
+        return _grouped(value, 0, currency)
+    return f"{value:.3g}" if abs(value) < 1 else _grouped(value, 2, currency)
 
 
-def metric_heading(metric: Metric) -> str:
-    return _STYLES[metric].heading
-
-
-def metric_unit(metric: Metric) -> str:
-    return _STYLES[metric].unit
-
-
-def format_metric(metric: Metric, value: float | None, currency: str | None = None) -> str:
-    if value is None:
-        return "–"
-    match _STYLES[metric].unit:
-        case "fraction":
-            return f"{value:.2%}"
-        case "percent":
-            return f"{value:.2f}%"
-        case "money":
-            return format_money(value, currency)
-        case "count":
-            return f"{value:,.0f}"
-
-
-def format_difference(metric: Metric, value: float, currency: str | None = None) -> str:
+def format_difference(value: float, unit: str, currency: str | None = None) -> str:
     """The size of a gap. Two rates differ by points, not by a percentage."""
-    unit = _STYLES[metric].unit
     if unit in ("fraction", "percent"):
         return f"{abs(value) * (100 if unit == 'fraction' else 1):.2f} points"
-    return format_metric(metric, abs(value), currency)
+    return format_figure(abs(value), unit, currency)
 
 
-def format_money(value: float, currency: str | None) -> str:
+def format_change(value: float, unit: str, currency: str | None = None) -> str:
+    return ("-" if value < 0 else "+") + format_difference(value, unit, currency)
+
+
+def format_money(value: float, currency: str | None, *, decimals: int = 0) -> str:
+    """In full: ₹12,50,000."""
     symbol = _SYMBOLS.get(currency, f"{currency} ") if currency else ""
-    return f"{'-' if value < 0 else ''}{symbol}{abs(value):,.0f}"
+    return f"{'-' if value < 0 else ''}{symbol}{_grouped(abs(value), decimals, currency)}"
+
+
+def _grouped(value: float, decimals: int, currency: str | None) -> str:
+    if currency != "INR" or abs(value) < LAKH - 1:  # below a lakh the two groupings agree
+        return f"{value:,.{decimals}f}"
+    from babel.numbers import format_decimal  # it loads locale data
+
+    return format_decimal(value, f"#,##,##0.{'0' * decimals}".rstrip("."), locale="en_IN")

@@ -1,157 +1,283 @@
-"""What each metric is, as SQL over the columns that a book has."""
+"""The measures and segments that a book has: those of measures.toml, and its mapping file's."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal
 
-from core.loans.model.book import Book
-from core.query import Metric
-from core.text.prose import listed
+from pydantic import BeforeValidator, ValidationError
 
-OUTCOME_METRICS: tuple[Metric, ...] = (
-    "default_rate",
-    "default_count",
-    "weighted_default_rate",
-    "loss_rate",
-    "net_return",
-)
-AVERAGED: dict[Metric, str] = {
-    "avg_interest_rate": "int_rate",
-    "avg_loan_amount": "loan_amnt",
-    "avg_dti": "dti",
-    "avg_income": "annual_inc",
-}
-_NEEDS: dict[Metric, tuple[str, ...]] = {
-    **{metric: (column,) for metric, column in AVERAGED.items()},
-    "default_rate": ("loan_status",),
-    "default_count": ("loan_status",),
-    "total_amount": ("loan_amnt",),
-    "weighted_default_rate": ("loan_status", "loan_amnt"),
-    "loss_rate": ("loan_status", "loan_amnt", "total_pymnt"),
-    "net_return": ("loan_status", "loan_amnt", "total_pymnt"),
-}
+from core.errors import InputError
+from core.loans.model.formats import FigureUnit
+from core.loans.model.roles import phrases, roles
+from core.loans.model.semantic import SemanticModel
+from core.loans.model.sql import OPENING, literal, quoted, stored_type
+from core.text.data_files import data_file
+from core.text.prose import capitalised, listed
+from core.value import Value
+
+Kind = Literal["fact", "balance", "flow", "movement"]
+Words = Annotated[
+    tuple[str, ...], BeforeValidator(lambda it: phrases(it) if isinstance(it, str) else it)
+]
+Formula = Annotated[str, BeforeValidator(str)]
+
+_NAME_OR_TEXT = re.compile(r"'[^']*'|\b[a-z][a-z0-9_]*\b")
+_FORMULAS = ("sum", "mean", "where", "over", "among")
+_KEPT_CATALOGUES = 8
 
 
-@dataclass(frozen=True)
-class Ratio:
-    """A metric that is one sum over another. A loan counts in both sums or in neither."""
-
-    top: str
-    bottom: str
-
-    @property
-    def value(self) -> str:
-        return f"sum({self.top}) / nullif(sum({self.bottom}), 0)"
-
-    @property
-    def standard_error(self) -> str:
-        """By the delta method."""
-        y, x, r = self.top, self.bottom, f"({self.value})"
-        squares = f"sum({y} * {y}) - 2 * {r} * sum({x} * {y}) + {r} ** 2 * sum({x} * {x})"
-        return f"sqrt(greatest({squares}, 0)) / nullif(sum({x}), 0)"
+class Definition(Value):
+    name: str
+    label: str
+    words: Words = ()
+    definition: str = ""
+    where: Formula = ""
+    among: Formula = ""
+    offer: str | None = None
+    lacks: tuple[str, ...] = ()
+    """The roles that the book would need."""
 
 
-class Mean(Ratio):
-    def __init__(self, column: str) -> None:
-        super().__init__(column, f"({column} IS NOT NULL)::INTEGER")
-
-    @property
-    def standard_error(self) -> str:
-        return f"stddev_pop({self.top}) / sqrt(count({self.top}))"
+class SegmentDefinition(Definition):
+    outcome: Literal["finished", "defaulted", "repaid"] | None = None
+    statuses: str = ""
+    """A pattern that picks among the book's statuses."""
 
 
-class Measures:
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._columns = set(book.facts.columns)
-        self.principal = (
-            "coalesce(funded_amnt, loan_amnt)" if "funded_amnt" in self._columns else "loan_amnt"
-        )
-        self.ratios = self._ratios()
+class MeasureDefinition(Definition):
+    """An entry of measures.toml, which explains the fields. In a catalogue they hold SQL."""
 
-    def lacking(self, metric: Metric) -> list[str]:
-        """The columns that the metric needs and the book does not have."""
-        needs = _NEEDS.get(metric, ())
-        if metric == "loss_rate" and self._columns & {"charged_off_amnt", "total_rec_prncp"}:
-            needs = needs[:-1]
-        return [column for column in needs if column not in self._columns]
+    heading: str = ""
+    sum: Formula = ""
+    mean: Formula = ""
+    over: Formula = ""
+    kind: Kind = "fact"
+    date: str = ""
+    unit: FigureUnit = "fraction"
+    worse: Literal["higher", "lower"] | None = None
+    beside: tuple[str, ...] = ()
+    graph: str = ""
 
-    def per_loan(self) -> dict[str, str]:
-        """The terms of the weighted ratios, as columns over `finished` and `defaulted`."""
-        columns = {}
-        if not self.lacking("weighted_default_rate"):
-            columns["finished_amount"] = "loan_amnt * finished"
-            columns["defaulted_amount"] = "loan_amnt * defaulted"
-        if not self.lacking("loss_rate"):
-            lost = f"if(defaulted = 1, {self._unpaid()[0]}, 0)"
-            columns["lost"] = f"CASE WHEN {self.principal} IS NULL THEN NULL ELSE {lost} END"
-            columns["at_risk"] = f"if({lost} IS NULL, NULL, {self.principal} * finished)"
-        if not self.lacking("net_return"):
-            columns["gained"] = f"(total_pymnt - {self.principal}) * finished"
-            columns["invested"] = f"if(total_pymnt IS NULL, NULL, {self.principal} * finished)"
-        return columns
 
-    def aggregates(self, metrics: Iterable[Metric], *, errors: bool) -> dict[str, str]:
-        """The figures that every row has, and those of `metrics`, with their standard errors."""
-        figures = {
-            "loan_count": "count(*)",
-            "finished_count": "sum(finished)",
-            "default_count": "sum(defaulted)",
-            **{m: f"avg({column})" for m, column in AVERAGED.items() if m in self.ratios},
-            **({} if self.lacking("total_amount") else {"total_amount": "sum(loan_amnt)"}),
-        }
-        for metric in metrics:
-            if metric in self.ratios and metric != "default_rate":
-                ratio = self.ratios[metric]
-                figures.setdefault(metric, ratio.value)
-                if errors:
-                    figures[f"{metric}_error"] = ratio.standard_error
-        return figures
+class _Lacking(Exception):
+    def __init__(self, role: str) -> None:
+        self.role = role
 
-    def definition(self, metric: Metric) -> str:
-        outcomes = self._book.outcomes
-        defaults = listed(
-            list(outcomes.defaulted or self._book.settings.default_statuses), last="or"
-        )
-        finished = listed(list(outcomes.finished), last="or") or "none yet"
-        of_finished = f"finished loans ({finished})"
-        match metric:
-            case "weighted_default_rate":
-                return (
-                    f"Amount-weighted default rate is the amount of defaulted loans ({defaults}) "
-                    f"over the amount of {of_finished}."
-                )
-            case "loss_rate":
-                return (
-                    f"Loss rate is {self._unpaid()[1]} on defaulted loans ({defaults}), over the "
-                    f"principal of {of_finished}."
-                )
-            case "net_return":
-                return (
-                    f"Net return is all that was received less the principal, over the principal "
-                    f"of {of_finished}. It is not annualised, and is before costs."
-                )
-        return f"Default rate is defaults ({defaults}) over {of_finished}."
 
-    def _unpaid(self) -> tuple[str, str]:
-        """What a defaulted loan lost, from the best evidence in the book, and that in words."""
-        recovered = "recoveries" in self._columns
-        if "total_rec_prncp" in self._columns:
-            owed, words = f"{self.principal} - total_rec_prncp", "unpaid principal"
-        elif "charged_off_amnt" in self._columns:
-            owed, words = "charged_off_amnt", "the amount charged off"
+class Catalogue:
+    def __init__(self, model: SemanticModel) -> None:
+        self.model = model
+        self.segments: dict[str, SegmentDefinition] = {}
+        self.measures: dict[str, MeasureDefinition] = {}
+        self.absent: dict[str, Definition] = {}
+        """Those that this book lacks the roles for."""
+        self.terms: dict[str, str] = {}
+        self._described: dict[str, str] = {}
+        self._missing: dict[str, str] = {}
+        shipped = data_file(__file__, "measures")
+        self.life_to_date = frozenset(shipped["life_to_date"])
+        for name, entry in shipped["segments"].items():
+            self._add_segment(name, entry)
+        for name, entry in shipped["terms"].items():
+            self._add_term(name, entry)
+        self._families = {n: e for n, e in shipped["measures"].items() if "days" in e}
+        for name, entry in shipped["measures"].items():
+            for days in entry.get("days", [None]):
+                self._keep(self._shipped(name, entry, days))
+        for name, entry in model.measures.items():
+            self.absent.pop(name, None)
+            self.measures[name] = self._own(name, entry)
+
+    def measure(self, name: str) -> MeasureDefinition | None:
+        """Also one that the book lacks, which has `lacks`, and PAR at any threshold."""
+        found = self.measures.get(name) or self.absent.get(name)
+        if found is None and (days := re.search(r"[0-9]{1,4}", name)):
+            family = name.replace(days[0], "{days}", 1)
+            if family in self._families:
+                return self._shipped(family, self._families[family], int(days[0]))
+        return found if isinstance(found, MeasureDefinition) else None
+
+    def segment(self, name: str) -> SegmentDefinition | None:
+        found = self.segments.get(name) or self.absent.get(name)
+        return found if isinstance(found, SegmentDefinition) else None
+
+    def _keep(self, measure: MeasureDefinition) -> None:
+        if measure.lacks:
+            self.absent[measure.name] = measure
         else:
-            owed, words = f"{self.principal} - total_pymnt", "principal less all payments"
-            recovered = False  # they are among the payments
-        if recovered:
-            owed, words = f"{owed} - coalesce(recoveries, 0)", f"{words} less recoveries"
-        return f"if({owed} < 0, 0, {owed})", words
+            self.measures[measure.name] = measure
 
-    def _ratios(self) -> dict[Metric, Ratio]:
-        ratios: dict[Metric, Ratio] = {
-            "default_rate": Ratio("defaulted", "finished"),
-            **{metric: Mean(column) for metric, column in AVERAGED.items()},
-            "weighted_default_rate": Ratio("defaulted_amount", "finished_amount"),
-            "loss_rate": Ratio("lost", "at_risk"),
-            "net_return": Ratio("gained", "invested"),
+    def _add_segment(self, name: str, entry: dict[str, Any]) -> None:
+        def resolve(variant: dict[str, Any]) -> dict[str, Any]:
+            if "where" in variant:
+                where = self._sql(variant["where"])
+            else:
+                statuses = self._statuses(variant)
+                self._described[name] = listed(statuses, last="or") or "none yet"
+                where = f'"status" IN ({", ".join(map(literal, statuses))})' if statuses else "FALSE"
+            return variant | {"where": f"({where})", "among": self._sql(variant.get("among", ""))}
+
+        resolved = _first_that_fits(entry, resolve, replaced=("where", "statuses"))
+        segment = SegmentDefinition(name=name, **resolved)
+        if segment.lacks:
+            self.absent[name], self._missing[name] = segment, segment.lacks[0]
+        else:
+            self.segments[name] = segment
+            self._described[name] = segment.definition or self._described.get(name, "")
+
+    def _statuses(self, variant: dict[str, Any]) -> list[str]:
+        if not self.model.has("status"):
+            raise _Lacking("status")
+        if "outcome" in variant:
+            return list(getattr(self.model.outcomes, variant["outcome"]))
+        held = map(str, self.model.by_name["status"].values)
+        if found := [it for it in held if re.search(variant["statuses"], it, re.IGNORECASE)]:
+            return found
+        raise _Lacking("status")
+
+    def _add_term(self, name: str, entry: dict[str, Any]) -> None:
+        resolved = _first_that_fits(entry, lambda it: it | {"formula": self._sql(it["formula"])})
+        if "lacks" in resolved:
+            self._missing[name] = resolved["lacks"][0]
+        else:
+            self.terms[name] = f"({resolved['formula']})"
+            self._described[name] = self._words(resolved.get("definition", ""))
+
+    def _shipped(self, name: str, entry: dict[str, Any], days: int | None) -> MeasureDefinition:
+        def resolve(variant: dict[str, Any]) -> dict[str, Any]:
+            formulas = {key: self._sql(variant[key]) for key in _FORMULAS if key in variant}
+            self._sql(variant.get("date", ""))
+            return variant | formulas | {"definition": self._words(variant.get("definition", ""))}
+
+        if days is not None:
+            name = name.replace("{days}", str(days))
+            entry = {k: _filled(v, str(days)) for k, v in entry.items() if k != "days"}
+        if name == "loan_count" and self.model.noun == "row":
+            entry = entry | {"label": "number of rows", "heading": "Rows"}
+        return _headed(MeasureDefinition(name=name, **_first_that_fits(entry, resolve)))
+
+    def _own(self, name: str, entry: dict[str, Any]) -> MeasureDefinition:
+        from core.loans.model.formulas import checked_formula  # SQLGlot is slow to import
+
+        where = f"The mapping file's measure “{name}”"
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+            raise InputError(f"{where} needs a name of small letters, digits and underscores.")
+        try:
+            given = MeasureDefinition(**{"name": name, "label": name.replace("_", " ")} | entry)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(f"{where}: {problem['loc'][0]}: {problem['msg']}.") from error
+        if bool(given.sum) == bool(given.mean) or (given.mean and given.over):
+            raise InputError(f"{where} needs either `sum` or `mean`, and `over` goes with `sum`.")
+        written = {key: getattr(given, key) for key in _FORMULAS if getattr(given, key)}
+        try:
+            formulas = {
+                key: checked_formula(text, self._own_name, condition=key in ("where", "among"))
+                for key, text in written.items()
+            }
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        said = "; ".join(f"{key} {text}" for key, text in written.items())
+        defaults = {
+            "definition": f"{capitalised(given.label)} is from the mapping file: {said}.",
+            "unit": "fraction" if given.over else self._unit_of(given.sum or given.mean),
         }
-        return {metric: ratio for metric, ratio in ratios.items() if not self.lacking(metric)}
+        unset = {key: value for key, value in defaults.items() if key not in entry}
+        words = tuple(dict.fromkeys(word.lower() for word in (*given.words, given.label)))
+        return _headed(given.but(**formulas, **unset, words=words, graph="", lacks=()))
+
+    def _unit_of(self, formula: str) -> FigureUnit:
+        column = self.model.column(formula)
+        return "count" if formula == "1" else column.unit if column else "none"
+
+    def _own_name(self, said: str) -> tuple[str, str] | None:
+        """The SQL and the type of a column by its name or heading, or of a term or a segment."""
+        for column in self.model.columns:
+            if said.casefold() in (column.name, (column.heading or "").casefold()):
+                if column.type == "flag" and column.heading is None:
+                    return self._role(column.name), "condition"
+                return quoted(column.name), stored_type(column)
+        if said in self.segments:
+            return self.segments[said].where, "condition"
+        return (self.terms[said], "number") if said in self.terms else None
+
+    def _sql(self, formula: str) -> str:
+        def resolved(found: re.Match[str]) -> str:
+            name = found[0]
+            if name.startswith("'"):
+                return name
+            if name in self.segments:
+                return self.segments[name].where
+            return self.terms.get(name) or self._role(name)
+
+        return _NAME_OR_TEXT.sub(resolved, " ".join(formula.split()))
+
+    def _role(self, name: str) -> str:
+        role = name.removeprefix("opening_")
+        if not self.model.has(role):
+            raise _Lacking(self._missing.get(role, role))
+        if role != name and len(self.model.snapshots) < 2:
+            raise _Lacking("as_of")
+        column = self.model.by_name[role]
+        sql = quoted(role if role == name else OPENING + role)
+        if column.type == "flag":
+            return f"({sql} = {literal(1 if column.yes is None else column.yes)})"
+        return sql
+
+    def _words(self, definition: str) -> str:
+        return " ".join(definition.split()).format_map(self._described)
+
+
+_catalogues: dict[int, Catalogue] = {}
+
+
+def catalogue(model: SemanticModel) -> Catalogue:
+    """Raises InputError if one of the mapping file's measures is at fault."""
+    if (found := _catalogues.get(id(model))) is None:  # it holds the model, so the id is not reused
+        if len(_catalogues) >= _KEPT_CATALOGUES:
+            _catalogues.clear()
+        found = _catalogues[id(model)] = Catalogue(model)
+    return found
+
+
+def lacking_words(definition: Definition) -> str:
+    """What the book would need, to follow "The loaded book has no"."""
+    role = definition.lacks[0]
+    if role == "as_of":
+        return "earlier month end to compare with"
+    if role in ("npa", "live"):
+        return "days past due, asset class or outstanding column"
+    return f"{roles()[role].label} column"
+
+
+def _first_that_fits(
+    entry: dict[str, Any],
+    resolve: Callable[[dict[str, Any]], dict[str, Any]],
+    replaced: tuple[str, ...] = (),
+) -> dict[str, Any]:
+    lacks = []
+    for variant in _variants(entry, replaced):
+        try:
+            return resolve(variant)
+        except _Lacking as lacking:
+            lacks.append(lacking.role)
+    return next(_variants(entry, replaced)) | {"lacks": tuple(lacks), "definition": ""}
+
+
+def _variants(entry: dict[str, Any], replaced: tuple[str, ...]) -> Iterator[dict[str, Any]]:
+    """The entry, then each `otherwise`, which inherits all but `replaced` from the one before."""
+    own = {key: value for key, value in entry.items() if key != "otherwise"}
+    yield own
+    if "otherwise" in entry:
+        inherited = {key: value for key, value in own.items() if key not in replaced}
+        yield from _variants(inherited | entry["otherwise"], replaced)
+
+
+def _filled(value: Any, days: str) -> Any:
+    if isinstance(value, list):
+        return [_filled(each, days) for each in value]
+    return value.replace("{days}", days)
+
+
+def _headed(measure: MeasureDefinition) -> MeasureDefinition:
+    return measure if measure.heading else measure.but(heading=capitalised(measure.label))
