@@ -4,11 +4,21 @@ from collections.abc import Sequence
 
 from blocks import kit
 from blocks.kit import Block
+from core.answer import Answer
 from core.law.cases.judgment import ROLES, Judgment
+from core.law.cases.results import CaseExcerpts
 
 PUBLISH = "cases:publish"
 DELETE = "cases:delete"
 CORRECT = "cases:correct"
+
+
+def shown_by_role(answer: Answer) -> CaseExcerpts | None:
+    """The answer's excerpts, if it shows one judgment role by role."""
+    data = answer.data
+    if isinstance(data, CaseExcerpts) and data.layout == "by_role" and data.excerpts:
+        return data
+    return None
 
 
 def publish_button(case_id: str) -> Block:

@@ -12,10 +12,10 @@ from core.datasets.loadable import PACKS, Pack
 from core.errors import MunshiError
 from core.retrieval.store import Space
 from core.routing.synonyms import RoutingSettings, read_synonyms
-from core.schedules.watch import refusals
+from core.services.watched_folder import refusals
+from handlers.delivery.client import Rejected, SlackClient, SlackUnavailable
 from handlers.manifest import missing_scopes
 from handlers.settings import SlackSettings
-from handlers.web import Rejected, SlackAway, Web
 
 _LOW_DISK_BYTES = 2**30
 
@@ -65,19 +65,19 @@ def _slack(settings: SlackSettings) -> Findings:
             "fault" if others else "warning", "Slack", "SLACK_BOT_TOKEN is not set.", fix
         )
         return
-    web = Web(settings)
+    web = SlackClient(settings)
     try:
         yield from _bot_token(web)
         yield from _transport(web, settings)
-    except SlackAway as error:
+    except SlackUnavailable as error:
         yield CheckResult(
             "fault", "Slack", str(error), "Check the network and MUNSHI_SLACK_API_URL."
         )
 
 
-def _bot_token(web: Web) -> Findings:
+def _bot_token(web: SlackClient) -> Findings:
     try:
-        web.call("auth.test", patience=3)
+        web.call("auth.test", retry_for=3)
     except Rejected as error:
         fix = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
         yield CheckResult("fault", "Slack", f"SLACK_BOT_TOKEN was refused ({error.code}).", fix)
@@ -95,12 +95,12 @@ def _bot_token(web: Web) -> Findings:
         yield CheckResult("ok", "Scopes", "All that the manifest asks for are granted.")
 
 
-def _transport(web: Web, settings: SlackSettings) -> Findings:
+def _transport(web: SlackClient, settings: SlackSettings) -> Findings:
     fix = "Make an app-level token (xapp-…) with connections:write, and set SLACK_APP_TOKEN."
     if settings.app_token:
         try:
             token = settings.app_token.get_secret_value()
-            web.call("apps.connections.open", patience=3, app_token=token)
+            web.call("apps.connections.open", retry_for=3, app_token=token)
             yield CheckResult("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
         except Rejected as error:
             yield CheckResult(

@@ -1,6 +1,6 @@
-"""The clock: schedules, retention, the watched folder and unfinished indexes.
+"""Periodic work: schedules, retention, the watched folder and unfinished indexes.
 
-Every replica runs it, and only the one that holds the lease does the work.
+Every replica runs it, and only the elected leader does the work.
 """
 
 import logging
@@ -17,18 +17,17 @@ from pydantic import Field
 from bot.startup import Startup, Stopped
 from core.assistant import Assistant
 from core.errors import MunshiError
-from core.schedules.lease import SchedulerLease
+from core.schedules.leader import LeaderElection
 from core.schedules.schedule import Schedule
-from core.schedules.watch import WatchedFolder
+from core.services.watched_folder import WatchedFolder
 from core.settings import Settings
 from core.storage.schema import now
-from handlers import records
 from handlers.scheduled_runs import ScheduledRuns
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1
-_UPKEEP_SECONDS = 600
+_MAINTENANCE_SECONDS = 600
 _LONGEST_RUN = timedelta(minutes=15)
 _STOP_SECONDS = 20
 
@@ -47,53 +46,53 @@ class Scheduler:
         *,
         retention_days: int,
     ) -> None:
-        """Without `runs` there is no Slack to post to, and the upkeep still goes on."""
+        """Without `runs` there is no Slack to post to, and the maintenance still goes on."""
         self._assistant = assistant
         self._runs = runs
         self._startup = startup
         self._retention = timedelta(days=retention_days)
         self._settings = SchedulerSettings()
-        self._lease = SchedulerLease(assistant.home.db, "scheduler")
+        self._election = LeaderElection(assistant.home.db, "scheduler")
         self._leading_since: datetime | None = None
         self._queued: set[str] = set()
         self._clock = BackgroundScheduler(
             timezone=UTC,
-            executors={name: ThreadPoolExecutor(3) for name in ("default", "runs", "upkeep")},
+            executors={name: ThreadPoolExecutor(3) for name in ("default", "runs", "maintenance")},
             job_defaults={"misfire_grace_time": None},
         )
 
     def start(self) -> None:
         self._clock.add_job(self._tick, "interval", seconds=_TICK_SECONDS, next_run_time=now())
-        self._add_upkeep(self._enforce_retention, _UPKEEP_SECONDS)
-        self._add_upkeep(self._startup.prepare, _UPKEEP_SECONDS)
+        self._add_maintenance(self._enforce_retention, _MAINTENANCE_SECONDS)
+        self._add_maintenance(self._startup.prepare, _MAINTENANCE_SECONDS)
         if folder := self._settings.watch_dir:
             assistant = self._assistant
             watched = WatchedFolder(folder.expanduser(), assistant.library, assistant.home.db)
-            self._add_upkeep(
+            self._add_maintenance(
                 lambda: watched.refresh(self._startup.check), self._settings.watch_seconds
             )
         self._clock.start()
 
     def stop(self) -> None:
-        """Runs in hand finish. Indexing stops, and resumes at the next start."""
+        """Runs that have begun finish. Indexing stops, and resumes at the next start."""
         self._startup.stop()
         self._clock.pause()
         closing = threading.Thread(target=self._clock.shutdown, daemon=True)
         closing.start()
         closing.join(_STOP_SECONDS)
         with suppress(MunshiError):
-            self._lease.release()
+            self._election.release()
 
-    def _add_upkeep(self, work: Callable[[], object], seconds: float) -> None:
+    def _add_maintenance(self, work: Callable[[], object], seconds: float) -> None:
         def if_leading() -> None:
             if self._leading_since:
                 _logged(work)
 
-        self._clock.add_job(if_leading, "interval", seconds=seconds, executor="upkeep")
+        self._clock.add_job(if_leading, "interval", seconds=seconds, executor="maintenance")
 
     def _tick(self) -> None:
         try:
-            leading = self._lease.hold()
+            leading = self._election.hold()
         except MunshiError:
             leading = False
         if not leading:
@@ -119,7 +118,7 @@ class Scheduler:
             self._clock.add_job(once, executor="runs")
 
     def _enforce_retention(self) -> None:
-        if gone := sum(records.purge(self._assistant, now() - self._retention).values()):
+        if gone := sum(self._assistant.records.purge(now() - self._retention).values()):
             log.info("retention", extra={"deleted": gone})
 
 

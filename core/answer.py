@@ -18,6 +18,15 @@ class Step(Value):
     menu: str | None = None
 
 
+class Grid(Value):
+    """A table as words. The first `labels` columns are text, and the rest are figures."""
+
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    labels: int
+    caption: str = ""
+
+
 class Download(Value):
     filename: str
     content: str

@@ -1,7 +1,8 @@
-"""The one door: `ask` for text, `run` for a query."""
+"""The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from core.answer import Answer, Step
 from core.context import Context
@@ -28,25 +29,58 @@ from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
 from core.services.data_loader import DataLoader
-from core.services.guidance import ask_which, decline, examples, explain_unsupported, help_answer
+from core.services.guidance import ask_which, decline, explain_unsupported, help_answer
+from core.services.overview import Overview
+from core.services.records import UserRecords
 from core.storage.conversations import Conversations
 from core.storage.home import Home
+
+if TYPE_CHECKING:
+    from core.services.applications import Applications
+    from core.services.judgments import Judgments
+    from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
 """12,000 characters of pasted facts, and the words that introduce them."""
 
 
 class Assistant:
+    """Answers questions, and offers a service for each job that is not a question.
+
+    `home`, `backends` and `library` are for the operator's commands. Slack handlers use only the
+    methods and services. A service that imports a backend's code is created on first use.
+    """
+
     def __init__(self, home: Home, *, progress: Progress = no_progress) -> None:
         self.home = home
         self.backends = Backends(home)
         self.library = DataLoader(self.backends)
         self.conversations = Conversations(home.db)
+        self.records = UserRecords(self.backends)
+        self.overview = Overview(self.backends)
         self._progress = progress
 
     @cached_property
     def router(self) -> Router:
         return Router()
+
+    @cached_property
+    def applications(self) -> "Applications":
+        from core.services.applications import Applications
+
+        return Applications(self.backends, self.library)
+
+    @cached_property
+    def judgments(self) -> "Judgments":
+        from core.services.judgments import Judgments
+
+        return Judgments(self.backends, self.library)
+
+    @cached_property
+    def schedules(self) -> "Scheduling":
+        from core.services.scheduling import Scheduling
+
+        return Scheduling(self.home.db, self.run)
 
     def ask(self, text: str, context: Context, *, job: Job | None = None) -> Answer | None:
         """None only for an unaddressed thread reply that was meant for somebody else."""
@@ -57,7 +91,7 @@ class Assistant:
         return _timed(self.respond(reading, context, question=text), started)
 
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
-        """The quick half of `ask`, for callers that check permission before the slow half."""
+        """Turn text into a query without running it, so that access can be checked first."""
         if len(text) > MAX_QUESTION_CHARS:
             if not context.addressed:
                 return None
@@ -82,7 +116,12 @@ class Assistant:
             return read(book=self._vocabulary())
         return reading
 
+    def describe(self, query: Query) -> str:
+        """The query in words."""
+        return put_into_words(query)
+
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
+        """Run a reading's query, or ask which was meant if it has rivals."""
         if not reading.rivals:
             return self.run(reading.query, context, question=question)
         return self._remembered(ask_which(reading).but(question=question), context)
@@ -114,7 +153,7 @@ class Assistant:
 
         match query:
             case HelpQuery():
-                return help_answer(examples(self.backends, context), read_alone)
+                return help_answer(self.overview.examples(context), read_alone)
             case UnknownQuery():
                 return decline(query, read_alone)
             case _ if query.unsupported:

@@ -1,1 +1,1 @@
-"""Bolt listeners and middleware: unwrap, acknowledge, ask, deliver."""
+"""The Slack side of Munshi. It talks to the Assistant, never to a backend."""

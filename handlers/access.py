@@ -1,8 +1,8 @@
-"""The one place that decides who may use what, and where the result may be shown."""
+"""Access control: who may use each area, and where its answers may be shown."""
 
 from core.errors import MunshiError
 from core.query import Query, SparqlQuery
-from handlers.directory import Directory, Person
+from handlers.delivery.directory import Directory, Person
 from handlers.request import Request
 from handlers.settings import Permission, SlackSettings
 
@@ -16,7 +16,7 @@ _CONFIDENTIAL: tuple[Permission, ...] = ("loans", "credit", "admin")
 
 
 class Refused(MunshiError):
-    """The message is for the person refused."""
+    """The request is not allowed. The message tells the person why."""
 
     def __init__(self, message: str, *, outcome: str = "refused") -> None:
         super().__init__(message)
@@ -29,7 +29,7 @@ def permissions_for(query: Query) -> tuple[Permission, ...]:
     return (query.area,) if query.area else ()
 
 
-class Gate:
+class AccessControl:
     def __init__(self, settings: SlackSettings, directory: Directory) -> None:
         self._settings = settings
         self._directory = directory
@@ -38,7 +38,7 @@ class Gate:
         """Whether this person may use Munshi at all."""
         me = self._directory.me
         if request.external is not None:
-            self._directory.hear(request.conversation, external=request.external)
+            self._directory.note_external(request.conversation, external=request.external)
         # In an Enterprise Grid another workspace may be a sister, which only a lookup can tell.
         foreign = not me.enterprise and me.team and request.team not in (None, me.team)
         person = Person(request.user, outsider=True) if foreign else None

@@ -1,12 +1,13 @@
-"""The Slack bot, whichever transport carries it."""
+"""The Slack bot: its features, workers and Bolt app, for Socket Mode or HTTP."""
 
 import secrets
 
 from core.assistant import Assistant
-from handlers import admin, buttons, cases, credit, home, questions, schedules
 from handlers.access import Refused
-from handlers.dispatch import Dispatcher
-from handlers.listeners import build_app
+from handlers.features import admin, buttons, cases, credit, home, questions, schedules
+from handlers.intake.dispatch import Dispatcher
+from handlers.intake.listeners import build_app
+from handlers.registry import HandlerRegistry
 from handlers.request import Request
 from handlers.services import Observe, Services
 from handlers.settings import SlackSettings
@@ -30,10 +31,11 @@ class SlackBot:
     ) -> None:
         """Asks Slack who the token belongs to, and raises InputError if it is refused."""
         self.services = Services(assistant, settings, observe)
+        self.registry = HandlerRegistry()
         for register in FEATURES:
-            register(self.services.desk)
-        self._dispatcher = Dispatcher(self.services, _begin)
-        self.app = build_app(self.services, self._dispatcher)
+            register(self.registry)
+        self._dispatcher = Dispatcher(self.services, self.registry, self._begin)
+        self.app = build_app(self.services, self.registry, self._dispatcher)
         self.client = self.services.web.client
 
     def start(self) -> None:
@@ -56,14 +58,13 @@ class SlackBot:
             conversation=conversation or "",
             delivery="thread" if conversation else "direct",
         )
-        return Turn(self.services, request)
+        return Turn(self.services, self.registry.control_makers, request)
 
-
-def _begin(turn: Turn) -> None:
-    request = turn.request
-    if request.kind == "message":
-        questions.on_message(turn)
-    elif handler := turn.services.desk.find(request.kind, request.name):
-        turn.hand_to(handler)
-    else:
-        raise Refused(buttons.EXPIRED, outcome="expired")
+    def _begin(self, turn: Turn) -> None:
+        request = turn.request
+        if request.kind == "message":
+            questions.on_message(turn, self.registry)
+        elif handler := self.registry.find(request.kind, request.name):
+            handler.run(turn)
+        else:
+            raise Refused(buttons.EXPIRED, outcome="expired")

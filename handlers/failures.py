@@ -1,4 +1,4 @@
-"""The one place where an error becomes a sentence for the asker and a line in the log."""
+"""Turns an error into a message for the asker and a line in the log."""
 
 import logging
 import secrets
@@ -7,8 +7,8 @@ from contextlib import suppress
 from blocks import home, notices
 from core.errors import InputError, MunshiError, UnavailableError
 from handlers.access import Refused
+from handlers.delivery.client import Rejected, SlackUnavailable
 from handlers.turn import Turn
-from handlers.web import Rejected, SlackAway
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def explain(turn: Turn, error: Exception) -> None:
     turn.recorded = True
     try:
         turn.tell(message)
-    except (Rejected, SlackAway) as refusal:
+    except (Rejected, SlackUnavailable) as refusal:
         log.error("undelivered", extra={"request": turn.request.id, "why": str(refusal)})
 
 

@@ -1,4 +1,4 @@
-"""The app's manifest, and how an installation falls short of it."""
+"""The app's manifest, and the scopes in it that an installation lacks."""
 
 from pathlib import Path
 from typing import Any

@@ -2,13 +2,14 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
-
-from handlers.desk import Pool
+from typing import Literal
 
 log = logging.getLogger(__name__)
 
+Pool = Literal["quick", "reading", "loans", "credit", "law", "files", "home", "notices"]
 THREADS: dict[Pool, int] = {
     "quick": 8,
     "reading": 4,
@@ -22,6 +23,29 @@ THREADS: dict[Pool, int] = {
 COMPUTING: dict[Pool, int] = {"loans": 2, "credit": 2, "law": 2}
 """How many of a pool's threads may run a query at once. The rest are there to wait on Slack."""
 Task = Callable[[], None]
+LULL_SECONDS = 0.15
+LONGEST_PAUSE_SECONDS = 3.0
+
+
+class WorkerPause:
+    """Holds workers back while a burst of requests is stored, so that intake gets the GIL.
+
+    Slack waits three seconds for an acknowledgement. A person will wait longer for an answer.
+    """
+
+    def __init__(self) -> None:
+        self._until = 0.0
+
+    def begin(self) -> None:
+        self._until = float("inf")
+
+    def end(self) -> None:
+        self._until = time.monotonic() + LULL_SECONDS
+
+    def wait(self) -> None:
+        deadline = time.monotonic() + LONGEST_PAUSE_SECONDS
+        while time.monotonic() < min(self._until, deadline):
+            time.sleep(LULL_SECONDS)
 
 
 class Pools:

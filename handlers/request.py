@@ -1,7 +1,7 @@
-"""Whatever Slack sent, reduced to what the work needs. This is what the inbox stores."""
+"""A message, command, click or form from Slack, in the form that the inbox stores."""
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from core.value import Value
 
@@ -55,6 +55,11 @@ class Request(Value):
     @property
     def in_direct_message(self) -> bool:
         return self.conversation.startswith("D")
+
+
+def with_origin(view: dict[str, Any], conversation: str) -> dict[str, Any]:
+    """A submission does not say where its form was opened, so the form carries that."""
+    return view | {"private_metadata": f"{conversation} {view.get('private_metadata', '')}"}
 
 
 def as_typed(text: str) -> str:

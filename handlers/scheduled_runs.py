@@ -1,18 +1,16 @@
-"""One run of a schedule, as its owner: checked, compared with the last, and posted."""
+"""Runs a schedule with its owner's access, and posts the answer or the alert."""
 
 import logging
 import secrets
 
 from blocks import schedules as views
 from core.errors import InputError, MunshiError
-from core.schedules.changes import compare
 from core.schedules.schedule import RunResult, Schedule
-from core.schedules.store import Schedules
 from core.storage.schema import now
 from handlers.access import Refused
 from handlers.app import SlackBot
-from handlers.reply import NOT_A_MEMBER
-from handlers.web import Rejected
+from handlers.delivery.client import Rejected
+from handlers.delivery.reply import NOT_A_MEMBER
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +18,7 @@ log = logging.getLogger(__name__)
 class ScheduledRuns:
     def __init__(self, bot: SlackBot) -> None:
         self._bot = bot
-        self.store = Schedules(bot.services.assistant.home.db)
+        self.store = bot.services.assistant.schedules.store
 
     def run(self, schedule: Schedule) -> None:
         if not self.store.claim(schedule, now()):
@@ -47,13 +45,10 @@ class ScheduledRuns:
         plan = schedule.plan
         turn = self._bot.on_behalf(schedule.owner, schedule.conversation or None)
         turn.require(plan.query)
-        answer = turn.assistant.run(plan.query, turn.context)
-        if answer.status in ("unsupported", "needs_input"):
-            raise InputError(answer.summary)
-        finding = compare(plan, schedule.seen, answer)
-        if finding.news:
-            turn.show(answer, above=views.heading(plan, finding.news))
-        return finding.seen
+        answer, report = turn.assistant.schedules.run(plan, schedule.seen, turn.context)
+        if report.news:
+            turn.show(answer, above=views.heading(plan, report.news))
+        return report.seen
 
     def _tell_owner(self, schedule: Schedule, what: str) -> None:
         text = f"Your schedule “{views.title(schedule.plan)}” {what}"

@@ -1,9 +1,9 @@
-"""One request being worked on: all that a handler needs, behind the access check."""
+"""A Turn is one request being handled. Features use it to check access, answer and reply."""
 
 import json
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -19,14 +19,13 @@ from core.storage.audit import AuditEntry
 from core.storage.inbox import Item
 from core.storage.schema import now
 from handlers.access import Refused, permissions_for
-from handlers.desk import Handler, Pool, Work
-from handlers.directory import Person
-from handlers.payloads import with_origin
-from handlers.reply import Receipts, Reply
-from handlers.request import Request
+from handlers.delivery.client import Rejected, SlackUnavailable
+from handlers.delivery.directory import Person
+from handlers.delivery.reply import Receipts, Reply
+from handlers.pools import Pool
+from handlers.request import Request, with_origin
 from handlers.services import Services
 from handlers.settings import Permission
-from handlers.web import Rejected, SlackAway
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +33,16 @@ NOTICE_AFTER = 0.9
 """Seconds of work after which it is shown to be under way."""
 _AUDITED_CHARS = 12_500
 
+Work = Callable[["Turn"], None]
+Controls = Callable[["Turn", Answer], Sequence[Block]]
+"""Gives a feature's buttons for an answer."""
+
 
 class Turn:
     def __init__(
         self,
         services: Services,
+        controls: Sequence[Controls],
         request: Request,
         item: Item | None = None,
         receipts: Receipts | None = None,
@@ -56,6 +60,7 @@ class Turn:
         self.next: tuple[Pool, Work] | None = None
         self.notice_due: float | None = None
         self.recorded = False
+        self._controls = controls
         self._question = request.words
         self._person: Person | None = None
         self._query: Query | None = None
@@ -67,7 +72,7 @@ class Turn:
 
     @property
     def context(self) -> Context:
-        """Its conversation is where the reply goes, so an answer holds nothing foreign to it."""
+        """Scoped to where the reply goes, so that no other conversation's uploads are shown."""
         return Context(
             user=self.request.user,
             conversation=self.out.channel,
@@ -76,10 +81,10 @@ class Turn:
         )
 
     def admit(self) -> Person:
-        person = self.services.gate.admit(self.request)
+        person = self.services.access.admit(self.request)
         limit = self.services.settings.rate_limit
         minute = (self.at - timedelta(minutes=1), self.at)
-        if self.item and self.services.inbox.count(person.id, *minute) > limit:
+        if self.item and self.assistant.records.inbox.count(person.id, *minute) > limit:
             raise Refused(
                 f"You have reached the limit of {limit:,} requests a minute. "
                 "Please wait a minute, then ask again.",
@@ -94,7 +99,7 @@ class Turn:
             self._query = needed
         person = self.person
         for permission in (needed,) if isinstance(needed, str) else permissions_for(needed):
-            self.services.gate.require(person, self.request, permission)
+            self.services.access.require(person, self.request, permission)
 
     def may(self, needed: Permission | Query) -> bool:
         try:
@@ -104,17 +109,13 @@ class Turn:
             return False
         return True
 
-    def hand_to(self, handler: Handler) -> None:
-        """The only way to a registered handler."""
+    def begin(self, area: Permission | None) -> None:
+        """Treat the request as meant for the bot. Raises Refused unless the asker may go on."""
         self.meant_for_bot = True
         if self._person is None:
             self.admit()
-        if handler.area:
-            self.require(handler.area)
-        if handler.pool == "quick":
-            handler.work(self)
-        else:
-            self.then(handler.pool, handler.work)
+        if area:
+            self.require(area)
 
     def then(self, pool: Pool, work: Work) -> None:
         """Go on in another pool once the present function has returned."""
@@ -144,10 +145,14 @@ class Turn:
 
         def respond(turn: Turn) -> None:
             context = self.context
-            if self.request.edited and self.item and self.services.inbox.was_followed(self.item):
+            if (
+                self.request.edited
+                and self.item
+                and self.assistant.records.inbox.was_followed(self.item)
+            ):
                 context = context.but(thread=None)  # the thread has moved on, and keeps its memory
             with self.services.computing[pool]:
-                self.services.intake.give_way()
+                self.services.pause.wait()
                 answer = self.assistant.respond(reading, context, question=self.request.words)
             self.show(answer, above=above)
 
@@ -171,7 +176,7 @@ class Turn:
     def prepare(self, answer: Answer, *, above: Sequence[Block] = ()) -> Message:
         """Check, record and draw an answer, and store the queries that its buttons name."""
         self.require(answer.query)
-        buttons = [b for make in self.services.desk.control_makers for b in make(self, answer)]
+        buttons = [b for make in self._controls for b in make(self, answer)]
         below = kit.actions([*buttons, *controls.feedback_buttons(self.request.id)])
         if answer.download and self.out.delivery == "private":
             below.insert(0, kit.note("The file is in your direct messages with me."))
@@ -205,16 +210,16 @@ class Turn:
         view = with_origin(view, self.request.conversation)
         try:
             self.services.web.call(
-                "views.open", patience=2, trigger_id=self.request.trigger_id, view=view
+                "views.open", retry_for=2, trigger_id=self.request.trigger_id, view=view
             )
-        except (Rejected, SlackAway) as error:
+        except (Rejected, SlackUnavailable) as error:
             if isinstance(error, Rejected) and "trigger" not in error.code:
                 raise
             self.tell("Sorry, I could not open the form in time. Please try again.")
 
     def publish(self, view: Block) -> None:
         """Replace the asker's Home tab."""
-        self.services.web.call("views.publish", patience=10, user_id=self.request.user, view=view)
+        self.services.web.call("views.publish", retry_for=10, user_id=self.request.user, view=view)
 
     def elsewhere(self, conversation: str | None, *, thread: str | None = None) -> "Turn":
         """The same person's turn in another conversation, or else in their direct messages."""
@@ -228,10 +233,15 @@ class Turn:
             delivery="thread" if conversation else "direct",
             thread=thread,
         )
-        turn = Turn(self.services, request)
+        turn = Turn(self.services, self._controls, request)
         turn.at = self.at
         turn.out.resume(None, unsure=bool(self.item and self.item.takeovers))
         return turn
+
+    def on_home_tab(self) -> "Turn":
+        """The same person's turn on their Home tab, which only they see."""
+        request = self.request.but(conversation="", delivery="direct")
+        return Turn(self.services, self._controls, request)
 
     def record(self, outcome: str) -> None:
         """Write this turn's entry in the audit log."""
@@ -249,7 +259,7 @@ class Turn:
             reading=json.dumps(query.reading(), ensure_ascii=False) if query else "",
             outcome=outcome,
         )
-        self.services.audit.record(entry)
+        self.assistant.records.audit.record(entry)
         self.recorded = True
 
 

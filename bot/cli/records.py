@@ -19,11 +19,9 @@ def audit(
     user: Annotated[str | None, typer.Option(help="Only this Slack user id.")] = None,
 ) -> None:
     """Print the audit log as CSV: who asked what, where and when."""
-    from core.storage.audit import Audit
-
     with opened() as assistant:
         start = since.replace(tzinfo=UTC) if since else None
-        sys.stdout.writelines(Audit(assistant.home.db).csv_lines(since=start, user=user))
+        sys.stdout.writelines(assistant.records.audit.csv_lines(since=start, user=user))
 
 
 def feedback(
@@ -32,27 +30,24 @@ def feedback(
     ] = False,
 ) -> None:
     """Print the questions marked "Not helpful", as read, in the evaluation's format."""
-    from core.storage.feedback import Feedback
-    from handlers.records import misread_lines
-
     with opened() as assistant:
-        votes = Feedback(assistant.home.db)
-        sys.stdout.writelines(misread_lines(votes, threads=threads))
+        votes = assistant.records.feedback
+        sys.stdout.writelines(votes.misread_lines(threads=threads))
         print("Helpful: {:,}. Not helpful: {:,}.".format(*votes.tally()), file=sys.stderr)
 
 
 def erase(user: Annotated[str, typer.Argument(help="A Slack user id.")]) -> None:
     """Delete all that is kept about one person. It cannot be undone."""
-    from core.storage.audit import Audit, AuditEntry
+    from core.services.records import list_counts
+    from core.storage.audit import AuditEntry
     from core.storage.schema import now
-    from handlers.records import counted, erase_user
 
     if not re.fullmatch(r"[UW][A-Z0-9_]+|local|api", user):
         raise InputError(f"{user} is not a Slack user id. One looks like U012AB3CD.")
     with opened() as assistant:
-        counts = erase_user(assistant, user)
+        counts = assistant.records.erase_user(user)
         entry = AuditEntry(
             secrets.token_hex(12), now(), "local", "", None, "erase", "", f"erased {user}"
         )
-        Audit(assistant.home.db).record(entry)
-        print(f"Deleted {counted(counts)}.")
+        assistant.records.audit.record(entry)
+        print(f"Deleted {list_counts(counts)}.")

@@ -17,7 +17,7 @@ from core.assistant import Assistant
 from core.context import Context
 from core.errors import InputError, UnavailableError
 from core.query import PredictQuery, Reading
-from core.storage.audit import Audit, AuditEntry
+from core.storage.audit import AuditEntry
 from core.storage.schema import now
 from handlers.services import Observe
 from handlers.turn import pool_for
@@ -92,7 +92,7 @@ class Api:
             reading=json.dumps(answer.query.reading(), ensure_ascii=False),
         )
         try:
-            Audit(self._assistant.home.db).record(entry)
+            self._assistant.records.audit.record(entry)
         except UnavailableError:
             log.error("not_audited", extra={"route": answer.query.route})
 

@@ -1,22 +1,20 @@
 """Answers SPARQL over the workspace's graph, and exports it."""
 
 import re
-from typing import IO, TYPE_CHECKING
+from collections.abc import Sequence
+from typing import IO
 
 from core.answer import Answer, Download, Step
-from core.datasets.loadable import PACKS
 from core.errors import InputError
 from core.graph.display import as_text, pages
 from core.graph.results import SparqlData
 from core.graph.runner import PREFIXES, run_sparql
 from core.graph.settings import SparqlSettings
-from core.graph.workspace import current_store
+from core.graph.store import GraphSource, current_store
 from core.query import SparqlQuery
+from core.storage.generations import Generations
 from core.text.exports import csv_text
 from core.text.prose import counted
-
-if TYPE_CHECKING:
-    from core.services.backends import Backends
 
 EXAMPLE = (
     'SELECT ?grade ?rate WHERE { ?c ex:cohortType "grade"; ex:grade ?grade; ex:defaultRate ?rate } '
@@ -26,8 +24,14 @@ _FENCED = re.compile(r"(`{3}|`)(?:sparql\s)?(.*)\1", re.DOTALL)
 
 
 class KnowledgeGraph:
-    def __init__(self, backends: "Backends", settings: SparqlSettings | None = None) -> None:
-        self._backends = backends
+    def __init__(
+        self,
+        generations: Generations,
+        sources: Sequence[GraphSource],
+        settings: SparqlSettings | None = None,
+    ) -> None:
+        self._generations = generations
+        self._sources = sources
         self._settings = settings or SparqlSettings()
 
     def answer(self, query: SparqlQuery) -> Answer:
@@ -37,7 +41,7 @@ class KnowledgeGraph:
         if not text.strip():
             return frame.but(status="needs_input", summary=f"Give me a query, such as: {EXAMPLE}")
         try:
-            data = run_sparql(text, current_store(self._backends), self._settings)
+            data = run_sparql(text, current_store(self._generations, self._sources), self._settings)
         except InputError as error:
             return frame.but(status="unsupported", summary=str(error))
         frame = frame.but(data=data, source=self._source())
@@ -72,11 +76,11 @@ class KnowledgeGraph:
     def write_turtle(self, output: IO[bytes]) -> None:
         from pyoxigraph import DefaultGraph, RdfFormat, Store
 
-        store = Store.read_only(str(current_store(self._backends)))
+        store = Store.read_only(str(current_store(self._generations, self._sources)))
         store.dump(output, RdfFormat.TURTLE, from_graph=DefaultGraph(), prefixes=PREFIXES)
 
     def _source(self) -> str:
-        holdings = {pack.capitalize(): self._backends.holder(pack).holding() for pack in PACKS}
+        holdings = {source.name: source.status() for source in self._sources}
         return "\n".join(
             f"{name}: {h.summary}" for name, h in holdings.items() if h.origin != "empty"
         )

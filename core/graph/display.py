@@ -1,7 +1,7 @@
 """SPARQL results as a table of words."""
 
+from core.answer import Grid
 from core.graph.results import Cell, SparqlData
-from core.loans.engine.results import Grid
 from core.text.prose import aligned
 
 MAX_COLUMNS = 20

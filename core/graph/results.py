@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from core.loans.engine.results import Grid
+from core.answer import Grid
 from core.value import Value
 
 Cell = str | bool | int | float | None

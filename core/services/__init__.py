@@ -1,1 +1,1 @@
-"""What the Assistant is made of: the backends, the loading of their data, and help."""
+"""The services that the Assistant offers, and the only code that calls several backends."""

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.datasets.loadable import Loadable, Pack
+from core.graph.store import GraphSource
 from core.storage.home import Home
 
 if TYPE_CHECKING:
@@ -46,7 +47,22 @@ class Backends:
     def graph(self) -> "KnowledgeGraph":
         from core.graph.backend import KnowledgeGraph
 
-        return KnowledgeGraph(self)
+        return KnowledgeGraph(self.home.generations, self.graph_sources())
+
+    def graph_sources(self) -> list[GraphSource]:
+        loans, statutes, cases = self.loans, self.statutes, self.cases
+
+        def book_name() -> str | None:
+            book = loans.book()
+            return book.name if book else None
+
+        return [
+            GraphSource("Loans", loans.holding, book_name, turtle=loans.turtle),
+            GraphSource(
+                "Statutes", statutes.holding, statutes.graph_version, triples=statutes.triples
+            ),
+            GraphSource("Cases", cases.holding, cases.graph_version, triples=cases.triples),
+        ]
 
     def holder(self, pack: Pack) -> Loadable:
         holder: Loadable = getattr(self, pack)

@@ -3,11 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from core.answer import Answer, Step
-from core.context import Context
-from core.errors import MunshiError
 from core.query import HelpQuery, Query, Reading, UnknownQuery
 from core.routing.wording import put_into_words
-from core.services.backends import Backends
 
 Reader = Callable[[str], Query | None]
 ABOUT = (
@@ -18,23 +15,6 @@ _HINTS = (
     "Follow up in the thread: “only in 2011”, “what if income were 120k”, “and the reasoning?”. "
     "Drop a judgment to read it by role, or a CSV of applications to have it scored."
 )
-
-
-def examples(backends: Backends, context: Context) -> dict[str, tuple[str, ...]]:
-    """Questions that work on the loaded data, by heading. A part that is away is left out."""
-    sources: dict[str, Callable[[], tuple[str, ...]]] = {
-        "Loan book": lambda: backends.loans.examples(),
-        "Credit decisions": lambda: backends.credit.examples(),
-        "Statutes": lambda: backends.statutes.examples(),
-        "Judgments": lambda: backends.cases.examples(context),
-    }
-    found = {}
-    for heading, source in sources.items():
-        try:
-            found[heading] = source()
-        except MunshiError:
-            continue
-    return {heading: questions for heading, questions in found.items() if questions}
 
 
 def help_answer(by_heading: dict[str, tuple[str, ...]], read: Reader) -> Answer:

@@ -48,6 +48,15 @@ class Feedback:
                 for entry in connection.execute(marked).all()
             ]
 
+    def misread_lines(self, *, threads: bool) -> list[str]:
+        """JSON Lines in the evaluation's formats: opening questions, or else whole threads."""
+        rows = [
+            {"turns": turns} if threads else turns[0]
+            for turns in self.misread()
+            if (len(turns) > 1) == threads
+        ]
+        return [json.dumps(row, ensure_ascii=False) + "\n" for row in rows]
+
     def erase_user(self, user: str) -> int:
         with self._db.write() as connection:
             return connection.execute(feedback.delete().where(feedback.c.user_id == user)).rowcount

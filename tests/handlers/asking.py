@@ -10,7 +10,7 @@ UNKNOWN = "What is the current employer of a borrower?"
 
 
 def entries(slack, member):
-    return list(slack.bot.services.audit.entries(user=member.id))
+    return list(slack.bot.services.assistant.records.audit.entries(user=member.id))
 
 
 def last_reading(slack, member):

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from blocks import kit
 from core.query import CohortQuery
 from handlers.access import Refused
-from handlers.desk import Handler
+from handlers.registry import Handler
 from handlers.settings import SlackSettings
 from tests.handlers.asking import BY_GRADE, CREDIT, LAW, entries, has_table
 
@@ -14,7 +14,7 @@ ALERT = "a phrase that only this test intercepts"
 NOBODY = {f"access_{area}": "U0NOBODY" for area in ("loans", "credit", "law", "admin")}
 
 
-def spy_on_everything(desk):
+def spy_on_everything(registry):
     """Swap each registered handler for one that only notes that it was reached."""
     reached = []
 
@@ -22,14 +22,14 @@ def spy_on_everything(desk):
         quiet = {"check": None} if isinstance(handler, Handler) else {}
         return dataclasses.replace(handler, work=lambda *_: reached.append(name), **quiet)
 
-    for key, handler in desk.handlers.items():
+    for key, handler in registry.handlers.items():
         if key != ("command", "/munshi"):  # the way to the subcommands
-            desk.handlers[key] = spy(key, handler)
-    for extension, handler in desk.file_handlers.items():
-        desk.file_handlers[extension] = spy(("file", extension), handler)
-    desk.intercept(ALERT.__eq__, lambda _: reached.append(("intercept", ALERT)), area="loans")
-    areas = {key: each.area for key, each in desk.handlers.items() if key[1] != "/munshi"}
-    areas |= {("file", extension): each.area for extension, each in desk.file_handlers.items()}
+            registry.handlers[key] = spy(key, handler)
+    for extension, handler in registry.file_handlers.items():
+        registry.file_handlers[extension] = spy(("file", extension), handler)
+    registry.intercept(ALERT.__eq__, lambda _: reached.append(("intercept", ALERT)), area="loans")
+    areas = {key: each.area for key, each in registry.handlers.items() if key[1] != "/munshi"}
+    areas |= {("file", extension): each.area for extension, each in registry.file_handlers.items()}
     return reached, areas | {("intercept", ALERT): "loans"}
 
 
@@ -51,7 +51,7 @@ def try_everything(slack, member, names):
 
 
 def test_no_listener_lets_a_guest_or_an_outsider_through(slack):
-    reached, areas = spy_on_everything(slack.bot.services.desk)
+    reached, areas = spy_on_everything(slack.bot.registry)
     # A new Bolt listener must be added to `try_everything`, or it could go round the check.
     listeners = {each.ack_function.__name__ for each in slack.bot.app._listeners}
     assert listeners == {"on_message", "on_home_opened", "on_command", "on_action", "on_form"}
@@ -64,7 +64,7 @@ def test_no_listener_lets_a_guest_or_an_outsider_through(slack):
 
 def test_every_handler_is_behind_the_area_that_it_declares(empty_slack, assistant):
     bot = empty_slack.hire(assistant, **NOBODY)
-    reached, areas = spy_on_everything(bot.services.desk)
+    reached, areas = spy_on_everything(bot.registry)
     try_everything(empty_slack, empty_slack.member(is_admin=True), areas)
     assert sorted(reached) == sorted(name for name, area in areas.items() if area is None)
 

@@ -6,7 +6,6 @@ from blocks.notices import UNDER_WAY
 from core.assistant import Assistant
 from core.query import CohortQuery
 from core.storage.schema import now
-from handlers.records import misread_lines
 from tests.handlers.asking import BY_GRADE, entries, has_table
 from tests.support.loopback_slack.block_rules import walk
 from tests.support.slack import office
@@ -59,7 +58,7 @@ def test_old_buttons_say_that_they_have_expired(slack, assistant):
     asha = slack.member()
     answer = asha.say("help").reply
     assistant.conversations.purge(now() + timedelta(seconds=1))
-    slack.bot.services.audit.erase_user(asha.id)
+    slack.bot.services.assistant.records.audit.erase_user(asha.id)
     retired = {"type": "button", "action_id": "of:an:older:release", "value": "1"}
     for click in (
         lambda: asha.click(answer, answer.labels[0]),
@@ -79,10 +78,10 @@ def test_unhelpful_answers_are_exported_in_the_evaluations_format(home):
         for answer in (first, first, second, changed_mind):
             assert asha.click(answer, "Not helpful").reply.only_for == asha.id
         asha.click(changed_mind, "Helpful")
-        feedback = slack.bot.services.feedback
+        feedback = slack.bot.services.assistant.records.feedback
     row = {"q": BY_GRADE, "route": "cohort", "group_by": ["grade"], "filters": {}, "ranges": {}}
     row |= {"metric": "default_rate"}
     follow_up = row | {"q": "and only in Texas?", "filters": {"state": ["TX"]}}
-    assert list(map(json.loads, misread_lines(feedback, threads=False))) == [row]
-    assert json.loads(*misread_lines(feedback, threads=True)) == {"turns": [row, follow_up]}
+    assert list(map(json.loads, feedback.misread_lines(threads=False))) == [row]
+    assert json.loads(*feedback.misread_lines(threads=True)) == {"turns": [row, follow_up]}
     assert feedback.tally() == (1, 2)

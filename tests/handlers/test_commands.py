@@ -2,7 +2,7 @@ import pytest
 
 from blocks import controls
 from core.context import Context
-from handlers.questions import typed_sparql
+from handlers.features.questions import typed_sparql
 from tests.handlers.asking import BY_GRADE, entries, has_table, last_reading
 
 

@@ -113,7 +113,7 @@ def test_a_file_in_a_direct_message_comes_back_scored(slack):
 
 
 def test_a_file_with_too_many_rows_is_refused_before_any_is_scored(slack, credit, monkeypatch):
-    monkeypatch.setattr("handlers.credit.MAX_FILE_ROWS", 2)
+    monkeypatch.setattr("handlers.features.credit.MAX_FILE_ROWS", 2)
     asha = slack.member()
     reply = asha.say("", files={"a.csv": b"loan_amnt,grade\n" + b"5000,B\n" * 3}).reply
     assert "more than 2 rows" in reply.words

@@ -7,7 +7,7 @@ import pytest
 from blocks.notices import UNDER_WAY
 from bot.logs import SafeFormatter
 from core.errors import UnavailableError
-from handlers.web import SlackAway
+from handlers.delivery.client import SlackUnavailable
 from tests.handlers.asking import BY_GRADE, BY_TERM, LAW, entries, has_table
 from tests.support.loopback_slack.server import DROP, LOSE_REPLY
 from tests.support.loopback_slack.transports import NotAcknowledged
@@ -27,7 +27,7 @@ def test_a_rate_limit_pauses_every_post_to_that_channel_and_no_other(slack):
     slack.retry_after = 3600
     slack.fail("chat.postMessage", 429)
     for _ in range(2):
-        with pytest.raises(SlackAway):
+        with pytest.raises(SlackUnavailable):
             web.once("chat.postMessage", channel=limited, text="a")
     assert slack.calls["chat.postMessage"] == 1
     assert web.once("chat.postMessage", channel=other, text="a")["ok"]

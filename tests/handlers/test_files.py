@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from handlers.files import is_slack_file
+from handlers.intake.files import is_slack_file
 from tests.support.loopback_slack.server import DROP, LoopbackSlack
 
 
@@ -15,7 +15,7 @@ def received(slack):
         uploads.append((upload, upload.path.read_bytes()))
         turn.reply(f"Read {upload.name}")
 
-    slack.bot.services.desk.files(["note"], read, area="law", max_bytes=100)
+    slack.bot.registry.files(["note"], read, area="law", max_bytes=100)
     return uploads
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 
 from core.storage.inbox import Inbox, Item
 from core.storage.schema import now
-from handlers.intake import Intake
-from handlers.pools import THREADS
+from handlers.intake.inbox_writer import InboxWriter
+from handlers.pools import THREADS, WorkerPause
 from handlers.turn import Turn
 from tests.handlers.asking import BY_GRADE, LAW, entries, has_table, last_reading
 from tests.support.servers import eventually
@@ -83,12 +83,13 @@ def test_a_crowd_shares_one_write_and_workers_stand_aside_until_it_is_stored(hom
     inbox, batches = Inbox(home.db), []
     add = inbox.add
     monkeypatch.setattr(inbox, "add", lambda items: batches.append(len(items)) or add(items))
-    monkeypatch.setattr("handlers.intake.LONGEST_PAUSE_SECONDS", 3600)
+    monkeypatch.setattr("handlers.pools.LONGEST_PAUSE_SECONDS", 3600)
     items = [Item(name, "U1", "C1", None, None, "{}", "me", now()) for name in "abca"]
-    with closing(Intake(inbox)) as intake, ThreadPoolExecutor(5) as threads:
+    pause = WorkerPause()
+    with closing(InboxWriter(inbox, pause)) as intake, ThreadPoolExecutor(5) as threads:
         stored = threads.map(intake.store, items)
         eventually(lambda: len(intake._batch) == 4)
-        worker = threads.submit(lambda: intake.give_way() or inbox.has("c"))
+        worker = threads.submit(lambda: pause.wait() or inbox.has("c"))
         intake.start()
         assert worker.result() and sorted(stored) == [False, True, True, True]
     assert batches == [4]

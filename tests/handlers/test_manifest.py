@@ -5,7 +5,7 @@ import jsonschema
 
 from blocks import steps
 from core.query import CohortQuery
-from handlers.listeners import EVENTS
+from handlers.intake.listeners import EVENTS
 from handlers.manifest import manifest, missing_scopes, scopes
 from tests.handlers.asking import BY_GRADE
 from tests.support.loopback_slack.server import LOSE_REPLY
@@ -17,8 +17,8 @@ def test_it_passes_slacks_schema(shared_data):
 
 
 def test_its_commands_and_events_are_those_that_have_listeners(slack):
-    desk = slack.bot.services.desk
-    assert slack.commands == {name for kind, name in desk.handlers if kind == "command"}
+    registry = slack.bot.registry
+    assert slack.commands == {name for kind, name in registry.handlers if kind == "command"}
     assert all(re.fullmatch(r"/[a-z]{1,31}", name) for name in slack.commands)
     subscribed = {event.partition(".")[0] for event in slack.events}
     assert subscribed == set(EVENTS)
@@ -29,7 +29,7 @@ def test_every_scope_is_needed(empty_slack, assistant):
     asha = slack.member()
     slack.groups["S0RISK"] = [asha.id]
     bot = slack.hire(assistant, access_loans="S0RISK")
-    bot.services.desk.files(["note"], lambda *_: None, area="law", max_bytes=9)
+    bot.registry.files(["note"], lambda *_: None, area="law", max_bytes=9)
     for channel in (slack.channel(), slack.channel(private=True), asha.dm):
         slack.fail("chat.postMessage", LOSE_REPLY)
         asha.say(BY_GRADE, channel, mention=True)

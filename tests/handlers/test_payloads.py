@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handlers.payloads import from_message
+from handlers.intake.payloads import from_message
 from handlers.request import Request, as_typed
 
 MARKUP = st.lists(st.sampled_from([*"<>|&;@#!: ", "lt", "amp", "http", "<@U0>", "\x00", "\ud800"]))

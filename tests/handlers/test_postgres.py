@@ -11,7 +11,6 @@ from core.settings import HomeSettings
 from core.storage.home import Home
 from core.storage.inbox import Inbox, Item
 from core.storage.schema import now
-from handlers import records
 from tests.handlers.asking import BY_GRADE, BY_TERM, has_table
 from tests.support.loopback_slack.transports import SignedHttp
 from tests.support.servers import postgres
@@ -48,7 +47,7 @@ def test_two_replicas_give_one_answer_and_outlast_an_outage(slack, assistant, se
     root = asha.say(BY_GRADE, channel, mention=True)
     slack.hire(Assistant(assistant.home))
     asha.click(root.deliver(retry=1).reply, "Not helpful")
-    assert records.misread_lines(slack.bot.services.feedback, threads=False)
+    assert slack.bot.services.assistant.records.feedback.misread_lines(threads=False)
 
     server.stop()
     try:
@@ -57,5 +56,5 @@ def test_two_replicas_give_one_answer_and_outlast_an_outage(slack, assistant, se
         server.start()
     slack.transport = first
     assert has_table(asha.say(BY_TERM, channel, thread=root.ts).reply)
-    records.purge(assistant, now())
-    assert slack.bot.services.feedback.tally() == (0, 0)
+    assistant.records.purge(now())
+    assert slack.bot.services.assistant.records.feedback.tally() == (0, 0)

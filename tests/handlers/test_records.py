@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from core.assistant import Assistant
 from core.storage.schema import now
-from handlers import records
 from tests.handlers.asking import BY_GRADE, CREDIT
 from tests.support.cli import munshi
 from tests.support.slack import office
@@ -63,12 +62,12 @@ def test_erasure_and_retention_reach_every_table(slack, home):
     assert tables_holding(home.db, asha.id) >= kept
     assert "Erased" in admin.click(question, "Erase").reply.text
     assert tables_holding(home.db, asha.id) == {"audit"}  # the administrator's own entries
-    assert not list(slack.bot.services.audit.entries(user=asha.id))
+    assert not list(slack.bot.services.assistant.records.audit.entries(user=asha.id))
 
     assistant = slack.bot.services.assistant
-    assert not any(records.purge(assistant, now() - timedelta(days=1)).values())
+    assert not any(assistant.records.purge(now() - timedelta(days=1)).values())
     assert tables_holding(home.db, ravi.id) == kept
-    records.purge(assistant, now())
+    assistant.records.purge(now())
     assert tables_holding(home.db, ravi.id) == set()
 
 

@@ -11,8 +11,8 @@ from blocks.notices import UNDER_WAY
 from core.assistant import Assistant
 from core.storage.inbox import Inbox, Item
 from core.storage.schema import now
-from handlers import lease
-from handlers.dispatch import MAX_TAKEOVERS
+from handlers.intake import heartbeat
+from handlers.intake.dispatch import MAX_TAKEOVERS
 from handlers.request import Request
 from tests.handlers.asking import BY_GRADE, BY_TERM, has_table
 from tests.support.cli import MUNSHI
@@ -20,9 +20,9 @@ from tests.support.loopback_slack.transports import NotAcknowledged
 
 
 @pytest.fixture
-def short_leases(monkeypatch):
-    monkeypatch.setattr("handlers.dispatch.BEAT_SECONDS", 0.05)
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 0.3)
+def quick_takeover(monkeypatch):
+    monkeypatch.setattr("handlers.intake.dispatch.BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(heartbeat, "DEAD_AFTER_SECONDS", 0.3)
 
 
 def orphan(member, ts, **fields):
@@ -32,7 +32,7 @@ def orphan(member, ts, **fields):
     return Item(id=ts, user_id=member.id, at=now(), **place, **fields)
 
 
-def test_after_a_kill_each_acknowledged_question_has_one_answer(empty_slack, home, short_leases):
+def test_after_a_kill_each_acknowledged_question_has_one_answer(empty_slack, home, quick_takeover):
     slack = empty_slack
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -106,14 +106,14 @@ def test_a_request_that_keeps_killing_its_worker_gets_an_apology(empty_slack, as
 def test_only_the_work_of_a_worker_that_has_stopped_beating_is_taken(
     home, empty_slack, monkeypatch
 ):
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
+    monkeypatch.setattr(heartbeat, "DEAD_AFTER_SECONDS", 0)
     inbox = Inbox(home.db)
-    first, second, third = (lease.Heartbeat(inbox) for _ in range(3))
-    first.renew(9)
+    first, second, third = (heartbeat.Heartbeat(inbox) for _ in range(3))
+    first.beat(9)
     inbox.add([item := orphan(empty_slack.member(), "1.0", worker=first.worker)])
     for _ in range(3):
-        assert second.renew(9) == first.renew(9) == []
-    second.renew(9)
-    (taken,) = second.renew(9)
-    assert third.renew(9) == []
+        assert second.beat(9) == first.beat(9) == []
+    second.beat(9)
+    (taken,) = second.beat(9)
+    assert third.beat(9) == []
     assert inbox.begin_reply(taken) and not inbox.begin_reply(item)

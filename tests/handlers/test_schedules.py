@@ -11,7 +11,6 @@ from core.schedules.store import Schedules
 from core.schedules.tables import schedules
 from core.storage.audit import Audit, AuditEntry
 from core.storage.schema import now
-from handlers import records
 from handlers.scheduled_runs import ScheduledRuns
 from tests.support.servers import eventually
 from tests.support.slack import office
@@ -169,7 +168,7 @@ def test_only_its_owner_lists_pauses_and_deletes_it(slack, assistant, load_book)
 def test_erasing_a_user_takes_their_schedules(slack, assistant, load_book):
     asha = slack.member()
     asha.command("/munshi schedule daily default rate by grade")
-    assert records.erase_user(assistant, asha.id)["schedules"] == 1
+    assert assistant.records.erase_user(asha.id)["schedules"] == 1
     assert run_due(slack, assistant) == []
 
 

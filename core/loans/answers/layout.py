@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from core.answer import Grid
 from core.loans.analyses.ranking import flags
-from core.loans.engine.results import CohortData, CohortRow, Grid, Key
+from core.loans.engine.results import CohortData, CohortRow, Key
 from core.loans.model.dimensions import dimension, value_label
 from core.loans.model.formats import format_metric, metric_heading
 from core.loans.model.measures import OUTCOME_METRICS

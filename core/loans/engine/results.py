@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from core.answer import Grid
 from core.query import Metric, Scalar
 from core.value import Value
 
@@ -89,15 +90,6 @@ def horizon(curves: Sequence[Curve]) -> int:
     """The month by which the curves have all but flattened."""
     flat = (bisect_left(curve.cumulative, 0.995 * curve.cumulative[-1]) for curve in curves)
     return max(1, *flat)
-
-
-class Grid(Value):
-    """A table as words. The first `labels` columns are text, and the rest are figures."""
-
-    head: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    labels: int
-    caption: str = ""
 
 
 class CohortData(Value):

@@ -29,7 +29,9 @@ def backends(tmp_path_factory):
 
 
 def ask(backends, sparql, **settings):
-    return KnowledgeGraph(backends, SparqlSettings(**settings)).answer(SparqlQuery(sparql=sparql))
+    return KnowledgeGraph(
+        backends.home.generations, backends.graph_sources(), SparqlSettings(**settings)
+    ).answer(SparqlQuery(sparql=sparql))
 
 
 def values(backends, sparql):
@@ -156,7 +158,9 @@ def test_ask_and_construct(backends):
 
 
 def test_rows_stop_at_the_limit_and_every_one_is_on_a_page(backends):
-    graph = KnowledgeGraph(backends, SparqlSettings(sparql_rows=60))
+    graph = KnowledgeGraph(
+        backends.home.generations, backends.graph_sources(), SparqlSettings(sparql_rows=60)
+    )
     query, shown = SparqlQuery(sparql=EVERYTHING), 0
     while query:
         answer = graph.answer(query)

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from blocks import kit
 from blocks import schedules as views
 from blocks.kit import Block
 from core.answer import Answer
+from core.assistant import Assistant
 from core.errors import InputError
-from core.query import CaseQuery, CohortQuery, ModelQuery, PredictQuery, Query
-from core.routing.wording import put_into_words
-from core.schedules.alerts import read_alert, threshold_plan
-from core.schedules.changes import compare
+from core.query import PredictQuery, Query
 from core.schedules.schedule import Plan
-from core.schedules.store import Schedules
-from core.schedules.timing import split_timing
-from handlers import home
-from handlers.buttons import stored_query
-from handlers.desk import HandlerRegistry
+from core.services.scheduling import CannotRun, CannotWatch, Scheduling
+from handlers.features import home
+from handlers.features.buttons import stored_query
+from handlers.registry import HandlerRegistry
 from handlers.request import Request
 from handlers.turn import Turn, pool_for
 
@@ -27,52 +25,33 @@ _IN_A_MESSAGE = re.compile(
 )
 _WORTH_REPEATING = ("cohort", "sparql", "model", "case_search", "similar_cases")
 _DONE = {"pause": "Paused.", "resume": "Resumed.", "delete": "Deleted."}
-_CASES_WATCHED = 50
 
 
-def register(desk: HandlerRegistry) -> None:
-    desk.subcommand("schedule", on_schedule, area=None, pool="reading")
-    desk.subcommand("schedules", on_schedules, area=None)
-    desk.intercept(read_alert, on_alert, area=None)
-    desk.intercept(_IN_A_MESSAGE.match, on_schedule, area=None)
-    desk.action(views.NEW, on_button, area=None)
-    desk.form(views.FORM, on_form, area=None, check=check_form)
-    desk.action(views.CHANGE, on_change, area=None)
-    desk.action(views.PAGE, on_page, area=None)
-    desk.controls(offer_button)
-    desk.home_section(
-        lambda turn: views.home_section(_store(turn).of(turn.request.user)), area=None
+def register(registry: HandlerRegistry) -> None:
+    registry.subcommand("schedule", on_schedule, area=None, pool="reading")
+    registry.subcommand("schedules", on_schedules, area=None)
+    registry.intercept(Scheduling.is_alert, on_schedule, area=None)
+    registry.intercept(_IN_A_MESSAGE.match, on_schedule, area=None)
+    registry.action(views.NEW, on_button, area=None)
+    registry.form(views.FORM, on_form, area=None, check=check_form)
+    registry.action(views.CHANGE, partial(on_change, registry=registry), area=None)
+    registry.action(views.PAGE, on_page, area=None)
+    registry.controls(offer_button)
+    registry.home_section(
+        lambda turn: views.home_section(turn.assistant.schedules.store.of(turn.request.user)),
+        area=None,
     )
 
 
 def on_schedule(turn: Turn) -> None:
     words = _IN_A_MESSAGE.sub("", turn.request.words, count=1)
-    if read_alert(words):
-        on_alert(turn)
-        return
     if not words:
         raise InputError(views.HOW)
-    timing, question = split_timing(words, _zone(turn))
-    query = _read(turn, question)
-    _create(turn, Plan(query=query, timing=timing, label=put_into_words(query)))
-
-
-def on_alert(turn: Turn) -> None:
-    wish = read_alert(turn.request.words)
-    assert wish is not None  # it is why this handler was chosen
-    if wish.trigger == "drift":
-        _create(
-            turn, Plan(query=ModelQuery(view="drift"), trigger="drift", label="the model drifts")
-        )
-        return
-    query = _read(turn, wish.question)
-    if wish.trigger == "new_cases" and isinstance(query, CaseQuery):
-        label = f"a new case matches: {put_into_words(query)}"
-        _create(turn, Plan(query=query.but(limit=_CASES_WATCHED), trigger="new_cases", label=label))
-    elif wish.trigger != "new_cases" and isinstance(query, CohortQuery):
-        _create(turn, threshold_plan(wish, query))
-    else:
-        raise InputError(f"I cannot watch “{wish.question}”. {views.HOW}")
+    try:
+        plan = turn.assistant.schedules.plan(words, _zone(turn), partial(_read, turn))
+    except CannotWatch as error:
+        raise InputError(f"{error} {views.HOW}") from None
+    _create(turn, plan)
 
 
 def offer_button(turn: Turn, answer: Answer) -> Sequence[Block]:
@@ -85,21 +64,18 @@ def offer_button(turn: Turn, answer: Answer) -> Sequence[Block]:
 def on_button(turn: Turn) -> None:
     query = stored_query(turn, turn.request.value)
     turn.require(query)
-    turn.open(views.form(turn.request.value, put_into_words(query), _zone(turn)))
+    turn.open(views.form(turn.request.value, turn.assistant.describe(query), _zone(turn)))
 
 
-def check_form(request: Request) -> dict[str, str]:
-    try:
-        _, rest = split_timing(request.fields.get(views.WHEN, ""), "UTC")
-    except InputError as error:
-        return {views.WHEN: str(error)}
-    return {views.WHEN: f"I did not understand “{rest}”."} if rest else {}
+def check_form(assistant: Assistant, request: Request) -> dict[str, str]:
+    error = assistant.schedules.timing_error(request.fields.get(views.WHEN, ""))
+    return {views.WHEN: error} if error else {}
 
 
 def on_form(turn: Turn) -> None:
     query = stored_query(turn, turn.request.value).but(page=0)
-    timing, _ = split_timing(turn.request.fields[views.WHEN], _zone(turn))
-    _create(turn, Plan(query=query, timing=timing, label=put_into_words(query)))
+    when = turn.request.fields[views.WHEN]
+    _create(turn, turn.assistant.schedules.plan_for(query, when, _zone(turn)))
 
 
 def on_schedules(turn: Turn) -> None:
@@ -110,24 +86,26 @@ def on_schedules(turn: Turn) -> None:
             said = _change(turn, verb, schedule_id)
         case _:
             raise InputError("Use /munshi schedules, or add pause, resume or delete and an id.")
-    turn.reply(views.listing(_store(turn).of(turn.request.user), said=said))
+    turn.reply(views.listing(turn.assistant.schedules.store.of(turn.request.user), said=said))
 
 
-def on_change(turn: Turn) -> None:
+def on_change(turn: Turn, registry: HandlerRegistry) -> None:
     said = _change(turn, turn.request.name.rpartition(":")[2], turn.request.value)
     if not turn.request.conversation:
-        turn.then("home", home.publish)
+        turn.then("home", partial(home.publish, registry=registry))
         return
     show = turn.replace if turn.request.delivery == "private" else turn.tell
-    show(views.listing(_store(turn).of(turn.request.user), said=said))
+    show(views.listing(turn.assistant.schedules.store.of(turn.request.user), said=said))
 
 
 def on_page(turn: Turn) -> None:
-    turn.tell(views.listing(_store(turn).of(turn.request.user), int(turn.request.value)))
+    turn.tell(
+        views.listing(turn.assistant.schedules.store.of(turn.request.user), int(turn.request.value))
+    )
 
 
 def _change(turn: Turn, verb: str, schedule_id: str) -> str:
-    store = _store(turn)
+    store = turn.assistant.schedules.store
     schedule = store.get(schedule_id)
     if schedule is None:
         raise InputError("There is no such schedule. It may have been deleted.")
@@ -164,11 +142,14 @@ def _create(turn: Turn, plan: Plan) -> None:
     there.require(plan.query)
 
     def create(turn: Turn) -> None:
-        answer = turn.assistant.run(plan.query, there.context.but(thread=None))
-        if answer.status in ("unsupported", "needs_input"):
-            raise InputError(f"Nothing was scheduled. {answer.summary}")
-        seen = compare(plan, None, answer).seen
-        schedule = _store(turn).add(
+        try:
+            answer, report = turn.assistant.schedules.run(
+                plan, None, there.context.but(thread=None)
+            )
+        except CannotRun as error:
+            raise InputError(f"Nothing was scheduled. {error}") from None
+        seen = report.seen
+        schedule = turn.assistant.schedules.store.add(
             plan, seen, owner=request.user, conversation=conversation, message=request.message
         )
         said = [f"Scheduled: {views.title(plan)}."]
@@ -190,7 +171,3 @@ def _zone(turn: Turn) -> str:
         return ZoneInfo(turn.person.tz).key
     except (KeyError, ValueError):
         return "UTC"  # the confirmation names the zone
-
-
-def _store(turn: Turn) -> Schedules:
-    return Schedules(turn.assistant.home.db)

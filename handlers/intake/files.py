@@ -1,8 +1,8 @@
-"""Files dropped in Slack: handed out by kind, fetched only from Slack, and capped in size."""
+"""Downloads the files attached to a message, and passes each to the handler for its type."""
 
 import re
 import time
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urljoin, urlsplit
@@ -11,10 +11,11 @@ import requests
 
 from core.errors import InputError
 from handlers.access import Refused
-from handlers.payloads import shared_file
+from handlers.delivery.client import SlackUnavailable
+from handlers.intake.payloads import shared_file
+from handlers.registry import HandlerRegistry, Upload
 from handlers.request import SharedFile
 from handlers.turn import Turn
-from handlers.web import SlackAway
 
 MAX_FILES = 10
 FILE_HOSTS = ("files.slack.com", "files.slack-gov.com")
@@ -23,25 +24,17 @@ _MAX_SECONDS = 120
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    """As the sender named it. Show it; never build a path from it."""
-    path: Path
-    """A copy under a safe form of that name. It is deleted when the handler returns."""
-
-
-def receive(turn: Turn) -> None:
+def receive(turn: Turn, registry: HandlerRegistry) -> None:
     turn.action = "file"
     if len(turn.request.files) > MAX_FILES:
         raise InputError(f"Please send at most {MAX_FILES} files in one message.")
-    turn.then("files", _read_all)
+    turn.then("files", partial(_read_all, registry=registry))
 
 
-def _read_all(turn: Turn) -> None:
+def _read_all(turn: Turn, registry: HandlerRegistry) -> None:
     for file in turn.request.files:
         try:
-            _read(turn, file)
+            _read(turn, file, registry)
         except (InputError, Refused) as error:
             if len(turn.request.files) == 1:
                 raise
@@ -62,10 +55,10 @@ def _answer_caption(turn: Turn) -> None:
         turn.answer(reading)
 
 
-def _read(turn: Turn, file: SharedFile) -> None:
+def _read(turn: Turn, file: SharedFile, registry: HandlerRegistry) -> None:
     if not (file.url and file.name):  # in a shared channel the event gives only the id
-        file = shared_file(turn.services.web.call("files.info", patience=30, file=file.id)["file"])
-    handlers = turn.services.desk.file_handlers
+        file = shared_file(turn.services.web.call("files.info", retry_for=30, file=file.id)["file"])
+    handlers = registry.file_handlers
     stem, _, extension = file.name.rpartition(".")
     if (handler := handlers.get(extension.lower())) is None:
         kinds = ", ".join(f".{each}" for each in sorted(handlers))
@@ -76,7 +69,7 @@ def _read(turn: Turn, file: SharedFile) -> None:
     with TemporaryDirectory(prefix="munshi-") as folder:
         safe_stem = re.sub(r"[^\w ()-]+", "_", stem)[:60].strip() or "file"
         path = Path(folder) / f"{safe_stem}.{extension.lower()}"
-        turn.services.web.persist(lambda: _fetch(turn, file, path, handler.max_bytes), patience=20)
+        turn.services.web.retry(lambda: _fetch(turn, file, path, handler.max_bytes), retry_for=20)
         handler.work(turn, Upload(file.name, path))
 
 
@@ -108,10 +101,10 @@ def _fetch(turn: Turn, file: SharedFile, path: Path, max_bytes: int) -> None:
                 if copy.tell() + len(chunk) > max_bytes:
                     raise too_large
                 if time.monotonic() > deadline:
-                    raise SlackAway
+                    raise SlackUnavailable
                 copy.write(chunk)
     except requests.RequestException as error:
-        raise SlackAway from error
+        raise SlackUnavailable from error
 
 
 def _open(turn: Turn, file: SharedFile) -> requests.Response:
@@ -125,7 +118,7 @@ def _open(turn: Turn, file: SharedFile) -> requests.Response:
             return response
         response.close()
         if response.status_code == 429 or response.status_code >= 500:
-            raise SlackAway
+            raise SlackUnavailable
         if not response.is_redirect:
             raise InputError(f"Slack would not give me {file.name}. It may have been deleted.")
         url = urljoin(url, response.headers["Location"])

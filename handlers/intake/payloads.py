@@ -120,11 +120,6 @@ def from_form(body: Payload) -> Request:
     )
 
 
-def with_origin(view: Payload, conversation: str) -> Payload:
-    """A submission does not say where its form was opened, so the form carries that."""
-    return view | {"private_metadata": f"{conversation} {view.get('private_metadata', '')}"}
-
-
 def from_home_opened(body: Payload) -> Request:
     event = body["event"]
     messages = event.get("tab") == "messages"

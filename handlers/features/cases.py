@@ -7,28 +7,23 @@ from blocks.kit import Block
 from core.answer import Answer
 from core.context import Context
 from core.errors import InputError
-from core.law.cases.judgment import ROLES
-from core.law.cases.reading import MAX_BYTES, SUFFIXES
-from core.law.cases.results import CaseExcerpts
 from core.query import CaseSearchQuery
-from handlers.desk import HandlerRegistry
-from handlers.files import Upload
+from core.services.judgments import FILE_EXTENSIONS, MAX_FILE_BYTES
+from handlers.registry import HandlerRegistry, Upload
 from handlers.turn import Turn
 
 
-def register(desk: HandlerRegistry) -> None:
-    extensions = [suffix.lstrip(".") for suffix in SUFFIXES]
-    desk.files(extensions, on_file, area="law", max_bytes=MAX_BYTES)
-    desk.action(case_controls.PUBLISH, on_publish, area="law", pool="law")
-    desk.action(case_controls.DELETE, on_delete, area="law", pool="law")
-    desk.action(case_controls.CORRECT, on_correct, area="law")
-    desk.form(case_controls.CORRECT, on_correction, area="law", pool="law")
-    desk.controls(offer_controls)
+def register(registry: HandlerRegistry) -> None:
+    registry.files(FILE_EXTENSIONS, on_file, area="law", max_bytes=MAX_FILE_BYTES)
+    registry.action(case_controls.PUBLISH, on_publish, area="law", pool="law")
+    registry.action(case_controls.DELETE, on_delete, area="law", pool="law")
+    registry.action(case_controls.CORRECT, on_correct, area="law")
+    registry.form(case_controls.CORRECT, on_correction, area="law", pool="law")
+    registry.controls(offer_controls)
 
 
 def on_file(turn: Turn, file: Upload) -> None:
-    turn.assistant.library.ensure("cases")
-    upload = turn.assistant.backends.cases.uploads.add(file.path, file.name, turn.context)
+    upload = turn.assistant.judgments.upload(file.path, file.name, turn.context)
     entry = upload.entry
     read = f"I have read {file.name}" if upload.new else f"I already had {file.name}"
     seen = "Only this conversation can see it." if entry.private else "It has been published."
@@ -39,13 +34,12 @@ def on_file(turn: Turn, file: Upload) -> None:
 
 
 def offer_controls(turn: Turn, answer: Answer) -> Sequence[Block]:
-    data = answer.data
-    if not (isinstance(data, CaseExcerpts) and data.layout == "by_role" and data.excerpts):
+    if (shown := case_controls.shown_by_role(answer)) is None:
         return []
-    case = data.cases[0]
-    shown = [excerpt.sentence_index for excerpt in data.excerpts]
-    buttons = [case_controls.correct_button(case.case_id, shown)]
-    if turn.assistant.backends.cases.uploader(case.case_id) == turn.request.user:
+    case = shown.cases[0]
+    positions = [excerpt.sentence_index for excerpt in shown.excerpts]
+    buttons = [case_controls.correct_button(case.case_id, positions)]
+    if turn.assistant.judgments.uploader(case.case_id) == turn.request.user:
         if case.held_as == "private upload":
             buttons.append(case_controls.publish_button(case.case_id))
         buttons.append(case_controls.delete_button(case.case_id))
@@ -54,7 +48,7 @@ def offer_controls(turn: Turn, answer: Answer) -> Sequence[Block]:
 
 def on_publish(turn: Turn) -> None:
     case_id = turn.request.value
-    public_id = turn.assistant.backends.cases.uploads.publish(case_id, turn.context)
+    public_id = turn.assistant.judgments.publish(case_id, turn.context)
     turn.reply(
         f"Published {case_id}. Everyone in the workspace can now find it."
         if public_id == case_id
@@ -64,7 +58,7 @@ def on_publish(turn: Turn) -> None:
 
 def on_delete(turn: Turn) -> None:
     case_id = turn.request.value
-    whole = turn.assistant.backends.cases.uploads.delete(case_id, turn.context)
+    whole = turn.assistant.judgments.delete(case_id, turn.context)
     late = "" if whole else " The vector store is away: its copy goes when it is back."
     turn.replace(
         f"Deleted {case_id}.{late} The file and other messages that quote it are Slack's to delete."
@@ -73,7 +67,7 @@ def on_delete(turn: Turn) -> None:
 
 def on_correct(turn: Turn) -> None:
     shown, _, case_id = turn.request.value.partition(" ")
-    judgment = turn.assistant.backends.cases.judgment(case_id, turn.context)
+    judgment = turn.assistant.judgments.get(case_id, turn.context)
     positions = [p for p in map(int, shown.split(",")) if p < len(judgment.sentences)]
     if not positions:
         raise InputError("That judgment has been replaced. Please ask for it again.")
@@ -83,11 +77,11 @@ def on_correct(turn: Turn) -> None:
 def on_correction(turn: Turn) -> None:
     request = turn.request
     position = int(request.fields["sentence"])
-    role = next(role for role in ROLES if role == request.fields["role"])
+    role = request.fields["role"]
     # The reply goes to direct messages, but the judgment is seen from where the form was opened.
     there = Context(
         user=request.user, conversation=request.conversation or turn.context.conversation
     )
-    judgment = turn.assistant.backends.cases.correct_role(request.value, position, role, there)
+    judgment = turn.assistant.judgments.correct_role(request.value, position, role, there)
     sentence = kit.clip(judgment.sentences[position].text, 300)
     turn.reply(f"Saved. In {judgment.title}, this is now {role}: “{sentence}”")

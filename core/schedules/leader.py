@@ -1,4 +1,4 @@
-"""Lets one replica at a time run the scheduler."""
+"""Elects the one replica that runs the scheduler."""
 
 import secrets
 from datetime import timedelta
@@ -7,18 +7,18 @@ from core.schedules.tables import leases
 from core.storage.database import Database, insert_new
 from core.storage.schema import now
 
-LEASE = timedelta(seconds=15)
+TERM = timedelta(seconds=15)
 
 
-class SchedulerLease:
+class LeaderElection:
     def __init__(self, db: Database, name: str) -> None:
         self._db = db
         self._name = name
         self._holder = secrets.token_hex(8)
 
     def hold(self) -> bool:
-        """Take or renew it. False while somebody else's is good."""
-        ours = {"holder": self._holder, "expires": now() + LEASE}
+        """Become or stay the leader. False while another replica's term is running."""
+        ours = {"holder": self._holder, "expires": now() + TERM}
         free = (leases.c.holder == self._holder) | (leases.c.expires < now())
         renew = leases.update().where(leases.c.name == self._name, free).values(ours)
         with self._db.write() as connection:

@@ -1,4 +1,4 @@
-"""Calls to Slack, with patience for its rate limits and bad moments."""
+"""Calls to Slack's Web API and response URLs, with retries for rate limits and outages."""
 
 import logging
 import random
@@ -19,10 +19,10 @@ from handlers.settings import SlackSettings
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-PATIENCE = 300.0
+RETRY_SECONDS = 300.0
 """Seconds for which a reply is tried again."""
 _TIMEOUT = 15
-_PASSING = {
+_TEMPORARY_ERRORS = {
     "ratelimited",
     "internal_error",
     "fatal_error",
@@ -32,14 +32,14 @@ _PASSING = {
 
 
 class Rejected(MunshiError):
-    """Slack understood and said no. Asking again would not help."""
+    """Slack returned an error that a retry would not fix."""
 
     def __init__(self, code: str) -> None:
         super().__init__(f"Slack refused the request ({code}).")
         self.code = code
 
 
-class SlackAway(UnavailableError):
+class SlackUnavailable(UnavailableError):
     """Slack did not answer, or asked for a pause."""
 
     def __init__(self, retry_after: float | None = None) -> None:
@@ -49,10 +49,10 @@ class SlackAway(UnavailableError):
 
 
 class Abandoned(Exception):
-    """The work is no longer this process's to finish."""
+    """This process is stopping, or another has taken the request over."""
 
 
-class Web:
+class SlackClient:
     def __init__(self, settings: SlackSettings) -> None:
         if settings.bot_token is None:
             raise InputError("SLACK_BOT_TOKEN is not set. See docs/slack.md.")
@@ -70,26 +70,28 @@ class Web:
         self._lock = threading.Lock()
         self._not_before: LRUCache[tuple[str, object], float] = LRUCache(1000)
 
-    def call(self, method: str, *, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
+    def call(
+        self, method: str, *, retry_for: float = RETRY_SECONDS, **arguments: Any
+    ) -> dict[str, Any]:
         """For methods that are safe to repeat."""
-        return self.persist(lambda: self.once(method, **arguments), patience=patience)
+        return self.retry(lambda: self.once(method, **arguments), retry_for=retry_for)
 
     def once(self, method: str, **arguments: Any) -> dict[str, Any]:
         """After a 429 no thread makes that call until Slack's `Retry-After` has passed."""
         limit = (method, arguments.get("channel") if method == "chat.postMessage" else None)
         with self._lock:
             if (wait := self._not_before.get(limit, 0) - time.monotonic()) > 0:
-                raise SlackAway(wait)
+                raise SlackUnavailable(wait)
         try:
             response = getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
             fault = _explained(error.response)
-            if isinstance(fault, SlackAway) and fault.retry_after:
+            if isinstance(fault, SlackUnavailable) and fault.retry_after:
                 with self._lock:
                     self._not_before[limit] = time.monotonic() + fault.retry_after
             raise fault from None
         except (OSError, HTTPException, SlackRequestError) as error:
-            raise SlackAway from error
+            raise SlackUnavailable from error
         return dict(response.data)
 
     def respond(self, url: str, body: dict[str, Any]) -> None:
@@ -98,23 +100,23 @@ class Web:
         try:
             response = hook.send_dict(body)
         except (OSError, HTTPException) as error:
-            raise SlackAway from error
+            raise SlackUnavailable from error
         said = response.body or ""
         if response.status_code == 429:
-            raise SlackAway(_retry_after(response.headers))
+            raise SlackUnavailable(_retry_after(response.headers))
         if "blocks" in said and "invalid" in said:
             raise Rejected("invalid_blocks")
         if response.status_code >= 500:
-            raise SlackAway
+            raise SlackUnavailable
         if response.status_code >= 400 or '"ok":false' in said.replace(" ", ""):
             raise Rejected("response_refused")
 
-    def persist(self, attempt: Callable[[], T], *, patience: float = PATIENCE) -> T:
-        deadline, pause = time.monotonic() + patience, 0.2
+    def retry(self, attempt: Callable[[], T], *, retry_for: float = RETRY_SECONDS) -> T:
+        deadline, pause = time.monotonic() + retry_for, 0.2
         while True:
             try:
                 return attempt()
-            except SlackAway as away:
+            except SlackUnavailable as away:
                 wait = (away.retry_after or 0) + pause * random.uniform(0.5, 1)
                 if time.monotonic() + wait > deadline:
                     raise
@@ -131,9 +133,9 @@ def _explained(response: Any) -> MunshiError:
         status, headers, data = response.status_code, response.headers, response.data
     code = str(data.get("error")) if isinstance(data, dict) else ""
     if status == 429 or code == "ratelimited":
-        return SlackAway(_retry_after(headers))
-    if status >= 500 or code in _PASSING:
-        return SlackAway()
+        return SlackUnavailable(_retry_after(headers))
+    if status >= 500 or code in _TEMPORARY_ERRORS:
+        return SlackUnavailable()
     return Rejected(code if code.isidentifier() and code != "None" else f"http_{status}")
 
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from core.context import Context
 from core.query import HelpQuery, Job, SparqlQuery
-from handlers import files
-from handlers.desk import HandlerRegistry
+from handlers.intake import files
+from handlers.registry import HandlerRegistry
 from handlers.request import as_typed
 from handlers.turn import Turn
 
@@ -20,24 +20,26 @@ _CARRIES_ON = re.compile(
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 
 
-def register(desk: HandlerRegistry) -> None:
-    desk.command("/munshi", on_command, area=None)
-    desk.subcommand("help", on_help, area=None)
-    desk.subcommand("sparql", on_sparql, area="loans")
+def register(registry: HandlerRegistry) -> None:
+    registry.command("/munshi", partial(on_command, registry=registry), area=None)
+    registry.subcommand("help", on_help, area=None)
+    registry.subcommand("sparql", on_sparql, area="loans")
     for job in JOBS:
-        desk.subcommand(job, partial(on_job, job=job), area=None)
+        registry.subcommand(job, partial(on_job, job=job), area=None)
 
 
-def on_message(turn: Turn) -> None:
+def on_message(turn: Turn, registry: HandlerRegistry) -> None:
     request = turn.request
     if request.edited and turn.item and not turn.out.ts:
-        turn.out.resume(turn.services.inbox.earlier_reply(turn.item), unsure=turn.item.replying)
+        turn.out.resume(
+            turn.assistant.records.inbox.earlier_reply(turn.item), unsure=turn.item.replying
+        )
     if request.addressed:
         turn.admit()
         turn.expect_delay()
     if request.files:
-        files.receive(turn)
-    elif _intercepted(turn):
+        files.receive(turn, registry)
+    elif _intercepted(turn, registry):
         return
     elif request.addressed and not request.text:
         turn.answer(HelpQuery())
@@ -45,15 +47,15 @@ def on_message(turn: Turn) -> None:
         turn.answer(reading)
 
 
-def on_command(turn: Turn) -> None:
+def on_command(turn: Turn, registry: HandlerRegistry) -> None:
     word, rest = [*turn.request.text.split(maxsplit=1), "", ""][:2]
     if not word:
         turn.answer(HelpQuery())
-    elif handler := turn.services.desk.handlers.get(("subcommand", word.lower().rstrip(":"))):
+    elif handler := registry.handlers.get(("subcommand", word.lower().rstrip(":"))):
         turn.action = f"{turn.request.name} {word.lower()}"
         turn.request = turn.request.but(text=rest)
-        turn.hand_to(handler)
-    elif not _intercepted(turn):
+        handler.run(turn)
+    elif not _intercepted(turn, registry):
         turn.ask(turn.request.text)
 
 
@@ -90,18 +92,18 @@ def sounds_like_a_follow_up(words: str) -> bool:
     return len(words.split()) <= 3 or _CARRIES_ON.search(words) is not None
 
 
-def _intercepted(turn: Turn) -> bool:
-    for matches, handler in turn.services.desk.interceptors:
+def _intercepted(turn: Turn, registry: HandlerRegistry) -> bool:
+    for matches, handler in registry.interceptors:
         if matches(turn.request.words):
-            turn.hand_to(handler)
+            handler.run(turn)
             return True
     return False
 
 
 def _reading_context(turn: Turn) -> Context:
-    """One that remembers what this message follows, however often it is read."""
+    """A context whose memory is what this message followed, even if it is edited or resumed."""
     request, context = turn.request, turn.context
-    antecedents, conversations = turn.services.antecedents, turn.assistant.conversations
+    antecedents, conversations = turn.assistant.records.antecedents, turn.assistant.conversations
     message = request.message or ""
     pinned = antecedents.pinned(context, message)
     read_before = request.edited or (turn.item and turn.item.takeovers)

@@ -1,31 +1,29 @@
-"""The write that stands between a request and its acknowledgement, made as short as can be."""
+"""Stores requests in the inbox in batches, so that they can be acknowledged quickly."""
 
 import threading
-import time
 from concurrent.futures import Future
 
 from core.errors import MunshiError
 from core.storage.inbox import Inbox, Item
+from handlers.pools import WorkerPause
 
-CROWD = 3
-"""Requests stored at once. Two may be just the twin events of a mention."""
-LULL_SECONDS = 0.15
-LONGEST_PAUSE_SECONDS = 3.0
+BURST_SIZE = 3
+"""This many requests at once are a burst. Two may be just the two events of one mention."""
 
 
-class NotTaken(MunshiError):
+class NotAccepted(MunshiError):
     """The bot is stopping, or has no room even to say "busy". Slack sends the event again."""
 
 
-class Intake:
+class InboxWriter:
     """One thread writes, so requests that arrive during a transaction share the next."""
 
-    def __init__(self, inbox: Inbox) -> None:
+    def __init__(self, inbox: Inbox, pause: WorkerPause) -> None:
         self._inbox = inbox
         self._arrived = threading.Condition()
         self._batch: list[tuple[Item, Future[bool]]] = []
         self._closed = False
-        self._calm_at = 0.0
+        self._pause = pause
 
     def start(self) -> None:
         threading.Thread(target=self._serve, name="intake", daemon=True).start()
@@ -40,21 +38,12 @@ class Intake:
         stored: Future[bool] = Future()
         with self._arrived:
             if self._closed:
-                raise NotTaken
+                raise NotAccepted
             self._batch.append((item, stored))
-            if len(self._batch) >= CROWD:
-                self._calm_at = float("inf")
+            if len(self._batch) >= BURST_SIZE:
+                self._pause.begin()
             self._arrived.notify()
         return stored.result()
-
-    def give_way(self) -> None:
-        """Workers wait here while a crowd comes in, or they would keep it from the GIL.
-
-        Slack waits three seconds for an acknowledgement. An asker will wait longer for an answer.
-        """
-        deadline = time.monotonic() + LONGEST_PAUSE_SECONDS
-        while time.monotonic() < min(self._calm_at, deadline):
-            time.sleep(LULL_SECONDS)
 
     def _serve(self) -> None:
         while batch := self._next_batch():
@@ -67,8 +56,8 @@ class Intake:
                 for (_, stored), new in zip(batch, results, strict=True):
                     stored.set_result(new)
             with self._arrived:
-                if len(batch) >= CROWD > len(self._batch):
-                    self._calm_at = time.monotonic() + LULL_SECONDS
+                if len(batch) >= BURST_SIZE > len(self._batch):
+                    self._pause.end()
 
     def _next_batch(self) -> list[tuple[Item, Future[bool]]]:
         with self._arrived:

@@ -5,20 +5,20 @@ from datetime import timedelta
 
 from blocks import kit, notices
 from core.errors import InputError
+from core.services.records import list_counts
 from core.storage.schema import now
-from handlers import records
-from handlers.desk import HandlerRegistry
+from handlers.registry import HandlerRegistry
 from handlers.turn import Turn
 
 _ERASE = "erase"
 _DEFAULT_DAYS = 30
 
 
-def register(desk: HandlerRegistry) -> None:
-    desk.subcommand("audit", on_audit, area="admin", pool="files")
-    desk.subcommand("feedback", on_feedback, area="admin", pool="files")
-    desk.subcommand("erase", on_erase, area="admin")
-    desk.action(_ERASE, on_erase_confirmed, area="admin", pool="files")
+def register(registry: HandlerRegistry) -> None:
+    registry.subcommand("audit", on_audit, area="admin", pool="files")
+    registry.subcommand("feedback", on_feedback, area="admin", pool="files")
+    registry.subcommand("erase", on_erase, area="admin")
+    registry.action(_ERASE, on_erase_confirmed, area="admin", pool="files")
 
 
 def on_audit(turn: Turn) -> None:
@@ -26,7 +26,7 @@ def on_audit(turn: Turn) -> None:
     if asked is None:
         raise InputError("Give a number of days, such as: /munshi audit 7")
     days = int(asked[1])
-    lines = list(turn.services.audit.csv_lines(since=now() - timedelta(days=days)))
+    lines = list(turn.assistant.records.audit.csv_lines(since=now() - timedelta(days=days)))
     turn.upload("munshi-audit.csv", "".join(lines))
     turn.reply(
         f"The audit log is in your direct messages with me. Days: {days:,}. "
@@ -35,11 +35,11 @@ def on_audit(turn: Turn) -> None:
 
 
 def on_feedback(turn: Turn) -> None:
-    feedback = turn.services.feedback
+    feedback = turn.assistant.records.feedback
     helpful, unhelpful = feedback.tally()
     where = ""
     for name, threads in (("misread-questions.jsonl", False), ("misread-threads.jsonl", True)):
-        if lines := records.misread_lines(feedback, threads=threads):
+        if lines := feedback.misread_lines(threads=threads):
             turn.upload(name, "".join(lines))
             where = " The questions behind those are in your direct messages with me."
     turn.reply(f"Helpful: {helpful:,}. Not helpful: {unhelpful:,}.{where}")
@@ -61,6 +61,6 @@ def on_erase(turn: Turn) -> None:
 
 def on_erase_confirmed(turn: Turn) -> None:
     user = turn.request.value
-    counts = records.erase_user(turn.assistant, user)
+    counts = turn.assistant.records.erase_user(user)
     turn.record(f"erased {user}")
-    turn.replace(f"Erased what was kept about {user}. Deleted {records.counted(counts)}.")
+    turn.replace(f"Erased what was kept about {user}. Deleted {list_counts(counts)}.")

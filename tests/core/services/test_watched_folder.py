@@ -1,5 +1,5 @@
 from core.assistant import Assistant
-from core.schedules.watch import WatchedFolder, refusals
+from core.services.watched_folder import WatchedFolder, refusals
 
 BOOK = "loan_amnt,loan_status\n1000,Fully Paid\n2000,Charged Off\n"
 

@@ -1,4 +1,4 @@
-"""From the inbox to the pools, and on to the end: in order, bounded, and across restarts."""
+"""Runs stored requests on the worker pools: in order within a thread, and again after a crash."""
 
 import logging
 import threading
@@ -13,22 +13,22 @@ from core.errors import MunshiError, UnavailableError
 from core.storage.inbox import Inbox, Item
 from core.storage.schema import now
 from handlers.access import Refused
-from handlers.desk import Pool, Work
+from handlers.delivery.client import Abandoned
 from handlers.failures import explain
-from handlers.intake import NotTaken
-from handlers.lease import BEAT_SECONDS, Heartbeat
-from handlers.pools import Pools, Task
+from handlers.intake.heartbeat import BEAT_SECONDS, Heartbeat
+from handlers.intake.inbox_writer import InboxWriter, NotAccepted
+from handlers.pools import Pool, Pools, Task
+from handlers.registry import HandlerRegistry
 from handlers.request import Request
 from handlers.services import Services
-from handlers.turn import Turn
-from handlers.web import Abandoned
+from handlers.turn import Turn, Work
 
 log = logging.getLogger(__name__)
 
 MAX_TAKEOVERS = 2
-"""A request that has outlived more workers than this may be what kills them."""
+"""A request that was interrupted more often than this may be what crashes the workers."""
 BURST = 50
-"""With more in hand, "under way" notices would use up the rate limit that answers need."""
+"""With more requests active, "under way" notices would use up the rate limit that answers need."""
 _TICK_SECONDS = 0.1
 _BUSY = "I am too busy to take that on just now. Please ask again in a minute."
 
@@ -51,27 +51,28 @@ class _Receipts:
 
 
 class Dispatcher:
-    def __init__(self, services: Services, begin: Work) -> None:
-        self._services = services
+    def __init__(self, services: Services, registry: HandlerRegistry, begin: Work) -> None:
+        self._new_turn = partial(Turn, services, registry.control_makers)
+        self._pause = services.pause
         self._begin = begin
-        self._inbox = services.inbox
+        self._inbox = services.assistant.records.inbox
         self._limit = services.settings.queue_limit
-        self._intake = services.intake
-        self._lease = Heartbeat(services.inbox)
+        self._writer = InboxWriter(self._inbox, services.pause)
+        self._heartbeat = Heartbeat(self._inbox)
         self._pools = Pools()
         self._changed = threading.Condition()
-        self._in_hand: set[Turn] = set()
+        self._active: set[Turn] = set()
         self._held: dict[tuple[str, str | None], list[Turn]] = {}
         """Messages waiting for an earlier one, by thread."""
         self._unrecorded: list[tuple[Item, str | None]] = []
         self._seen: LRUCache[str, bool] = LRUCache(2000)
-        """Spares twins a write, and tells them apart while the database is away."""
+        """Recent ids, so that a duplicate is dropped without a write, even with no database."""
         self._draining = False
         self._stopped = services.web.closed
 
     def start(self) -> None:
         self._pools.start()
-        self._intake.start()
+        self._writer.start()
         self._beat()
         for name, step, seconds in (
             ("heartbeat", self._beat, BEAT_SECONDS),
@@ -84,21 +85,21 @@ class Dispatcher:
     def stop(self, timeout: float) -> None:
         self._draining = True
         with self._changed:
-            self._changed.wait_for(lambda: not self._in_hand, timeout)
+            self._changed.wait_for(lambda: not self._active, timeout)
         self._stopped.set()
-        self._intake.close()
+        self._writer.close()
         self._pools.stop()
         with suppress(UnavailableError):
             self._record_finished()
-            self._lease.release()
+            self._heartbeat.stop()
 
     def pending(self) -> int:
-        return len(self._in_hand)
+        return len(self._active)
 
     def accept(self, request: Request) -> None:
         """Store a request and queue it. When this returns, it may be acknowledged."""
         if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
-            raise NotTaken
+            raise NotAccepted
         with self._changed:
             if request.id in self._seen:
                 return
@@ -109,54 +110,54 @@ class Dispatcher:
             thread=request.thread,
             message=request.message,
             request=request.model_dump_json(),
-            worker=self._lease.worker,
+            worker=self._heartbeat.worker,
             at=now(),
         )
         try:
-            new = self._intake.store(item)
+            new = self._writer.store(item)
         except UnavailableError as error:
             if not request.addressed:
                 raise
             self._apologise(request, item, error)
         else:
             if new:
-                self._take_up(request, item)
+                self._start(request, item)
 
     def _apologise(self, request: Request, item: Item, error: Exception) -> None:
         with self._changed:
             if request.id in self._seen:
                 return
             self._seen[request.id] = True
-            self._in_hand.add(turn := Turn(self._services, request, item))
-        self._turn_away(turn, error)
+            self._active.add(turn := self._new_turn(request, item))
+        self._reject(turn, error)
 
-    def _take_up(self, request: Request, item: Item) -> None:
-        turn = Turn(self._services, request, item, _Receipts(self._inbox, item))
+    def _start(self, request: Request, item: Item) -> None:
+        turn = self._new_turn(request, item, _Receipts(self._inbox, item))
         turn.out.resume(item.reply, unsure=item.replying)
         with self._changed:
             self._seen[request.id] = True
-            self._in_hand.add(turn)
+            self._active.add(turn)
             held = sum(map(len, self._held.values()))
         if item.takeovers > MAX_TAKEOVERS:
-            self._turn_away(turn, MunshiError("I was interrupted while working on that"))
+            self._reject(turn, MunshiError("I was interrupted while working on that"))
         elif request.kind != "message":
             self._queue(turn, "quick", self._begin)
         elif request.message == request.thread and not request.edited:
             self._queue(turn, "reading", self._begin)
         elif held >= self._limit:
-            self._turn_away(turn, Refused(_BUSY, outcome="busy"))
+            self._reject(turn, Refused(_BUSY, outcome="busy"))
         else:
             self._queue(turn, "reading", self._begin, in_order=True)
 
     def _queue(self, turn: Turn, pool: Pool, work: Work, *, in_order: bool = False) -> None:
         if self._pools.waiting(pool) >= self._limit:
-            self._turn_away(turn, Refused(_BUSY, outcome="busy"))
+            self._reject(turn, Refused(_BUSY, outcome="busy"))
         elif in_order:
             self._pools.submit(pool, partial(self._run_in_order, turn))
         else:
             self._pools.submit(pool, partial(self._run, turn, work))
 
-    def _turn_away(self, turn: Turn, error: Exception) -> None:
+    def _reject(self, turn: Turn, error: Exception) -> None:
         self._pools.submit("notices", partial(self._run, turn, partial(explain, error=error)))
 
     def _run_in_order(self, turn: Turn) -> None:
@@ -186,7 +187,7 @@ class Dispatcher:
 
     def _run(self, turn: Turn, work: Work) -> None:
         if turn.request.kind == "message":  # anything else may have a form to open in time
-            self._intake.give_way()
+            self._pause.wait()
         try:
             if self._stopped.is_set():
                 raise Abandoned
@@ -201,7 +202,7 @@ class Dispatcher:
         else:
             self._finish(turn)
         with self._changed:
-            self._in_hand.discard(turn)
+            self._active.discard(turn)
             self._changed.notify_all()
         self._release((turn.request.conversation, turn.request.thread))
 
@@ -239,7 +240,7 @@ class Dispatcher:
     def _beat(self) -> None:
         try:
             self._record_finished()
-            taken = self._lease.renew(room=0 if self._draining else self._limit - self.pending())
+            taken = self._heartbeat.beat(room=0 if self._draining else self._limit - self.pending())
         except UnavailableError as error:
             log.warning("heartbeat_missed", extra={"why": str(error)})
             return
@@ -256,11 +257,11 @@ class Dispatcher:
             self._unrecorded.append((item, None))
         else:
             log.info("resumed", extra={"request": item.id})
-            self._take_up(request, item)
+            self._start(request, item)
 
     def _show_progress(self) -> None:
         with self._changed:
-            turns = list(self._in_hand) if len(self._in_hand) <= BURST else []
+            turns = list(self._active) if len(self._active) <= BURST else []
         for turn in turns:
             if turn.notice_due and turn.notice_due <= time.monotonic():
                 turn.notice_due = float("inf")

@@ -8,19 +8,19 @@ from core.answer import Answer
 from core.errors import InputError
 from core.query import Query
 from handlers.access import Refused
-from handlers.desk import HandlerRegistry
-from handlers.reply import NOT_A_MEMBER, respond
+from handlers.delivery.client import Rejected
+from handlers.delivery.reply import NOT_A_MEMBER, respond
+from handlers.registry import HandlerRegistry
 from handlers.turn import Turn, pool_for
-from handlers.web import Rejected
 
 EXPIRED = "That button has expired. Please ask the question again."
 
 
-def register(desk: HandlerRegistry) -> None:
-    desk.action(steps.RUN, on_run, area=None)
-    desk.action(controls.SHARE, on_share, area=None)
-    desk.action(controls.FEEDBACK, on_feedback, area=None)
-    desk.controls(offer_share)
+def register(registry: HandlerRegistry) -> None:
+    registry.action(steps.RUN, on_run, area=None)
+    registry.action(controls.SHARE, on_share, area=None)
+    registry.action(controls.FEEDBACK, on_feedback, area=None)
+    registry.controls(offer_share)
 
 
 def stored_query(turn: Turn, query_id: str) -> Query:
@@ -84,7 +84,7 @@ def _share_from_outside(turn: Turn, there: Turn, answer: Answer, above: list[Blo
 def on_feedback(turn: Turn) -> None:
     request = turn.request
     helpful = request.name.endswith(":helpful")
-    if not turn.services.feedback.vote(request.value, request.user, helpful=helpful):
+    if not turn.assistant.records.feedback.vote(request.value, request.user, helpful=helpful):
         raise Refused("That answer is no longer on record: it has expired.", outcome="expired")
     turn.tell(
         "Thank you."

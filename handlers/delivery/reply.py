@@ -1,4 +1,4 @@
-"""Getting messages to the asker: once each, and as plain text if Slack refuses the blocks."""
+"""Sends a request's replies exactly once, as plain text if Slack rejects the blocks."""
 
 import logging
 import secrets
@@ -10,9 +10,15 @@ from typing import Any, Protocol, TypeVar
 
 from blocks import notices
 from blocks.message import Message
-from handlers.directory import Directory
+from handlers.delivery.client import (
+    RETRY_SECONDS,
+    Abandoned,
+    Rejected,
+    SlackClient,
+    SlackUnavailable,
+)
+from handlers.delivery.directory import Directory
 from handlers.request import Delivery, Request
-from handlers.web import PATIENCE, Abandoned, Rejected, SlackAway, Web
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -20,7 +26,7 @@ Content = dict[str, Any]
 
 NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 _MARK = "reply:"
-_RESPONSE_PATIENCE = 4.0
+_RESPONSE_RETRY_SECONDS = 4.0
 """Short, because a `response_url` takes five posts and direct messages can stand in for it."""
 
 
@@ -37,7 +43,11 @@ class Reply:
     """The first message takes the place of the "under way" notice. Later ones follow it."""
 
     def __init__(
-        self, request: Request, web: Web, directory: Directory, receipts: Receipts | None = None
+        self,
+        request: Request,
+        web: SlackClient,
+        directory: Directory,
+        receipts: Receipts | None = None,
     ) -> None:
         self._request = request
         self._web = web
@@ -74,16 +84,16 @@ class Reply:
         return self._waiting and not self.answered
 
     def under_way(self) -> None:
-        with self._lock, suppress(Rejected, SlackAway, Abandoned):
+        with self._lock, suppress(Rejected, SlackUnavailable, Abandoned):
             if self.answered or self._closed or self.ts:
                 return
             self._begin()
             if self.delivery == "private":
                 # After a click, only the clicked message can be rewritten into the answer.
                 replace = self._unsure or self._request.kind == "action"
-                self._respond(notices.UNDER_WAY, replace=replace, patience=0)
+                self._respond(notices.UNDER_WAY, replace=replace, retry_for=0)
             else:
-                self.ts = self._post(notices.UNDER_WAY, patience=0)
+                self.ts = self._post(notices.UNDER_WAY, retry_for=0)
             self._waiting = True
             if self.ts and self._receipts:
                 self._receipts.sent(self.ts)
@@ -106,7 +116,7 @@ class Reply:
     def aside(self, message: Message) -> None:
         """For the asker alone where Slack allows that, unless a notice is waiting to be filled."""
         if self._request.response_url and self.delivery == "thread":
-            with self._lock, suppress(Rejected, SlackAway):
+            with self._lock, suppress(Rejected, SlackUnavailable):
                 if self.answered or not self.ts:
                     self._begin()
                     self._respond(message, replace=False)
@@ -128,7 +138,7 @@ class Reply:
         channel = self._directory.direct_messages(self._request.user) if private else self.channel
         self._web.call(
             "files_upload_v2",
-            patience=30,
+            retry_for=30,
             channel=channel,
             thread_ts=self.thread,
             filename=filename,
@@ -146,7 +156,7 @@ class Reply:
                 replace = not self.answered and (self._waiting or self._unsure)
                 self._respond(message, replace=replace)
                 return None
-            except (Rejected, SlackAway):  # used up, or over thirty minutes old
+            except (Rejected, SlackUnavailable):  # used up, or over thirty minutes old
                 self.delivery = "direct"
         if self.ts and not self.answered:
             with suppress(Rejected):  # it may have been deleted, or be too old to edit
@@ -168,7 +178,7 @@ class Reply:
         _with_fallback(message, send)
         return ts
 
-    def _post(self, message: Message, *, patience: float = PATIENCE) -> str:
+    def _post(self, message: Message, *, retry_for: float = RETRY_SECONDS) -> str:
         def attempt(content: Content) -> str:
             if self._unsure and (found := self._find(message)):
                 return self._update(found, message)
@@ -181,14 +191,14 @@ class Reply:
                     unfurl_media=False,
                     **self._marked(content),
                 )
-            except SlackAway as away:
+            except SlackUnavailable as away:
                 self._unsure = self._unsure or away.retry_after is None
                 raise
             self._channel = posted.get("channel")
             return str(posted.get("ts", ""))
 
         return _with_fallback(
-            message, lambda content: self._web.persist(lambda: attempt(content), patience=patience)
+            message, lambda content: self._web.retry(lambda: attempt(content), retry_for=retry_for)
         )
 
     @property
@@ -207,8 +217,8 @@ class Reply:
         method = "conversations.replies" if self.thread else "conversations.history"
         within = {"ts": self.thread, "oldest": self._request.message} if self.thread else {}
         try:
-            found = self._web.call(method, patience=3, channel=self.channel, limit=200, **within)
-        except (Rejected, SlackAway):
+            found = self._web.call(method, retry_for=3, channel=self.channel, limit=200, **within)
+        except (Rejected, SlackUnavailable):
             return None  # a second answer is a smaller harm than none
         texts = (message.text, message.fallback) if self._request.message else ()
         for each in found.get("messages", ()):
@@ -219,23 +229,23 @@ class Reply:
         return None
 
     def _respond(
-        self, message: Message, *, replace: bool, patience: float = _RESPONSE_PATIENCE
+        self, message: Message, *, replace: bool, retry_for: float = _RESPONSE_RETRY_SECONDS
     ) -> None:
         options: Content = {"replace_original": replace}
         if not replace or self.delivery == "private":
             options["response_type"] = "ephemeral"
         if not replace and self.thread:
             options["thread_ts"] = self.thread
-        respond(self._web, self._request, message, options, patience=patience)
+        respond(self._web, self._request, message, options, retry_for=retry_for)
 
 
 def respond(
-    web: Web,
+    web: SlackClient,
     request: Request,
     message: Message,
     options: Content,
     *,
-    patience: float = _RESPONSE_PATIENCE,
+    retry_for: float = _RESPONSE_RETRY_SECONDS,
 ) -> None:
     """Post through the request's `response_url`, which works where the bot is not a member."""
     if not (url := request.response_url):
@@ -250,15 +260,15 @@ def respond(
         nonlocal options
         try:
             web.respond(url, options | form)
-        except SlackAway as away:
+        except SlackUnavailable as away:
             if away.retry_after is None and request.kind == "command":  # it may have arrived
                 options = options | {"replace_original": True}
             raise
 
     for form in forms:
         with suppress(Rejected):
-            return web.persist(partial(attempt, form), patience=patience)
-    return web.persist(partial(attempt, {"text": message.fallback}), patience=patience)
+            return web.retry(partial(attempt, form), retry_for=retry_for)
+    return web.retry(partial(attempt, {"text": message.fallback}), retry_for=retry_for)
 
 
 def _with_fallback(message: Message, send: Callable[[Content], T]) -> T:

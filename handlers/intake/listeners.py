@@ -8,9 +8,10 @@ from slack_bolt import Ack, App, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
 
 from core.context import Context
-from handlers import payloads
-from handlers.dispatch import Dispatcher
-from handlers.payloads import Payload
+from handlers.intake import payloads
+from handlers.intake.dispatch import Dispatcher
+from handlers.intake.payloads import Payload
+from handlers.registry import HandlerRegistry
 from handlers.request import Request
 from handlers.services import Services
 
@@ -20,7 +21,7 @@ EVENTS = ("message", "app_mention", "app_home_opened")
 _ANY = re.compile("")
 
 
-def build_app(services: Services, dispatcher: Dispatcher) -> App:
+def build_app(services: Services, registry: HandlerRegistry, dispatcher: Dispatcher) -> App:
     me, secret = services.directory.me, services.settings.signing_secret
     installed = AuthorizeResult(
         enterprise_id=me.enterprise,
@@ -57,8 +58,8 @@ def build_app(services: Services, dispatcher: Dispatcher) -> App:
 
     def on_form(body: Payload, ack: Ack) -> None:
         request = payloads.from_form(body)
-        handler = services.desk.find("form", request.name)
-        if handler and handler.check and (errors := handler.check(request)):
+        handler = registry.find("form", request.name)
+        if handler and handler.check and (errors := handler.check(services.assistant, request)):
             ack(response_action="errors", errors=errors)
         else:
             dispatcher.accept(request)
@@ -70,7 +71,7 @@ def build_app(services: Services, dispatcher: Dispatcher) -> App:
 
     for event in EVENTS:
         app.event(event)(on_home_opened if event == "app_home_opened" else on_message)
-    for kind, name in services.desk.handlers:
+    for kind, name in registry.handlers:
         if kind == "command":
             app.command(name)(on_command)
     app.block_action(_ANY)(on_action)
@@ -84,14 +85,14 @@ def _if_ours(request: Request, services: Services) -> Request | None:
     conversation, thread = request.conversation, request.thread or ""
     if request.edited:
         original = payloads.message_id(conversation, request.message or "")
-        if services.inbox.has(original):
+        if services.assistant.records.inbox.has(original):
             return request
         request = request.but(id=original, edited=False)  # the edit may have added the mention
     if request.addressed:
         return request
     if thread == request.message or request.files:
         return None
-    known = services.inbox.has_thread(conversation, thread) or (
+    known = services.assistant.records.inbox.has_thread(conversation, thread) or (
         services.assistant.conversations.recall(Context(conversation=conversation, thread=thread))
     )
     return request if known else None

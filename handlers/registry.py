@@ -1,24 +1,28 @@
-"""What each feature registers with. Nothing reaches a handler except through the access check."""
+"""Where features register their commands, buttons, forms and file types, each with its area."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path
 
 from blocks.kit import Block
-from core.answer import Answer
+from core.assistant import Assistant
+from handlers.pools import Pool
 from handlers.request import Request
 from handlers.settings import Permission
+from handlers.turn import Controls, Turn, Work
 
-if TYPE_CHECKING:
-    from handlers.files import Upload
-    from handlers.turn import Turn
 
-Pool = Literal["quick", "reading", "loans", "credit", "law", "files", "home", "notices"]
-Work = Callable[["Turn"], None]
-FileWork = Callable[["Turn", "Upload"], None]
-Controls = Callable[["Turn", Answer], Sequence[Block]]
-HomeSection = Callable[["Turn"], Sequence[Block]]
-FormCheck = Callable[[Request], dict[str, str]]
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    """As the sender named it. Show it; never build a path from it."""
+    path: Path
+    """A copy under a safe form of that name. It is deleted when the handler returns."""
+
+
+FileWork = Callable[[Turn, Upload], None]
+HomeSection = Callable[[Turn], Sequence[Block]]
+FormCheck = Callable[[Assistant, Request], dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,14 @@ class Handler:
     """None when any colleague may use it, or when the query that it runs decides."""
     pool: Pool = "quick"
     check: FormCheck | None = None
+
+    def run(self, turn: Turn) -> None:
+        """Check the asker's access, then do the work in its pool."""
+        turn.begin(self.area)
+        if self.pool == "quick":
+            self.work(turn)
+        else:
+            turn.then(self.pool, self.work)
 
 
 @dataclass(frozen=True)

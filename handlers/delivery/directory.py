@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from core.errors import InputError
-from handlers.web import Rejected, SlackAway, Web
+from handlers.delivery.client import Rejected, SlackClient, SlackUnavailable
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -17,13 +17,13 @@ T = TypeVar("T")
 FRESH_SECONDS = 60
 FALLBACK_SECONDS = 3600
 """How long the last answer serves while Slack gives none."""
-_PATIENCE = 5.0
+_LOOKUP_RETRY_SECONDS = 5.0
 _KEPT = 5000
 
 
 @dataclass(frozen=True)
 class Identity:
-    """The bot's own."""
+    """The bot's own ids, from `auth.test`."""
 
     user: str
     bot: str | None
@@ -44,14 +44,14 @@ class Person:
 class Directory:
     """Every lookup gives None when Slack cannot say. The caller decides what that means."""
 
-    def __init__(self, web: Web) -> None:
+    def __init__(self, web: SlackClient) -> None:
         self._web = web
         self._lock = threading.Lock()
         self._fresh: TTLCache[tuple[str, str], Any] = TTLCache(_KEPT, FRESH_SECONDS)
         self._last: TTLCache[tuple[str, str], Any] = TTLCache(_KEPT, FALLBACK_SECONDS)
-        self._failed: TTLCache[tuple[str, str], bool] = TTLCache(_KEPT, _PATIENCE)
+        self._failed: TTLCache[tuple[str, str], bool] = TTLCache(_KEPT, _LOOKUP_RETRY_SECONDS)
         try:
-            me = web.call("auth.test", patience=20)
+            me = web.call("auth.test", retry_for=20)
         except Rejected as error:
             raise InputError(f"Slack refused SLACK_BOT_TOKEN ({error.code}).") from None
         self.me = Identity(
@@ -83,8 +83,8 @@ class Directory:
 
         return self._look_up("conversations.info", "channel", conversation, read)
 
-    def hear(self, conversation: str, *, external: bool) -> None:
-        """Keep what an event said of its conversation, for clicks, which say nothing."""
+    def note_external(self, conversation: str, *, external: bool) -> None:
+        """Cache an event's Slack Connect flag, because a click's payload has none."""
         key = ("conversations.info", conversation)
         with self._lock:
             if external:
@@ -97,7 +97,7 @@ class Directory:
         )
 
     def direct_messages(self, user: str) -> str:
-        """Failing the conversation's id, the user's own, to which Slack also delivers."""
+        """The id of the user's DM with the bot, or else their user id, which Slack also takes."""
         opened = self._look_up(
             "conversations.open", "users", user, lambda r: (r.get("channel") or {}).get("id")
         )
@@ -116,9 +116,9 @@ class Directory:
         if failed_just_now:  # one request checks several times, and must not wait each time
             return last
         try:
-            patience = _PATIENCE if last is None else 0
-            found = read(self._web.call(method, patience=patience, **{argument: subject}))
-        except (Rejected, SlackAway) as error:
+            retry_for = _LOOKUP_RETRY_SECONDS if last is None else 0
+            found = read(self._web.call(method, retry_for=retry_for, **{argument: subject}))
+        except (Rejected, SlackUnavailable) as error:
             log.info("lookup_failed", extra={"method": method, "why": str(error)})
             with self._lock:
                 self._failed[key] = True

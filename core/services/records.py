@@ -1,0 +1,50 @@
+"""What is kept about the people who use Munshi, with its retention and erasure."""
+
+from datetime import datetime
+
+from core.schedules.store import Schedules
+from core.services.backends import Backends
+from core.storage.antecedents import Antecedents
+from core.storage.audit import Audit
+from core.storage.conversations import Conversations
+from core.storage.feedback import Feedback
+from core.storage.inbox import Inbox
+
+
+class UserRecords:
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
+        self._db = db = backends.home.db
+        self.inbox = Inbox(db)
+        self.audit = Audit(db)
+        self.feedback = Feedback(db)
+        self.antecedents = Antecedents(db)
+
+    def purge(self, before: datetime) -> dict[str, int]:
+        """Delete the records older than `before`, and count them by kind."""
+        return {
+            "requests": self.inbox.purge(before),
+            "audit entries": self.audit.purge(before),
+            "threads and buttons": Conversations(self._db).purge(before),
+            "decisions": self._backends.credit.purge(before),
+        }
+
+    def erase_user(self, user: str) -> dict[str, int]:
+        """Delete all that is kept about one person, and count it by kind. Safe to repeat."""
+        counts = {
+            "requests": self.inbox.erase_user(user),
+            "votes": self.feedback.erase_user(user),
+            "audit entries": self.audit.erase_user(user),
+            "threads and buttons": Conversations(self._db).erase_user(user),
+            "decisions": self._backends.credit.erase_user(user),
+            "schedules": Schedules(self._db).erase_user(user),
+            "uploads": self._backends.cases.erase_user(user),
+        }
+        with self._db.read() as connection:
+            if connection.dialect.name == "sqlite":  # its log still holds the pages as they were
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return counts
+
+
+def list_counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{kind}: {count:,}" for kind, count in counts.items())

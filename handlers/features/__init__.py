@@ -1,0 +1,1 @@
+"""One module for each feature. Each has a `register` function, listed in `handlers.app`."""

@@ -1,0 +1,1 @@
+"""Receiving requests from Slack: parse, store, acknowledge, then queue for a worker."""
