@@ -8,12 +8,12 @@ from core.law.cases.answers.common import CaseLibrary
 from core.law.cases.answers.comparing import outcome, similar_cases
 from core.law.cases.answers.one_case import OneCase
 from core.law.cases.answers.searching import search_library
-from core.law.cases.index.postings import words_of
 from core.law.cases.results import CaseExcerpts, Outcome, SimilarCases
 from core.law.cases.search.matter import Matter
 from core.law.cases.search.sentences import topic
 from core.law.cases.storage.entry import CaseRecord
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
+from core.retrieval.postings import words_of
 from core.text.prose import counted
 
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from core.law.cases.index.postings import Numbers, Terms
 from core.law.cases.index.view import Mask, Scores, View
+from core.retrieval.bm25 import K1, bm25
+from core.retrieval.postings import Numbers, Terms
 
-_K1 = 1.2
-_B = 0.75
-CEILING = _K1 + 1
+CEILING = K1 + 1
 """The share of a text that repeats every term without end."""
 
 
@@ -31,24 +30,9 @@ def holders(which: Numbers, texts: Numbers, terms: int, among: Mask) -> Numbers:
     return np.bincount(which[first & among[texts]], minlength=terms)
 
 
-def rarity(held_by: Numbers, total: int) -> Scores:
-    return np.log((total + 1) / (held_by + 0.5))
-
-
 def _shares(
     which: Numbers, texts: Numbers, repeats: Numbers, lengths: Scores, among: Mask
 ) -> Scores:
     """1 is a text of average length that has each term once."""
-    kept = among[texts]
-    which, texts = which[kept], texts[kept]
-    if not len(which):
-        return np.zeros(len(among))
-    runs = np.flatnonzero(np.diff(which * len(among) + texts, prepend=-1))
-    counts = np.diff(runs, append=len(which))
-    which, texts = which[runs], texts[runs]
-    held_by = np.bincount(which, minlength=len(repeats))
-    weights = (1 + np.log(repeats)) * rarity(held_by, int(among.sum()))
-    damping = _K1 * (1 - _B + _B * lengths[texts] / lengths[among].mean())
-    gains = weights[which] * counts * CEILING / (counts + damping)
-    shares: Scores = np.bincount(texts, gains, len(among)) / weights.sum()
-    return shares
+    scores, weights = bm25(which, texts, 1 + np.log(repeats), lengths, among)
+    return CEILING * scores / (weights.sum() or 1)

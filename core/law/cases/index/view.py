@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.law.cases.index import precedents
-from core.law.cases.index.postings import Numbers, Postings, Terms
 from core.law.cases.judgment import ROLES
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.query import Role
+from core.retrieval.postings import Numbers, Postings, Terms
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]

@@ -12,10 +12,10 @@ from typing import Generic, TypeVar
 from core.context import WORKSPACE
 from core.errors import UnavailableError
 from core.law.cases.index import precedents
-from core.law.cases.index.postings import Postings
 from core.law.cases.index.view import Segment, View
 from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseRecord, digest
+from core.retrieval.postings import Postings
 from core.storage.generations import GenerationKind, Generations
 
 KEYWORDS = GenerationKind("case-keywords", format=1)

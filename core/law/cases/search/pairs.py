@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.law.cases.index import bm25
-from core.law.cases.index.postings import story_terms
 from core.law.cases.index.view import Mask, View
 from core.law.cases.search.matter import Matter
 from core.query import Role
+from core.retrieval.bm25 import idf
+from core.retrieval.postings import story_terms
 
 _MOST_SENTENCES = 300
 _REASONING = 0.5
@@ -39,7 +40,7 @@ def best_pairs(view: View, matter: Matter, places: Sequence[int], among: Mask) -
         which, numbers = view.occurrences(terms)
         owners = view.owners[numbers]
         holders = bm25.holders(which, owners, len(terms), among)
-        weights = bm25.rarity(holders, int(among.sum()))
+        weights = idf(holders, int(among.sum()))
         ours = np.zeros((len(positions), len(terms)), dtype=np.float32)
         for row, its_terms in enumerate(each):
             columns = np.searchsorted(terms, its_terms)

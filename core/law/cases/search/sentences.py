@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.law.cases.index import bm25
-from core.law.cases.index.postings import pairs_of, words_of
 from core.law.cases.index.semantic import SemanticSearch
 from core.law.cases.index.view import Mask, Scores, View
 from core.law.cases.judgment import ROLES
 from core.law.cases.wording import words
 from core.query import Role
+from core.retrieval.postings import pairs_of, words_of
 
 WEAK = 0.38
 """A sentence that scores less is called a weak match."""

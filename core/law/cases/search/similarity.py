@@ -12,13 +12,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.law.cases.index import bm25
-from core.law.cases.index.postings import story_terms
 from core.law.cases.index.semantic import SemanticSearch
 from core.law.cases.index.view import Mask, Scores, View
 from core.law.cases.provisions import Twins, with_twins
 from core.law.cases.search.matter import WEIGHTS, Matter
 from core.law.cases.storage.entry import Provision
 from core.query import Role
+from core.retrieval.bm25 import idf
+from core.retrieval.postings import story_terms
 from core.retrieval.runtimes import Vectors
 
 _PAIR_WEIGHT = 8
@@ -184,7 +185,7 @@ class Comparison:
             for provision in known
         ]
         counts = np.array([len(places) for places in holders], dtype=np.int64)
-        weights = bm25.rarity(counts, int(self.among.sum()))
+        weights = idf(counts, int(self.among.sum()))
         shared: dict[int, list[Provision]] = {}
         scores = np.zeros(len(self.among))
         for index in np.argsort(counts, kind="stable"):

@@ -22,11 +22,11 @@ from core.law.statutes.wording.cues import (
     defined_terms,
     headwords,
 )
-from core.retrieval.keywords import KeywordIndex
+from core.retrieval.bm25 import Bm25Texts
 from core.storage import generations
 
 log = logging.getLogger(__name__)
-KIND = generations.GenerationKind("statute-index", format=1)
+KIND = generations.GenerationKind("statute-index", format=2)
 _TABLE = "index.json"
 _USUAL = 2  # phrases, as credited to a provision of an Act that has no descriptions
 
@@ -73,9 +73,9 @@ class Index:
         self.asked = np.log1p(np.where(self.passed_over, 0, usual), dtype=np.float32)
         """How much people ask about it, going by how many phrases describe it."""
 
-        self.by_passage = KeywordIndex.open(generation.path / "passages")
-        self.by_gist = KeywordIndex.open(generation.path / "gists")
-        self.by_text = KeywordIndex.open(generation.path / "texts")
+        self.by_passage = Bm25Texts.open(generation.path / "passages")
+        self.by_gist = Bm25Texts.open(generation.path / "gists", b=0.4)
+        self.by_text = Bm25Texts.open(generation.path / "texts")
 
     def passages_in(self, row: int) -> range:
         first, last = np.searchsorted(self.owners, [row, row + 1])
@@ -123,9 +123,9 @@ def write_index(
     provisions = searchable(snapshot)
     gists = _gists(passages, len(provisions) + len(subjects))
     texts = [f"{p.title} {p.text}" for p in provisions] + [""] * len(subjects)
-    KeywordIndex.build(passage.text for passage in passages).save(folder / "passages")
-    KeywordIndex.build(gists, b=0.4).save(folder / "gists")
-    KeywordIndex.build(texts).save(folder / "texts")
+    Bm25Texts.build(passage.text for passage in passages).save(folder / "passages")
+    Bm25Texts.build(gists).save(folder / "gists")
+    Bm25Texts.build(texts).save(folder / "texts")
 
     row_of = {provision.key: row for row, provision in enumerate(provisions)}
     successors = list(range(len(gists)))

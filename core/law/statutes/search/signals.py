@@ -11,7 +11,7 @@ from core.law.statutes.search.index import Index
 from core.law.statutes.search.passages import PassageKind
 from core.law.statutes.wording.cues import ASKS_PUNISHMENT
 from core.query import Intent
-from core.retrieval.keywords import KeywordIndex
+from core.retrieval.bm25 import Bm25Texts
 from core.retrieval.store import Hit
 
 Scores = NDArray[np.float32]
@@ -98,7 +98,7 @@ def gather(
     return Signals(signals, passages, sum(unknown) / len(unknown) if unknown else 1.0)
 
 
-def _coverage(keywords: KeywordIndex, question: Expanded) -> Scores:
+def _coverage(keywords: Bm25Texts, question: Expanded) -> Scores:
     """BM25 as a share of the most that the asker's words could score, so questions compare."""
     total = keywords.scores([])
     ceiling = 1.0

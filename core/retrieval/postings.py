@@ -24,7 +24,7 @@ _TELLING = re.compile(r"[^\W\d]{2,}|[1-9](?!00)\d\d[a-z]?")
 
 
 def words_of(text: str) -> Terms:
-    return _hashed(stems(text))
+    return hashed(stems(text))
 
 
 def pairs_of(words: Terms) -> Terms:
@@ -33,17 +33,17 @@ def pairs_of(words: Terms) -> Terms:
 
 def story_terms(texts: Iterable[str]) -> tuple[Terms, Terms]:
     """The words and pairs of a narrative. Its dates, amounts and initials match only by chance."""
-    words, pairs = [_hashed([])], [_hashed([])]
+    words, pairs = [hashed([])], [hashed([])]
     for text in texts:
         found = stems(text)
         telling = np.array([bool(_TELLING.fullmatch(stem)) for stem in found], dtype=bool)
-        hashed = _hashed(found)
-        words.append(hashed[telling])
-        pairs.append(pairs_of(hashed)[telling[:-1] & telling[1:]])
+        terms = hashed(found)
+        words.append(terms[telling])
+        pairs.append(pairs_of(terms)[telling[:-1] & telling[1:]])
     return np.concatenate(words), np.concatenate(pairs)
 
 
-def _hashed(found: Sequence[str]) -> Terms:
+def hashed(found: Sequence[str]) -> Terms:
     return np.array([zlib.crc32(stem.encode()) for stem in found], dtype=np.uint64)
 
 
@@ -62,7 +62,7 @@ class Postings:
     def build(cls, texts: Iterable[str]) -> Self:
         each = [words_of(text) for text in texts]
         lengths = np.array([len(words) for words in each], dtype=np.int32)
-        words = np.concatenate([_hashed([]), *each])
+        words = np.concatenate([hashed([]), *each])
         owners = np.repeat(np.arange(len(each), dtype=np.int32), lengths)
         within = owners[:-1] == owners[1:]
         found = np.concatenate([words, pairs_of(words)[within]])
