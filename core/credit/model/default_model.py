@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from core.credit.model.fields import FIELDS, LOAN_TO_INCOME
-from core.credit.model.forest import Forest
 from core.credit.model.inputs import Encoding, Floats, Input, Table
 from core.credit.model.scorecard import Scorecard, sigmoid
+from core.credit.model.trees import BoostedTrees
 from core.query import Scalar
 
 Values = Mapping[str, Scalar]
@@ -30,27 +30,27 @@ class Scores:
 
 
 class DefaultModel:
-    def __init__(self, inputs: Sequence[Input], scorecard: Scorecard, forest: Forest) -> None:
+    def __init__(self, inputs: Sequence[Input], scorecard: Scorecard, trees: BoostedTrees) -> None:
         self.inputs = {each.name: each for each in inputs}
         self.encoding = Encoding(inputs)
         self.fields = tuple(name for name in self.encoding.names if name in FIELDS)
         """The fields that have a bearing on the probability."""
         self._scorecard = scorecard
-        self._forest = forest
+        self._trees = trees
         self._presence = np.array([each.presence for each in self.encoding.inputs])
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         inputs = [Input(**each) for each in json.loads((folder / "inputs.json").read_bytes())]
         scorecard = Scorecard.load(Encoding(inputs), folder / "scorecard.npz")
-        return cls(inputs, scorecard, Forest((folder / "trees.json").read_bytes()))
+        return cls(inputs, scorecard, BoostedTrees((folder / "trees.json").read_bytes()))
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
         inputs = [each.model_dump() for each in self.inputs.values()]
         (folder / "inputs.json").write_text(json.dumps(inputs), encoding="utf-8")
         self._scorecard.save(folder / "scorecard.npz")
-        (folder / "trees.json").write_bytes(self._forest.stored)
+        (folder / "trees.json").write_bytes(self._trees.stored)
 
     def score(self, applications: Sequence[Values]) -> Scores:
         names = {name for values in applications for name in values}
@@ -83,8 +83,8 @@ class DefaultModel:
 
     def _explain(self, numbers: Floats) -> tuple[Floats, Floats]:
         intercept, linear = self._scorecard.explain(numbers)
-        bias, boosted = self._forest.explain(numbers)
-        margin = intercept + bias + (linear + boosted).sum(axis=1)
+        tree_margin, boosted = self._trees.explain(numbers)
+        margin = intercept + linear.sum(axis=1) + tree_margin
         # That a field was given, or was not, is no fact about the applicant: it joins the baseline.
         parts = np.where(np.isnan(numbers), 0, linear + boosted - self._presence)
         moved = parts.sum(axis=1)

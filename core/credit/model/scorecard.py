@@ -90,22 +90,16 @@ class Scorecard:
 
 
 def signed_minimum(curvature: Floats, slope: Floats, signs: NDArray[Any]) -> Floats:
-    """Minimise w'Cw/2 - s'w with each weight on its sign's side of zero; sign 0 is free.
+    """Minimise w'Cw/2 - s'w with each weight on its sign's side of zero; sign 0 is free."""
+    from scipy.optimize import lsq_linear
 
-    This is block principal pivoting. SciPy's solvers would add half a second to a cold start.
-    """
-    free = np.ones(len(slope), dtype=bool)
-    fewest, patience = len(slope) + 1, 3
-    while True:
-        weights = np.zeros(len(slope))
-        weights[free] = np.linalg.solve(curvature[free][:, free], slope[free])
-        gradient = curvature @ weights - slope
-        wrong = np.flatnonzero(signs * np.where(free, weights, gradient) < -_TOLERANCE)
-        if not len(wrong):
-            return np.where(signs * weights < 0, 0.0, weights)
-        fewest, patience = (len(wrong), 3) if len(wrong) < fewest else (fewest, patience - 1)
-        # Swapping all at once can cycle. Swapping only the last is slow, but always ends.
-        free[wrong if patience > 0 else wrong[-1:]] ^= True
+    if not len(slope):
+        return np.zeros(0)
+    # With C = LL', this is the least-squares problem |L'w - L⁻¹s|.
+    lower = np.linalg.cholesky(curvature)
+    bounds = (np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))
+    solved = lsq_linear(lower.T, np.linalg.solve(lower, slope), bounds, method="bvls", tol=1e-14)
+    return np.asarray(np.clip(solved.x, *bounds))
 
 
 def _penalty(encoding: Encoding) -> Floats:

@@ -1,7 +1,6 @@
 """The training loans counted in bands: the ground for comparable loans and for drift."""
 
 import json
-import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,6 +15,7 @@ from core.credit.model.fields import FIELDS
 from core.credit.model.inputs import Flags, Input, Table, present
 from core.credit.model.wording import shown
 from core.credit.results import Comparables
+from core.loans.engine.statistics import wilson
 from core.query import Scalar
 from core.value import Value
 
@@ -107,7 +107,7 @@ class Reference:
                     rows = narrower
                     words.append(f"{FIELDS[name].noun} {self.bands[name].words(band, currency)}")
         count, defaults = int(loans[rows].sum()), int(self._cells["defaults"][rows].sum())
-        low, high = _wilson(defaults, count)
+        low, high = wilson(defaults, count)
         return Comparables(
             loans=count,
             defaults=defaults,
@@ -134,9 +134,3 @@ def _banded(known: Input, column: NDArray[Any]) -> tuple[Bands, NDArray[np.int64
         codes[given] = np.searchsorted(bands.edges, column[given], side="right")
     counts = np.bincount(codes[given], minlength=len(bands.values or bands.edges) + 1)
     return bands.but(counts=tuple(counts.tolist())), codes
-
-
-def _wilson(defaults: int, loans: int, z: float = 1.96) -> tuple[float, float]:
-    middle = (defaults + z**2 / 2) / (loans + z**2)
-    reach = z * math.sqrt(defaults * (loans - defaults) / loans + z**2 / 4) / (loans + z**2)
-    return max(middle - reach, 0), min(middle + reach, 1)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from core.credit.model.default_model import DefaultModel
 from core.credit.model.fields import FIELDS, LETTER_GRADES, LOAN_TO_INCOME, Field
-from core.credit.model.forest import Forest
 from core.credit.model.inputs import Encoding, Floats, Input, loan_to_income, present
 from core.credit.model.scorecard import Scorecard
+from core.credit.model.trees import BoostedTrees
 from core.credit.training.history import History
 from core.errors import InputError
 
@@ -68,18 +68,18 @@ def fit(loans: History) -> DefaultModel:
     )
     directions = tuple(each.direction for each in encoding.inputs)
     booster = xgboost.train(_BOOSTING | {"monotone_constraints": directions}, data, ROUNDS)
-    forest = Forest(bytes(booster.save_raw("json")))
-    presence = dict(zip(encoding.names, _presence(forest, masked).tolist(), strict=True))
+    trees = BoostedTrees(bytes(booster.save_raw("json")))
+    presence = dict(zip(encoding.names, _presence(trees, masked).tolist(), strict=True))
     return DefaultModel(
-        [each.but(presence=presence.get(each.name, 0)) for each in inputs], scorecard, forest
+        [each.but(presence=presence.get(each.name, 0)) for each in inputs], scorecard, trees
     )
 
 
-def _presence(forest: Forest, numbers: Floats) -> Floats:
+def _presence(trees: BoostedTrees, numbers: Floats) -> Floats:
     some = np.random.default_rng(0).permutation(numbers)[:10_000]
     given = ~np.isnan(some)
     return np.asarray(
-        (forest.explain(some)[1] * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
+        (trees.explain(some)[1] * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
     )
 
 

@@ -8,8 +8,8 @@ from scipy.optimize import lsq_linear
 from sklearn.metrics import roc_auc_score
 
 from core.credit.model.fields import FIELDS
-from core.credit.model.forest import Forest
 from core.credit.model.scorecard import signed_minimum
+from core.credit.model.trees import BoostedTrees
 from core.credit.training.fitting import fit
 from core.credit.training.history import History
 from core.credit.training.validation import FIVE_FIELDS, hold_out, span, subset_result
@@ -26,20 +26,20 @@ def unseen():
     return history(made_up_loans(20_000, seed=99))
 
 
-def test_the_numpy_walk_equals_xgboost(trained, unseen):
+def test_the_trees_margin_is_xgboosts(trained, unseen):
     numbers = trained.version.model.encoding.numbers(unseen.fields, len(unseen))[:3000]
     numbers[np.random.default_rng(0).random(numbers.shape) < 0.4] = np.nan
     data = xgboost.DMatrix(numbers, unseen.defaulted[:3000], base_margin=np.zeros(3000))
     booster = xgboost.train({"objective": "binary:logistic", "max_depth": 4, "gamma": 3}, data, 30)
-    bias, parts = Forest(bytes(booster.save_raw("json"))).explain(numbers)
+    ours, parts = BoostedTrees(bytes(booster.save_raw("json"))).explain(numbers)
     theirs = booster.predict(data, pred_contribs=True, approx_contribs=True)
     margin = booster.predict(data, output_margin=True)
     np.testing.assert_allclose(parts, theirs[:, :-1], atol=1e-4)
-    np.testing.assert_allclose(bias + parts.sum(axis=1), margin, atol=1e-4)
+    np.testing.assert_allclose(ours, margin, atol=1e-4)
 
 
 @given(st.integers(0, 10_000), st.integers(1, 25))
-def test_the_constrained_solver_equals_scipy(seed, size):
+def test_the_signed_minimum_is_that_of_the_least_squares_problem(seed, size):
     random = np.random.default_rng(seed)
     rows = random.normal(size=(40, size)) + 2 * random.normal(size=(40, 1))
     target, signs = random.normal(size=40), random.integers(-1, 2, size)

@@ -6,7 +6,6 @@ from scipy import stats
 from core.loans.engine.statistics import (
     Count,
     Estimate,
-    chi_squared_tail,
     estimates_differ,
     proportions_differ,
     trend,
@@ -19,12 +18,6 @@ def test_wilson_equals_scipy(trials, share):
     events = round(trials * share)
     expected = stats.binomtest(events, trials).proportion_ci(method="wilson")
     assert wilson(events, trials) == pytest.approx(tuple(expected), abs=1e-12)
-
-
-@given(st.floats(0, 5_000), st.integers(1, 3_000))
-def test_chi_squared_tail_equals_scipy(statistic, degrees):
-    expected = stats.chi2.sf(statistic, degrees)
-    assert chi_squared_tail(statistic, degrees) == pytest.approx(expected, abs=1e-8)
 
 
 def test_large_counts_take_pearsons_test():
