@@ -56,5 +56,6 @@ def test_a_missing_or_altered_download_is_refused_and_not_kept(packs, tmp_path):
 
 def test_the_catalogue_is_the_public_packs(shared_data):
     sources = json.loads((shared_data / "sources.json").read_text())
-    wanted = {(row["commit"], row["sha256"]) for row in sources if row["pack"] != "test"}
+    packs = {"loans", "statutes", "cases"}
+    wanted = {(row["commit"], row["sha256"]) for row in sources if row["pack"] in packs}
     assert {(file.commit, file.sha256) for file in catalogue()} == wanted

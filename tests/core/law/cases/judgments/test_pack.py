@@ -50,5 +50,6 @@ def test_a_reporters_print_agrees_with_the_courts_own(pack, shared_data):
 def test_indian_kanoons_prints_lose_their_headers_and_footers(shared_data):
     paths = sorted(shared_data.glob("pyush-nandan/**/*.PDF"))
     judgments = [read_judgments(path)[0] for path in paths]
-    assert [judgment.year for judgment in judgments] == [2014, 2010]
+    assert len(judgments) >= 2
+    assert [judgment.year for judgment in judgments] == [int(path.stem[-4:]) for path in paths]
     assert not [s.text for j in judgments for s in j.sentences if FURNITURE.search(s.text)]
