@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.settings import Settings
+from core.text.decoding import decode_text
 
 MAX_BYTES = 100_000
 MAX_PHRASE_CHARS = 200
@@ -45,13 +46,11 @@ def read_synonyms(path: Path) -> dict[str, str]:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is larger than the {MAX_BYTES:,} bytes allowed for synonyms.")
+    if (text := decode_text(content)) is None:
+        raise InputError(f"{path} is not a text file.")
     try:
-        wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        text = content.decode("utf-16" if wide else "utf-8-sig")
         # Messages are normalised so, and a phrase must be spelled as they are to match.
         entries = tomllib.loads("\n".join(unicodedata.normalize("NFKC", text).splitlines()))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text.") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f'{path} is not lines of "phrase" = "meaning" in TOML: {error}.') from None
     for phrase, meaning in entries.items():

@@ -1,42 +1,42 @@
-"""Users' text files, in whichever encoding their editor saved them."""
+"""Bytes to text, for every file that a user gives. chardet decides the encoding."""
 
-import codecs
+import io
 import re
+from typing import IO
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+import chardet
+
+# With more candidates, a few accents or pound signs in a table are taken for Cyrillic or Thai.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]")
+_BLOCK = 1 << 16
 
 
-def evident_encoding(content: bytes) -> str | None:
-    """What a file's start shows: a byte-order mark, or the zero bytes of UTF-16."""
-    head = content[:4096]
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[offset::2].count(0) > len(head) / 3:
-            return encoding
-    return None
+def text_encoding(file: IO[bytes]) -> str | None:
+    """The codec that reads a file, or None when it is not text. The file is read in blocks."""
+    sample = _sample(file)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"]
 
 
 def decode_text(content: bytes) -> str | None:
     """None when it is not text."""
-    encoding = evident_encoding(content)
-    text = content.decode(encoding or "utf-8", errors="replace")
-    faults = text.count("\ufffd")
-    # A few bad bytes among good UTF-8 are damage. Otherwise this is Windows' Western encoding.
-    if encoding is None and faults > len(text) - len(text.encode("ascii", "ignore")) - faults:
-        text = content.decode("cp1252", errors="replace")
-    sample = text[:20_000].rstrip("\x00")
-    return None if len(_CONTROL.findall(sample)) > 0.02 * len(sample) else text
+    encoding = text_encoding(io.BytesIO(content))
+    return content.decode(encoding, errors="replace") if encoding else None
 
 
 def split_lines(text: str) -> list[str]:
     """At line ends alone: `str.splitlines` would also split at form feeds and separators."""
     return re.split(r"\r\n|\r|\n", text)
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The file's start and its first stretch beyond ASCII, which may be a million rows down."""
+    file.seek(0)
+    head = file.read(_BLOCK)
+    block = file.read(_BLOCK)
+    while head.isascii() and block and block.isascii():
+        block = file.read(_BLOCK)
+    return head + block + file.read(_BLOCK)

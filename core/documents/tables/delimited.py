@@ -1,14 +1,11 @@
 """Rows of a text file, in whatever encoding and with whatever separator it has."""
 
-import codecs
 import csv
 import io
-import re
 from collections.abc import Iterator
 
 from core.documents.tables.unpacking import UnpackedFile
 from core.errors import InputError
-from core.text.decoding import evident_encoding
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -17,31 +14,6 @@ DELIMITERS = (",", ";", "\t", "|")
 MAX_LINE_CHARS = 1_000_000
 _END = "\ufffe"
 """Put after the last line. If it lands inside a cell, a quotation mark was never closed."""
-
-
-def detect_encoding(source: UnpackedFile) -> str:
-    head = source.head(4096)
-    if encoding := evident_encoding(head):
-        return encoding
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) > len(head) / 50 or head[:4] == b"%PDF":
-        raise InputError(f"{source.name} is not CSV, TSV, xlsx or Parquet.")
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    while block := source.file.read(1 << 20):
-        try:
-            decoder.decode(block)
-        except UnicodeDecodeError:
-            return _legacy_encoding(block)
-    return "utf-8"
-
-
-def _legacy_encoding(block: bytes) -> str:
-    # Detectors mistake a few accents in English text. Only whole foreign words tell them much.
-    if not re.search(rb"[\x80-\xff]{4}", block):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(block[: block.rfind(b"\n") + 1] or block).best()
-    return best.encoding if best else "cp1252"
 
 
 def delimited_rows(source: UnpackedFile, encoding: str, delimiter: str) -> Iterator[Row]:

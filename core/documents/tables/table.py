@@ -9,9 +9,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from core.documents.tables.delimited import DELIMITERS, Row, delimited_rows, detect_encoding
+from core.documents.tables.delimited import DELIMITERS, Row, delimited_rows
 from core.documents.tables.unpacking import UnpackedFile, unpack
 from core.errors import InputError
+from core.text.decoding import text_encoding
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 2_000
@@ -96,7 +97,8 @@ def tables_in(source: UnpackedFile, recognise: Recognise) -> list[Table]:
 
 
 def _delimited(source: UnpackedFile, recognise: Recognise) -> list[Table]:
-    encoding = detect_encoding(source)
+    if source.head(4) == b"%PDF" or not (encoding := text_encoding(source.file)):
+        raise InputError(f"{source.name} is not CSV, TSV, xlsx or Parquet.")
     readings = []
     for delimiter in DELIMITERS:
         rows = partial(delimited_rows, source, encoding, delimiter)

@@ -247,7 +247,7 @@ def _describe_table(table: Table, headings: dict[str, str]) -> list[str]:
         remarks.append(f"Not kept: {listed(unused, most=12)}.")
     if table.header_line > 1:
         remarks.append(f"The header is on line {table.header_line}.")
-    if table.encoding and not table.encoding.startswith("utf"):
+    if table.encoding and not table.encoding.startswith(("utf", "ascii")):
         remarks.append(f"The text is not UTF-8, and was read as {table.encoding}.")
     if table.short_rows:
         remarks.append(

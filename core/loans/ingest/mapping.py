@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from core.errors import InputError
 from core.loans.ingest.columns import kinds
 from core.loans.model.dimensions import DIMENSIONS
+from core.text.decoding import decode_text
 from core.value import Value
 
 FORMAT = 1
@@ -84,9 +85,11 @@ class Ambiguous(Exception):
 def read_mapping(path: Path) -> Mapping:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a mapping file.")
+    if (text := decode_text(path.read_bytes())) is None:
+        raise InputError(f"{path} is not a text file.")
     try:
         # BaseLoader keeps every scalar as text. Any other would read the status "No" as false.
-        entries = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
+        entries = yaml.load(text, yaml.BaseLoader) or {}
     except (yaml.YAMLError, RecursionError) as error:
         where = getattr(error, "problem_mark", None)
         line = f", line {where.line + 1}" if where else ""

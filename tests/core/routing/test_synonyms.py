@@ -28,11 +28,11 @@ def test_synonyms_apply_as_soon_as_they_are_saved(file):
         (None, "Cannot read"),
         (b"gcl = default rate", "line 1"),
         (b"gcl = 3", "gcl"),
-        (b'gcl = "\xe9"', "UTF-8"),
+        (bytes(range(256)), "not a text file"),
         (b"a = " + b"[" * 5000, "TOML"),
         (b"#" * (MAX_BYTES + 1), "larger than"),
     ],
-    ids=["missing", "unquoted", "number", "latin-1", "nested", "large"],
+    ids=["missing", "unquoted", "number", "binary", "nested", "large"],
 )
 def test_a_bad_file_is_named_with_its_fault(file, content, cause):
     if content:
