@@ -1,6 +1,5 @@
 """`munshi ask`: one question, or a file of them."""
 
-import json
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ import typer
 from bot.cli.shell import opened, print_json
 from core.context import Context
 from core.errors import InputError
-from core.text.decoding import decode_text, split_lines
+from core.text.json_lines import read_json_lines
 
 
 def ask(
@@ -38,16 +37,8 @@ def ask(
 
 
 def _read_batch(path: Path) -> list[tuple[str, object]]:
-    if (text := decode_text(path.read_bytes())) is None:
-        raise InputError(f"{path} is not a text file.")
     rows = []
-    for number, line in enumerate(split_lines(text), start=1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            raise InputError(f"{path}, line {number}: this is not JSON.") from None
+    for number, row in read_json_lines(path).items():
         if not isinstance(row, dict) or not isinstance(row.get("q"), str):
             raise InputError(f'{path}, line {number}: expected an object with a text "q".')
         rows.append((row["q"], row.get("thread")))

@@ -1,6 +1,6 @@
 """The credit backend: decisions, the model behind them, and their record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from core.credit.training.registry import Standing, Version
 from core.datasets.loadable import LoadReport, Progress, no_progress
 from core.errors import InputError
 from core.loans.model.formats import format_money
-from core.query import ModelQuery, PredictQuery
+from core.query import ModelQuery, PredictQuery, Scalar
 from core.storage.home import Home
 from core.storage.schema import now
 
@@ -54,6 +54,12 @@ class Credit:
             (decision_id,) = self.record(version, [outcome], context, kind)
             decision = in_full(version, self.policy, outcome).but(id=decision_id, before=before)
         return answers.decided(query, application, decision, version.card, standing)
+
+    def assess(self, features: Mapping[str, Scalar]) -> Assessment | None:
+        """Score an application without recording it. None if it cannot be scored."""
+        version, _ = self.serving()
+        application = version.reader.read(features)
+        return None if application.obstacle else judge(version, self.policy, [application])[0]
 
     def record(
         self, version: Version, outcomes: Sequence[Assessment], context: Context, kind: Kind

@@ -1,4 +1,4 @@
-"""A linear classifier over `features`. `python -m benchmarks.routing_weights` makes its weights."""
+"""A linear classifier over `features`. `python -m benchmarks fit routing` makes its weights."""
 
 import json
 from collections.abc import Iterable

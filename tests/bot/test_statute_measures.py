@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.statute_questions import read_questions
-from benchmarks.statute_weights import Case, WeightExample, fit_ranking
+from benchmarks.statutes.labelled import read_questions
+from benchmarks.statutes.weights import Case, WeightExample, fit_ranking
 from core.errors import InputError
 
 
@@ -26,5 +26,5 @@ def test_fitting_trusts_the_signal_that_finds_the_right_provision():
 def test_a_bad_line_of_questions_is_named(tmp_path):
     path = tmp_path / "questions.jsonl"
     path.write_text('{"q": "a", "intent": "factual", "gold": []}\n{"q": 1}\n')
-    with pytest.raises(InputError, match="Line 2"):
+    with pytest.raises(InputError, match="line 2"):
         read_questions(path)

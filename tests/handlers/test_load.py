@@ -1,4 +1,4 @@
-"""What holds when many ask at once. How fast it is belongs to `munshi bench load`."""
+"""What holds when many ask at once. How fast it is belongs to `python -m benchmarks bench load`."""
 
 import gc
 from concurrent.futures import ThreadPoolExecutor

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.routing_scores import BOOK
+from benchmarks.routing.labelled import BOOK
 from core.query import Memory
 from core.routing.router import Router
 

@@ -3,7 +3,7 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.routing_scores import BOOK
+from benchmarks.routing.labelled import BOOK
 from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,

@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
-from benchmarks.routing_scores import QUESTIONS, read_rows, score
-from benchmarks.routing_weights.fitting import RECIPES, fit
+from benchmarks.routing.labelled import SETS, labelled_set, score
+from benchmarks.routing.weights.fitting import RECIPES, fit
+from bot.evaluation.routing import read_rows
 from core.errors import InputError
 from core.routing.classifier import Classifier, classifier
 from core.routing.lexicon import Lexicon
@@ -13,9 +14,9 @@ from core.routing.message import ParsedMessage
 FLOORS = {"route": 0.95, "whole": 0.85, "follow_up": 0.85, "named": 0.9, "fair": 0.9}
 
 
-def test_the_labelled_messages_are_read_well_enough(router):
-    paths = [*QUESTIONS.glob("routing*.jsonl"), *QUESTIONS.glob("threads*.jsonl")]
-    scores = score([turns for path in paths for turns in read_rows(path)], router)
+@pytest.mark.parametrize("labelled", SETS)
+def test_the_labelled_messages_are_read_well_enough(router, labelled):
+    scores = score(labelled_set(labelled), router)
     assert {name: scores.share(name) for name in FLOORS if scores.share(name) < FLOORS[name]} == {}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.routing_scores import BOOK
+from benchmarks.routing.labelled import BOOK
 from core.query import Memory
 
 

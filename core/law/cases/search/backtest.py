@@ -1,4 +1,4 @@
-"""How well the vote foretold real outcomes, as last measured by `munshi eval cases`."""
+"""How well the vote predicted real outcomes, as last measured by the cases benchmark."""
 
 from functools import cache
 from pathlib import Path

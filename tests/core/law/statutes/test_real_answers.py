@@ -1,10 +1,10 @@
-"""The public Acts, searched by keywords: embedding them all is left to `munshi eval statutes`."""
+"""The public Acts, searched by keywords: embedding them all is left to the benchmark."""
 
 from contextlib import closing
 
 import pytest
 
-from benchmarks.statute_questions import FOLDER, read_questions
+from benchmarks.statutes.labelled import FOLDER, read_questions
 from blocks.render import render
 from core.law.statutes.answers.excerpts import part_span
 from core.law.statutes.backend import Statutes

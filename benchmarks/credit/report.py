@@ -1,4 +1,4 @@
-"""`munshi eval credit` and `munshi bench credit`. Both work in a home of their own."""
+"""`eval credit` and `bench credit`. Both work in a home of their own."""
 
 import os
 import statistics

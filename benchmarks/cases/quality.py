@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.aila import Aila, Situation
+from benchmarks.cases.aila import Aila, Situation
 from bot.cli.shell import ProgressLine
 from core.context import Context
 from core.law.cases.analysis.disposition import VOTES, reporter_line

@@ -1,4 +1,4 @@
-"""How well roles are labelled and dispositions are read, for `munshi eval cases`."""
+"""How well roles are labelled and dispositions are read, for `python -m benchmarks eval cases`."""
 
 import json
 import re
@@ -9,8 +9,8 @@ from pathlib import Path
 
 from sklearn.metrics import f1_score
 
-from benchmarks.aila import ARCHIVE
-from benchmarks.role_baseline import RoleBaseline
+from benchmarks.cases.aila import ARCHIVE
+from benchmarks.cases.role_baseline import RoleBaseline
 from bot.cli.shell import ProgressLine
 from core.law.cases.analysis.disposition import reporter_line, with_disposition
 from core.law.cases.judgment import ROLES, Disposition, Judgment, Sentence

@@ -1,4 +1,4 @@
-"""`munshi eval statutes` and `munshi bench statutes`, on the public Acts."""
+"""`eval statutes` and `bench statutes`, on the public Acts."""
 
 import statistics
 import time
@@ -9,14 +9,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from benchmarks.statute_questions import FOLDER, Labelled, public_acts, read_questions
+from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
 from blocks.render import render
 from bot.cli.shell import ProgressLine
+from bot.evaluation.statutes import LabelledQuestion, first_right, miss, rank, result
 from core.answer import Answer
 from core.context import Context
 from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.provision import Key
-from core.law.statutes.results import StatuteResult
 from core.law.statutes.search.passages import searchable
 from core.law.statutes.search.vectors import PassageVectors
 from core.query import StatuteQuery
@@ -49,7 +48,7 @@ def evaluate(
             print(f"\n{name}: {len(rows)} questions")
             _print_scores(rows, answers, [baseline.search(row) for row in rows])
             if misses:
-                _print_misses(rows, answers)
+                print(*filter(None, map(miss, rows, answers)), sep="\n")
 
 
 def bench() -> None:
@@ -98,41 +97,25 @@ class _WholeSections:
         texts = [f"{provision.title}. {provision.text}" for provision in self._provisions]
         self._vectors = encoder.embed_documents(texts, ProgressLine(), task="Baseline")
 
-    def search(self, row: Labelled) -> tuple[int | None, bool]:
+    def search(self, row: LabelledQuestion) -> tuple[int | None, bool]:
         """The rank of the first right section, and whether the question would be declined."""
         cosines = self._vectors @ self._encoder.embed_queries([row.q])[0]
         keys = [self._provisions[n].key for n in np.argsort(-cosines)[:_BASELINE_DEPTH]]
         places = [{key, *(twin.key for twin in self._snapshot.twins(*key))} for key in keys]
-        return _first_right(row, places), bool(cosines.max() < _BASELINE_THRESHOLD)
+        return first_right(row, places), bool(cosines.max() < _BASELINE_THRESHOLD)
 
 
-def _built_in() -> dict[str, list[Labelled]]:
+def _built_in() -> dict[str, list[LabelledQuestion]]:
     return {
         name: [row for file in files for row in read_questions(FOLDER / file)]
         for name, files in _SETS.items()
     }
 
 
-def _result(answer: Answer) -> StatuteResult:
-    assert isinstance(answer.data, StatuteResult)
-    return answer.data
-
-
-def _first_right(row: Labelled, places: Sequence[set[Key]]) -> int | None:
-    return next((rank for rank, keys in enumerate(places, 1) if keys & row.keys), None)
-
-
-def _rank(row: Labelled, answer: Answer) -> int | None:
-    """Among the sources shown, so that counts, thresholds and refusals all take their toll."""
-    places = [
-        {Key(source.act, source.section), *(Key(e.act, e.section) for e in source.equivalents)}
-        for source in _result(answer).sources
-    ]
-    return _first_right(row, places)
-
-
 def _print_scores(
-    rows: Sequence[Labelled], answers: Sequence[Answer], baseline: Sequence[tuple[int | None, bool]]
+    rows: Sequence[LabelledQuestion],
+    answers: Sequence[Answer],
+    baseline: Sequence[tuple[int | None, bool]],
 ) -> None:
     def line(name: str, ours: Sequence[float], theirs: Sequence[float], target: str = "") -> None:
         if ours:
@@ -143,12 +126,12 @@ def _print_scores(
     answerable = [n for n, row in enumerate(rows) if row.gold]
     for style in ("all", *sorted({rows[n].style for n in answerable} - {""})):
         chosen = [n for n in answerable if style in ("all", rows[n].style)]
-        both = [_rank(rows[n], answers[n]) for n in chosen], [baseline[n][0] for n in chosen]
-        hits = ([float(0 < (rank or 0) <= 3) for rank in ranks] for ranks in both)
-        reciprocals = ([1 / rank if rank else 0.0 for rank in ranks] for ranks in both)
+        both = [rank(rows[n], answers[n]) for n in chosen], [baseline[n][0] for n in chosen]
+        hits = ([float(0 < (place or 0) <= 3) for place in ranks] for ranks in both)
+        reciprocals = ([1 / place if place else 0.0 for place in ranks] for ranks in both)
         line(f"hit@3, {style}", next(hits), next(hits), "≥ 0.80" * (style == "all"))
         line(f"MRR, {style}", next(reciprocals), next(reciprocals), "≥ 0.70" * (style == "all"))
-    intents = [_result(a).intent == row.intent for row, a in zip(rows, answers, strict=True)]
+    intents = [result(a).intent == row.intent for row, a in zip(rows, answers, strict=True)]
     line("intent right", intents, [], "≥ 0.85")
     for name, has_gold, target in (
         ("unanswerable", False, "≥ 0.70"),
@@ -157,17 +140,3 @@ def _print_scores(
         chosen = [n for n, row in enumerate(rows) if bool(row.gold) == has_gold]
         declined = [answers[n].status == "not_found" for n in chosen]
         line(f"declined, {name}", declined, [baseline[n][1] for n in chosen], target)
-
-
-def _print_misses(rows: Sequence[Labelled], answers: Sequence[Answer]) -> None:
-    for row, answer in zip(rows, answers, strict=True):
-        result = _result(answer)
-        faults = {
-            "missed": row.gold and not 0 < (_rank(row, answer) or 0) <= 3,
-            answer.status: bool(row.gold) != (answer.status == "answered"),
-            f"{result.intent} for {row.intent}": result.intent != row.intent,
-        }
-        if named := [fault for fault, found in faults.items() if found]:
-            wanted = ", ".join(f"{gold.act} {gold.section}" for gold in row.gold) or "none"
-            shown = ", ".join(source.label for source in result.sources[:3])
-            print(f"[{', '.join(named)}] {row.q} | wanted {wanted} | shown {shown}")

@@ -1,16 +1,16 @@
-"""`munshi eval cases` and `munshi bench cases`."""
+"""`python -m benchmarks eval cases` and `python -m benchmarks bench cases`."""
 
 from contextlib import closing
 
-from benchmarks.aila import aila_library
-from benchmarks.case_quality import print_backtest, print_precedents
-from benchmarks.case_speed import print_speeds
+from benchmarks.cases.aila import aila_library
+from benchmarks.cases.quality import print_backtest, print_precedents
+from benchmarks.cases.speed import print_speeds
 from core.storage.home import Home
 
 
 def evaluate() -> None:
     """Roles, dispositions, similar cases and the outcome backtest, beside their baselines."""
-    from benchmarks.judgments import print_dispositions, print_roles
+    from benchmarks.cases.judgments import print_dispositions, print_roles
 
     with closing(Home()) as home:
         print_roles(home)

@@ -9,13 +9,13 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.routing_weights.examples import (
+from benchmarks.routing.weights.examples import (
     Example,
     audience_examples,
     law_examples,
     route_examples,
 )
-from core.routing.classifier import BIAS, FORMAT, UNIT
+from core.routing.classifier import BIAS, FORMAT, UNIT, WEIGHTS
 from core.routing.features import features, law_features
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
@@ -76,3 +76,9 @@ def save(path: Path, labels: list[str], weights: dict[str, list[int]]) -> None:
     lines = (json.dumps({name: row}, separators=(",", ":"))[1:-1] for name, row in weights.items())
     head = f'{{"format":{FORMAT},"labels":{json.dumps(labels)},"weights":{{'
     path.write_text("\n".join((head, ",\n".join(lines), "}}\n")), encoding="utf-8")
+
+
+def main() -> None:
+    """Fit and save the router's classifiers. Run it after changing the messages or features."""
+    for name, recipe in RECIPES.items():
+        save(WEIGHTS / f"{name}.json", *fit(recipe))

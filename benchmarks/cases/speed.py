@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 import pypdfium2
 
-from benchmarks.aila import Aila
+from benchmarks.cases.aila import Aila
 from bot.cli.shell import ProgressLine
 from core.context import Context
 from core.law.cases.index.vectors import space, vector_id

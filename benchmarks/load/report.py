@@ -1,4 +1,4 @@
-"""`munshi bench load`: a real bot under a burst, a legal flood and a long run, on loopback."""
+"""`bench load`: a real bot under a burst, a legal flood and a long run, on loopback."""
 
 import os
 import random
@@ -140,7 +140,7 @@ def _burst(transport: str, senders: Sequence[Member], ask: Questions) -> None:
 def _flood(senders: Sequence[Member], ask: Questions) -> None:
     def loan_seconds() -> float:
         sent = [_send(senders[:1], ask.loan, 1)[0] for _ in range(20)]
-        return statistics.median(each.wait().changed_at - each.at for each in sent)
+        return float(statistics.median(each.wait().changed_at - each.at for each in sent))
 
     alone = loan_seconds()
     legal = _start(senders, ask.legal, BURST)

@@ -1,4 +1,4 @@
-"""`munshi eval routing` and `munshi bench routing`."""
+"""`python -m benchmarks eval routing` and `python -m benchmarks bench routing`."""
 
 import statistics
 import subprocess
@@ -11,22 +11,13 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.routing_scores import BOOK, QUESTIONS, RoutingScores, read_rows, score
+from benchmarks.routing.labelled import BOOK, QUESTIONS, SETS, labelled_set, score
+from bot.evaluation.labels import share
+from bot.evaluation.routing import MEASURES, read_rows
 from core.routing.router import Router
 
-_SETS = {
-    "tuned on": ("routing", "threads", "routing_practice", "threads_practice"),
-    "held out": ("routing_held_out", "threads_held_out"),
-}
-_MEASURES = (
-    ("route", "Route right", "95%"),
-    ("keywords", "  a keyword router", ""),
-    ("whole", "Whole reading right", "85%"),
-    ("follow_up", "Follow-ups wholly right", "85%"),
-    ("named", "Missing condition named", "96%"),
-    ("fair", "Fair loan question taken", "90%"),
-    ("silence", "Silent to chatter", ""),
-)
+_LABELS = MEASURES | {"keywords": "Route right, by keywords"}
+_TARGETS = {"route": "95%", "whole": "85%", "follow_up": "85%", "named": "96%", "fair": "90%"}
 _START_UP = """
 import sys, time
 import core.query, core.settings, core.loans.model.vocabulary
@@ -44,32 +35,19 @@ def evaluate(
     ] = None,
 ) -> None:
     """How often messages and follow-ups are read rightly, and which are not."""
-    sets = (
-        {"given": files}
-        if files
-        else {
-            name: [QUESTIONS / f"{stem}.jsonl" for stem in stems] for name, stems in _SETS.items()
-        }
-    )
+    if files:
+        sets = {"given": [turns for path in files for turns in read_rows(path)]}
+    else:
+        sets = {name: labelled_set(name) for name in SETS}
     router = Router()
-    scored = {
-        name: score([turns for path in paths for turns in read_rows(path)], router)
-        for name, paths in sets.items()
-    }
+    scored = {name: score(conversations, router) for name, conversations in sets.items()}
     for name, scores in scored.items():
         print(f"Misses, {name}: {len(scores.misses)}")
         print("".join(f"  {miss}\n" for miss in scores.misses))
     print(f"{'':26}{'target':>8}" + "".join(f"{name:>22}" for name in scored))
-    for measure, label, target in _MEASURES:
-        print(
-            f"{label:26}{target:>8}" + "".join(f"{_cell(s, measure):>22}" for s in scored.values())
-        )
-
-
-def _cell(scores: RoutingScores, measure: str) -> str:
-    if not scores.asked[measure]:
-        return "-"
-    return f"{scores.share(measure):.1%} ({scores.right[measure]}/{scores.asked[measure]})"
+    for measure, label in _LABELS.items():
+        cells = (share(each.right[measure], each.asked[measure]) for each in scored.values())
+        print(f"{label:26}{_TARGETS.get(measure, ''):>8}" + "".join(f"{c:>22}" for c in cells))
 
 
 def bench() -> None:

@@ -1,53 +1,31 @@
-"""Scores the router on labelled messages. It needs no home: the book's vocabulary is given."""
+"""Scores the reading of labelled messages and threads."""
 
-import json
+import secrets
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from bot.evaluation.labels import share
+from core.assistant import Assistant
+from core.context import Context
 from core.errors import InputError
-from core.loans.model.vocabulary import BookVocabulary
 from core.query import Memory, Query, Reading, UnknownQuery
-from core.routing.lexicon import Lexicon
-from core.routing.router import Router
+from core.text.json_lines import read_json_lines
+from core.text.prose import aligned
 
-QUESTIONS = Path(__file__).parent / "questions"
-MAX_FILE_BYTES = 20_000_000
 Row = dict[str, Any]
 
-_USUAL = Lexicon(None).values_of
-BOOK = BookVocabulary(
-    book="labelled messages",
-    dimensions={
-        name: _USUAL(name)
-        for name in (
-            "grade",
-            "sub_grade",
-            "term",
-            "purpose",
-            "home_ownership",
-            "state",
-            "verification",
-        )
-    }
-    | {"status": ("Charged Off", "Fully Paid"), "year": tuple(range(2007, 2012))},
-    numbers=("loan_amnt", "annual_inc", "int_rate", "dti", "emp_length", "revol_util"),
-    currency="USD",
-)
-"""The book that the labels assume, shaped like the public one."""
-
+MEASURES = {
+    "route": "Route right",
+    "whole": "Whole reading right",
+    "follow_up": "Follow-ups wholly right",
+    "named": "Missing condition named",
+    "fair": "Fair loan question taken",
+    "silence": "Silent to chatter",
+}
 _COMPARED = ("group_by", "filters", "ranges", "metric", "features", "intent", "roles", "case_id")
-_KEYWORDS = (
-    ("similar_cases", ("similar",)),
-    ("case_outcome", ("outcome", "chance")),
-    ("case_search", ("file_", "judgment", "cases")),
-    ("predict", ("approve", "predict", "score")),
-    ("cohort", ("default", "rate", "loans", "average", "grade")),
-    ("statute", ("section", "act", "law", "punishment", "what is")),
-    ("help", ("help", "hello")),
-)
 
 
 @dataclass
@@ -66,48 +44,59 @@ class RoutingScores:
 
 def read_rows(path: Path) -> list[list[Row]]:
     """Each line as a conversation, of one turn unless it has `turns`."""
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes.")
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {path} as UTF-8 text: {error}.") from None
     conversations = []
-    for number, line in enumerate(lines, start=1):
-        try:
-            if line.strip():
-                row = json.loads(line)
-                turns = row.get("turns", [row])
-                if not all(isinstance(turn["q"], str) and "route" in turn for turn in turns):
-                    raise TypeError
-                conversations.append(turns)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise InputError(
-                f'{path}, line {number}: expected JSON with "q" and "route".'
-            ) from None
+    for number, row in read_json_lines(path).items():
+        turns = row.get("turns", [row]) if isinstance(row, dict) else None
+        if not (isinstance(turns, list) and turns and all(map(_is_labelled, turns))):
+            raise InputError(f'{path}, line {number}: expected JSON with "q" and "route".')
+        conversations.append(turns)
+    if not conversations:
+        raise InputError(f"{path} holds no questions.")
     return conversations
 
 
-def score(conversations: list[list[Row]], router: Router) -> RoutingScores:
+def read(assistant: Assistant, turns: list[Row]) -> Iterator[Reading | None]:
+    """The thread remembers what was read, so an early miss also costs later turns."""
+    thread = Context(thread=f"eval:{secrets.token_hex(8)}" if len(turns) > 1 else None)
+    for row in turns:
+        reading = assistant.read(row["q"], thread.but(addressed=row.get("addressed", True)))
+        if thread.thread and reading and reading.query.area:
+            assistant.conversations.remember(thread, Memory(query=reading.query))
+        yield reading
+
+
+def is_understood(assistant: Assistant, text: str) -> bool:
+    reading = assistant.read(text, Context())
+    return bool(
+        reading and reading.query.area and not (reading.query.unsupported or reading.rivals)
+    )
+
+
+def score(
+    conversations: list[list[Row]], reader: Callable[[list[Row]], Iterable[Reading | None]]
+) -> RoutingScores:
     scores = RoutingScores()
     for turns in conversations:
-        for turn, (row, reading) in enumerate(_played(turns, router)):
+        for turn, (row, reading) in enumerate(zip(turns, reader(turns), strict=True)):
             if not _tally(scores, row, reading, later=turn > 0, alone=len(turns) == 1):
                 earlier = "".join(f"{each['q']} → " for each in turns[:turn])
                 scores.misses.append(f"{earlier}{row['q']}\n    {_difference(row, reading)}")
     return scores
 
 
-def _played(turns: list[Row], router: Router) -> Iterator[tuple[Row, Reading | None]]:
-    """The thread remembers what the router read, so an early miss is paid for in later turns."""
-    memory = None
-    for row in turns:
-        reading = router.read(
-            row["q"], book=BOOK, memory=memory, addressed=row.get("addressed", True)
-        )
-        if reading and reading.query.area:
-            memory = Memory(query=reading.query)
-        yield row, reading
+def report(scores: RoutingScores) -> str:
+    rows = [
+        [label, share(scores.right[measure], scores.asked[measure])]
+        for measure, label in MEASURES.items()
+        if scores.asked[measure]
+    ]
+    return "\n".join([f"Misses: {len(scores.misses):,}", *scores.misses, "", aligned(rows)])
+
+
+def _is_labelled(turn: object) -> bool:
+    if not isinstance(turn, dict) or "route" not in turn:
+        return False
+    return isinstance(turn.get("q"), str) and isinstance(turn.get("names", ""), str)
 
 
 def _tally(
@@ -130,7 +119,6 @@ def _tally(
     elif alone:
         scores.count("route", routed)
         scores.count("whole", whole)
-        scores.count("keywords", _by_keywords(row["q"]) == row["route"])
     return whole
 
 
@@ -168,8 +156,3 @@ def _difference(row: Row, reading: Reading | None) -> str:
         for key in _wrong_keys(row, reading)
     ]
     return "; ".join(wrong + [f"turned away for “{words}”" for words in query.unsupported])
-
-
-def _by_keywords(text: str) -> str:
-    found = (route for route, words in _KEYWORDS if any(word in text.lower() for word in words))
-    return next(found, "unknown")

@@ -1,4 +1,4 @@
-"""`munshi bench loans`: loading a large book and slicing it, beside rdflib and pandas."""
+"""`bench loans`: loading a large book and slicing it, beside rdflib and pandas."""
 
 import gc
 import os
@@ -19,7 +19,7 @@ import pandas as pd
 import rdflib
 import typer
 
-from benchmarks.loan_export import COLUMNS, write_export
+from benchmarks.loans.export import COLUMNS, write_export
 from blocks.render import render
 from core.assistant import Assistant
 from core.context import Context

@@ -1,4 +1,4 @@
-"""Prints new tables for `core/law/statutes/wording/weights.toml`. Run it with `python -m`.
+"""Prints new tables for `core/law/statutes/wording/weights.toml`.
 
 Most of the training questions are the descriptions' own. Each is asked of an index that was built
 without it, and a few provisions lose their whole description, so that the weights do not rely
@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.statute_questions import FOLDER, public_acts, read_questions
+from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
 from core.errors import UnavailableError
 from core.law.statutes import wording
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -196,7 +196,3 @@ def main() -> None:
         }
         for name, weights in tables.items():
             print(f"\n[{mode}.{name}]", *(f"{k} = {v}" for k, v in weights.items()), sep="\n")
-
-
-if __name__ == "__main__":
-    main()

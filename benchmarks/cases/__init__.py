@@ -1,0 +1,1 @@
+"""Roles, dispositions, similar cases and the speed of case search."""

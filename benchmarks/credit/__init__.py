@@ -1,0 +1,1 @@
+"""The credit model's accuracy and speed."""

@@ -1,0 +1,1 @@
+"""Loading and slicing a large synthetic book."""

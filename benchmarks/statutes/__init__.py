@@ -1,0 +1,1 @@
+"""Statute search on the public Acts, and the fitting of its weights."""

@@ -1,0 +1,1 @@
+"""What `munshi eval` and `munshi bench` measure, on the user's own data and questions."""
