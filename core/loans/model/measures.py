@@ -138,7 +138,7 @@ class Catalogue:
     def _add_term(self, name: str, entry: dict[str, Any]) -> None:
         resolved = _first_that_fits(entry, lambda it: it | {"formula": self._sql(it["formula"])})
         if "lacks" in resolved:
-            self._missing[name] = resolved["lacks"][0]
+            self._missing[name] = resolved["lacks"][-1]
         else:
             self.terms[name] = f"({resolved['formula']})"
             self._described[name] = self._words(resolved.get("definition", ""))
