@@ -16,7 +16,12 @@ _LONGEST = 1_000
 _ARITHMETIC = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _COMPARISONS = {exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
 _CONNECTIVES = {exp.And: "AND", exp.Or: "OR"}
-_FUNCTIONS = {exp.Coalesce: "COALESCE", exp.Least: "LEAST", exp.Greatest: "GREATEST", exp.Abs: "ABS"}
+_FUNCTIONS = {
+    exp.Coalesce: "COALESCE",
+    exp.Least: "LEAST",
+    exp.Greatest: "GREATEST",
+    exp.Abs: "ABS",
+}
 
 
 def checked_formula(text: str, lookup: Lookup, *, condition: bool) -> str:

@@ -114,7 +114,8 @@ class Catalogue:
             else:
                 statuses = self._statuses(variant)
                 self._described[name] = listed(statuses, last="or") or "none yet"
-                where = f'"status" IN ({", ".join(map(literal, statuses))})' if statuses else "FALSE"
+                held = ", ".join(map(literal, statuses))
+                where = f'"status" IN ({held})' if held else "FALSE"
             return variant | {"where": f"({where})", "among": self._sql(variant.get("among", ""))}
 
         resolved = _first_that_fits(entry, resolve, replaced=("where", "statuses"))
@@ -146,7 +147,8 @@ class Catalogue:
     def _shipped(self, name: str, entry: dict[str, Any], days: int | None) -> MeasureDefinition:
         def resolve(variant: dict[str, Any]) -> dict[str, Any]:
             formulas = {key: self._sql(variant[key]) for key in _FORMULAS if key in variant}
-            self._sql(variant.get("date", ""))
+            if variant.get("date") != "issue_d":  # without one it can still be totalled
+                self._sql(variant.get("date", ""))
             return variant | formulas | {"definition": self._words(variant.get("definition", ""))}
 
         if days is not None:
