@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -71,6 +71,19 @@ def read_table(path: Path, recognise: Recognise) -> Table:
     if not tables:
         raise InputError(f"{path.name} has no table in it: I found no row of column names.")
     return max(tables, key=lambda table: len(table.known))
+
+
+def headless_table(source: UnpackedFile, headings: Mapping[int, str]) -> Table:
+    """A text file with no header. `headings` are by position, from 1."""
+    if not (encoding := text_encoding(source.file)):
+        raise InputError(f"{source.name} is not CSV or TSV, so it cannot be given a header.")
+    firsts = {it: next(delimited_rows(source, encoding, it), (0, []))[1] for it in DELIMITERS}
+    delimiter = max(firsts, key=lambda it: len(firsts[it]))
+    if (width := len(firsts[delimiter])) < max(headings, default=0):
+        raise InputError(f"{source.name} has {width} columns, and the mapping names more.")
+    header = _headings(source.name, [headings.get(place + 1, "") for place in range(width)])
+    rows = partial(delimited_rows, source, encoding, delimiter)
+    return Table(source.name, header, 0, frozenset(), lambda only: rows(), delimiter, encoding)
 
 
 def tables_in(source: UnpackedFile, recognise: Recognise) -> list[Table]:

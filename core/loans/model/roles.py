@@ -9,6 +9,9 @@ from core.loans.model.semantic import Column, ColumnType, Timing, Unit
 from core.text.data_files import data_file
 from core.value import Value
 
+LIVE_ROLES = ("outstanding", "dpd", "months_behind", "asset_class", "bucket")
+"""A table with any of these is about loans that are still running."""
+
 
 def phrases(listing: str) -> tuple[str, ...]:
     """The items of a comma-separated list in a data file."""

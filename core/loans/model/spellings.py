@@ -55,3 +55,13 @@ def _groups(section: str) -> dict[str, tuple[str, ...]]:
     listed = data_file(__file__, "spellings")[section].items()
     groups = [(name, *phrases(others)) for name, others in listed]
     return {fold(spelling): group for group in groups for spelling in group}
+
+
+def term_for(text: str) -> str:
+    """The trade's full name for a short form such as "LAP", or else the text itself."""
+    return _groups("terms").get(fold(text), (text,))[0]
+
+
+def in_india(states: Sequence[str]) -> bool:
+    known = [sum(fold(it) in _groups(land) for it in states) for land in ("india", "us")]
+    return known[0] > max(known[1], len(states) / 2)

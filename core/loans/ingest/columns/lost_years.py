@@ -7,6 +7,7 @@ from core.loans.ingest.source.mapping import Ambiguous, OpenQuestion
 
 Days = NDArray[np.datetime64]
 
+_OPTIONS = (("the day is the year", "true"), ("the dates are right", "false"))
 _FEWEST_LOANS = 50
 _FEWEST_MONTHS = 3
 _MOST_YEARS = 15
@@ -40,7 +41,7 @@ def restore_years(
     )
     if len(days) > 1 or all_new:
         choices = "true if the day is the year, false if the dates are right"
-        raise Ambiguous(OpenQuestion(("day_is_year",), suspicion, choices))
+        raise Ambiguous(OpenQuestion(("day_is_year",), suspicion, choices, _OPTIONS))
     # Many books date every loan on one day of its month, so this alone is no reason to refuse.
     remarks.append(f"Check the year: {suspicion}. If so, set day_is_year in a mapping file.")
     return dates

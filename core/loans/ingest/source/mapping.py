@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BeforeValidator, Field, FiniteFloat, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, ValidationError, field_validator
 
 from core.errors import InputError
 from core.loans.ingest.source.naming import RESERVED
-from core.loans.model.roles import role_named, roles
+from core.loans.model.roles import LIVE_ROLES, role_named, roles
 from core.text.decoding import decode_text
 from core.value import Value
 
@@ -42,6 +42,12 @@ def _by_role(section: object) -> object:
         offered = [name for name, role in roles().items() if role.headings]
         raise ValueError(f"{unknown[0]} is not one of {', '.join(offered)}")
     return {role.name: section[key] for key, role in named.items() if role}
+
+
+def _role_or_none(name: str) -> str:
+    if name != "none" and name not in LIVE_ROLES:
+        raise ValueError(f"{name} is not one of {', '.join(LIVE_ROLES)} or none")
+    return name
 
 
 def _by_position(names: object) -> object:
@@ -77,6 +83,8 @@ class Mapping(Value):
     month_zero: dt.date | None = None
     snapshots: dict[dt.date, Annotated[dict[str, str], BeforeValidator(_by_role)]] = {}
     """For each reporting date of a wide file, the heading that holds each role."""
+    month_columns: Annotated[str, AfterValidator(_role_or_none)] | None = None
+    """The role of the columns that are headed by a month alone."""
     revolving: bool = False
     allow_gaps: bool = False
     check_totals: bool = True
@@ -104,6 +112,13 @@ class Mapping(Value):
     @property
     def headings(self) -> dict[str, tuple[str, ...]]:
         return self.columns | self.dimensions
+
+    def over(self, earlier: "Mapping") -> "Mapping":
+        """These entries, and the earlier ones that they do not replace."""
+        entries = earlier.entries
+        for key, value in self.entries.items():
+            entries[key] = entries.get(key, {}) | value if isinstance(value, dict) else value
+        return Mapping.model_validate(entries)
 
     @property
     def entries(self) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """The columns that are worked out for running loans: live, NPA, bucket, stage, months on book."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from core.loans.ingest.source.meanings import class_meaning, flag_meaning
 from core.loans.ingest.source.words import fold, synonyms
 from core.loans.ingest.storing.parts import among, literal
 from core.loans.model.roles import roles
@@ -24,13 +24,6 @@ LOAN_KEY = "(md5_number(loan_id) % 9223372036854775807)::BIGINT"
 """The same number for a loan in every month, with no register of loans to keep."""
 _PREVIOUS = {"dpd": "prev_dpd", "dpd_bucket": "prev_bucket", "npa": "prev_npa"}
 _PREVIOUS |= {"outstanding": "prev_outstanding"}
-
-
-def class_meaning(value: str) -> str | None:
-    """Standard, NPA, written off or closed, for "SMA 2", "D1", "Doubtful-II" or "NPA - Loss"."""
-    bare = re.sub(r"\(.*\)|\d+|\b(?:I{1,3}|IV)\b", "", value)
-    known = synonyms("asset_class")
-    return known.get(fold(bare)) or known.get(fold(re.split(r"[-:/ ]", bare)[0]))
 
 
 @dataclass(frozen=True)
@@ -105,8 +98,12 @@ class LiveColumns:
         held = self._values("asset_class")
         return among("asset_class", [it for it in held if class_meaning(it) == meaning])
 
+    def _flagged(self, role: str) -> str:
+        return among(role, [it for it in self._values(role) if flag_meaning(it, role) == "yes"])
+
     def _written_off(self) -> str:
         signs = [self._status("Charged Off"), self._class("written off")]
+        signs.append(self._flagged("write_off_flag"))
         if self._has("charged_off_amnt") and self._has("outstanding"):
             signs.append("coalesce(charged_off_amnt > 0 AND outstanding = 0, false)")
         return f"({' OR '.join(signs)})::TINYINT"
@@ -127,9 +124,7 @@ class LiveColumns:
         if (classed := self._class("npa")) != "false":
             return classed
         if self._has("npa_flag"):
-            flags = synonyms("flag")
-            held = self._values("npa_flag")
-            return among("npa_flag", [it for it in held if flags.get(fold(it)) == "yes"])
+            return self._flagged("npa_flag")
         return "false" if self._has("asset_class") and not self._has("dpd") else None
 
     def _npa_by_rule(self) -> str:

@@ -10,10 +10,9 @@ from pathlib import Path
 import duckdb
 
 from core.errors import InputError
+from core.loans.model.roles import LIVE_ROLES
 from core.loans.model.semantic import Column
 
-LIVE_ROLES = ("outstanding", "dpd", "months_behind", "asset_class")
-"""A table with any of these is about loans that are still running."""
 _MEMORY = "1500MB"
 _THREADS = 2
 """Each holds a row group of every column while it writes, so more would cost memory."""
@@ -29,6 +28,14 @@ class Part:
     columns: dict[str, Column]
     dates: tuple[dt.date, ...] = ()
     """The values of its `as_of` column."""
+    dated_by_name: bool = False
+
+    def without(self, name: str) -> "Part":
+        if name not in self.columns:
+            return self
+        columns = {key: column for key, column in self.columns.items() if key != name}
+        query = f"SELECT * EXCLUDE ({quoted(name)}) FROM ({self.query})"
+        return Part(self.name, query, columns, () if name == "as_of" else self.dates)
 
     def has(self, role: str) -> bool:
         return role in self.columns and self.columns[role].role == role

@@ -1,7 +1,7 @@
 """Fills a generation with a book: its rows, and the facts about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.datasets.loadable import Progress
@@ -142,7 +142,8 @@ class BookWriter:
     def _write_snapshots(self, parts: Sequence[Part]) -> SemanticModel:
         any_live = any(part.is_live for part in parts)
         dated = [part for part in parts if (part.is_live if any_live else part.dates)]
-        masters = [_undated(part) for part in parts if part not in dated]
+        # A file of the loans' own facts may say when it was run, but it is no snapshot.
+        masters = [part.without("as_of") for part in parts if part not in dated]
         for part in (*dated, *masters):
             if not part.has("loan_id"):
                 question = f"{part.name} has no loan id, by which to follow a loan between files"
@@ -205,12 +206,3 @@ class BookWriter:
 
     def _live_columns(self, columns: dict[str, Column], *, panel: bool) -> LiveColumns:
         return LiveColumns(columns, self.provenance.status_aliases, self._mapping.revolving, panel)
-
-
-def _undated(part: Part) -> Part:
-    """A file of the loans' own facts may say when it was run, but it is no snapshot."""
-    if not part.has("as_of"):
-        return part
-    columns = {name: column for name, column in part.columns.items() if name != "as_of"}
-    query = f"SELECT * EXCLUDE (as_of) FROM ({part.query})"
-    return replace(part, query=query, columns=columns, dates=())

@@ -1,0 +1,217 @@
+"""Which column has which role: by the mapping, then by its heading, then by what it holds."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from core.errors import InputError
+from core.loans.ingest.source.evidence import fits, holds_month_ends, shown_role, status_kinds
+from core.loans.ingest.source.cells import ColumnCells
+from core.loans.ingest.source.gathering import Gathered
+from core.loans.ingest.source.headings import LOOSE, candidates, expanded_words, tells_of
+from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
+from core.loans.ingest.source.reporting_dates import date_in
+from core.loans.ingest.source.words import word_set
+from core.loans.model.roles import LIVE_ROLES, roles
+from core.text.prose import listed
+
+OUTCOME_ROLES = ("status", "default_flag", "repaid_flag")
+_WORTH_ASKING = (
+    *("loan_amnt", "funded_amnt", "term", "int_rate", "annual_inc", "dti", "issue_d", "grade"),
+    *("status", "outstanding", "dpd", "as_of"),
+)
+"""Between two columns for any other role, the first is taken, and the other keeps its heading."""
+_ONLY_IF_LIVE = ("npa_flag", "write_off_flag", "demand", "collection", "stage", "bucket")
+_VAGUE_DATE = 4
+"""The tier of the headings "Date" and "Month"."""
+
+
+@dataclass
+class Layout:
+    roles: dict[str, int] = field(default_factory=dict)
+    months: dict[dt.date, dict[str, int]] = field(default_factory=dict)
+    """In a wide file, the place of each role on each reporting date."""
+    as_of: dt.date | None = None
+    """From a heading such as "POS as on 30-06-2026"."""
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.months) or any(role in self.roles for role in LIVE_ROLES)
+
+    @property
+    def taken(self) -> set[int]:
+        return {place for held in (self.roles, *self.months.values()) for place in held.values()}
+
+
+def place_of(header: list[str], headings: Iterable[str]) -> int | None:
+    folded = [heading.casefold() for heading in header]
+    wanted = (" ".join(heading.split()).casefold() for heading in headings)
+    return next((folded.index(heading) for heading in wanted if heading in folded), None)
+
+
+class Placer:
+    def __init__(self, gathered: Gathered, mapping: Mapping, usual: dict[str, str]) -> None:
+        """`usual` has the role of each heading in the book's other files."""
+        self._header = gathered.table.header
+        self._name = gathered.table.name
+        self._mapping = mapping
+        self._usual = usual
+        self._layout = Layout()
+        own = {place_of(self._header, said) for said in mapping.dimensions.values()}
+        self._free = [place for place in gathered.places if place not in own]
+        self._cells: Callable[[int], ColumnCells] = cache(gathered.sample)
+        self._whole = gathered.cells
+        self._headings = dict(enumerate(self._header))
+
+    def is_about_loans(self) -> bool:
+        """Any table may have an amount, a date and a status, so those alone do not show it."""
+        if self._mapping.columns or self._mapping.snapshots or self._mapping.statuses:
+            return True
+        found = {
+            match.column: place
+            for place in self._free
+            for match in candidates(_undated(self._header[place]))
+            if fits(roles()[match.column], self._cells(place), self._mapping)
+        }
+        if any(tells_of("loans", self._header[place]) for place in found.values()):
+            return True
+        telling = found.keys() - word_set("headings", "telling", "everyday_roles")
+        said = status_kinds(self._cells(found["status"])) if "status" in found else set()
+        all_known = len(set(found.values())) >= 0.75 * len(self._free)
+        outcome = bool(said or found.keys() & OUTCOME_ROLES[1:])
+        return len({found[it] for it in telling}) > 2 or "bad" in said or (outcome and all_known)
+
+    def layout(self) -> Layout:
+        self._place_mapped()
+        self._place_months()
+        self._place_by_heading()
+        self._place_by_values()
+        return self._layout
+
+    def _open(self, role: str) -> bool:
+        mapped = {role for role, said in self._mapping.columns.items() if not said}
+        if role in OUTCOME_ROLES:
+            mapped |= {role} if self._mapping.columns.keys() & OUTCOME_ROLES else set()
+        return role not in self._layout.roles and role not in mapped
+
+    def _unplaced(self) -> list[int]:
+        taken = self._layout.taken
+        return [place for place in self._free if place not in taken]
+
+    def _place_mapped(self) -> None:
+        for role, headings in self._mapping.columns.items():
+            if (place := place_of(self._header, headings)) is not None:
+                self._layout.roles[role] = place
+        given = self._mapping.snapshots.items()
+        places = {d: {r: place_of(self._header, [h]) for r, h in it.items()} for d, it in given}
+        if any(place is not None for month in places.values() for place in month.values()):
+            for date, month in places.items():
+                if absent := [role for role, place in month.items() if place is None]:
+                    heading = self._mapping.snapshots[date][absent[0]]
+                    raise InputError(f"{self._name} has no column “{heading}”, for {date}.")
+                self._layout.months[date] = {role: place or 0 for role, place in month.items()}
+
+    def _place_months(self) -> None:
+        """Headings such as "DPD Jun-26". With one date among them, it is the file's."""
+        months: dict[dt.date, dict[str, int]] = defaultdict(dict)
+        bare = []
+        for place in self._unplaced():
+            if not (found := date_in(self._header[place])):
+                continue
+            named = [it.column for it in candidates(_undated(self._header[place]))]
+            if not found.rest:
+                bare.append(self._header[place])
+                named = [it for it in LIVE_ROLES if it == self._mapping.month_columns]
+            for role in (roles()[name] for name in named):
+                if role.kind != "fact" and fits(role, self._cells(place), self._mapping):
+                    months[found.date].setdefault(role.name, place)
+                    break
+        live = [date for date, held in months.items() if held.keys() & LIVE_ROLES]
+        if len(live) > 1:
+            self._layout.months |= {date: months[date] for date in sorted(live)}
+        elif live:
+            self._layout.as_of = live[0]
+            self._headings |= {it: _undated(self._header[it]) for it in months[live[0]].values()}
+        elif len(bare) > 2 and not self._layout.months and self._mapping.month_columns is None:
+            options = [(roles()[name].label, name) for name in LIVE_ROLES] + [("none of these", "none")]
+            question = f"the columns {listed(bare, most=3)} do not say what they hold"
+            choices = f"{listed(list(LIVE_ROLES), last='or')}; or none"
+            raise Ambiguous(OpenQuestion(("month_columns",), question, choices, tuple(options)))
+
+    def _place_by_heading(self) -> None:
+        rivals: dict[str, list[tuple[tuple[float, int], int]]] = defaultdict(list)
+        for place in self._unplaced():
+            if role := self._usual.get(self._header[place]):
+                rivals[role].append(((-2, 0), place))
+                continue
+            for match in candidates(self._headings[place]):
+                tier, skipped = match.rank
+                if fits(roles()[match.column], self._cells(place), self._mapping):
+                    rank = tier if tier < LOOSE else tier - LOOSE + 0.5
+                    rivals[match.column].append(((rank, skipped), place))
+        live = self._layout.is_live or any(self._open(it) and it in rivals for it in LIVE_ROLES)
+        monthly = {role for month in self._layout.months.values() for role in month}
+        doubts = []
+        for role in roles():
+            free = self._unplaced()
+            ranked = sorted(it for it in rivals.get(role, ()) if it[1] in free)
+            idle = role in monthly or (role in _ONLY_IF_LIVE and not live)
+            if not ranked or idle or not self._open(role):
+                continue
+            best = [place for rank, place in ranked if rank == ranked[0][0]]
+            if role == "loan_id":
+                best.sort(key=lambda place: -len(self._cells(place).raw))
+            if role == "issue_d" and live and ranked[0][0][0] >= _VAGUE_DATE:
+                continue
+            if len(best) > 1 and role in _WORTH_ASKING and not self._are_alike(best):
+                doubts.append(self._which(role, best))
+            self._layout.roles[role] = best[0]
+        if doubts:
+            raise Ambiguous(*doubts)
+
+    def _are_alike(self, places: list[int]) -> bool:
+        """Columns that agree in every row leave nothing to choose."""
+        first, *others = (it.cleaned.take(it.codes) for it in map(self._whole, places))
+        return all(map(first.equals, others))
+
+    def _which(self, role: str, places: list[int]) -> OpenQuestion:
+        headings = [self._header[place] for place in places]
+        names = listed([f"“{heading}”" for heading in headings], last="or")
+        question = f"{roles()[role].alias or role} could be {names}"
+        options = (*zip(headings, headings, strict=True), ("none of these", ""))
+        return OpenQuestion(("columns", role), question, f"{names}, or null", options)
+
+    def _place_by_values(self) -> None:
+        layout = self._layout
+        for place in self._unplaced():
+            role = shown_role(self._cells(place), live=layout.is_live)
+            if role and self._open(role) and not tells_of("another_time", self._header[place]):
+                layout.roles[role] = place
+        if not layout.is_live:
+            return
+        if self._open("loan_id"):
+            for place in self._unplaced():
+                if self._is_id(place):
+                    layout.roles["loan_id"] = place
+                    break
+        if self._open("as_of") and not layout.months:
+            dated = [place for place in self._unplaced() if self._is_reporting_date(place)]
+            if len(dated) == 1:
+                layout.roles["as_of"] = dated[0]
+
+    def _is_id(self, place: int) -> bool:
+        words, cells = set(expanded_words(self._header[place])), self._cells(place)
+        named = words & word_set("headings", "ids", "words") and tells_of("a_loan", cells.heading)
+        return bool(named) and fits(roles()["loan_id"], cells, self._mapping)
+
+    def _is_reporting_date(self, place: int) -> bool:
+        words = set(expanded_words(self._header[place]))
+        vague = words <= word_set("headings", "telling", "any_date")
+        return vague and holds_month_ends(self._cells(place))
+
+
+def _undated(heading: str) -> str:
+    found = date_in(heading)
+    return found.rest if found else heading
