@@ -7,7 +7,7 @@ from blocks.kit import Block
 from blocks.message import Message, compose
 from core.answer import Answer
 from core.credit.application.reader import MAX_VALUE_CHARS
-from core.credit.decisions.ledger import MAX_REASON_CHARS, Record
+from core.credit.decisions.ledger import MAX_REASON_CHARS, DecisionRecord
 from core.credit.model.fields import FIELDS, Field
 from core.credit.model.wording import percent
 from core.credit.policy.thresholds import VERDICTS
@@ -53,7 +53,7 @@ def decision_buttons(answer: Answer) -> list[Block]:
     ]
 
 
-def override_form(record: Record, thread: str | None) -> Block:
+def override_form(record: DecisionRecord, thread: str | None) -> Block:
     others = [kit.option(v.capitalize(), v) for v in VERDICTS if v != record.decision]
     reason = {
         "type": "plain_text_input",
@@ -67,10 +67,10 @@ def override_form(record: Record, thread: str | None) -> Block:
         _input("reason", "Reason", reason, optional=False),
         kit.note("This is kept with your name, beside the recommendation."),
     ]
-    return _modal(OVERRIDE, "Override", "Record", blocks, f"{record.id} {thread or ''}")
+    return _modal(OVERRIDE, "Override", "DecisionRecord", blocks, f"{record.id} {thread or ''}")
 
 
-def reviewed(record: Record) -> Message:
+def reviewed(record: DecisionRecord) -> Message:
     *earlier, review = record.reviews
     relation = "accepting" if review.decision == record.decision else "overriding"
     text = (
@@ -88,7 +88,7 @@ def reviewed(record: Record) -> Message:
     )
 
 
-def _recommendation(record: Record) -> str:
+def _recommendation(record: DecisionRecord) -> str:
     return f"{record.decision} at {percent(record.probability, record.policy)}"
 
 

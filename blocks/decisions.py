@@ -5,7 +5,7 @@ from blocks.kit import Block
 from core.answer import Answer
 from core.credit.decisions import decision_text
 from core.credit.model.wording import percent
-from core.credit.results import Before, Decision
+from core.credit.results import Decision, PreviousDecision
 
 
 def body(answer: Answer) -> list[Block]:
@@ -38,7 +38,7 @@ def body(answer: Answer) -> list[Block]:
     return blocks
 
 
-def _before_and_after(decision: Decision, before: Before, chance: str) -> Block:
+def _before_and_after(decision: Decision, before: PreviousDecision, chance: str) -> Block:
     rows = [
         *([change.label, change.before, change.after] for change in before.changes),
         ["Probability of default", percent(before.default_probability, decision.policy), chance],

@@ -155,8 +155,8 @@ def _data(assistant: Assistant, pack: Pack) -> Findings:
 
 def _model(assistant: Assistant) -> Findings:
     credit = assistant.backends.credit
-    standing = credit.keeper.current()
-    if standing and standing.generation:
+    deployment = credit.lifecycle.current()
+    if deployment and deployment.generation:
         yield CheckResult("ok", "Credit model", credit.health())
     else:
         fix = "Load a book with enough finished loans, or run `munshi model train`."

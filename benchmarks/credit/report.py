@@ -40,11 +40,11 @@ def evaluate() -> None:
     import numpy as np
 
     from core.credit.training.fitting import fit
-    from core.credit.training.history import History
+    from core.credit.training.history import TrainingLoans
     from core.credit.training.validation import hold_out, subset_result, validate
 
     with _scratch() as (_, book):
-        loans = History.of(book)
+        loans = TrainingLoans.of(book)
     held_out, later = hold_out(loans)
     trained, tested = loans.where(~held_out), loans.where(held_out)
     model = fit(trained)
@@ -71,13 +71,13 @@ def evaluate() -> None:
 
 def bench() -> None:
     """One decision against a bare XGBoost call, and the memory that a large file takes."""
-    from core.credit.decisions.deciding import judge
+    from core.credit.decisions.deciding import assess_all
     from core.credit.training.validation import FIVE_FIELDS
 
     with _scratch() as (assistant, book):
         credit = assistant.backends.credit
         started = time.perf_counter()
-        credit.keeper.train(force=True)
+        credit.lifecycle.train(force=True)
         training = time.perf_counter() - started
         version, _ = credit.serving()
         frame = book.frame(version.model.fields)
@@ -85,7 +85,7 @@ def bench() -> None:
         five, whole = (_features(part) for part in (some[list(FIVE_FIELDS)], some))
 
         def decide(features: dict[str, Any]) -> object:
-            return judge(version, credit.policy, [version.reader.read(features)])
+            return assess_all(version, credit.policy, [version.reader.read(features)])
 
         def answer(features: dict[str, Any]) -> object:
             return credit.answer(PredictQuery(features=features), Context())

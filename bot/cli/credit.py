@@ -20,7 +20,7 @@ from core.text.exports import safe_cell
 
 if TYPE_CHECKING:
     from core.credit.backend import Credit
-    from core.credit.decisions.ledger import Record
+    from core.credit.decisions.ledger import DecisionRecord
 
 model = typer.Typer(help="The credit model: its card, versions and drift.", no_args_is_help=True)
 decisions = typer.Typer(help="The record of credit decisions.", no_args_is_help=True)
@@ -60,11 +60,11 @@ def list_versions() -> None:
     from core.text.prose import aligned
 
     with opened() as assistant:
-        keeper = assistant.backends.credit.keeper
-        cards, standing = keeper.registry.cards(), keeper.current()
+        lifecycle = assistant.backends.credit.lifecycle
+        cards, deployment = lifecycle.registry.cards(), lifecycle.current()
     rows = [
         [
-            each.version + (" (serving)" if standing and name == standing.generation else ""),
+            each.version + (" (serving)" if deployment and name == deployment.generation else ""),
             each.trained_at[:16].replace("T", " "),
             each.book.source,
             f"{each.validation.results[0].auc:.3f}",
@@ -81,10 +81,10 @@ def train(
 ) -> None:
     """Train a new version on the loaded book."""
     with _credit() as credit:
-        standing = credit.keeper.train(ProgressLine(), force=force)
-    if standing.generation is None:
-        raise InputError(standing.account)
-    print(standing.account)
+        deployment = credit.lifecycle.train(ProgressLine(), force=force)
+    if deployment.generation is None:
+        raise InputError(deployment.explanation)
+    print(deployment.explanation)
 
 
 @model.command()
@@ -93,7 +93,7 @@ def rollback(
 ) -> None:
     """Serve an earlier version, until the next load of loans or the next training."""
     with opened() as assistant:
-        print(assistant.backends.credit.keeper.roll_back(version).account)
+        print(assistant.backends.credit.lifecycle.roll_back(version).explanation)
 
 
 @decisions.command()
@@ -155,7 +155,7 @@ def _show(query: ModelQuery, as_json: bool) -> None:
         print(answer.text)
 
 
-def _exported(record: "Record") -> list[object]:
+def _exported(record: "DecisionRecord") -> list[object]:
     reviews = [
         [each.decision, each.user, each.at.isoformat(timespec="seconds"), each.reason]
         for each in record.reviews

@@ -203,6 +203,6 @@ def _examples(assistant: "Assistant", area: str) -> Sequence[str]:
     if area == "cases":
         return backends.cases.examples(Context())
     if area == "credit":
-        backends.credit.follow_book(ProgressLine())  # its examples come from the model
+        backends.credit.ensure_model(ProgressLine())  # its examples come from the model
         return backends.credit.examples()
     return backends.loans.examples() if area == "loans" else backends.statutes.examples()

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from core.context import Context
-from core.credit.application.columns import Layout
+from core.credit.application.columns import ApplicationColumns
 from core.credit.application.reader import Application, suggest_field
 from core.credit.decisions import answers
-from core.credit.decisions.deciding import Assessment, judge
+from core.credit.decisions.deciding import Assessment, assess_all
 from core.credit.decisions.decision_text import unused_notes
 from core.credit.decisions.reasons import MOST_REASONS
 from core.credit.model.fields import FIELDS
 from core.credit.model.wording import nouns
 from core.credit.policy.thresholds import VERDICTS
-from core.credit.training.registry import Version
+from core.credit.training.registry import ModelVersion
 from core.datasets.loadable import Progress, no_progress
 from core.documents.tables.table import read_table
 from core.errors import InputError
@@ -34,8 +34,8 @@ _ROWS_AT_ONCE = 2000
 
 
 @dataclass
-class Scored:
-    """How a file went."""
+class BatchResult:
+    """The counts and notes from scoring one file."""
 
     verdicts: Counter[str] = field(default_factory=Counter)
     unscored: int = 0
@@ -54,13 +54,13 @@ class Scored:
 
 def score_file(
     credit: "Credit", path: Path, out: TextIO, context: Context, progress: Progress = no_progress
-) -> Scored:
+) -> BatchResult:
     """Write the file's rows to `out` as CSV with the added columns, and record the decisions."""
     table = read_table(path, column_for)
     header = table.header
-    layout = Layout(header, path.name, table.notes)
-    version, standing = credit.serving(progress)
-    scored = Scored(notes=[*_column_notes(header, layout, version)])
+    layout = ApplicationColumns(header, path.name, table.notes)
+    version, deployment = credit.serving(progress)
+    scored = BatchResult(notes=[*_column_notes(header, layout, version)])
     # The columns of an earlier scoring are replaced.
     kept = [at for at, name in enumerate(header) if name not in _rescored(header)]
     writer = csv.writer(out, lineterminator="\n")
@@ -73,7 +73,7 @@ def score_file(
         applications = [_read(cells, len(header), layout, version) for cells in chunk]
         if not scored.rows:
             scored.notes += _fraction_notes(applications)
-        outcomes = judge(
+        outcomes = assess_all(
             version, credit.policy, [each for each in applications if not each.obstacle]
         )
         credit.record(version, outcomes, context, "file")
@@ -88,7 +88,7 @@ def score_file(
     if blanks:
         counts = [f"{FIELDS[name].noun} in {counted(n, 'row')}" for name, n in blanks.items()]
         scored.notes.append(f"Blank, and scored without: {listed(counts)}.")
-    scored.notes += [*answers.warnings(version.card, standing), answers.source(version.card)]
+    scored.notes += [*answers.warnings(version.card, deployment), answers.source(version.card)]
     return scored
 
 
@@ -105,7 +105,9 @@ def _rescored(header: Sequence[str]) -> tuple[str, ...]:
     return ADDED_COLUMNS if ADDED_COLUMNS[0] in header else ()
 
 
-def _column_notes(header: Sequence[str], layout: Layout, version: Version) -> Iterator[str]:
+def _column_notes(
+    header: Sequence[str], layout: ApplicationColumns, version: ModelVersion
+) -> Iterator[str]:
     columns = layout.columns
     used = [name for name in columns if name in version.model.fields]
     yield f"Used: {nouns(used) or 'no column'}."
@@ -120,7 +122,9 @@ def _column_notes(header: Sequence[str], layout: Layout, version: Version) -> It
     yield from unused_notes([*(name for name in columns if name not in used), *others])
 
 
-def _read(cells: Sequence[str], width: int, layout: Layout, version: Version) -> Application:
+def _read(
+    cells: Sequence[str], width: int, layout: ApplicationColumns, version: ModelVersion
+) -> Application:
     if len(cells) > width:
         problem = (
             f"The row has {len(cells)} cells and the header has {width}, so its values may be in "
@@ -134,7 +138,7 @@ def _read(cells: Sequence[str], width: int, layout: Layout, version: Version) ->
 
 
 def _fraction_notes(applications: Sequence[Application]) -> Iterator[str]:
-    """A utilisation of 0.54 is possible, so no row is wrong, but a whole column of them is odd."""
+    """Warn of percent columns that seem to hold fractions, which no single row can show."""
     for name in ("int_rate", "dti", "revol_util"):
         values = [float(each.given[name]) for each in applications if name in each.given]
         if len(values) >= 3 and 0 < max(values) <= 2:

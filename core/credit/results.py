@@ -36,7 +36,7 @@ class Change(Value):
     after: str
 
 
-class Before(Value):
+class PreviousDecision(Value):
     """The application that a "what if" started from, scored by the same model and policy."""
 
     default_probability: float
@@ -62,13 +62,13 @@ class Decision(Value):
     problems: dict[str, str] = {}
     outside_training: tuple[str, ...] = ()
     better_than_chance: bool = True
-    """If the model is not, it refers every application."""
+    """False when validation could not tell the model from chance. It then refers everything."""
     remedies: tuple[Remedy, ...] = ()
     comparables: Comparables | None = None
     expected_loss: float | None = None
     loss_given_default: float | None = None
     most_useful_missing: str | None = None
-    before: Before | None = None
+    before: PreviousDecision | None = None
 
     @property
     def policy(self) -> Policy:

@@ -1,4 +1,4 @@
-"""Which model served when, every decision that one made, and what people made of those."""
+"""The tables of model deployments, decisions and people's reviews."""
 
 import sqlalchemy as sa
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.context import Context
-from core.credit.application.reader import Reader
-from core.credit.decisions.ledger import Record
+from core.credit.application.reader import ApplicationReader
+from core.credit.decisions.ledger import DecisionRecord
 from core.credit.model.fields import FIELD_NAMES, FIELDS, LETTER_GRADES, fold
 from core.credit.policy.thresholds import VERDICTS
 from core.errors import InputError
@@ -39,7 +39,7 @@ class Applications:
     def form(self, features: Mapping[str, Scalar]) -> ApplicationForm:
         """The form, filled in from an earlier application. It never waits for training."""
         version = self._backends.credit.ready()
-        application = (version.reader if version else Reader()).read(features)
+        application = (version.reader if version else ApplicationReader()).read(features)
         filled: dict[str, Scalar] = {
             application.corrections.get(key) or FIELD_NAMES.get(fold(key), key): features[key]
             for key in application.problems.keys() & features.keys()
@@ -55,14 +55,14 @@ class Applications:
 
     def form_errors(self, fields: Mapping[str, str]) -> dict[str, str]:
         """What is wrong with a submitted form, by field."""
-        application = Reader().read(fields)
+        application = ApplicationReader().read(fields)
         if application.problems or not application.question:
             return application.problems
         return {next(iter(fields), "loan_amnt"): "Give the amount and at least one more field."}
 
     def features(self, fields: Mapping[str, str]) -> dict[str, Scalar]:
         """A submitted form's values, for a PredictQuery."""
-        return Reader().read(fields).given
+        return ApplicationReader().read(fields).given
 
     def score_file(self, path: Path, name: str, context: Context, *, max_rows: int) -> ScoredFile:
         """`name` is the file's name as its sender knows it."""
@@ -77,13 +77,13 @@ class Applications:
         scored = score_file(self._backends.credit, path, out, context)
         return ScoredFile(out.getvalue(), scored.summary, scored.notes)
 
-    def decision(self, decision_id: str) -> Record:
+    def decision(self, decision_id: str) -> DecisionRecord:
         return self._backends.credit.ledger.get(decision_id)
 
-    def accept(self, decision_id: str, user: str) -> Record:
+    def accept(self, decision_id: str, user: str) -> DecisionRecord:
         return self._backends.credit.ledger.review(decision_id, user, None, "")
 
-    def override(self, decision_id: str, user: str, decision: str, reason: str) -> Record:
+    def override(self, decision_id: str, user: str, decision: str, reason: str) -> DecisionRecord:
         verdict = next(each for each in VERDICTS if each == decision)
         return self._backends.credit.ledger.review(decision_id, user, verdict, reason)
 

@@ -38,7 +38,7 @@ class DataLoader:
                 self._backends.holder(pack).index(progress)
         except UnavailableError as error:
             return (f"Stored, but not fully indexed. {error} Run `munshi index` to finish.",)
-        return self._backends.credit.follow_book(progress).lines if pack == "loans" else ()
+        return self._backends.credit.ensure_model(progress).lines if pack == "loans" else ()
 
     def ensure(self, pack: Pack, progress: Progress = no_progress) -> None:
         """Give an empty part something to answer from."""

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as data, never as formulas."""
+"""CSV export that escapes any cell a spreadsheet would run as a formula."""
 
 import csv
 import io

@@ -33,7 +33,7 @@ class ApplicationColumn:
     """What the heading's unit multiplies by: 12 for "Monthly income"."""
 
 
-class Layout:
+class ApplicationColumns:
     def __init__(self, header: Sequence[str], file_name: str, notes: Iterable[str] = ()) -> None:
         self.columns = _columns(header, file_name)
         money = [header[c.at] for name, c in self.columns.items() if FIELDS[name].unit == "money"]

@@ -1,4 +1,4 @@
-"""From fields as somebody typed them to values that a model can score, or to what is wrong."""
+"""Parses and validates an application's fields as somebody typed them."""
 
 import re
 import unicodedata
@@ -50,10 +50,10 @@ class Application:
         return " ".join(self.problems.values()) or None
 
 
-class Reader:
+class ApplicationReader:
     """Reads applications for a model, whose book decides what a grade or a purpose can be.
 
-    Without a model it finds what would be wrong for any.
+    Without a model it makes only the checks that hold for every book.
     """
 
     def __init__(self, model: "DefaultModel | None" = None, currency: str | None = None) -> None:

@@ -11,7 +11,7 @@ from core.credit.model.wording import described
 from core.credit.policy.thresholds import Policy
 from core.credit.results import Decision
 from core.credit.training import card_text
-from core.credit.training.registry import Standing
+from core.credit.training.registry import Deployment
 from core.query import ModelQuery, PredictQuery
 from core.text.prose import aligned
 
@@ -22,13 +22,13 @@ _ORIGINS = {
 }
 
 
-def no_model(query: PredictQuery | ModelQuery, standing: Standing, policy: Policy) -> Answer:
+def no_model(query: PredictQuery | ModelQuery, deployment: Deployment, policy: Policy) -> Answer:
     lines = Decision(threshold=policy.approve_below, decline_threshold=policy.decline_from)
     return Answer(
         query=query,
         status="unsupported",
         read_as=_TITLES[query.view] if isinstance(query, ModelQuery) else "Credit decision",
-        summary=standing.account,
+        summary=deployment.explanation,
         data=lines if isinstance(query, PredictQuery) else None,
     )
 
@@ -38,7 +38,7 @@ def decided(
     application: Application,
     decision: Decision,
     card: ModelCard,
-    standing: Standing,
+    deployment: Deployment,
 ) -> Answer:
     words = described(application.given, decision.currency)
     answer = Answer(
@@ -47,7 +47,7 @@ def decided(
         read_as=" · ".join(["Credit decision", *words]),
         summary=application.obstacle or decision_text.headline(decision),
         data=decision,
-        notes=(*decision_text.unused_notes(decision.unused), *warnings(card, standing)),
+        notes=(*decision_text.unused_notes(decision.unused), *warnings(card, deployment)),
         source=source(card),
     )
     if application.obstacle:
@@ -59,8 +59,8 @@ def decided(
     )
 
 
-def model_card(query: ModelQuery, card: ModelCard, standing: Standing) -> Answer:
-    notes = (*card.cautions, *warnings(card, standing), card_text.LIMITS)
+def model_card(query: ModelQuery, card: ModelCard, deployment: Deployment) -> Answer:
+    notes = (*card.cautions, *warnings(card, deployment), card_text.LIMITS)
     return Answer(
         query=query,
         read_as=f"{_TITLES['card']} · {card.version}",
@@ -98,10 +98,10 @@ def source(card: ModelCard) -> str:
     return f"Model {card.version}, trained on {loans}{currency}."
 
 
-def warnings(card: ModelCard, standing: Standing) -> Iterator[str]:
-    """What must be said wherever this model's figures are."""
-    if card.book.name != standing.book:
-        yield f"This model is of an earlier book, not the one now loaded. {standing.account}"
+def warnings(card: ModelCard, deployment: Deployment) -> Iterator[str]:
+    """The warnings to show with any of this model's figures."""
+    if card.book.name != deployment.book:
+        yield f"This model is of an earlier book, not the one now loaded. {deployment.explanation}"
     if not card.validation.better_than_chance:
         yield card.cautions[0]
 

@@ -9,8 +9,8 @@ from core.credit.decisions.reasons import factors, remedies
 from core.credit.model.fields import FIELDS
 from core.credit.model.wording import shown
 from core.credit.policy.thresholds import Policy, Verdict
-from core.credit.results import Before, Change, Decision, Factor
-from core.credit.training.registry import Version
+from core.credit.results import Change, Decision, Factor, PreviousDecision
+from core.credit.training.registry import ModelVersion
 
 _NO_BETTER_THAN_CHANCE = "The model did no better than chance in validation"
 
@@ -34,10 +34,10 @@ class Assessment:
         return DecisionEntry(self.application.given, self.probability, self.verdict, self.reasons)
 
 
-def judge(
-    version: Version, policy: Policy, applications: Sequence[Application]
+def assess_all(
+    version: ModelVersion, policy: Policy, applications: Sequence[Application]
 ) -> list[Assessment]:
-    """The one path from valid applications to verdicts, for a question, a file or a replay."""
+    """Score valid applications and apply the policy. Questions, files and replays all use it."""
     scores = version.model.score([each.values for each in applications])
     informed = version.card.validation.better_than_chance
     outcomes = []
@@ -50,7 +50,7 @@ def judge(
     return outcomes
 
 
-def unscored(version: Version, policy: Policy, application: Application) -> Decision:
+def unscored(version: ModelVersion, policy: Policy, application: Application) -> Decision:
     return Decision(
         threshold=policy.approve_below,
         decline_threshold=policy.decline_from,
@@ -63,7 +63,7 @@ def unscored(version: Version, policy: Policy, application: Application) -> Deci
     )
 
 
-def in_full(version: Version, policy: Policy, outcome: Assessment) -> Decision:
+def full_decision(version: ModelVersion, policy: Policy, outcome: Assessment) -> Decision:
     application, card = outcome.application, version.card
     values, currency = application.values, card.book.currency
     severities = card.loss_given_default
@@ -85,15 +85,17 @@ def in_full(version: Version, policy: Policy, outcome: Assessment) -> Decision:
         factors=outcome.factors,
         remedies=() if approved else remedies(version.model, application, policy, currency),
         expected_loss=round(at_risk * severity, 2) if at_risk and severity is not None else None,
-        most_useful_missing=version.model.most_telling(values),
+        most_useful_missing=version.model.most_informative(values),
     )
 
 
-def compare(version: Version, policy: Policy, was: Application, now: Application) -> Before | None:
+def compare(
+    version: ModelVersion, policy: Policy, was: Application, now: Application
+) -> PreviousDecision | None:
     """None if the earlier application could not be scored, or nothing changed."""
     if was.obstacle or was.given == now.given:
         return None
-    (earlier,) = judge(version, policy, [was])
+    (earlier,) = assess_all(version, policy, [was])
 
     def words(application: Application, name: str) -> str:
         if name not in application.given:
@@ -105,6 +107,6 @@ def compare(version: Version, policy: Policy, was: Application, now: Application
         for name, field in FIELDS.items()
         if was.given.get(name) != now.given.get(name)
     )
-    return Before(
+    return PreviousDecision(
         default_probability=earlier.probability, decision=earlier.verdict, changes=changes
     )

@@ -1,4 +1,4 @@
-"""The record of decisions, and of what people made of them."""
+"""The record of the model's decisions, and of people's acceptances and overrides."""
 
 import json
 import secrets
@@ -42,7 +42,7 @@ class Review:
 
 
 @dataclass(frozen=True)
-class Record(DecisionEntry):
+class DecisionRecord(DecisionEntry):
     id: str
     at: datetime
     user: str
@@ -51,7 +51,7 @@ class Record(DecisionEntry):
     model: str
     policy: Policy
     reviews: tuple[Review, ...]
-    """Oldest first. The last one stands."""
+    """Oldest first. The last one is the final decision."""
 
 
 class Ledger:
@@ -93,13 +93,13 @@ class Ledger:
                 connection.execute(decisions.insert(), rows)
         return ids
 
-    def get(self, decision_id: str) -> Record:
+    def get(self, decision_id: str) -> DecisionRecord:
         found = self._select(sa.select(decisions).where(decisions.c.id == decision_id))
         if not found:
             raise InputError("That decision is not on record. It may have expired or been erased.")
         return found[0]
 
-    def pages(self, since: datetime | None = None) -> Iterator[list[Record]]:
+    def pages(self, since: datetime | None = None) -> Iterator[list[DecisionRecord]]:
         """All records, oldest first, a few hundred at a time."""
         query = sa.select(decisions).order_by(decisions.c.id).limit(_PAGE)
         query = query.where(decisions.c.at >= since) if since else query
@@ -108,12 +108,12 @@ class Ledger:
             yield page
             last = page[-1].id
 
-    def latest_of(self, user: str, limit: int) -> list[Record]:
+    def latest_of(self, user: str, limit: int) -> list[DecisionRecord]:
         mine = sa.select(decisions).where(decisions.c.user_id == user, decisions.c.kind != "file")
         return self._select(mine.order_by(decisions.c.id.desc()).limit(limit))
 
     def applications(self, since: datetime, limit: int) -> list[dict[str, Scalar]]:
-        """The latest applications. Asking again, or asking "what if", makes no new one."""
+        """The latest distinct applications. Repeats and what-ifs are not counted."""
         query = (
             sa.select(decisions.c.kind, decisions.c.inputs)
             .where(decisions.c.at >= since, decisions.c.kind != "what_if")
@@ -127,7 +127,9 @@ class Ledger:
             json.loads(each) for each in (*typed, *(r.inputs for r in rows if r.kind == "file"))
         ]
 
-    def review(self, decision_id: str, user: str, decision: Verdict | None, reason: str) -> Record:
+    def review(
+        self, decision_id: str, user: str, decision: Verdict | None, reason: str
+    ) -> DecisionRecord:
         """Record a person's decision. None accepts the recommendation; any other needs a reason."""
         record, reason = self.get(decision_id), reason.strip().replace("\0", "")
         if decision and not reason:
@@ -154,14 +156,14 @@ class Ledger:
             return connection.execute(decisions.delete().where(decisions.c.at < before)).rowcount
 
     def erase_user(self, user: str) -> int:
-        """Their decisions go. Their reviews of other people's stay, without their name or words."""
+        """Delete a user's decisions, and remove their name and reason from their reviews."""
         theirs = decision_reviews.update().where(decision_reviews.c.user_id == user)
         with self._db.write() as connection:
             gone = connection.execute(decisions.delete().where(decisions.c.user_id == user))
             blanked = connection.execute(theirs.values(user_id=ERASED, reason=""))
             return gone.rowcount + blanked.rowcount
 
-    def _select(self, query: "sa.Select[Any]") -> list[Record]:
+    def _select(self, query: "sa.Select[Any]") -> list[DecisionRecord]:
         with self._db.read() as connection:
             rows = connection.execute(query).all()
             reviews: dict[str, list[Review]] = {row.id: [] for row in rows}
@@ -170,7 +172,7 @@ class Ledger:
                 review = Review(each.at, each.user_id, each.decision, each.reason)
                 reviews[each.decision_id].append(review)
         return [
-            Record(
+            DecisionRecord(
                 id=row.id,
                 at=row.at,
                 user=row.user_id,

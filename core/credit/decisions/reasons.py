@@ -88,7 +88,7 @@ def _other_terms(model: DefaultModel, values: Values) -> Iterator[int]:
 def _largest_amount(
     model: DefaultModel, values: Values, policy: Policy
 ) -> tuple[int, float] | None:
-    """Risk never falls as the amount grows, so the search can close in on the line."""
+    """Risk never falls as the amount grows, so the search can narrow in on the cut-off."""
     if "loan_amnt" not in values:
         return None
     known, asked = model.inputs["loan_amnt"], float(values["loan_amnt"])

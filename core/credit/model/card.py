@@ -1,4 +1,4 @@
-"""What is known about a trained model, and about the applications that it has seen since."""
+"""The model card and the drift report, as data."""
 
 from core.datasets.loadable import Origin
 from core.value import Value
@@ -49,7 +49,7 @@ class CutOff(Value):
 
 
 class Validation(Value):
-    """How a twin of the model, fitted to part of the book, did on the rest."""
+    """How the validation model, fitted to part of the book, did on the rest."""
 
     trained: LoanPeriod
     tested: LoanPeriod

@@ -60,7 +60,7 @@ class DefaultModel:
     def score_table(self, table: Table) -> Scores:
         return self._score(table, len(next(iter(table.values()))))
 
-    def most_telling(self, given: Values) -> str | None:
+    def most_informative(self, given: Values) -> str | None:
         """The missing field that would add most to what the given ones say."""
 
         def information(*added: str) -> float:

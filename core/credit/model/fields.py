@@ -1,4 +1,4 @@
-"""The allow-list: what is known when somebody applies. No other column can reach the model."""
+"""The allow-list of fields known at application. No other column can reach the model."""
 
 import math
 import re

@@ -36,7 +36,7 @@ def month_name(month: float) -> str:
 
 
 def percent(probability: float, policy: Policy | None = None) -> str:
-    """With more decimals where rounding would put it on the wrong side of the policy's line."""
+    """With more decimals where rounding would put it on the wrong side of the policy's cut-off."""
     decimals = 1
     while policy and decimals < 4:
         if policy.verdict(round(probability, decimals + 2)) == policy.verdict(probability):

@@ -1,4 +1,4 @@
-"""Where the lines are drawn between approve, refer and decline."""
+"""The probability cut-offs for approve, refer and decline."""
 
 from typing import Literal, Self
 

@@ -1,4 +1,4 @@
-"""The training loans counted in bands: the ground for comparable loans and for drift."""
+"""The training loans counted in bands, for finding comparable loans and measuring drift."""
 
 import json
 from bisect import bisect_right
@@ -66,7 +66,7 @@ class Bands(Value):
         return f"{names[band - 1]} to under {names[band]}"
 
 
-class Reference:
+class TrainingBands:
     """Holds counts by combination of bands, and no loan's own figures."""
 
     def __init__(self, bands: Sequence[Bands], cells: dict[str, NDArray[Any]]) -> None:

@@ -29,7 +29,7 @@ def facts(card: ModelCard) -> list[tuple[str, str]]:
     trained, validation = card.trained, card.validation
     return [
         ("Data", f"{trained}; {trained.defaults / trained.loans:.1%} defaulted"),
-        ("Validation", f"A twin fitted to {validation.trained}, tested on {validation.tested}"),
+        ("Validation", f"A model fitted to {validation.trained}, tested on {validation.tested}"),
     ]
 
 

@@ -1,8 +1,9 @@
 """Whether a newly trained model should take over from the one that is serving.
 
 A served model is fitted to its whole book, so it cannot be tested on that book. Each version
-therefore keeps its validation twin, the loans that the twin was tested on, and fingerprints of the
-loans that each saw. Two versions are compared only on loans that neither contender was fitted to.
+therefore keeps a holdout: its validation model, the loans that this was tested on, and fingerprints
+of the loans that each model was fitted to. Champion and challenger are compared only on loans that
+neither was fitted to.
 """
 
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from core.credit.model.card import TrainingSource
 from core.credit.model.default_model import DefaultModel
 from core.credit.model.inputs import Flags, Floats, Table, present, rows_of
-from core.credit.training.registry import Version
+from core.credit.training.registry import ModelVersion
 
 _FEWEST_TO_COMPARE = 100
 _STANDARD_ERRORS = 2
@@ -26,29 +27,31 @@ _ARRAYS = ("defaulted", "tested", "twin_saw", "model_saw")
 
 
 @dataclass(frozen=True)
-class Trial:
-    twin: DefaultModel
+class Holdout:
+    validation_model: DefaultModel
     fields: Table
     defaulted: Flags
     tested: NDArray[np.uint64]
     twin_saw: NDArray[np.uint64]
+    """Fingerprints of the validation model's training loans. It is stored under this name."""
     model_saw: NDArray[np.uint64]
+    """The same for the served model."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with np.load(folder / "trial.npz") as stored:
             arrays = dict(stored)
         named = {name: arrays.pop(name) for name in _ARRAYS}
-        return cls(twin=DefaultModel.load(folder / "twin"), fields=arrays, **named)
+        return cls(validation_model=DefaultModel.load(folder / "twin"), fields=arrays, **named)
 
     def save(self, folder: Path) -> None:
-        self.twin.save(folder / "twin")
+        self.validation_model.save(folder / "twin")
         arrays = {n: c.astype(str) if c.dtype == object else c for n, c in self.fields.items()}
         arrays |= {name: getattr(self, name) for name in _ARRAYS}
         np.savez_compressed(folder / "trial.npz", allow_pickle=False, **arrays)
 
 
-def unsuited(old: TrainingSource, new: TrainingSource) -> str | None:
+def incompatibility(old: TrainingSource, new: TrainingSource) -> str | None:
     """Why a model of the old book could not serve the new one, however well it had validated."""
     if old.origin == "sample":
         return "was trained on the built-in sample"
@@ -59,12 +62,12 @@ def unsuited(old: TrainingSource, new: TrainingSource) -> str | None:
     return None
 
 
-def challenge(old: Version, new: Version) -> tuple[bool, str]:
+def challenge(old: ModelVersion, new: ModelVersion) -> tuple[bool, str]:
     """Whether the new version takes over, and why."""
     name = old.card.version
-    if why := unsuited(old.card.book, new.card.book):
+    if why := incompatibility(old.card.book, new.card.book):
         return True, f"{name} {why}"
-    theirs, ours = Trial.load(old.folder), Trial.load(new.folder)
+    theirs, ours = Holdout.load(old.folder), Holdout.load(new.folder)
     if _covered(old.model, ours.fields) < _MOSTLY_COVERED:
         return True, f"much of this book is outside the training data of {name}"
     if old.card.validation.better_than_chance and not new.card.validation.better_than_chance:
@@ -72,15 +75,17 @@ def challenge(old: Version, new: Version) -> tuple[bool, str]:
     if new.card.validation.better_than_chance and not old.card.validation.better_than_chance:
         return True, f"validation could not tell {name} from chance"
     contests = (
-        (ours, ~np.isin(ours.tested, theirs.twin_saw), ours.twin),
+        (ours, ~np.isin(ours.tested, theirs.twin_saw), ours.validation_model),
         (theirs, ~np.isin(theirs.tested, ours.model_saw), new.model),
-        (theirs, ~np.isin(theirs.tested, ours.twin_saw), ours.twin),
+        (theirs, ~np.isin(theirs.tested, ours.twin_saw), ours.validation_model),
     )
-    for trial, unseen, challenger in contests:
+    for holdout, unseen, challenger in contests:
         if unseen.sum() < max(_FEWEST_TO_COMPARE, len(unseen) / 5):
             continue
-        fields, defaulted = rows_of(trial.fields, unseen), trial.defaulted[unseen]
-        before, after = (_losses(each, fields, defaulted) for each in (theirs.twin, challenger))
+        fields, defaulted = rows_of(holdout.fields, unseen), holdout.defaulted[unseen]
+        before, after = (
+            _losses(each, fields, defaulted) for each in (theirs.validation_model, challenger)
+        )
         noise = _STANDARD_ERRORS * (after - before).std() / np.sqrt(len(after))
         worse = bool((after - before).mean() > max(noise, _LEAST_DIFFERENCE))
         return not worse, (

@@ -7,7 +7,7 @@ import numpy as np
 from core.credit.model.card import Drift, Shift
 from core.credit.model.default_model import Values
 from core.credit.model.fields import FIELDS
-from core.credit.training.bands import Bands, Reference
+from core.credit.training.bands import Bands, TrainingBands
 from core.query import Scalar
 from core.text.prose import listed
 
@@ -15,11 +15,11 @@ RECENT_DAYS = 90
 MOST_APPLICATIONS = 20_000
 _FEWEST = 50
 _LEVELS = ((0.25, "shifted"), (0.10, "watch"))
-"""The customary lines."""
+"""The customary PSI thresholds."""
 
 
 def measure_drift(
-    reference: Reference, applications: Sequence[Values], currency: str | None
+    reference: TrainingBands, applications: Sequence[Values], currency: str | None
 ) -> Drift:
     shifts = []
     for name, bands in reference.bands.items():

@@ -12,7 +12,7 @@ from core.credit.model.fields import FIELDS, LETTER_GRADES, LOAN_TO_INCOME, Fiel
 from core.credit.model.inputs import Encoding, Floats, Input, loan_to_income, present
 from core.credit.model.scorecard import Scorecard
 from core.credit.model.trees import BoostedTrees
-from core.credit.training.history import History
+from core.credit.training.history import TrainingLoans
 from core.errors import InputError
 
 MOST_LOANS = 150_000
@@ -48,7 +48,7 @@ class UntrainableError(InputError):
     """The book cannot support a model, and the message says what it lacks."""
 
 
-def fit(loans: History) -> DefaultModel:
+def fit(loans: TrainingLoans) -> DefaultModel:
     inputs = _describe(loans)
     loans = loans.sample(MOST_LOANS)
     encoding = Encoding(inputs)
@@ -114,7 +114,7 @@ def _recency(month: Floats) -> Floats:
         half_life *= 1.5
 
 
-def _describe(loans: History) -> list[Input]:
+def _describe(loans: TrainingLoans) -> list[Input]:
     columns = dict(loans.fields)
     if "loan_amnt" in columns and "annual_inc" in columns:
         columns[LOAN_TO_INCOME.name] = loan_to_income(columns["loan_amnt"], columns["annual_inc"])

@@ -25,7 +25,7 @@ _IDENTIFYING = ("loan_amnt", "annual_inc", "dti", "term")
 
 
 @dataclass(frozen=True)
-class History:
+class TrainingLoans:
     fields: Table
     """Only columns on the allow-list. The model is fitted on these alone."""
     defaulted: Flags
@@ -83,7 +83,7 @@ class History:
         return self.where(np.random.default_rng(0).permutation(len(self)) < most)
 
     def fingerprints(self) -> NDArray[np.uint64]:
-        """The same for a loan in any export of it. Books carry no ids that can be relied on."""
+        """A hash for each loan that is the same in any export, since books lack reliable ids."""
         columns = {name: self.fields[name].round(1) for name in _IDENTIFYING if name in self.fields}
         described = pd.DataFrame(columns | {"month": self.month})
         return np.asarray(pd.util.hash_pandas_object(described, index=False), dtype=np.uint64)

@@ -19,9 +19,9 @@ from core.storage.home import Home
 from core.storage.schema import now
 
 if TYPE_CHECKING:
-    from core.credit.application.reader import Reader
+    from core.credit.application.reader import ApplicationReader
     from core.credit.model.default_model import DefaultModel
-    from core.credit.training.bands import Reference
+    from core.credit.training.bands import TrainingBands
 
 MODELS = GenerationKind("model", format=1, keep=None)
 _LATEST = sa.select(model_events).order_by(model_events.c.id.desc()).limit(1)
@@ -30,41 +30,47 @@ DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A choice of model for a book."""
+class Deployment:
+    """Which model serves a book, and why."""
 
     book: str
     generation: str | None
     """None when the book cannot support a model."""
-    account: str
-    """Why, in a sentence."""
+    explanation: str
 
 
 @dataclass(frozen=True)
-class Version:
+class ModelVersion:
     generation: str
     folder: Path
     card: ModelCard
     model: "DefaultModel"
-    reader: "Reader"
-    reference: "Reference"
+    reader: "ApplicationReader"
+    reference: "TrainingBands"
 
 
-class Registry:
+class ModelRegistry:
     def __init__(self, home: Home) -> None:
         self._home = home
         self.open = lru_cache(maxsize=4)(self._open)
 
-    def standing(self, book: str | None = None) -> Standing | None:
-        """The latest choice for that book, or for any."""
+    def deployment(self, book: str | None = None) -> Deployment | None:
+        """The latest deployment for that book, or for any book."""
         with self._home.db.read() as connection:
             row = connection.execute(_LATEST_FOR if book else _LATEST, {"book": book}).first()
-        return Standing(row.book, row.generation, row.account) if row else None
+        return Deployment(row.book, row.generation, row.account) if row else None
 
-    def record(self, standing: Standing) -> Standing:
+    def record(self, deployment: Deployment) -> Deployment:
         with self._home.db.write() as connection:
-            connection.execute(model_events.insert().values(at=now(), **vars(standing)))
-        return standing
+            connection.execute(
+                model_events.insert().values(
+                    at=now(),
+                    book=deployment.book,
+                    generation=deployment.generation,
+                    account=deployment.explanation,
+                )
+            )
+        return deployment
 
     def cards(self) -> dict[str, ModelCard]:
         """By generation, oldest first."""
@@ -91,21 +97,21 @@ class Registry:
         with self._home.db.read() as connection:
             return set(connection.scalars(sa.select(model_events.c.generation).distinct())) - {None}
 
-    def _open(self, generation: str) -> Version:
-        from core.credit.application.reader import Reader
+    def _open(self, generation: str) -> ModelVersion:
+        from core.credit.application.reader import ApplicationReader
         from core.credit.model.default_model import DefaultModel
-        from core.credit.training.bands import Reference
+        from core.credit.training.bands import TrainingBands
 
         stored = self._home.generations.get(MODELS, generation)
         card = ModelCard.model_validate(stored.meta)
         try:
             model, reference = (
                 DefaultModel.load(stored.path / "served"),
-                Reference.load(stored.path),
+                TrainingBands.load(stored.path),
             )
         except DAMAGE as error:
             raise UnavailableError(
                 f"Model {card.version} is damaged. Run `munshi model train`, or restore a backup."
             ) from error
-        reader = Reader(model, card.book.currency)
-        return Version(generation, stored.path, card, model, reader, reference)
+        reader = ApplicationReader(model, card.book.currency)
+        return ModelVersion(generation, stored.path, card, model, reader, reference)

@@ -1,4 +1,4 @@
-"""From a book to a stored version: validate a twin on the latest loans, then fit to them all."""
+"""Trains a model version: validates on the latest loans, then refits to the whole book."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -9,10 +9,10 @@ from core.credit.model.card import ModelCard, TrainingSource, Validation
 from core.credit.model.default_model import DefaultModel
 from core.credit.model.fields import FIELDS
 from core.credit.model.wording import nouns
-from core.credit.training.bands import Reference
-from core.credit.training.challenger import Trial
+from core.credit.training.bands import TrainingBands
+from core.credit.training.challenger import Holdout
 from core.credit.training.fitting import UntrainableError, fit
-from core.credit.training.history import History
+from core.credit.training.history import TrainingLoans
 from core.credit.training.validation import better_than_chance, hold_out, span, validate
 from core.datasets.loadable import Progress
 from core.storage.generations import Generation
@@ -38,9 +38,9 @@ def provenance(book: "Book") -> TrainingSource:
 
 
 def train(book: "Book", version: str, draft: Generation, progress: Progress) -> None:
-    """Fill a generation. Raises UntrainableError."""
+    """Write the version's files into a draft generation. Raises UntrainableError."""
     progress(_TASK, 0, 3)
-    finished = History.of(book)
+    finished = TrainingLoans.of(book)
     if not _is_enough(finished):
         raise UntrainableError(
             f"A model needs {FEWEST_LOANS} finished loans, with {FEWEST_OF_EACH_OUTCOME} defaults "
@@ -52,15 +52,15 @@ def train(book: "Book", version: str, draft: Generation, progress: Progress) -> 
     loans = mature if _is_enough(mature) else finished
     held_out, later = hold_out(loans)
     earlier, tested = loans.where(~held_out), loans.where(held_out).sample(_MOST_TESTED)
-    twin = fit(earlier)
+    validation_model = fit(earlier)
     progress(_TASK, 1, 3)
-    validation = validate(twin, earlier, tested, later=later)
+    validation = validate(validation_model, earlier, tested, later=later)
     progress(_TASK, 2, 3)
     model = fit(loans)
     model.save(draft.path / "served")
-    Reference.count(model, loans.fields, loans.defaulted).save(draft.path)
-    Trial(
-        twin=twin,
+    TrainingBands.count(model, loans.fields, loans.defaulted).save(draft.path)
+    Holdout(
+        validation_model=validation_model,
         fields=tested.fields,
         defaulted=tested.defaulted,
         tested=tested.fingerprints(),
@@ -82,19 +82,19 @@ def train(book: "Book", version: str, draft: Generation, progress: Progress) -> 
     progress(_TASK, 3, 3)
 
 
-def _is_enough(loans: History) -> bool:
+def _is_enough(loans: TrainingLoans) -> bool:
     rarer = min(loans.defaulted.sum(), (~loans.defaulted).sum())
     return bool(len(loans) >= FEWEST_LOANS and rarer >= FEWEST_OF_EACH_OUTCOME)
 
 
-def _drivers(model: DefaultModel, loans: History) -> dict[str, float]:
+def _drivers(model: DefaultModel, loans: TrainingLoans) -> dict[str, float]:
     sizes = np.abs(model.score_table(loans.fields).effects).mean(axis=0)
     shares = sizes / (sizes.sum() or 1)
     inputs = model.encoding.inputs
     return {inputs[at].field.label: round(float(shares[at]), 4) for at in np.argsort(-shares)}
 
 
-def _loss_given_default(loans: History) -> dict[str, float]:
+def _loss_given_default(loans: TrainingLoans) -> dict[str, float]:
     defaults = loans.defaulted & ~np.isnan(loans.lost) & (loans.lent > 0)
     groups = {"all": defaults}
     if "term" in loans.fields:
@@ -107,7 +107,7 @@ def _loss_given_default(loans: History) -> dict[str, float]:
     }
 
 
-def _contrary_fields(loans: History) -> Iterator[str]:
+def _contrary_fields(loans: TrainingLoans) -> Iterator[str]:
     for name, column in loans.fields.items():
         field = FIELDS[name]
         if field.unit == "choice" or not field.direction:
@@ -117,7 +117,9 @@ def _contrary_fields(loans: History) -> Iterator[str]:
             yield name
 
 
-def _cautions(finished: History, loans: History, validation: Validation) -> Iterator[str]:
+def _cautions(
+    finished: TrainingLoans, loans: TrainingLoans, validation: Validation
+) -> Iterator[str]:
     if not validation.better_than_chance:
         yield "Validation could not tell this model from chance. It refers every application."
         if contrary := list(_contrary_fields(loans)):

@@ -14,7 +14,7 @@ from core.credit.model.fields import FIELDS
 from core.credit.model.inputs import Flags, Floats
 from core.credit.model.wording import month_name
 from core.credit.training.fitting import MOST_LOANS
-from core.credit.training.history import History
+from core.credit.training.history import TrainingLoans
 from core.text.prose import listed
 
 FIVE_FIELDS = ("loan_amnt", "int_rate", "annual_inc", "dti", "grade")
@@ -32,7 +32,7 @@ _TUNED = {
 }
 
 
-def hold_out(loans: History) -> tuple[Flags, bool]:
+def hold_out(loans: TrainingLoans) -> tuple[Flags, bool]:
     """Which loans to test on, and whether they are the latest months rather than a random draw."""
     months, counts = np.unique(loans.month[~np.isnan(loans.month)], return_counts=True)
     if len(months) > 1:
@@ -48,7 +48,9 @@ def hold_out(loans: History) -> tuple[Flags, bool]:
     return drawn, False
 
 
-def validate(model: DefaultModel, trained: History, tested: History, *, later: bool) -> Validation:
+def validate(
+    model: DefaultModel, trained: TrainingLoans, tested: TrainingLoans, *, later: bool
+) -> Validation:
     probability = model.score_table(tested.fields).probability
     results = [_result("This model, all fields", tested.defaulted, probability)]
     few = [name for name in FIVE_FIELDS if name in model.fields]
@@ -75,7 +77,7 @@ def better_than_chance(defaulted: Flags, risk: Floats) -> bool:
     return bool(roc_auc_score(defaulted, risk) > 0.5 + _ONE_PERCENT_TAIL * chance_error)
 
 
-def subset_result(model: DefaultModel, tested: History, names: Sequence[str]) -> Result:
+def subset_result(model: DefaultModel, tested: TrainingLoans, names: Sequence[str]) -> Result:
     implied = ["grade"] if "sub_grade" in names and "grade" in model.fields else []
     given = {name: tested.fields[name] for name in (*names, *implied)}
     probability = model.score_table(given).probability
@@ -83,7 +85,7 @@ def subset_result(model: DefaultModel, tested: History, names: Sequence[str]) ->
     return _result(f"This model, {short} only", tested.defaulted, probability)
 
 
-def span(loans: History) -> LoanPeriod:
+def span(loans: TrainingLoans) -> LoanPeriod:
     dated = loans.month[~np.isnan(loans.month)]
     months = (month_name(dated.min()), month_name(dated.max())) if len(dated) else None
     return LoanPeriod(loans=len(loans), defaults=int(loans.defaulted.sum()), months=months)
@@ -104,7 +106,9 @@ def _result(name: str, defaulted: Flags, probability: Floats) -> Result:
     return Result(name=name, auc=roc_auc_score(defaulted, probability), calibration_gap=float(gap))
 
 
-def _baselines(model: DefaultModel, trained: History, tested: History) -> Iterator[Result]:
+def _baselines(
+    model: DefaultModel, trained: TrainingLoans, tested: TrainingLoans
+) -> Iterator[Result]:
     """Each gets the same inputs as the model, with logarithms of money and the amount ratio."""
     encoding = model.encoding
     train = encoding.numbers(trained.fields, len(trained))
@@ -132,7 +136,7 @@ def _baselines(model: DefaultModel, trained: History, tested: History) -> Iterat
     yield _result("Logistic regression", tested.defaulted, regression.predict_proba(test)[:, 1])
 
 
-def _cut_offs(tested: History, probability: Floats) -> Iterator[CutOff]:
+def _cut_offs(tested: TrainingLoans, probability: Floats) -> Iterator[CutOff]:
     gain = tested.repaid - tested.lent
     for below in (*_CUT_OFFS, None):
         approved = probability < (below or np.inf)

@@ -21,7 +21,7 @@ class Lender:
     def load(self, frame, origin="own", currency="USD"):
         """Returns what the person who loaded it is told about the model."""
         self.loans.replace(frame, Provenance(origin=origin, title="Test", currency=currency))
-        return " ".join(self.credit.follow_book().lines)
+        return " ".join(self.credit.ensure_model().lines)
 
     def ask(self, before=None, **features):
         return self.credit.answer(PredictQuery(features=features, before=before), Context())

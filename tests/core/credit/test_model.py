@@ -11,14 +11,14 @@ from core.credit.model.fields import FIELDS
 from core.credit.model.scorecard import signed_minimum
 from core.credit.model.trees import BoostedTrees
 from core.credit.training.fitting import fit
-from core.credit.training.history import History
+from core.credit.training.history import TrainingLoans
 from core.credit.training.validation import FIVE_FIELDS, hold_out, span, subset_result
 from tests.core.credit.lender import made_up_loans
 
 
 def history(frame):
     defaulted = frame["loan_status"].str.contains("Charged Off")
-    return History.from_frame(frame.assign(finished=True, defaulted=defaulted))
+    return TrainingLoans.from_frame(frame.assign(finished=True, defaulted=defaulted))
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 
 from blocks.render import render
 from core.credit.training import card_text
-from core.credit.training.challenger import Trial
+from core.credit.training.challenger import Holdout
 from core.errors import InputError, UnavailableError
 from tests.core.credit.lender import Lender, made_up_loans
 from tests.support.block_rules import faults, text_of
@@ -49,8 +49,8 @@ def test_the_card_says_so_when_no_cut_off_pays(trained):
 
 def test_the_twin_never_saw_its_test_loans_and_nothing_is_pickled(trained):
     folder = trained.version.folder
-    trial = Trial.load(folder)
-    assert not np.isin(trial.tested, trial.twin_saw).any()
+    holdout = Holdout.load(folder)
+    assert not np.isin(holdout.tested, holdout.twin_saw).any()
     assert {path.suffix for path in folder.rglob("*.*")} == {".json", ".npz"}
 
 
@@ -60,15 +60,15 @@ def test_a_new_book_retrains_and_a_rollback_holds(established):
     assert established.ask(**LOAN).data.model == "v2"
     record = established.credit.ledger.get(first.id)
     assert next(established.credit.replay([record]))[1].probability == first.default_probability
-    Lender(established.home).credit.keeper.roll_back()
-    established.credit.follow_book()
+    Lender(established.home).credit.lifecycle.roll_back()
+    established.credit.ensure_model()
     again = established.ask(**LOAN)
     assert (again.data.model, again.data.default_probability) == ("v1", first.default_probability)
     assert "earlier book" in again.notes[0]
     with pytest.raises(InputError, match="no earlier model"):
-        established.credit.keeper.roll_back()
+        established.credit.lifecycle.roll_back()
     with pytest.raises(InputError, match="Stored: v1, v2"):
-        established.credit.keeper.roll_back("v9")
+        established.credit.lifecycle.roll_back("v9")
 
 
 def test_a_worse_model_does_not_take_over_unasked(established):
@@ -81,7 +81,7 @@ def test_a_worse_model_does_not_take_over_unasked(established):
     answer = established.ask(**LOAN)
     assert answer.data.model == "v1"
     assert "earlier book" in answer.notes[0]
-    established.credit.keeper.train(force=True)
+    established.credit.lifecycle.train(force=True)
     assert established.ask(**LOAN).data.model == "v3"
 
 
@@ -120,7 +120,7 @@ def test_a_small_book_is_never_scored_by_a_model_of_the_sample(lender):
     assert lender.credit.examples() == ()
     assert lender.credit.drift().worst_psi is None
     with pytest.raises(InputError, match="model of the sample"):
-        lender.credit.keeper.roll_back("v1")
+        lender.credit.lifecycle.roll_back("v1")
 
 
 def test_a_lenders_own_model_outlasts_a_small_book_and_says_so(established):
@@ -162,5 +162,5 @@ def test_a_damaged_model_is_reported_and_can_be_replaced(established):
     restarted = Lender(established.home)
     with pytest.raises(UnavailableError, match="munshi model train"):
         restarted.ask(**LOAN)
-    restarted.credit.keeper.train()
+    restarted.credit.lifecycle.train()
     assert restarted.ask(**LOAN).data.model == "v2"

@@ -1,6 +1,6 @@
 import pytest
 
-from core.credit.application.reader import Reader
+from core.credit.application.reader import ApplicationReader
 from core.routing.router import Router
 from core.schedules.alerts import read_alert
 from core.text.amounts import Amount, find_amounts, parse_amount, read_number
@@ -27,7 +27,7 @@ def test_an_amount_reads_the_same_everywhere(typed, value):
     assert read_number(typed) == value
     [found] = find_amounts(f"incomes over {typed}, by grade")
     assert (found.amount.value, found.end - found.start) == (value, len(typed))
-    assert Reader().read({"annual_inc": typed}).given == {"annual_inc": value}
+    assert ApplicationReader().read({"annual_inc": typed}).given == {"annual_inc": value}
     assert read_alert(f"tell me when average income goes above {typed}").number == value
     asked = Router().read(f"will a grade B loan of 9000 default with income {typed}").query
     assert asked.features["annual_inc"] == value
@@ -62,4 +62,4 @@ def test_amounts_in_running_text(text, expected):
 
 @pytest.mark.parametrize("features", [{"loan_amnt": "12 LPA"}, {"dti": "5k"}, {"term": "$36"}])
 def test_an_application_refuses_a_unit_of_another_field(features):
-    assert Reader().read(features).problems.keys() == features.keys()
+    assert ApplicationReader().read(features).problems.keys() == features.keys()
