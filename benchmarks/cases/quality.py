@@ -13,7 +13,7 @@ from core.context import Context
 from core.law.cases.analysis.disposition import VOTES, reporter_line
 from core.law.cases.index.semantic import SemanticSearch, with_meaning
 from core.law.cases.index.view import View
-from core.law.cases.provisions import no_twins
+from core.law.cases.provisions import no_counterparts
 from core.law.cases.search.backtest import Backtest, recorded_backtest
 from core.law.cases.search.matter import Matter
 from core.law.cases.search.outcome import Vote, vote
@@ -42,7 +42,7 @@ def print_precedents(aila: Aila) -> None:
         return [ids[place] for place in np.argsort(-scores)[:_TOP]]
 
     def without_vectors(situation: Situation) -> list[str]:
-        found = Comparison(view, Matter.pasted(situation.facts), None, no_twins).best(_TOP)
+        found = Comparison(view, Matter.pasted(situation.facts), None, no_counterparts).best(_TOP)
         return [view.entries[neighbour.place].case_id for neighbour in found]
 
     def as_answered(situation: Situation) -> list[str]:
@@ -107,7 +107,7 @@ def _from_earlier(
 ) -> Vote:
     matter = Matter.stored(entry, aila.cases.judgment(entry.case_id, Context())).as_if_pending()
     earlier = np.array([(other.date or "9") < (entry.date or "") for other in view.entries])
-    return vote(view, Comparison(view, matter, meaning, no_twins, earlier))
+    return vote(view, Comparison(view, matter, meaning, no_counterparts, earlier))
 
 
 def _margin(differences: np.ndarray) -> float:

@@ -65,7 +65,7 @@ def _print_upload(aila: Aila) -> None:
     path = min(pages, key=lambda path: abs(pages[path] - _UPLOAD_PAGES))
     context = Context(user="bench", conversation="bench")
     aila.cases.erase_user(context.user)
-    aila.cases.upkeep.labeller.prepare(ProgressLine())
+    aila.cases.indexer.labeller.prepare(ProgressLine())
     started = time.perf_counter()
     entry = aila.cases.uploads.add(path, path.name, context).entry
     aila.cases.answer(CaseSearchQuery(case_id=entry.case_id, text="limitation"), context)

@@ -12,7 +12,7 @@ from core.answer import Answer
 from core.context import WORKSPACE, Context
 from core.datasets.loadable import DataStatus, LoadReport, Origin, Progress, no_progress
 from core.law.cases.judgment import Judgment
-from core.law.cases.provisions import Twins, no_twins, with_twins
+from core.law.cases.provisions import Counterparts, no_counterparts, with_counterparts
 from core.law.cases.search.names import find_cases
 from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
 from core.law.cases.storage.entry import contents
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 
 class Cases:
-    def __init__(self, home: Home, *, twins: Twins = no_twins) -> None:
+    def __init__(self, home: Home, *, counterparts: Counterparts = no_counterparts) -> None:
         self._home = home
-        self._twins = twins
+        self._counterparts = counterparts
         self._catalogue = Catalogue(home.db)
 
     @cached_property
@@ -40,7 +40,7 @@ class Cases:
         return Views(self._catalogue, self._home.generations)
 
     @cached_property
-    def upkeep(self) -> "CaseIndexer":
+    def indexer(self) -> "CaseIndexer":
         from core.law.cases.indexer import CaseIndexer
 
         return CaseIndexer(self._home, self._catalogue)
@@ -49,7 +49,7 @@ class Cases:
     def uploads(self) -> "Uploads":
         from core.law.cases.uploads import Uploads
 
-        return Uploads(self._catalogue, self.upkeep, self.views)
+        return Uploads(self._catalogue, self.indexer, self.views)
 
     def holding(self) -> DataStatus:
         """From SQL alone, so a change of vector store shows only once `index` has run."""
@@ -69,28 +69,28 @@ class Cases:
         from core.law.cases.sample import sample_judgments
 
         if self.holding().origin == "empty":
-            self.upkeep.writer.shelve(sample_judgments(), "sample")
+            self.indexer.writer.store(sample_judgments(), "sample")
 
     def load_pack(self, progress: Progress = no_progress) -> LoadReport:
         from core.law.cases.reading.pack import CREDIT, pack_judgments
-        from core.law.cases.storage.loading import Load
+        from core.law.cases.storage.loading import JudgmentLoader
 
         read = pack_judgments(self._home.packs, progress)
-        load = Load(self._catalogue, self.upkeep.writer, "public")
+        load = JudgmentLoader(self._catalogue, self.indexer.writer, "public")
         load.take(read)
         retrying(self.views.open)
         return LoadReport(lines=(*load.report().lines, f"Credit: {CREDIT}."))
 
     def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
-        from core.law.cases.storage.loading import Load
+        from core.law.cases.storage.loading import JudgmentLoader
 
-        report = Load(self._catalogue, self.upkeep.writer, "own").files(paths, progress)
+        report = JudgmentLoader(self._catalogue, self.indexer.writer, "own").files(paths, progress)
         retrying(self.views.open)
         return report
 
     def index(self, progress: Progress = no_progress) -> None:
         retrying(self.views.open)
-        self.upkeep.catch_up(progress)
+        self.indexer.catch_up(progress)
 
     def answer(self, query: CaseQuery, context: Context) -> Answer:
         from core.law.cases.answers import dispatch
@@ -101,11 +101,11 @@ class Cases:
             name = query.case_id or query.case_name
             found = find_cases(name, view.entries, parties=not query.case_id) if name else []
             if len(found) == 1 and view.entries[view.places[found[0]]].labelled_by == "nobody":
-                self.upkeep.label(view.entries[view.places[found[0]]])
+                self.indexer.label(view.entries[view.places[found[0]]])
                 raise ChangedError
-            desk = CaseLibrary(self._home, self._catalogue, view, self._twins, context)
+            library = CaseLibrary(self._home, self._catalogue, view, self._counterparts, context)
             named = [view.entries[view.places[case_id]] for case_id in found]
-            return dispatch.answer(desk, cast("dispatch.AnyCaseQuery", query), named)
+            return dispatch.answer(library, cast("dispatch.AnyCaseQuery", query), named)
 
         return retrying(attempt)
 
@@ -116,7 +116,7 @@ class Cases:
         def read() -> Judgment:
             entry = self._catalogue.require(case_id, context.scopes)
             if entry.labelled_by == "nobody":
-                self.upkeep.label(entry)
+                self.indexer.label(entry)
                 raise ChangedError
             return self._catalogue.judgment(entry)
 
@@ -125,14 +125,18 @@ class Cases:
     def correct_role(self, case_id: str, position: int, role: Role, context: Context) -> Judgment:
         """Anybody who can see a judgment may correct it. Returns it as it now stands."""
         retrying(
-            lambda: self.upkeep.correct(
+            lambda: self.indexer.correct(
                 self._catalogue.require(case_id, context.scopes), position, role
             )
         )
         return self.judgment(case_id, context)
 
     def count_citing(self, act: str | None, section: str, context: Context) -> int:
-        return len(self._catalogue.citing(with_twins((act, section), self._twins), context.scopes))
+        return len(
+            self._catalogue.citing(
+                with_counterparts((act, section), self._counterparts), context.scopes
+            )
+        )
 
     def examples(self, context: Context) -> tuple[str, ...]:
         entries = self._catalogue.visible(context.scopes)

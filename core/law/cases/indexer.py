@@ -1,4 +1,4 @@
-"""What follows once a judgment is stored: its roles, corrections to them, and its vectors."""
+"""Labels stored judgments with roles, applies corrections, and writes their vectors."""
 
 import logging
 from contextlib import suppress
@@ -12,7 +12,7 @@ from core.law.cases.storage.catalogue import Catalogue, ChangedError
 from core.law.cases.storage.corrections import sentence_keys
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.storage.tables import judgments
-from core.law.cases.storage.writer import Writer
+from core.law.cases.storage.writer import JudgmentWriter
 from core.query import Role
 from core.storage.home import Home
 
@@ -27,7 +27,7 @@ class CaseIndexer:
         self._home = home
         self._catalogue = catalogue
         self._vectors = VectorIndex(home, catalogue)
-        self.writer = Writer(home.db)
+        self.writer = JudgmentWriter(home.db)
 
     @cached_property
     def labeller(self) -> "RoleLabeller":

@@ -1,4 +1,4 @@
-"""A judgment as Munshi holds it: who, where and when, and its sentences with their roles."""
+"""A judgment: its parties, court and date, and its sentences with their roles."""
 
 from typing import Literal, get_args
 

@@ -1,20 +1,20 @@
-"""Provisions as judgments cite them. One in an old code and its twin in the new are one subject."""
+"""Provisions as judgments cite them, with their counterparts in the old or new code."""
 
 from collections.abc import Callable, Sequence
 
 from core.law.cases.storage.entry import Provision
 from core.law.citations import label
 
-Twins = Callable[[str, str], Sequence[tuple[str, str]]]
+Counterparts = Callable[[str, str], Sequence[tuple[str, str]]]
 
 
-def no_twins(act: str, section: str) -> Sequence[tuple[str, str]]:
+def no_counterparts(act: str, section: str) -> Sequence[tuple[str, str]]:
     return ()
 
 
-def with_twins(provision: Provision, twins: Twins) -> list[Provision]:
+def with_counterparts(provision: Provision, counterparts: Counterparts) -> list[Provision]:
     act, section = provision
-    return [provision, *(twins(act, section) if act else ())]
+    return [provision, *(counterparts(act, section) if act else ())]
 
 
 def provision_label(provision: Provision) -> str:

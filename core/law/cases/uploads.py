@@ -25,9 +25,9 @@ class UploadedJudgment:
 
 
 class Uploads:
-    def __init__(self, catalogue: Catalogue, upkeep: CaseIndexer, views: Views) -> None:
+    def __init__(self, catalogue: Catalogue, indexer: CaseIndexer, views: Views) -> None:
         self._catalogue = catalogue
-        self._upkeep = upkeep
+        self._indexer = indexer
         self._views = views
 
     def add(self, path: Path, name: str, context: Context) -> UploadedJudgment:
@@ -43,28 +43,28 @@ class Uploads:
         def store() -> UploadedJudgment:
             if known := self._held(text_digest(judgment), context):
                 return UploadedJudgment(known, new=False)
-            labelled = self._upkeep.labeller.label(judgment)
+            labelled = self._indexer.labeller.label(judgment)
             case_id = f"upload_{secrets.token_hex(4)}"
-            self._upkeep.writer.add_upload(labelled.but(case_id=case_id), context)
+            self._indexer.writer.add_upload(labelled.but(case_id=case_id), context)
             if stored := self._held(text_digest(judgment), context):
                 return UploadedJudgment(stored, new=stored.case_id == case_id)
             raise ChangedError
 
         upload = retrying(store)
-        self._upkeep.refresh_vectors(upload.entry.case_id)
+        self._indexer.refresh_vectors(upload.entry.case_id)
         return replace(upload, note=unread_note(judgment, name))
 
     def publish(self, case_id: str, context: Context) -> str:
         """The id under which the workspace has it: another, if it held this text already."""
-        public = retrying(lambda: self._upkeep.writer.publish(self._own(case_id, context)))
-        self._upkeep.refresh_vectors(case_id)
+        public = retrying(lambda: self._indexer.writer.publish(self._own(case_id, context)))
+        self._indexer.refresh_vectors(case_id)
         return public
 
     def delete(self, case_id: str, context: Context) -> bool:
         """False if the vector store is away: what it holds is then removed when it is back."""
-        retrying(lambda: self._upkeep.writer.delete(self._own(case_id, context)))
+        retrying(lambda: self._indexer.writer.delete(self._own(case_id, context)))
         self._views.forget_uploads()
-        return self._upkeep.refresh_vectors(case_id)
+        return self._indexer.refresh_vectors(case_id)
 
     def _held(self, digest: str, context: Context) -> CaseRecord | None:
         """Shared in this conversation before, whether or not it has since been published."""

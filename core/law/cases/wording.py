@@ -1,4 +1,4 @@
-"""The word lists that searching, naming and briefing cases rely on, and a plural."""
+"""The word lists that searching, naming and briefing cases rely on."""
 
 import re
 from functools import cache

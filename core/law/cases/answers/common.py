@@ -7,7 +7,7 @@ from core.answer import Step
 from core.context import Context
 from core.law.cases.index.view import View
 from core.law.cases.judgment import Sentence
-from core.law.cases.provisions import Twins
+from core.law.cases.provisions import Counterparts
 from core.law.cases.results import CaseCard, Excerpt
 from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseRecord, contents
@@ -18,12 +18,12 @@ from core.text.prose import counted
 
 @dataclass(frozen=True)
 class CaseLibrary:
-    """What one question is answered from."""
+    """The judgments that the asker can see, and what is needed to read them."""
 
     home: Home
     catalogue: Catalogue
     view: View
-    twins: Twins
+    counterparts: Counterparts
     context: Context
 
 

@@ -21,7 +21,7 @@ from core.law.cases.search.backtest import recorded_backtest
 from core.law.cases.search.matter import Matter
 from core.law.cases.search.outcome import MOST_VOTERS, Vote, vote
 from core.law.cases.search.pairs import best_pairs
-from core.law.cases.search.similarity import Comparison, Neighbour
+from core.law.cases.search.similarity import Comparison, RankedCase
 from core.law.cases.wording import full_stop
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
 from core.text.prose import counted
@@ -37,8 +37,8 @@ def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Matter
     first = query.page * _PAGE
     total = min(query.limit or first + _PAGE, _MOST)
 
-    def compare(meaning: SemanticSearch | None) -> tuple[list[Neighbour], Mask]:
-        comparison = Comparison(library.view, matter, meaning, library.twins)
+    def compare(meaning: SemanticSearch | None) -> tuple[list[RankedCase], Mask]:
+        comparison = Comparison(library.view, matter, meaning, library.counterparts)
         return comparison.best(min(total, first + _PAGE))[first:], comparison.among
 
     (neighbours, among), notes = with_meaning(library.home, library.view, compare)
@@ -69,7 +69,9 @@ def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> An
         library.home,
         view,
         lambda meaning: vote(
-            view, Comparison(view, matter, meaning, library.twins), query.limit or MOST_VOTERS
+            view,
+            Comparison(view, matter, meaning, library.counterparts),
+            query.limit or MOST_VOTERS,
         ),
     )
     voters = [_voter(library, neighbour) for neighbour in result.voters]
@@ -116,7 +118,7 @@ def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> An
     )
 
 
-def _similar(library: CaseLibrary, neighbour: Neighbour) -> SimilarCase:
+def _similar(library: CaseLibrary, neighbour: RankedCase) -> SimilarCase:
     entries, citing = library.view.entries, neighbour.cited_by
     return SimilarCase(
         **common.card(entries[neighbour.place]).model_dump(),
@@ -127,7 +129,7 @@ def _similar(library: CaseLibrary, neighbour: Neighbour) -> SimilarCase:
     )
 
 
-def _voter(library: CaseLibrary, neighbour: Neighbour) -> Voter:
+def _voter(library: CaseLibrary, neighbour: RankedCase) -> Voter:
     entry = library.view.entries[neighbour.place]
     return Voter(
         **_similar(library, neighbour).model_dump(),
@@ -138,7 +140,7 @@ def _voter(library: CaseLibrary, neighbour: Neighbour) -> Voter:
 
 
 def _explained(
-    library: CaseLibrary, matter: Matter, neighbours: Sequence[Neighbour], among: Mask
+    library: CaseLibrary, matter: Matter, neighbours: Sequence[RankedCase], among: Mask
 ) -> list[SimilarCase]:
     pairs = best_pairs(library.view, matter, [neighbour.place for neighbour in neighbours], among)
     cases = []

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.law.cases.answers.common import CaseLibrary
 from core.law.cases.index.view import Mask
-from core.law.cases.provisions import provision_label, with_twins
+from core.law.cases.provisions import provision_label, with_counterparts
 from core.law.cases.search.names import is_court
 from core.law.cases.search.sentences import topic
 from core.query import CaseSearchQuery
@@ -18,7 +18,9 @@ class CaseFilters:
         self._entries = library.view.entries
         self._query = query
         self.topic = topic(query.text)
-        self.provisions = with_twins(query.provision, library.twins) if query.provision else []
+        self.provisions = (
+            with_counterparts(query.provision, library.counterparts) if query.provision else []
+        )
         self.mentions = (
             library.catalogue.citing(self.provisions, library.context.scopes)
             if self.provisions
@@ -52,8 +54,8 @@ class CaseFilters:
 
     def notes(self) -> Iterator[str]:
         query = self._query
-        if twins := self.provisions[1:]:
-            yield f"Its counterpart counts too: {', '.join(map(provision_label, twins))}."
+        if counterparts := self.provisions[1:]:
+            yield f"Its counterpart counts too: {', '.join(map(provision_label, counterparts))}."
         if query.provision and not query.provision[0]:
             yield f"No Act was named, so {provision_label(query.provision)} of any Act counts."
         if query.case_id:

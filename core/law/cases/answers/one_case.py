@@ -27,7 +27,7 @@ _PROVISIONS = 6
 
 class OneCase:
     def __init__(self, library: CaseLibrary, query: CaseSearchQuery, entry: CaseRecord) -> None:
-        self._desk = library
+        self._library = library
         self._query = query
         self._entry = entry
         self._judgment = library.catalogue.judgment(entry)
@@ -67,7 +67,7 @@ class OneCase:
 
     def _on_topic(self) -> Answer:
         query, topic = self._query, self._filters.topic[:200]
-        matches, notes = find_matches(self._desk, self._filters, query.roles)
+        matches, notes = find_matches(self._library, self._filters, query.roles)
         strong = [match for match in matches if match.score >= WEAK]
         if query.roles and not strong:
             whole = self._roles()
@@ -79,7 +79,7 @@ class OneCase:
         if not strong or not page:
             summary = f"I found {'only weak matches' if page else 'nothing'} for “{topic}” here."
         left = len(matches) - (query.page + 1) * _ON_TOPIC
-        return self._answer(summary, in_context(self._desk, page, query.roles), notes, left=left)
+        return self._answer(summary, in_context(self._library, page, query.roles), notes, left=left)
 
     def _passage(self, positions: Sequence[int], about: str) -> Answer:
         pages = _pages(self._judgment, positions)
@@ -144,7 +144,7 @@ class OneCase:
                 provisions=provisions,
             ),
             notes=(*self._filters.notes(), *notes, *common.role_notes(excerpts)),
-            source=common.source(self._desk.view.entries),
+            source=common.source(self._library.view.entries),
             steps=(
                 *common.more(self._query, remaining=left),
                 *([] if brief else [Step(label="Brief", query=whole)]),

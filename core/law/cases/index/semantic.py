@@ -1,7 +1,7 @@
 """Nearest sentences by meaning, among those of one View.
 
-The store is only asked, never believed: a hit counts if SQL says that its case is visible and
-that its vectors are current.
+A hit from the vector store counts only if SQL says that its case is visible and that its vectors
+are current.
 """
 
 from collections import defaultdict

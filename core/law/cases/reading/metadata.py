@@ -1,4 +1,4 @@
-"""Who, where and when, from a judgment's heading and its foot. What is not printed stays None."""
+"""A judgment's parties, court, date and citation. What is not printed stays None."""
 
 import re
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.law.cases.analysis.disposition import VOTES
 from core.law.cases.index.view import View
-from core.law.cases.search.similarity import Comparison, Neighbour
+from core.law.cases.search.similarity import Comparison, RankedCase
 
 OUTCOMES = ("Favorable", "Unfavorable", "Neutral")
 MOST_VOTERS = 20
@@ -15,7 +15,7 @@ MOST_VOTERS = 20
 
 @dataclass(frozen=True)
 class Vote:
-    voters: Sequence[Neighbour]
+    voters: Sequence[RankedCase]
     distribution: dict[str, float]
     base_rate: dict[str, float]
     """The same shares, unweighted, over all the cases that could have voted."""

@@ -14,7 +14,7 @@ import numpy as np
 from core.law.cases.index import bm25
 from core.law.cases.index.semantic import SemanticSearch
 from core.law.cases.index.view import Mask, Scores, View
-from core.law.cases.provisions import Twins, with_twins
+from core.law.cases.provisions import Counterparts, with_counterparts
 from core.law.cases.search.matter import WEIGHTS, Matter
 from core.law.cases.storage.entry import Provision
 from core.query import Role
@@ -37,7 +37,7 @@ _ROUNDS = 4
 
 
 @dataclass(frozen=True)
-class Neighbour:
+class RankedCase:
     place: int
     similarity: float
     role_scores: dict[Role, float]
@@ -65,7 +65,7 @@ class Comparison:
         view: View,
         matter: Matter,
         meaning: SemanticSearch | None,
-        twins: Twins,
+        counterparts: Counterparts,
         among: Mask | None = None,
     ) -> None:
         self._view = view
@@ -74,14 +74,14 @@ class Comparison:
         self.among = np.array([entry.text_digest != own for entry in view.entries], dtype=bool)
         if among is not None:
             self.among &= among
-        self._shared, self._provision_scores = self._provisions(matter.provisions, twins)
+        self._shared, self._provision_scores = self._provisions(matter.provisions, counterparts)
         self.roles = {role: self._match(matter, role) for role in matter.texts}
         has = {role: view.with_role(role) for role in self.roles}
         # Words are matched in a whole judgment, so one that shares no role can still be compared.
         none = ~np.any(list(has.values()), axis=0)
         self._compared = {role: found | none for role, found in has.items()}
 
-    def best(self, count: int, eligible: Mask | None = None) -> list[Neighbour]:
+    def best(self, count: int, eligible: Mask | None = None) -> list[RankedCase]:
         """Most similar first, each text once."""
         allowed = self.among if eligible is None else self.among & eligible
         if not self.roles or not allowed.any():
@@ -95,7 +95,7 @@ class Comparison:
                 self._measure(role, self._estimated(role, ranked))
         return self._ranked(count, allowed)
 
-    def _estimated(self, role: Role, neighbours: Sequence[Neighbour]) -> list[int]:
+    def _estimated(self, role: Role, neighbours: Sequence[RankedCase]) -> list[int]:
         exact = self.roles[role].exact
         return [n.place for n in neighbours if self._meaning and n.place not in exact]
 
@@ -110,18 +110,18 @@ class Comparison:
         np.maximum.at(match.cosines, owners, [vector @ match.mean for vector in vectors.values()])
         match.exact.update(places)
 
-    def _ranked(self, count: int, allowed: Mask) -> list[Neighbour]:
+    def _ranked(self, count: int, allowed: Mask) -> list[RankedCase]:
         scores, citers = self._role_scores()
         weights = [WEIGHTS[role] * self._compared[role] for role in scores]
         overall = np.average(list(scores.values()), axis=0, weights=weights)
-        found: dict[str, Neighbour] = {}
+        found: dict[str, RankedCase] = {}
         for place in map(int, np.argsort(-overall, kind="stable")):
             if len(found) == count or overall[place] <= 0:
                 break
             text = self._view.entries[place].text_digest
             if allowed[place] and text not in found:
                 by_role = {r: float(scores[r][place]) for r in scores if self._compared[r][place]}
-                found[text] = Neighbour(
+                found[text] = RankedCase(
                     place,
                     float(overall[place]),
                     by_role,
@@ -171,14 +171,14 @@ class Comparison:
         return match
 
     def _provisions(
-        self, cited: Sequence[Provision], twins: Twins
+        self, cited: Sequence[Provision], counterparts: Counterparts
     ) -> tuple[dict[int, list[Provision]], Scores]:
         """What each case shares, and that as a part of the matter's own, weighted by rarity."""
         known = [provision for provision in cited if provision[0]]
         holders = [
             {
                 place
-                for same in with_twins(provision, twins)
+                for same in with_counterparts(provision, counterparts)
                 for place in self._view.citing.get(same, ())
                 if self.among[place]
             }

@@ -13,17 +13,17 @@ from core.law.cases.reading import SUFFIXES, read_judgments, unread_note
 from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseOrigin, file_digest, least_trusted
 from core.law.cases.storage.tables import judgments
-from core.law.cases.storage.writer import Writer
+from core.law.cases.storage.writer import JudgmentWriter
 
 _BATCH = 1000
 """Judgments in one transaction, and so in memory."""
 _PROBLEMS_SHOWN = 20
 
 
-class Load:
-    """One run of loading, and its account."""
+class JudgmentLoader:
+    """Loads files into the library, and reports what was added, replaced and skipped."""
 
-    def __init__(self, catalogue: Catalogue, writer: Writer, origin: CaseOrigin) -> None:
+    def __init__(self, catalogue: Catalogue, writer: JudgmentWriter, origin: CaseOrigin) -> None:
         self._writer = writer
         self._origin = origin
         self._held = {e.case_id: e for e in catalogue.entries(judgments.c.origin != "sample")}
@@ -68,7 +68,7 @@ class Load:
                 self._counts["sentences"] += len(judgment.sentences)
                 fresh.append(judgment)
         if fresh:
-            self._writer.shelve(fresh, self._origin)
+            self._writer.store(fresh, self._origin)
 
     def report(self) -> LoadReport:
         counts = self._counts

@@ -31,11 +31,11 @@ from core.storage.database import Database, insert_new, upsert
 from core.storage.schema import now
 
 
-class Writer:
+class JudgmentWriter:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def shelve(self, batch: Sequence[Judgment], origin: CaseOrigin) -> None:
+    def store(self, batch: Sequence[Judgment], origin: CaseOrigin) -> None:
         """Add judgments to the workspace, or replace those of the same id. The sample goes."""
         with self._db.write() as connection:
             _touch(connection, WORKSPACE)
@@ -80,14 +80,14 @@ class Writer:
         """Its id in the workspace. If that has this text already, the upload stays private."""
         with self._db.write() as connection:
             _touch(connection, WORKSPACE, entry.scope)
-            twin: str | None = connection.scalar(
+            duplicate: str | None = connection.scalar(
                 sa.select(sa.func.min(judgments.c.case_id)).where(
                     judgments.c.scope == WORKSPACE, judgments.c.text_digest == entry.text_digest
                 )
             )
-            if twin is None:
+            if duplicate is None:
                 _change(connection, entry, scope=WORKSPACE, **_revised())
-        return twin or entry.case_id
+        return duplicate or entry.case_id
 
     def delete(self, entry: CaseRecord) -> None:
         with self._db.write() as connection:

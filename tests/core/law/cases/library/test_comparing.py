@@ -6,7 +6,7 @@ import pytest
 from core.context import Context
 from core.law.cases.index import precedents
 from core.law.cases.index.semantic import with_meaning
-from core.law.cases.provisions import no_twins
+from core.law.cases.provisions import no_counterparts
 from core.law.cases.search import similarity
 from core.law.cases.search.backtest import Backtest
 from core.law.cases.search.matter import WEIGHTS, Matter
@@ -38,7 +38,7 @@ def test_meaning_is_each_cases_best_sentence_against_the_mean(shelf, monkeypatch
     matter = Matter({"Facts": dict(enumerate(CHEQUE_FACTS))}, [])
 
     def cosines(meaning):
-        comparison = similarity.Comparison(view, matter, meaning, no_twins)
+        comparison = similarity.Comparison(view, matter, meaning, no_counterparts)
         comparison.best(10)
         return comparison.roles["Facts"].cosines
 

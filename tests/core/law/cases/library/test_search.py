@@ -72,10 +72,10 @@ def test_filters(cases, conditions, expected):
 
 
 def test_cases_on_a_provision_quote_the_citation_and_include_its_twin(tmp_path, keywords_only):
-    def twins(act, section):
+    def counterparts(act, section):
         return {("BNS", "103"): [("IPC", "302")]}.get((act, section), [])
 
-    with library(tmp_path, twins=twins) as (_, cases):
+    with library(tmp_path, counterparts=counterparts) as (_, cases):
         answer = search(cases, provision=("BNS", "103"))
         assert cases.count_citing("BNS", "103", ANYONE) == answer.data.total_cases == 1
     assert "Section 302" in answer.data.excerpts[0].text

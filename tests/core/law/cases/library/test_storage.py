@@ -102,7 +102,7 @@ def test_text_without_roles_gets_marked_ones_from_the_model(home, tmp_path):
     assert all("model" in excerpt.role_mark for excerpt in brief.data.excerpts)
     assert "model" in brief.notes[-1]
     cases.correct_role("plain", 1, "Arguments of Respondent", ANYONE)
-    cases.upkeep.label(cases.views.open().entries[0])
+    cases.indexer.label(cases.views.open().entries[0])
     assert cases.judgment("plain", ANYONE).sentences[1].role == "Arguments of Respondent"
 
 
