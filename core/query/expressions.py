@@ -3,14 +3,15 @@
 They name columns, dimensions and measures as the book's semantic model does, and hold no SQL.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar, cast
 
 from pydantic import Field
 
 from core.value import Value
 
+T = TypeVar("T")
 Scalar = str | int | float
 Operator = Literal["<", "<=", ">", ">=", "=", "!="]
 Grain = Literal["day", "week", "month", "quarter", "half", "year"]
@@ -303,6 +304,16 @@ def walk(node: object) -> Iterator[Value]:
         for inner in vars(node).values():
             if isinstance(inner, tuple | Value):
                 yield from walk(inner)
+
+
+def rewritten(node: T, change: Callable[[Value], Value]) -> T:
+    """The same with `change` applied to every expression, innermost first."""
+    if isinstance(node, tuple):
+        return cast("T", tuple(rewritten(each, change) for each in node))
+    if not isinstance(node, Value):
+        return node
+    inner = {name: rewritten(held, change) for name, held in vars(node).items()}
+    return cast("T", change(node.but(**inner)))
 
 
 def fields_in(node: object) -> set[str]:

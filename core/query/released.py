@@ -90,7 +90,7 @@ def flat_reading(conditions: Iterable[Condition]) -> dict[str, Any]:
     strict: dict[str, list[str]] = {}
     others = []
     for condition in conditions:
-        plain = _plain(condition)
+        plain = simplified(condition)
         if isinstance(plain, OneOf):
             held = filters.get(plain.field, plain.values)
             filters[plain.field] = [value for value in held if value in plain.values]
@@ -120,7 +120,7 @@ def _taken(ranges: dict[str, list[float | None]], ends: list[_End]) -> bool:
     return any(ranges.get(name, [None, None])[end == "high"] is not None for name, end, *_ in ends)
 
 
-def _plain(condition: Condition) -> Condition:
+def simplified(condition: Condition) -> Condition:
     """The same as a set of values or a comparison, where it can be put so."""
     match condition:
         case Not(condition=OneOf(field=name), rest=rest) if rest:
@@ -128,7 +128,7 @@ def _plain(condition: Condition) -> Condition:
         case Not(condition=Compare(op=op) as inner) if op in _OPPOSITE:
             return inner.but(op=_OPPOSITE[op])
         case AnyOf():
-            parts = [_plain(part) for part in condition.conditions]
+            parts = [simplified(part) for part in condition.conditions]
             sets = [part for part in parts if isinstance(part, OneOf)]
             if len(sets) == len(parts) and len({part.field for part in sets}) == 1:
                 return sets[0].but(values=tuple(value for part in sets for value in part.values))
