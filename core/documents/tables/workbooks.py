@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -58,9 +59,20 @@ def _column_number(letters: bytes) -> int:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    if sheet.start is not None:
-        for line, cells in enumerate(sheet.iter_rows(), start=1):
-            yield line, [cell_text(cell) for cell in cells]
+    """A cell that is merged down the sheet holds its value in each of those rows."""
+    if sheet.start is None:
+        return
+    merged = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged[top].append((left - sheet.start[1], bottom))
+    carried: dict[int, tuple[str, int]] = {}
+    for row, cells in enumerate(sheet.iter_rows()):
+        texts = [cell_text(cell) for cell in cells]
+        carried = {place: it for place, it in carried.items() if row <= it[1]}
+        for place, (text, _) in carried.items():
+            texts[place] = text
+        carried |= {at: (texts[at], end) for at, end in merged[row] if 0 <= at < len(texts)}
+        yield row + 1, texts
 
 
 def cell_text(value: object) -> str:

@@ -58,7 +58,9 @@ class Importer:
         if self.base:
             facts = self.base.facts
             self.statuses.aliases |= facts.status_aliases
-            self.statuses.remember(map(str, self.base.dimensions.get("status", ())), facts.unknown_statuses)
+            self.statuses.remember(
+                map(str, self.base.dimensions.get("status", ())), facts.unknown_statuses
+            )
             self._shared.currencies.update(filter(None, [facts.currency]))
 
     @property
@@ -79,7 +81,9 @@ class Importer:
         if self._reader.loans and not self.base:
             usual = _USUAL_IF_LIVE if live else _USUAL
             if lacking := [it for it in usual if not any(part.has(it) for part in parts)]:
-                self.lines.append(f"Not found: {listed(lacking)}. A mapping file can name a column.")
+                self.lines.append(
+                    f"Not found: {listed(lacking)}. A mapping file can name a column."
+                )
         if not live:
             parts = self._with_default_dates(parts)
         unknown = self.statuses.settle(live=live, rupees=currency == "INR")
@@ -137,7 +141,9 @@ class Importer:
         if self.base or not named or any(part.has("dpd") for part in named):
             return parts
         ids = [f"SELECT DISTINCT loan_id FROM ({it.query})" for it in named if it.has("loan_id")]
-        recur = ids and count(self.db, f"SELECT 1 FROM ({union(ids)}) GROUP BY loan_id HAVING count(*) > 1")
+        recur = ids and count(
+            self.db, f"SELECT 1 FROM ({union(ids)}) GROUP BY loan_id HAVING count(*) > 1"
+        )
         if recur or len({part.dates for part in named}) == 1:
             return parts
         self.lines.append("No loan is in two of the files, so their dates are not reporting dates.")
@@ -152,7 +158,9 @@ class Importer:
             return parts
         those = f"{counted(dated, 'loan')} with a default date"
         if bad:
-            self.lines.append(f"Check {those} and a status that is not a default. The status decides.")
+            self.lines.append(
+                f"Check {those} and a status that is not a default. The status decides."
+            )
             return parts
         self.lines.append(
             f"No status means a default, so {those} counted as Default, whatever the status. "

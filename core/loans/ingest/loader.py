@@ -67,7 +67,9 @@ class BookLoader:
         mappings = [path for path in paths if path.suffix.lower() in SUFFIXES]
         data = [path for path in paths if path not in mappings]
         if len(mappings) > 1 or not data:
-            raise InputError("Give one or more loan files or folders, and at most one mapping file.")
+            raise InputError(
+                "Give one or more loan files or folders, and at most one mapping file."
+            )
         mapping = read_mapping(mappings[0]) if mappings else Mapping()
 
         def way_to_settle(doubts: tuple[OpenQuestion, ...], header: Sequence[str]) -> str:
@@ -97,7 +99,9 @@ class BookLoader:
                 importer = Importer(db, work, mapping, self.settings, self.progress, base)
                 try:
                     parts, provenance = importer.read(paths)
-                    writer = BookWriter(db, draft.path, provenance, self.settings, self.progress, base)
+                    writer = BookWriter(
+                        db, draft.path, provenance, self.settings, self.progress, base
+                    )
                     facts = writer.write(parts)
                 except Ambiguous as unsure:
                     raise Unsettled(importer.reading, unsure.doubts, importer.header) from None
@@ -109,7 +113,8 @@ class BookLoader:
                         "WHERE status IS NOT NULL GROUP BY ALL ORDER BY 2 DESC, 1"
                     ).fetchall()
                     lines += importer.statuses.described(dict(counts), facts.unknown_statuses)
-                totals = reconciliation(db, book, {date for part in parts for date in part.dates})
+                dates = {date for part in parts for date in part.dates}
+                totals = list(reconciliation(db, book, dates))
         return BuiltBook(draft, tuple(lines), tuple(totals), tuple(importer.header))
 
     def store(self, loans: pd.DataFrame, provenance: Provenance) -> None:

@@ -16,16 +16,10 @@ from core.loans.model.book import Provenance
 PUBLIC = Provenance(
     origin="public", title="Lending Club public data (United States, US dollars)", currency="USD"
 )
-_FORMAT = 1
-_TEXT = ("grade", "sub_grade", "home_ownership", "verification_status", "purpose", "addr_state")
+_FORMAT = 2
+_OWN_WORDS = ("desc", "title", "emp_title", "url")
 _FRACTIONS = ("int_rate", "revol_util")
-_DAY_COUNTS = ("issue_d", "earliest_cr_line", "last_pymnt_d")
-_NUMBERS = (
-    "loan_amnt", "funded_amnt", "term", "installment", "annual_inc", "dti", "delinq_2yrs",
-    "inq_last_6mths", "mths_since_last_delinq", "mths_since_last_record", "open_acc", "pub_rec",
-    "pub_rec_bankruptcies", "revol_bal", "total_acc", "total_pymnt", "total_rec_prncp",
-    "recoveries",
-)  # fmt: skip
+_DATES = ("earliest_cr_line", "_d", "_date")
 _OFF_POLICY = "Does not meet the credit policy. Status:"
 
 
@@ -64,17 +58,25 @@ def _read_rda(path: Path) -> dict[str, pd.Series]:
         return {
             str(name): pd.Series(converter.convert(column))
             for name, column in zip(names, frame.value, strict=True)
-            if name in (*_TEXT, *_NUMBERS, *_FRACTIONS, *_DAY_COUNTS, "emp_length", "loan_status")
+            if name not in _OWN_WORDS
         }
 
 
 def _tidy(raw: dict[str, pd.Series]) -> pd.DataFrame:
-    loans: dict[str, pd.Series] = {}
-    loans |= {name: raw[name].astype("str").replace("", None) for name in _TEXT}
-    loans |= {name: pd.to_numeric(raw[name]).astype(float) for name in _NUMBERS}
-    loans |= {name: (raw[name].astype(float) * 100).round(6) for name in _FRACTIONS}
-    loans |= {name: pd.to_datetime(raw[name].astype(float), unit="D") for name in _DAY_COUNTS}
+    loans = {name: _typed(name, values) for name, values in raw.items() if values.notna().any()}
+    loans |= {name: (loans[name] * 100).round(6) for name in _FRACTIONS}
     employed = raw["emp_length"].replace("< 1 year", "0").str.extract(r"(\d+)", expand=False)
     loans["emp_length"] = pd.to_numeric(employed).astype(float)
     loans["loan_status"] = raw["loan_status"].astype("str").str.removeprefix(_OFF_POLICY)
-    return pd.DataFrame(loans)
+    return pd.DataFrame({name: values for name, values in loans.items() if values.notna().any()})
+
+
+def _typed(name: str, values: pd.Series) -> pd.Series:
+    if not pd.api.types.is_numeric_dtype(values):
+        values = values.astype("str").replace("", None)
+        try:
+            return pd.to_numeric(values).astype(float)
+        except ValueError:
+            return pd.to_datetime(values, format="%b-%Y") if name.endswith(_DATES) else values
+    numbers = values.astype(float)
+    return pd.to_datetime(numbers, unit="D") if name.endswith(_DATES) else numbers

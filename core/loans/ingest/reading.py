@@ -82,14 +82,18 @@ class TableReader:
     def _written(self, gathered: Gathered, converter: Converter, report: FileReport) -> Part:
         columns, name = converter.columns, gathered.table.name
         if not columns:
-            raise InputError(f"{name} has no column that can be kept. {' '.join(report.lines()[1:])}")
+            raise InputError(
+                f"{name} has no column that can be kept. {' '.join(report.lines()[1:])}"
+            )
         path = self.folder / f"{len(self.reports)}.parquet"
         unlent = gathered.lines[~converter.lent]
         report.skip("rejected or cancelled, so never lent", len(unlent), *unlent[:3].tolist())
         report.loans = len(gathered.lines) - len(unlent)
         if any("@" in key for key in columns) and "loan_id" not in columns:
             columns["loan_id"] = roles()["loan_id"].column()
-            gathered.spool.put("loan_id", pa.array(np.arange(len(gathered.lines)) + 1).cast(pa.string()))
+            gathered.spool.put(
+                "loan_id", pa.array(np.arange(len(gathered.lines)) + 1).cast(pa.string())
+            )
         gathered.spool.put(_LENT, pa.array(converter.lent))
         gathered.spool.write_parquet([*columns, _LENT], path)
         query = f"SELECT * EXCLUDE ({quoted(_LENT)}) FROM ({rows_of(path)}) WHERE {quoted(_LENT)}"
@@ -98,7 +102,9 @@ class TableReader:
             return part
         dates = pq.read_table(path, columns=["as_of"], filters=pc.field(_LENT))["as_of"]
         if dates.null_count and part.is_live:
-            raise InputError(f"{name} has {counted(dates.null_count, 'row')} with no reporting date.")
+            raise InputError(
+                f"{name} has {counted(dates.null_count, 'row')} with no reporting date."
+            )
         return replace(part, dates=tuple(sorted(dates.unique().drop_null().to_pylist())))
 
     def _dated(
@@ -136,17 +142,24 @@ def _by_month(wide: Part, layout: Layout) -> Iterator[Part]:
     monthly = {it.name: it for key, it in wide.columns.items() if "@" in key}
     for name, column in monthly.items():
         stem = found.rest if (found := date_in(column.heading or "")) else ""
-        monthly[name] = role_column(roles()[name], stem or roles()[name].label).but(codes=column.codes)
+        monthly[name] = role_column(roles()[name], stem or roles()[name].label).but(
+            codes=column.codes
+        )
     for date in layout.months:
         last = date == max(layout.months)
         own = {it.name: quoted(key) for key, it in wide.columns.items() if key.endswith(f"@{date}")}
-        picked = {n: quoted(n) if last or it.kind == "fact" else f"if(false, {quoted(n)}, NULL)" for n, it in fixed.items()}
+        picked = {
+            n: quoted(n) if last or it.kind == "fact" else f"if(false, {quoted(n)}, NULL)"
+            for n, it in fixed.items()
+        }
         listing = ", ".join(f"{sql} AS {quoted(name)}" for name, sql in (picked | own).items())
         present = " OR ".join(f"{sql} IS NOT NULL" for sql in own.values()) or "false"
         if "issue_d" in fixed:
             present = f"({present}) AND coalesce(issue_d <= {literal(date)}, true)"
         columns = fixed | {name: monthly[name] for name in own}
-        yield _as_on(Part(wide.name, f"SELECT {listing} FROM ({wide.query}) WHERE {present}", columns), date)
+        yield _as_on(
+            Part(wide.name, f"SELECT {listing} FROM ({wide.query}) WHERE {present}", columns), date
+        )
 
 
 def _described(table: Table, columns: dict[str, Column]) -> list[str]:
@@ -160,5 +173,7 @@ def _described(table: Table, columns: dict[str, Column]) -> list[str]:
     if table.encoding and not table.encoding.startswith(("utf", "ascii")):
         remarks.append(f"The text is not UTF-8, and was read as {table.encoding}.")
     if table.short_rows:
-        remarks.append(f"Check {counted(table.short_rows, 'row')} with fewer cells than the header.")
+        remarks.append(
+            f"Check {counted(table.short_rows, 'row')} with fewer cells than the header."
+        )
     return remarks

@@ -175,7 +175,9 @@ class Book:
         wanted = list(self.columns if columns is None else columns)
         if absent := [name for name in wanted if name not in self.columns]:
             raise InputError(f"The loan book has no column {', '.join(absent)}.")
-        names = {new: old for new, old in self._frame_names.items() if new in (*wanted, "loan_status")}
+        names = {
+            new: old for new, old in self._frame_names.items() if new in (*wanted, "loan_status")
+        }
         table = pq.read_table(self.loans_file, columns=list(names.values()))
         frame: pd.DataFrame = table.to_pandas(date_as_object=False).set_axis(list(names), axis=1)
         status = frame.get("loan_status", pd.Series("", index=range(self.model.rows)))

@@ -29,7 +29,9 @@ class Calendar:
 
     def number_sql(self, day: str) -> str:
         if self.grain in _DAYS_IN:
-            days = f"DATE_DIFF('day', DATE '1970-01-01', {day}) + {date(1970, 1, 1).toordinal() - 1}"
+            days = (
+                f"DATE_DIFF('day', DATE '1970-01-01', {day}) + {date(1970, 1, 1).toordinal() - 1}"
+            )
             return f"FLOOR(({days}) / {_DAYS_IN[self.grain]})"
         if (self.grain, self.first_month) == ("year", 1):
             return f"EXTRACT(YEAR FROM {day})"

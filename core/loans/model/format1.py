@@ -54,7 +54,9 @@ def _column(stored: str, meta: dict[str, Any], statistics: dict[str, tuple[Any, 
     spellings = other_spellings(values, column.name, meta["currency"], loans=True)
     if column.role == "status":
         aliases = meta.get("status_aliases", {}).items()
-        spellings = {said: meant for said, meant in aliases if meant in values and said[0].isalpha()}
+        spellings = {
+            said: meant for said, meant in aliases if meant in values and said[0].isalpha()
+        }
     blanks, low, high, first, last = statistics.get(column.name, (0, None, None, None, None))
     column = column.but(
         values=values,

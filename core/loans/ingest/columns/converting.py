@@ -38,9 +38,27 @@ from core.text.amounts import marks_shown, read_number
 from core.text.prose import counted
 
 _MOST_UNREADABLE = 0.2
-_ESSENTIAL = ("loan_amnt", "term", "int_rate", "annual_inc", "dti", "issue_d", "as_of", "dpd", "outstanding")
+_ESSENTIAL = (
+    "loan_amnt",
+    "term",
+    "int_rate",
+    "annual_inc",
+    "dti",
+    "issue_d",
+    "as_of",
+    "dpd",
+    "outstanding",
+)
 """If one of these cannot be read the load stops. Any other column loses its role."""
-_TOTALLED = ("loan_amnt", "funded_amnt", "outstanding", "overdue", "provision", "demand", "collection")
+_TOTALLED = (
+    "loan_amnt",
+    "funded_amnt",
+    "outstanding",
+    "overdue",
+    "provision",
+    "demand",
+    "collection",
+)
 
 
 @dataclass
@@ -86,7 +104,9 @@ class Converter:
         own = {place_of(header, said): name for name, said in self._mapping.dimensions.items()}
         for place in self._gathered.places:
             cells = self._gathered.cells(place)
-            read = [self._role(key, roles()[name], cells, at) for key, name, at in placed if at == place]
+            read = [
+                self._role(key, roles()[name], cells, at) for key, name, at in placed if at == place
+            ]
             if not any(read) or place in own:
                 self._plain(cells, own.get(place))
         self._read_dates()
@@ -111,7 +131,9 @@ class Converter:
         self._gathered.spool.put(key, values)
 
     def _stored(self, key: str) -> Floats:
-        blocks = self._gathered.spool.read(key) if key in self.columns else [pa.array([], pa.int8())]
+        blocks = (
+            self._gathered.spool.read(key) if key in self.columns else [pa.array([], pa.int8())]
+        )
         return np.asarray(pa.chunked_array(blocks).cast(pa.float64()), dtype=float)
 
     def _read_conventions(self) -> Quantities:
@@ -203,7 +225,9 @@ class Converter:
             self._put(key, column, typed(values, whole=column.unit not in ("money", "percent")))
         return monthly or not recast
 
-    def _category(self, key: str, column: Column, cells: ColumnCells, *, asked: bool = False) -> None:
+    def _category(
+        self, key: str, column: Column, cells: ColumnCells, *, asked: bool = False
+    ) -> None:
         reason = personal.unfit_text(cells, loans=self._loans)
         if reason and not (asked and reason == personal.PERSONAL):
             self._report.leave_out(cells.heading, reason)
@@ -214,7 +238,9 @@ class Converter:
         if column.role == "currency":
             self._shared.currencies |= {currency_in(it) or it.upper() for it in labels if it}
         if column.role == "decision":
-            self.lent &= np.array([fold(it or "") not in synonyms("not_a_loan") for it in labels])[cells.codes]
+            self.lent &= np.array([fold(it or "") not in synonyms("not_a_loan") for it in labels])[
+                cells.codes
+            ]
         if column.type == "flag":
             yes = (it for it in labels if it and flag_meaning(it, column.name) == "yes")
             column = column.but(yes=next(yes, None), internal=column.name in OUTCOME_ROLES)
@@ -231,9 +257,13 @@ class Converter:
         elif type == "date":
             self._dated[column.name] = column, cells
         elif type == "id":
-            self._put(column.name, column, pc.if_else(cells.filled, cells.cleaned, None).take(cells.codes))
+            self._put(
+                column.name, column, pc.if_else(cells.filled, cells.cleaned, None).take(cells.codes)
+            )
         elif type != "number" or not self._plain_number(column, cells):
-            self._category(column.name, column.but(type="category", unit="none"), cells, asked=bool(name))
+            self._category(
+                column.name, column.but(type="category", unit="none"), cells, asked=bool(name)
+            )
 
     def _named(self, cells: ColumnCells, type: ColumnType, name: str | None = None) -> Column:
         taken = {*self.columns, *self._dated, *self._mapping.dimensions}
@@ -258,7 +288,9 @@ class Converter:
             self._shared.currencies |= set() if self._loans or self._shared.currencies else signed
         elif is_code(cells.heading) and not np.nansum(values % 1):
             column = column.but(type="category", unit="none")
-        self._put(column.name, column, typed(values, whole=column.unit != "money").take(cells.codes))
+        self._put(
+            column.name, column, typed(values, whole=column.unit != "money").take(cells.codes)
+        )
         return True
 
     def _read_dates(self) -> None:
@@ -272,7 +304,9 @@ class Converter:
         read = {}
         for key, (column, cells) in list(self._dated.items()):
             try:
-                days = reporting_days(dates, cells) if key == "as_of" else dates.read(key, column.role)
+                days = (
+                    reporting_days(dates, cells) if key == "as_of" else dates.read(key, column.role)
+                )
             except Ambiguous as unsure:
                 if column.role:
                     self._doubts += unsure.doubts

@@ -125,7 +125,9 @@ class Quantities:
             nil = ~column.filled & (role.name not in self.mapping.values)
         values[nil] = 0
         if role.name == "outstanding" and column.share(values < 0) > 9 * column.share(values > 0):
-            self.remarks.append(f"“{column.heading}” shows what is owed as negative. It was turned.")
+            self.remarks.append(
+                f"“{column.heading}” shows what is owed as negative. It was turned."
+            )
             return 0 - values
         return np.where(values < 0, 0, values) if role.name == "dpd" else values
 
@@ -248,7 +250,10 @@ def _percent_scale(name: str, heading: str, values: Floats) -> float:
         f"“{heading}” runs from {values.min():g} to {values.max():g}, so it could hold fractions "
         "or percents"
     )
-    choices, options = "100 for fractions, 1 for percents", (("fractions", "100"), ("percents", "1"))
+    choices, options = (
+        "100 for fractions, 1 for percents",
+        (("fractions", "100"), ("percents", "1")),
+    )
     raise Ambiguous(OpenQuestion(("scale", name), question, choices, options))
 
 

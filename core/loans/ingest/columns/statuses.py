@@ -79,7 +79,9 @@ class Statuses:
             )
         self.held.update(statuses.unique().drop_null().to_pylist())
         if not live and max(2, len(statuses) / 3) < statuses.null_count < len(statuses):
-            raise Ambiguous(*status_doubts([""], f"{statuses.null_count:,} rows have a blank status"))
+            raise Ambiguous(
+                *status_doubts([""], f"{statuses.null_count:,} rows have a blank status")
+            )
         return statuses
 
     def weigh(self, statuses: pa.Array, written_off: Floats) -> None:
@@ -87,7 +89,9 @@ class Statuses:
         for status in self._unknown.intersection(self.held):
             if fold(status) in synonyms("ended_somehow"):
                 losses = written_off[_among(statuses, [status])] > 0
-                self._losses.update({(status, True): losses.sum(), (status, False): (~losses).sum()})
+                self._losses.update(
+                    {(status, True): losses.sum(), (status, False): (~losses).sum()}
+                )
 
     def settle(self, *, live: bool, rupees: bool) -> tuple[str, ...]:
         """Decide the statuses that depend on the whole book. Returns those still unknown."""

@@ -48,7 +48,9 @@ def require_total(gathered: Gathered, place: int, values: Floats, factor: float)
 
 
 def require_count(gathered: Gathered) -> None:
-    counts = [int(it[1].replace(",", "")) for n in gathered.notes if (it := _STATED_COUNT.fullmatch(n))]
+    counts = [
+        int(it[1].replace(",", "")) for n in gathered.notes if (it := _STATED_COUNT.fullmatch(n))
+    ]
     if counts and len(gathered.lines) not in (*counts, sum(counts)):
         raise InputError(
             f"{gathered.table.name} has {len(gathered.lines):,} rows, but says that it has "

@@ -84,7 +84,9 @@ class ColumnCells:
 
     def share(self, among: Mask) -> float:
         """Of the rows that are not blank."""
-        return float(self.counts[among & self.filled].sum() / max(1, self.counts[self.filled].sum()))
+        return float(
+            self.counts[among & self.filled].sum() / max(1, self.counts[self.filled].sum())
+        )
 
     def numbers(self, read: Callable[[str], float | None], *, usual: bool = False) -> Floats:
         """One for each distinct cell, with NaN for a blank or unreadable one.

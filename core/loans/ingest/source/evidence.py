@@ -48,7 +48,9 @@ def fits(role: Role, cells: ColumnCells, mapping: Mapping) -> bool:
         return _mostly(lambda cell: re.search("[0-9]", cell) or len(cell) < 3, sample)
     if role.type == "date":
         counts_months = role.name == "as_of" and mapping.month_zero is not None
-        return counts_months or _mostly(is_date_like, [it for it in sample if it != "0"] or ["0000"])
+        return counts_months or _mostly(
+            is_date_like, [it for it in sample if it != "0"] or ["0000"]
+        )
     if role.type == "number":
         return _fit_numbers(role, sample)
     return role.name != "year" or _mostly(lambda it: re.match(r"(19|20)\d\d(\.0+)?$", it), sample)
@@ -88,7 +90,9 @@ _VAGUE = ("bad", "loss", "default")
 
 def holds_month_ends(cells: ColumnCells) -> bool:
     dates = [found.date if (found := date_in(cell)) else None for cell in cells.evidence]
-    return bool(dates) and all(it and it in (month_end(it.year, it.month), it.replace(day=1)) for it in dates)
+    return bool(dates) and all(
+        it and it in (month_end(it.year, it.month), it.replace(day=1)) for it in dates
+    )
 
 
 def _is_status(cell: str) -> bool:
@@ -110,9 +114,14 @@ def _fit_numbers(role: Role, sample: list[str]) -> bool:
     numbers = [it for cell in bare if (it := _number(cell)) is not None]
     if len(numbers) < len(sample) / 2:
         return False
+    if role.name == "outstanding" and not any(numbers):
+        return False  # a book of finished loans
     highest = _HIGHEST_USUAL.get(role.name)
-    return not highest or statistics.median_low(numbers) <= highest or role.name == "int_rate" and (
-        max(numbers) < 5_000 and min(numbers) > highest
+    return (
+        not highest
+        or statistics.median_low(numbers) <= highest
+        or (role.name == "int_rate"
+        and (max(numbers) < 5_000 and min(numbers) > highest))
     )
 
 

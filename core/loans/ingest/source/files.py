@@ -50,7 +50,9 @@ def _recognise(heading: str, mapping: Mapping) -> str | None:
 
 def _given_header(source: UnpackedFile, mapping: Mapping) -> dict[int, str] | None:
     name = PurePosixPath(source.name).name.casefold()
-    return next((it for pattern, it in mapping.headers.items() if fnmatch(name, pattern.casefold())), None)
+    return next(
+        (it for pattern, it in mapping.headers.items() if fnmatch(name, pattern.casefold())), None
+    )
 
 
 def _is_a_note(table: Table) -> bool:

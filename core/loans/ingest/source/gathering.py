@@ -18,7 +18,11 @@ from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.spool import Spool
 from core.text.amounts import read_number
 
-_MISALIGNED, _A_TOTAL, _A_NOTE = "more cells than the header", "a total", "a section heading or note"
+_MISALIGNED, _A_TOTAL, _A_NOTE = (
+    "more cells than the header",
+    "a total",
+    "a section heading or note",
+)
 _CHUNK_CELLS = 500_000
 _SAMPLED_BLOCKS = 6
 _MOST_SKIPPED = 0.5
@@ -26,6 +30,7 @@ _MOST_NOTES = 10_000
 _KEY_ROLES = ("status", "default_flag", "repaid_flag", "loan_id")
 _TOTAL = re.compile(r"\b(?:(?:sub-?)?totals?|sum|summe|gesamt\w*|average|count)\b", re.IGNORECASE)
 _ONLY_TOTAL = re.compile(r"\W*(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
+_TOTAL_OF = re.compile(r"\btotals?\W*$|^\W*(?:sub-? ?)?totals? ?(?:for |of |[-:])", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*\s]+")
 
 
@@ -89,11 +94,11 @@ def _data_rows(gathered: Gathered, report: FileReport) -> Iterator[Row]:
         for place in gathered.places
         if any(it.column in _KEY_ROLES for it in candidates(header[place]))
     ]
-    key, second = keys[0] if keys else 0, min(1, width - 1)
+    key, other, second = keys[0] if keys else 0, keys[-1] if keys else 0, min(1, width - 1)
     for line, cells in gathered.table.rows():
         # Nearly every row passes this test, which keeps the reasons below off the hot path.
         lead = cells[0][:1].isalnum() and cells[second].strip() and cells[key].strip()
-        if lead and len(cells) == width and cells[key].strip() != header[key]:
+        if lead and cells[other] and len(cells) == width and cells[key].strip() != header[key]:
             start = (cells[0] + cells[second]).lower()
             if "total" not in start and not (len(cells[0]) < 9 and _TOTAL.search(cells[0])):
                 yield line, cells
@@ -123,11 +128,14 @@ def _not_data(cells: list[str], header: list[str], keys: list[int]) -> str | Non
         return "a ruled line"
     if len(filled) == 1 and words and (len(header) > 2 or ":" in words[0]):
         return _A_TOTAL if _ONLY_TOTAL.match(words[0]) else _A_NOTE
+    if any(map(_TOTAL_OF.search, words)) and len(words) <= 3 and len(filled) < len(header):
+        if not all(clean(cells[place]) for place in keys) or not keys:
+            return _A_TOTAL
     if words and _TOTAL.search(words[0]) and words[0] in filled[:2]:
         # A borrower may be called Total Fitness, but has an id, a status and most other cells.
         sparse = len(words) == 1 and len(filled) < len(header)
         in_a_key = "total" in words[0].lower() and words[0] in (cells[p].strip() for p in keys)
-        label = words[0] == filled[0] and re.search(r"(?i)\btotals?\W*$", words[0])
+        label = words[0] == filled[0] and _TOTAL_OF.search(words[0])
         if in_a_key or (label and len(words) == 1) or (keyless if keys else sparse):
             return _A_TOTAL
     if keys and keyless and not words and not cells[0].strip() and len(filled) < len(header) / 2:

@@ -104,7 +104,9 @@ def states_money_unit(heading: str) -> bool:
 def states_period(heading: str) -> bool:
     """Whether an income's heading says that it is of a year or of a month."""
     found, periods = match(heading), wordlist("headings")["units"]["income"]
-    return bool(found and found.rank[0] <= 0) or not set(periods).isdisjoint(expanded_words(heading))
+    return bool(found and found.rank[0] <= 0) or not set(periods).isdisjoint(
+        expanded_words(heading)
+    )
 
 
 def currency_in(text: str) -> str | None:

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    field_validator,
+)
 
 from core.errors import InputError
 from core.loans.ingest.source.naming import RESERVED
@@ -68,7 +75,9 @@ class Mapping(Value):
     statuses: dict[str, str] = {}
     values: Annotated[dict[str, dict[str, str]], BeforeValidator(_by_role)] = {}
     """For a role, what each of the file's codes stands for."""
-    scale: Annotated[dict[str, Annotated[float, Field(gt=0, le=1e9)]], BeforeValidator(_by_role)] = {}
+    scale: Annotated[
+        dict[str, Annotated[float, Field(gt=0, le=1e9)]], BeforeValidator(_by_role)
+    ] = {}
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     day_zero: dt.date | None = None

@@ -20,7 +20,9 @@ def role_column(role: Role, heading: str) -> Column:
     column = role.column(heading)
     label = _label(heading)
     if role.name in _OWN_LABELS and label.lower() in role.words:
-        column = column.but(label=label.upper() if len(label) <= 4 and role.type == "number" else label)
+        column = column.but(
+            label=label.upper() if len(label) <= 4 and role.type == "number" else label
+        )
     return column.but(words=tuple(dict.fromkeys((*words_of(heading), *role.words))))
 
 
@@ -64,7 +66,9 @@ def plain_unit(heading: str, *, loans: bool) -> Unit:
 def _label(heading: str) -> str:
     words = heading_words(_BRACKETED.sub("", heading).strip() or heading)
     shouted = heading.isupper() and (len(words) > 1 or len(heading) > 5)
-    kept = (word if word.isupper() and len(word) > 1 and not shouted else word.lower() for word in words)
+    kept = (
+        word if word.isupper() and len(word) > 1 and not shouted else word.lower() for word in words
+    )
     return " ".join(kept) or heading
 
 

@@ -17,7 +17,9 @@ _IDENTIFYING = re.compile(
     re.IGNORECASE,
 )
 _BARE_MOBILE_OR_AADHAAR = re.compile(r"(?:0|91)?[6-9][0-9]{9}|[2-9][0-9]{11}")
-_TITLED = re.compile(r"(?:mr|mrs|ms|miss|shri|smt|sri|kum|dr|m/s)\b\.? ?\w|.* [sdw]/o ", re.IGNORECASE)
+_TITLED = re.compile(
+    r"(?:mr|mrs|ms|miss|shri|smt|sri|kum|dr|m/s)\b\.? ?\w|.* [sdw]/o ", re.IGNORECASE
+)
 _FEW_VALUES = 60
 _LONGEST_VALUE = 120
 _MOST_WORDS = 8

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from core.errors import InputError
-from core.loans.ingest.source.evidence import fits, holds_month_ends, shown_role, status_kinds
 from core.loans.ingest.source.cells import ColumnCells
+from core.loans.ingest.source.evidence import fits, holds_month_ends, shown_role, status_kinds
 from core.loans.ingest.source.gathering import Gathered
 from core.loans.ingest.source.headings import LOOSE, candidates, expanded_words, tells_of
 from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
@@ -135,7 +135,9 @@ class Placer:
             self._layout.as_of = live[0]
             self._headings |= {it: _undated(self._header[it]) for it in months[live[0]].values()}
         elif len(bare) > 2 and not self._layout.months and self._mapping.month_columns is None:
-            options = [(roles()[name].label, name) for name in LIVE_ROLES] + [("none of these", "none")]
+            options = [(roles()[name].label, name) for name in LIVE_ROLES] + [
+                ("none of these", "none")
+            ]
             question = f"the columns {listed(bare, most=3)} do not say what they hold"
             choices = f"{listed(list(LIVE_ROLES), last='or')}; or none"
             raise Ambiguous(OpenQuestion(("month_columns",), question, choices, tuple(options)))

@@ -28,9 +28,13 @@ def completed(db: Sql, part: Part) -> Part:
         # One month behind is 30 to 59 days, which is nearest to the bucket of 31 to 60.
         days = "CASE WHEN months_behind > 0 THEN 30 * months_behind + 1 WHEN months_behind <= 0 THEN 0 END"
         return _with(part, "dpd", f"({days})::BIGINT")
-    starts = {it: bucket_start(it) for it in _values(db, part, "bucket")} if part.has("bucket") else {}
+    starts = (
+        {it: bucket_start(it) for it in _values(db, part, "bucket")} if part.has("bucket") else {}
+    )
     if {31, 61, 91} & set(starts.values()):
-        cases = [f"WHEN {literal(it)} THEN {days}" for it, days in starts.items() if days is not None]
+        cases = [
+            f"WHEN {literal(it)} THEN {days}" for it, days in starts.items() if days is not None
+        ]
         inexact = roles()["dpd"].column().but(internal=True)
         return _with(part, "dpd", f"(CASE bucket {' '.join(cases)} END)::BIGINT", inexact)
     return part

@@ -92,7 +92,9 @@ class LiveColumns:
 
     def _status_in(self, *sections: str) -> str:
         held = self._values("status")
-        return among("status", [it for it in held if any(fold(it) in synonyms(s) for s in sections)])
+        return among(
+            "status", [it for it in held if any(fold(it) in synonyms(s) for s in sections)]
+        )
 
     def _class(self, meaning: str) -> str:
         held = self._values("asset_class")

@@ -82,7 +82,11 @@ class SnapshotWriter:
         self._write_loans(first)
         if self.master:
             facts = [quoted(n) for n in self._master_types if self.columns[n].kind == "fact"]
-            write(self.db, f"SELECT {', '.join(facts)} FROM ({self.master})", self.folder / MASTER_FILE)
+            write(
+                self.db,
+                f"SELECT {', '.join(facts)} FROM ({self.master})",
+                self.folder / MASTER_FILE,
+            )
 
     def changing(self) -> list[str]:
         """The columns without a role that change from month to month, and so are no facts."""
@@ -160,7 +164,10 @@ class SnapshotWriter:
 
     def _require_shared_loans(self, other: dt.date, date: dt.date, where: str) -> None:
         ids = [f"SELECT loan_id FROM ({self._given(it)})" for it in (other, date)]
-        if not count(self.db, " INTERSECT ".join(ids)) and min(count(self.db, it) for it in ids) > 9:
+        if (
+            not count(self.db, " INTERSECT ".join(ids))
+            and min(count(self.db, it) for it in ids) > 9
+        ):
             raise InputError(
                 f"{where} has no loan in common with that of {other}. Are the ids written "
                 "differently, or is it another book?"
@@ -181,7 +188,9 @@ class SnapshotWriter:
         ended = {name: str(value) for name, value in _OFF_THE_BOOK.items()}
         ended |= dict.fromkeys(_ONLY_WHILE_LIVE, "NULL")
         present = f"as_of = {literal(self.dates[-1])}"
-        changes = [f"if({present}, {n}, {value}) AS {n}" for n, value in ended.items() if n in types]
+        changes = [
+            f"if({present}, {n}, {value}) AS {n}" for n, value in ended.items() if n in types
+        ]
         changes += [f"coalesce(loan_key, {LOAN_KEY}) AS loan_key"] * ("loan_key" in types)
         rows = self._typed(f"SELECT * REPLACE ({', '.join(changes)}) FROM ({rows})")
         write(self.db, f"{rows} ORDER BY loan_id", self.folder / LOANS_FILE)

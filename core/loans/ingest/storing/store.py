@@ -105,7 +105,9 @@ class BookWriter:
         rows = union(part.query for part in parts)
         if len(parts) == 1 or not any(part.has("loan_id") for part in parts):
             return rows
-        numbered = union(f'SELECT *, {n} AS "#file" FROM ({it.query})' for n, it in enumerate(parts))
+        numbered = union(
+            f'SELECT *, {n} AS "#file" FROM ({it.query})' for n, it in enumerate(parts)
+        )
         digest = f"hash({', '.join(map(quoted, names))})"
         self.db.execute(
             f'CREATE TABLE overlap AS SELECT {digest} AS digest, min("#file") AS first '
