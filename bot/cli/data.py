@@ -26,10 +26,13 @@ def pull(packs: Packs = None) -> None:
             print(*assistant.library.pull(pack, ProgressLine()).lines, sep="\n")
 
 
-def load(pack: PackName, paths: list[Path]) -> None:
+Add = Annotated[bool, typer.Option("--add", help="Add the files to the loan book, as snapshots.")]
+
+
+def load(pack: PackName, paths: list[Path], add: Add = False) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
     with opened() as assistant:
-        report = assistant.library.load(pack.value, paths, ProgressLine())
+        report = assistant.library.load(pack.value, paths, ProgressLine(), add=add)
         print(*report.lines, sep="\n")
 
 

@@ -23,12 +23,21 @@ class DataLoader:
         return LoadReport(lines=report.lines + self.derive(pack, progress))
 
     def load(
-        self, pack: Pack, paths: Sequence[Path], progress: Progress = no_progress
+        self,
+        pack: Pack,
+        paths: Sequence[Path],
+        progress: Progress = no_progress,
+        *,
+        add: bool = False,
     ) -> LoadReport:
+        """With `add`, loan files are further snapshots of the book. The other packs always add."""
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
         with self._backends.home.generations.lock(f"stock-{pack}"):
-            report = self._backends.holder(pack).load(paths, progress)
+            if add and pack == "loans":
+                report = self._backends.loans.load(paths, progress, add=True)
+            else:
+                report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))
 
     def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:

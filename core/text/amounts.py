@@ -96,6 +96,8 @@ def parse_amount(text: str, decimal: str = ".") -> Amount | None:
     if len(text) > _LONGEST_TEXT or not (found := _WHOLE.fullmatch(_normalised(text))):
         return None
     whole, _, fraction = found["digits"].partition(decimal)
+    if found["scale"] == "cr" and len(fraction) == 2 and len(whole) > 3:
+        return None  # a ledger's credit, as in "5,000.00 Cr"
     whole = re.sub(r"[.,' ]", "_", whole)
     if ("_" in whole and not _GROUPED.fullmatch(whole)) or (fraction and not fraction.isdigit()):
         return None

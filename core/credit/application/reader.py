@@ -209,11 +209,14 @@ def _allowed(about: Field) -> str:
 
 
 def _as_in_a_book(about: Field, typed: str) -> str:
-    """Loading a book turns "Rented" into RENT, so the same word on an application must match."""
+    """A book may say "Rented" where an application says RENT, or "Texas" for TX."""
     from core.loans.ingest.source import words
+    from core.loans.model.spellings import states_among
 
     if about.direction:
         return re.sub(r"(?i)^grade[ _-]?|(?<=\d)\.0$", "", typed)
+    if about.name == "addr_state":
+        return states_among([typed], None).get(typed, (typed,))[0]
     return words.synonyms(about.name.partition("_")[0]).get(words.fold(typed), typed)
 
 
@@ -221,7 +224,8 @@ def _choice(about: Field, typed: str, known: "Input | None") -> str:
     if known is None:
         return typed.upper() if about.direction else typed
     spellings = {fold(level): level for level in known.levels}
-    if level := spellings.get(fold(typed)) or spellings.get(fold(_as_in_a_book(about, typed))):
+    alike = {fold(_as_in_a_book(about, level)): level for level in known.levels}
+    if level := spellings.get(fold(typed)) or alike.get(fold(_as_in_a_book(about, typed))):
         return level
     if known.direction:
         raise ValueError(

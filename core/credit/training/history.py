@@ -107,6 +107,8 @@ def _application_fields(frame: pd.DataFrame) -> Table:
         else:
             # Exports mark the unknown with -1 or 9999, and fractions turned percent carry dust.
             numbers = _numbers(frame, name).round(6)
+            if name == "emp_length":  # an application gives whole years, up to "10+"
+                numbers = np.minimum(np.floor(numbers), field.high)
             fields[name] = np.where(
                 (numbers >= field.low) & (numbers <= field.high), numbers, np.nan
             )

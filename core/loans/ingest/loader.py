@@ -1,4 +1,4 @@
-"""Builds a book from files or a frame, in a generation of its own. The old book serves meanwhile."""
+"""Builds a book from files or a frame, in a new generation. The old book serves meanwhile."""
 
 import shlex
 import shutil

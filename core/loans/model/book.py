@@ -25,7 +25,7 @@ BOOK = GenerationKind("book", format=2)
 LOANS_FILE = "loans.parquet"
 GRAPH_FILE = "cohorts.zip"
 MASTER_FILE = "master.parquet"
-"""The loans' own facts, where they came in a file of their own. A month that is added needs them."""
+"""The loans' own facts, where they came in a file apart. A month that is added needs them."""
 
 
 def snapshot_file(folder: Path, date: dt.date) -> Path:
@@ -156,7 +156,7 @@ class Book:
 
     @cached_property
     def _frame_names(self) -> dict[str, str]:
-        """A credit model knows some roles by their aliases, and no other column by a role's name."""
+        """A credit model knows some roles by their aliases, and nothing else by a role's name."""
         with_roles = [column.name for column in self.model.columns if column.role]
         taken = {name for role in roles().values() for name in (role.name, role.alias)}
         others = [column.name for column in self.model.columns if column.name not in taken]

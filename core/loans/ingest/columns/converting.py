@@ -199,9 +199,9 @@ class Converter:
             self._shared.currencies.update(filter(None, map(currency_in, (cells.heading, *signed))))
             self._shared.indian_grouping |= bool(cells.matching(r"\d,\d\d,\d{3}").any())
         values = read.values[cells.codes]
-        if role.name in _TOTALLED and self._mapping.check_totals:
-            if totals.require_total(self._gathered, place, values, read.factor):
-                self._report.agreed.append(cells.heading)
+        checked = role.name in _TOTALLED and self._mapping.check_totals
+        if checked and totals.require_total(self._gathered, place, values, read.factor):
+            self._report.agreed.append(cells.heading)
         if read.codes:
             codes = ", ".join(f"{code} ({count:,})" for code, count in read.codes.items())
             self._report.remarks.append(f"In “{cells.heading}”, these codes are no value: {codes}.")

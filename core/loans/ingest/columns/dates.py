@@ -14,7 +14,10 @@ from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.words import fold, synonyms
 from core.text.amounts import read_number
 
-NO_DATE = r"^([0:/. -]+|none|nil|(0?1.0?1.|01.jan.|00.01.)(1900|0001).*|(1900|0001|1899|9999)-.*|31.12.9999)$"
+NO_DATE = (
+    r"^([0:/. -]+|none|nil|(0?1.0?1.|01.jan.|00.01.)(1900|0001).*|(1900|0001|1899|9999)-.*"
+    r"|31.12.9999)$"
+)
 """What systems write where there is no date."""
 _UNIX = dt.date(1970, 1, 1)
 _DAY_ZEROS = {dt.date(1899, 12, 30): "Excel", _UNIX: "R and Unix", dt.date(1960, 1, 1): "SAS"}

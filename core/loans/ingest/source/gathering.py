@@ -128,9 +128,9 @@ def _not_data(cells: list[str], header: list[str], keys: list[int]) -> str | Non
         return "a ruled line"
     if len(filled) == 1 and words and (len(header) > 2 or ":" in words[0]):
         return _A_TOTAL if _ONLY_TOTAL.match(words[0]) else _A_NOTE
-    if any(map(_TOTAL_OF.search, words)) and len(words) <= 3 and len(filled) < len(header):
-        if not all(clean(cells[place]) for place in keys) or not keys:
-            return _A_TOTAL
+    whole = len(filled) == len(header) or (keys and all(clean(cells[place]) for place in keys))
+    if not whole and len(words) <= 3 and any(map(_TOTAL_OF.search, words)):
+        return _A_TOTAL
     if words and _TOTAL.search(words[0]) and words[0] in filled[:2]:
         # A borrower may be called Total Fitness, but has an id, a status and most other cells.
         sparse = len(words) == 1 and len(filled) < len(header)

@@ -1,6 +1,7 @@
 """The columns that are never stored: what identifies a person, and what someone wrote freely."""
 
 import re
+from itertools import pairwise
 
 from core.loans.ingest.source.cells import ColumnCells
 from core.loans.ingest.source.headings import expanded_words
@@ -27,7 +28,7 @@ _MOST_WORDS = 8
 
 def is_personal_heading(heading: str) -> bool:
     words = expanded_words(heading)
-    said = {*words, *map("".join, zip(words, words[1:], strict=False))}
+    said = {*words, *map("".join, pairwise(words))}
     if said & _words("harmless"):
         return False
     rest = set(words) - _words("idle")

@@ -26,7 +26,7 @@ def completed(db: Sql, part: Part) -> Part:
         return part
     if part.has("months_behind"):
         # One month behind is 30 to 59 days, which is nearest to the bucket of 31 to 60.
-        days = "CASE WHEN months_behind > 0 THEN 30 * months_behind + 1 WHEN months_behind <= 0 THEN 0 END"
+        days = "if(months_behind <= 0, 0, 30 * months_behind + 1)"
         return _with(part, "dpd", f"({days})::BIGINT")
     starts = (
         {it: bucket_start(it) for it in _values(db, part, "bucket")} if part.has("bucket") else {}

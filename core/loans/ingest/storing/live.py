@@ -163,7 +163,8 @@ class LiveColumns:
             f"CASE WHEN live = 1 THEN {_by_days(BUCKETS, LAST_BUCKET)} "
             f"WHEN written_off = 1 THEN {literal(WRITTEN_OFF)} ELSE {literal(CLOSED)} END"
         )
-        later = f"SELECT {LOAN_KEY} AS later_key, {state} AS later FROM ({_stepped(after, self._steps()[:1])})"
+        after = _stepped(after, self._steps()[:1])
+        later = f"SELECT {LOAN_KEY} AS later_key, {state} AS later FROM ({after})"
         moved = f"if(live = 0, NULL, if(later_key IS NULL, {literal(CLOSED)}, later))"
         return (
             f"SELECT * EXCLUDE (later_key, later), {moved} AS next_bucket "

@@ -176,12 +176,14 @@ class SnapshotWriter:
     def _write_loans(self, first: int) -> None:
         files = [rows_of(self._file(date)) for date in self.dates]
         if self.base and first and min(self._new) > max(self._old):
-            earlier = f"{rows_of(self.base.loans_file)} WHERE as_of IS DISTINCT FROM {literal(self.dates[first])}"
+            rewritten = literal(self.dates[first])
+            earlier = f"{rows_of(self.base.loans_file)} WHERE as_of IS DISTINCT FROM {rewritten}"
             files = [earlier, *files[first:]]
         seen = union(files)
         when = "coalesce(as_of, DATE '0001-01-01')"
         last = f"SELECT loan_key AS last_key, max({when}) AS last_date FROM ({seen}) GROUP BY ALL"
-        rows = f"SELECT * FROM ({seen}) SEMI JOIN ({last}) ON loan_key = last_key AND {when} = last_date"
+        latest = f"loan_key = last_key AND {when} = last_date"
+        rows = f"SELECT * FROM ({seen}) SEMI JOIN ({last}) ON {latest}"
         types = self._types | self._derived_types()
         rows = self._beside_master(rows, types, list(self._master_types), "FULL")
         # A loan that has left the file is no longer on the book, whatever its last row said.

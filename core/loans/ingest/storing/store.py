@@ -115,9 +115,10 @@ class BookWriter:
         )
         if not count(self.db, "FROM overlap"):
             return rows
+        hashed = f"hash({', '.join(f'r.{quoted(name)}' for name in names)})"
         once = (
             f'SELECT * EXCLUDE ("#file") FROM ({numbered}) r ANTI JOIN overlap o '
-            f'ON hash({", ".join(f"r.{quoted(n)}" for n in names)}) = o.digest AND r."#file" > o.first'
+            f'ON {hashed} = o.digest AND r."#file" > o.first'
         )
         again = count(self.db, rows) - count(self.db, once)
         self.lines.append(f"Skipped {counted(again, 'row')}: in an earlier file.")

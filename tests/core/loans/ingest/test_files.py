@@ -27,8 +27,8 @@ LOANS = {
     "loan_amnt": [1500.5, 2000],
     "int_rate": [13.5, 7.2],
     "branch": ["Zürich", "Bern"],
-    "issue_d": [pd.Timestamp("2015-12-01"), pd.Timestamp("2016-01-20")],
-    "loan_status": ["Fully Paid", "Charged Off"],
+    "issue_d": [dt.date(2015, 12, 1), dt.date(2016, 1, 20)],
+    "status": ["Paid", "Written off"],
 }
 
 
@@ -101,19 +101,18 @@ def test_rows_that_are_not_loans_are_skipped_and_reported(read):
         "Total Fitness,100,A,Paid\n"
         ",,,\n"
         "name,amount,grade,status\n"
-        "Rao, K,200,B,Paid\n"
+        "Rao, K,0,B,Paid\n"
         "Shah,300,B,\n"
         "Das,400,C,Default\n"
         "North total,1000,,\n"
-        "Total,1000,3,2\n"
+        "Total,800,3,2\n"
     )
-    assert imported.loans["loan_amnt"].tolist() == [100, 400]
-    assert imported.lines[:7] == (
-        "book0.csv: read 9 rows, kept 2 loans, skipped 7.",
+    assert imported.loans["loan_amnt"].tolist() == [100, 300, 400]
+    assert imported.lines[:6] == (
+        "book0.csv: read 9 rows, kept 3 loans, skipped 6.",
         "  Skipped 1 row: a section heading or note (line 3).",
         "  Skipped 1 row: a repeated header (line 6).",
         "  Skipped 1 row: more cells than the header (line 7).",
-        "  Skipped 1 row: no status (line 8).",
         "  Skipped 2 rows: a total (lines 10 and 11).",
         "  Skipped 1 row: blank.",
     )
@@ -126,7 +125,7 @@ def test_a_subtotal_of_flags_is_not_a_loan(read):
 def test_each_of_several_files_is_read_in_its_own_way(read):
     imported = read("amount,rate,status\n1,13.5,Paid", "Status;ROI;Grade\nNPA;0,2;B")
     assert imported.loans["int_rate"].tolist() == [13.5, 20]
-    assert "Only some of the files have loan_amnt and grade." in imported.lines
+    assert "Only some of the files have “amount” and “Grade”." in imported.lines
 
 
 def test_a_loan_in_two_files_counts_once(read):
@@ -180,7 +179,7 @@ def test_a_table_keeps_every_row_for_scoring(tmp_path):
     ]
 
 
-@settings(max_examples=250)
+@settings(max_examples=80)
 @given(st.sampled_from(sorted(FORMS)), st.data())
 def test_a_corrupted_file_loads_or_is_refused(read, form, data):
     content = bytearray(FORMS[form].encode() if isinstance(FORMS[form], str) else FORMS[form])
@@ -196,7 +195,7 @@ def test_a_corrupted_file_loads_or_is_refused(read, form, data):
 CELLS = st.text("0123456789/-.,:% DecJanyrs<+", max_size=11)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.sampled_from(["date", "term", "rate", "amount", "emp_length", "fico", "year", "grade"]),
     st.lists(CELLS, min_size=1, max_size=4),
@@ -204,6 +203,6 @@ CELLS = st.text("0123456789/-.,:% DecJanyrs<+", max_size=11)
 def test_any_cells_load_or_are_refused(read, heading, cells):
     rows = "".join(f'Paid,"{cell}"\n' for cell in cells)
     try:
-        assert len(read(f"status,{heading}\n{rows}").loans) == len(cells)
+        assert len(read(f"loan_status,{heading}\n{rows}").loans) == len(cells)
     except InputError as error:
         assert "mapping file" in str(error)

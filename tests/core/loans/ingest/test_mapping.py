@@ -3,12 +3,10 @@
 import pytest
 
 from core.errors import InputError
-from core.loans.backend import Loans
-from core.query import CohortQuery
 
 
 def statuses(imported):
-    return imported.loans["loan_status"].tolist()
+    return imported.meanings
 
 
 @pytest.mark.parametrize(
@@ -49,21 +47,23 @@ def test_a_mostly_blank_flag_is_refused_until_blank_is_mapped(read):
     assert statuses(read(book, mapping='statuses: {"": paid}')) == ["Default"] + ["Fully Paid"] * 4
 
 
-def test_unknown_statuses_are_reported_and_finish_nothing(home, tmp_path):
-    (tmp_path / "book.csv").write_text("amount,status\n1,Paid\n1,Written off\n1,Sold\n1,sold")
-    loans = Loans(home)
-    report = loans.load([tmp_path / "book.csv"])
-    assert any(line.startswith("Unknown statuses") and "Sold 2" in line for line in report.lines)
-    answer = loans.answer(CohortQuery())
-    assert answer.data.rows[0].default_rate == 0.5
-    assert "count as running: Sold." in answer.text
+def test_unknown_statuses_are_reported_and_finish_nothing(read):
+    loaded = read("amount,status\n1,Paid\n1,Written off\n1,Sold\n1,sold")
+    assert any(line.startswith("Unknown statuses") and "Sold 2" in line for line in loaded.lines)
+    assert loaded.model.outcomes.finished == ("Written off", "Paid")
 
 
-def test_the_draft_loads_once_it_is_filled_in(read, tmp_path):
-    book = "Kredit,Tenor,Tenure,Stand\n100,12,24,No\n200,36,48,x: 1\n"
+def test_a_status_keeps_the_files_spelling_and_answers_to_its_meaning(read):
+    loaded = read("amount,status\n1,Policy exception. Status: Fully Paid\n1,CHGOFF")
+    assert loaded.values("status") == ["Fully Paid", "CHGOFF"]
+    assert loaded.model.by_name["status"].spellings == {"Charged Off": "CHGOFF"}
+
+
+def test_the_draft_loads_once_it_is_filled_in(read, drafts):
+    book = "Kreditbetrag,Tenor,Tenure,Stand\n100,12,24,No\n200,36,48,x: 1\n"
     with pytest.raises(InputError, match="term could be “Tenor” or “Tenure”") as refusal:
         read(book)
-    draft = tmp_path / "drafts" / "book0.yml"
+    draft = drafts / "book0.yml"
     assert str(draft) in str(refusal.value)
     with pytest.raises(InputError, match=r"still has .* columns\.term"):
         read(book, draft)
@@ -75,34 +75,48 @@ def test_the_draft_loads_once_it_is_filled_in(read, tmp_path):
     filled = second.read_text().replace('"No": "?"', "No: paid")
     second.write_text(filled.replace('1": "?"', '1": default'))
     assert read(book, second).loans.to_dict("list") == {
+        "loan_amnt": [100, 200],
+        "tenor": [12, 36],
         "term": [24, 48],
-        "loan_status": ["Fully Paid", "Default"],
+        "status": ["Fully Paid", "x: 1"],
     }
 
 
-def test_a_mapping_adds_dimensions_and_can_do_without_outcomes(home, tmp_path):
-    (tmp_path / "book.csv").write_text("Size,Desk\n100,North\n300,North\n50,South\n")
-    (tmp_path / "map.yml").write_text(
-        "columns: {loan_amnt: size, loan_status: null}\ndimensions: {order: Desk}\ncurrency: INR"
+def test_a_mapping_of_the_first_format_still_loads(read):
+    loaded = read(
+        "Size,Desk,Where\n100,North,TX\n300,North,CA\n50,South,CA\n",
+        mapping="format: 1\ncolumns: {loan_amnt: size, loan_status: null, addr_state: Where}\n"
+        "dimensions: {order: Desk}\ncurrency: INR",
     )
-    loans = Loans(home)
-    loans.load([tmp_path / "book.csv", tmp_path / "map.yml"])
-    by_desk = CohortQuery(group_by=("order",), metric="total_amount")
-    for query in (by_desk, *[by_desk.but(ranges={"loan_amnt": (0, None)})] * 2):
-        assert "₹400 for order North" in loans.answer(query).summary
-    assert loans.answer(CohortQuery(metric="default_rate")).status == "unsupported"
-    assert loans.answer(CohortQuery()).data.metric == "loan_count"
+    assert loaded.loans.groupby("order")["loan_amnt"].sum().to_dict() == {"North": 400, "South": 50}
+    assert loaded.model.has("state")
+    assert (loaded.model.currency, loaded.model.has("status")) == ("INR", False)
+
+
+def test_a_mapping_adds_words_roles_bands_and_measures(read):
+    model = read(
+        "Loan Amount,Bakaya,Desk,Secret\n100,50,North,a\n300,70,South,b\n",
+        mapping="roles: {outstanding: Bakaya}\nwords: {Desk: [Team, squad]}\nleave_out: Secret\n"
+        "bands: {Loan Amount: [200]}\nmeasures: {run_off: {words: [run off], sum: outstanding}}",
+    ).model
+    assert model.has("outstanding")
+    assert model.column("secret") is None
+    assert model.by_name["desk"].words == ("desk", "team", "squad")
+    assert model.bands_of("loan_amnt").values == ("<200", "200+")
+    assert model.measures["run_off"]["sum"] == "outstanding"
 
 
 @pytest.mark.parametrize(
     ("mapping", "words"),
     [
-        ("columns: {amount: x}", "amount is not one of loan_amnt"),
+        ("columns: {amount: x}", "amount is not one of loan_id"),
         ("columns: {grade: Missing}", "has no column “Missing”"),
         ("statuses: {Paid: fine}", "“fine” is not one of"),
         ("dimensions: {year: amount}", "taken"),
         ("colums: {}", "colums"),
-        ("format: 2", "format 2"),
+        ("format: 3", "format 3"),
+        ("words: {Desk: team}", "no such column"),
+        ("bands: {amount: [5, 1]}", "must rise"),
         ("columns: [", "not valid YAML"),
         ("- a", "must hold entries"),
         pytest.param("[" * 3_000, "not valid YAML", id="deep"),

@@ -22,7 +22,7 @@ from core.text.amounts import read_number
         ("Disbursal Dt", "issue_d"),
         ("CIBIL Score", "fico"),
         ("not.fully.paid", "default_flag"),
-        ("Amount (outstanding)", None),
+        ("Amount (outstanding)", "outstanding"),
         ("Monthly interest rate", None),
         ("last_fico_range_low", None),
         ("hardship_loan_status", None),
@@ -83,19 +83,27 @@ def test_any_text_is_a_finite_number_or_none(text, decimal):
         ("FICO range", ["735-739"], "fico", [735]),
         (
             "state",
-            ["Texas", "tx", "Kerala", "KERALA", "Kerala"],
-            "addr_state",
-            ["TX"] * 2 + ["Kerala"] * 3,
+            ["KL", "kerala", "Kerala", "KERALA", "Kerala"],
+            "state",
+            ["Kerala"] * 5,
         ),
-        ("housing", ["rented", "NONE"], "home_ownership", ["RENT", "NONE"]),
-        (
-            "purpose",
-            ["DEBTCONSOLIDATION", "Gold Loan"],
-            "purpose",
-            ["debt_consolidation", "gold_loan"],
-        ),
+        ("housing", ["rented", "RENT", "RENT"], "home_ownership", ["RENT"] * 3),
+        ("purpose", ["gold_loan", "Gold Loan", "Gold Loan"], "purpose", ["Gold Loan"] * 3),
+        ("grade", ["A+", "A", "A-"], "grade", ["A+", "A", "A-"]),
+        ("Amount (lakh)", ["5 lakh", "2.5", "1 crore"], "loan_amnt", [5e5, 2.5e5, 1e7]),
+        ("Monthly income (lakh)", ["1 lakh", "2", "6 LPA"], "annual_inc", [12e5, 24e5, 6e5]),
+        ("amount", ["1.5 Cr", "20 lakh"], "loan_amnt", [1.5e7, 2e6]),
+        ("POS", ["9,000.00 Dr", "5,000.00 Cr", "12.00 Cr"], "outstanding", [9000, -5000, -12]),
+        ("Recoveries", ["5,000.00 Cr", "12.00 Cr"], "recoveries", [5000, 12]),
+        ("POS", ["-900", "-50", "0"], "outstanding", [900, 50, 0]),
+        ("Overdue", ["-", "Nil", "1,200"], "overdue", [0, 0, 1200]),
+        ("DPD", ["", "045", "-3 days"], "dpd", [0, 45, 0]),
+        ("DPD", ["", "0", "45"], "dpd", [None, 0, 45]),
+        ("CIBIL", ["NH", "000-1", "3", "750", ""], "ntc", [1, 1, 1, 0, 0]),
+        ("Maturity date", ["15-Dec-41"], "maturity_d", ["2041-12-15"]),
+        ("Loan No", ["00123", "124.0"], "loan_id", ["00123", "124"]),
         ("grade", ["b3", "C1"], "grade", ["B", "C"]),
-        ("vintage", ["2011", "2012"], "issue_year", [2011, 2012]),
+        ("vintage", ["2011", "2012"], "year", [2011, 2012]),
     ],
 )
 def test_columns(column, heading, cells, name, values):
@@ -158,11 +166,10 @@ def test_the_ambiguous_is_refused_until_mapped(
 @pytest.mark.parametrize(
     ("heading", "cells", "words"),
     [
-        ("month", ["1", "12"], "does not show from when"),
         ("rate", ["0.9", "0.85"], "fractions or percents"),
         ("date", ["15-Dec", "30-Dec"], "with no year"),
         ("date", ["13/02/2015", "02/13/2015"], "day or the month first"),
-        ("amount", ["low", "high", "5"], "“low” on line 2"),
+        ("amount", ["low", "high", "5", "6"], "“low” on line 2"),
     ],
 )
 def test_the_unreadable_is_refused(column, heading, cells, words):
@@ -178,13 +185,13 @@ def test_one_bad_cell_is_blanked_and_reported(read):
 
 def test_free_text_is_not_kept(read):
     rows = "".join(f"I need it for reason {n},Paid\n" for n in range(100))
-    imported = read(f"purpose,status\n{rows}")
-    assert list(imported.loans) == ["loan_status"]
+    imported = read(f"purpose,loan_status\n{rows}")
+    assert list(imported.loans) == ["status"]
     assert "free text" in "\n".join(imported.lines)
 
 
 def test_currency_is_read_and_never_mixed(read):
-    assert read("amount,status\n₹500,Paid").provenance.currency == "INR"
-    assert read("amount,status\n500,Paid").provenance.currency is None
+    assert read("amount,status\n₹500,Paid").book.currency == "INR"
+    assert read("amount,status\n500,Paid").book.currency is None
     with pytest.raises(InputError, match="EUR and USD"):
         read("amount,currency,status\n5,USD,Paid\n5,EUR,Paid")
