@@ -29,7 +29,9 @@ def parquet_rows(source: UnpackedFile, only: Collection[int] | None) -> Iterator
     wanted = [name for place, name in enumerate(names) if only is None or place in only]
     line = 1
     with damage_explained(source.name):
-        file = pq.ParquetFile(source.file, read_dictionary=wanted)
+        schema = pq.ParquetFile(source.file).schema_arrow
+        flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+        file = pq.ParquetFile(source.file, read_dictionary=[it for it in wanted if it in flat])
         for batch in file.iter_batches(_BATCH, columns=wanted):
             read = dict(zip(batch.schema.names, batch.columns, strict=True))
             columns = [_texts(read[n]) if n in read else repeat("", len(batch)) for n in names]

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.documents.tables.delimited import DELIMITERS, Row, delimited_rows
+from core.documents.tables.stacked import with_headers_joined
 from core.documents.tables.unpacking import UnpackedFile, unpack
 from core.errors import InputError
 from core.text.decoding import text_encoding
@@ -19,6 +20,7 @@ MAX_COLUMNS = 2_000
 _HEADER_WITHIN = 100
 _LONGEST_NOTE = 200
 _FIGURE = re.compile(r"[-+(]?\W?\s*[0-9][0-9\s.,:/%)-]*")
+_PERIOD = re.compile(r"(?:\d\d?[-/.]){0,2}(?:19|20)\d\d(?:[-/.]?\d\d){0,2}")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Recognise = Callable[[str], str | None]
@@ -133,14 +135,14 @@ def _under_header(
         top.extend(islice((row for row in rows() if any(map(str.strip, row[1]))), _HEADER_WITHIN))
     if not top:
         return None
+    top = with_headers_joined(top, _are_headings)
     filled = [[cell for cell in cells[: MAX_COLUMNS + 1] if cell.strip()] for _, cells in top]
     widths = Counter(map(len, filled))
     usual = max(widths, key=lambda width: (widths[width] * width, width))
     candidates = [
         (line, cells, _known(words, recognise))
         for (line, cells), words in zip(top, filled, strict=True)
-        if len(words) >= 0.6 * usual
-        and sum(bool(_FIGURE.fullmatch(word.strip())) for word in words) <= len(words) / 5
+        if len(words) >= 0.6 * usual and _are_headings(words)
     ]
     if not candidates:
         return None
@@ -148,6 +150,14 @@ def _under_header(
     used = max(_last_filled(row) for number, row in top if number >= line)
     header = _headings(name, cells[:used])
     return Table(name, header, line, known, lambda only: rows(), notes=_notes(top, line))
+
+
+def _are_headings(words: list[str]) -> bool:
+    """Mostly words, or words and then a run of years or dates."""
+    figures = [word.strip() for word in words if _FIGURE.fullmatch(word.strip())]
+    periods = [figure for figure in figures if _PERIOD.fullmatch(figure)]
+    is_run = len(periods) == len(figures) > 2 and not _FIGURE.fullmatch(words[0].strip())
+    return is_run or len(figures) <= len(words) / 5
 
 
 def _notes(top: list[Row], header_line: int) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ from core.loans.ingest.source.personal import PERSONAL, is_personal_heading
 from core.loans.ingest.source.placing import Layout, Placer, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.reporting_dates import date_in, date_in_titles
+from core.loans.ingest.source.sections import add_section_columns
 from core.loans.ingest.source.spool import Spool
 from core.loans.ingest.storing.parts import Part, literal, quoted, rows_of
 from core.loans.model.roles import roles
@@ -49,6 +50,7 @@ class TableReader:
             gathered = gather(table, self._wanted(table, report), spool, report, self.counted)
             if not len(gathered.lines):
                 return []
+            add_section_columns(gathered)
             placer = Placer(gathered, self.shared.mapping, self.usual)
             self.loans = self.loans or placer.is_about_loans()
             layout = placer.layout() if self.loans else None
@@ -110,7 +112,7 @@ class TableReader:
     def _dated(
         self, part: Part, gathered: Gathered, layout: Layout, within: Path, report: FileReport
     ) -> Part:
-        if part.dates or not part.is_live:
+        if part.dates or not (part.is_live or (part.has("demand") and part.has("collection"))):
             return part
         # The innermost name comes first: a sheet's, its file's, then a folder's.
         names = [*within.parts[:-1], *part.name.replace(", sheet ", "/").split("/")][::-1]

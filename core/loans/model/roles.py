@@ -11,6 +11,8 @@ from core.value import Value
 
 LIVE_ROLES = ("outstanding", "dpd", "months_behind", "asset_class", "bucket")
 """A table with any of these is about loans that are still running."""
+MONTHLY_ROLES = ("demand", "collection", "provision", "overdue")
+"""What else a table may give for each reporting date."""
 
 
 def phrases(listing: str) -> tuple[str, ...]:

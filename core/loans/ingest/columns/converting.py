@@ -20,11 +20,12 @@ from core.loans.ingest.source import personal
 from core.loans.ingest.source.cells import ColumnCells, Floats, Mask, typed
 from core.loans.ingest.source.gathering import Gathered
 from core.loans.ingest.source.headings import (
+    closing_scale,
     currency_in,
+    is_unit_note,
     scale_note,
     states_money_unit,
     states_period,
-    unit_factor,
 )
 from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.meanings import NEVER_LENT, flag_meaning, stage_number
@@ -144,8 +145,8 @@ class Converter:
         mark = marks[0] if len(marks) == 1 else None
         if mark == ",":
             self._report.remarks.append("Numbers are read with a decimal comma.")
-        if self._note and (currency := currency_in(self._note)):
-            self._shared.currencies.add(currency)
+        notes = (note for note in self._gathered.notes if note == self._note or is_unit_note(note))
+        self._shared.currencies.update(filter(None, map(currency_in, notes)))
         delimiter, ledger = self._gathered.table.delimiter, any(map(marks_debits, samples))
         return Quantities(self._mapping, mark, delimiter, self._report.remarks, ledger)
 
@@ -271,7 +272,7 @@ class Converter:
         return column.but(role=name) if name in roles() else column
 
     def _plain_number(self, column: Column, cells: ColumnCells) -> bool:
-        factor = unit_factor(cells.heading, "money") if self._loans else None
+        factor = closing_scale(cells.heading) if self._loans else None
         if self._note and column.unit == "money" and not states_money_unit(cells.heading):
             with suppress(Ambiguous):
                 factor = units.noted_scale(self._note, column.name, cells)

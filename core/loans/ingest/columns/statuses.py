@@ -14,6 +14,7 @@ from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.meanings import (
     NEVER_LENT,
     bare_status,
+    class_meaning,
     flag_meaning,
     status_meaning,
 )
@@ -96,6 +97,8 @@ class Statuses:
     def settle(self, *, live: bool, rupees: bool) -> tuple[str, ...]:
         """Decide the statuses that depend on the whole book. Returns those still unknown."""
         self.held.discard(NEVER_LENT)
+        if live:  # a loss asset is still on the book, until it is written off
+            self.aliases |= {it: "Default" for it in self.held if class_meaning(it) == "npa"}
         has_bad = bool(self._meaning_any(_ENDED_BADLY) & self.held)
         for status in self._unknown & self.held:
             lost, whole = self._losses[status, True], self._losses[status, False]

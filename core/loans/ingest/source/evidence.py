@@ -35,7 +35,8 @@ def fits(role: Role, cells: ColumnCells, mapping: Mapping) -> bool:
     if not sample or role.name in mapping.values:
         return True
     if role.name == "asset_class":
-        return _mostly(class_meaning, sample)
+        classed = any(class_meaning(it) in ("standard", "npa") and len(it) > 2 for it in sample)
+        return classed and _mostly(class_meaning, sample)
     if role.name == "stage":
         return _mostly(stage_number, sample)
     if role.name == "bucket":
@@ -69,10 +70,10 @@ def shown_role(cells: ColumnCells, *, live: bool) -> str | None:
         return "state" if "state" in expanded_words(cells.heading) else None
     if not live or not 1 < len(values) <= _MOST_CLASSES:
         return None
-    if all(map(class_meaning, values)) and {"standard", "npa"} <= set(map(class_meaning, values)):
-        return "asset_class"
     if any(fold(value) in synonyms("open") for value in values) and _mostly(_is_status, values):
         return "status"
+    if all(map(class_meaning, values)) and {"standard", "npa"} <= set(map(class_meaning, values)):
+        return "asset_class"
     starts = [bucket_start(value) for value in values]
     named = "dpd" in expanded_words(cells.heading)
     return "bucket" if named and None not in starts and {31, 61} <= set(starts) else None

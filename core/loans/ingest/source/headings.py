@@ -15,7 +15,8 @@ LOOSE = 10
 _LONGEST_HEADING = 120
 _LETTER = r"(?:[^\W\d_]|[\u0900-\u0963])"
 _WORD = re.compile(rf"[A-Z]+(?![a-z])|{_LETTER}(?:(?![A-Z]){_LETTER})*|\d+s?(?![a-z])|\d+")
-_SLASHED = re.compile(r"(?<![a-z])(o/s|a/c)(?![a-z])", re.IGNORECASE)
+_SLASHED = re.compile(r"(?<![a-z])(o/s|a/c|w/o|o/d)(?![a-z])", re.IGNORECASE)
+_BARE_LAKH = re.compile(r"(?i)(?:(?<=[₹(])|(?<=rs)|(?<=inr))[. ]*(?:in )?l(?=\)|$)")
 _MONEY_SCALE = re.compile(
     rf"(?:\b(?:in|rs|inr|usd|eur|gbp)|[{''.join(CURRENCY_SIGNS)}(])\W{{0,3}}"
     rf"(?:{'|'.join(HEADING_SCALES)}|000s?|tsd|mio)\b",
@@ -74,7 +75,7 @@ def candidates(heading: str) -> tuple[HeadingMatch, ...]:
 def heading_words(heading: str) -> list[str]:
     """Its words as they are written: "YearsAtCompany" has three."""
     text = _SLASHED.sub(lambda it: f" {it[0][::2]} ", unicodedata.normalize("NFKC", heading))
-    return _WORD.findall(text)
+    return _WORD.findall(_BARE_LAKH.sub(" lakh", text.replace("#", " no ")))
 
 
 def expanded_words(heading: str) -> list[str]:
@@ -95,6 +96,10 @@ def unit_factor(heading: str, kind: str) -> float | None:
 def scale_note(notes: Iterable[str]) -> str | None:
     """The first note like "Amounts in Rs. lakhs". It does not say which columns it is about."""
     return next((note for note in notes if _MONEY_SCALE.search(note)), None)
+
+
+def is_unit_note(note: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:amounts?|amt|figures|values)\W+(?:are )?in\b", note))
 
 
 def states_money_unit(heading: str) -> bool:
@@ -118,6 +123,26 @@ def currency_in(text: str) -> str | None:
 def tells_of(subject: str, heading: str) -> bool:
     """Whether a heading has a word that points to "loans", or to "rupees"."""
     return not word_set("headings", "telling", subject).isdisjoint(expanded_words(heading))
+
+
+def keyword_roles() -> list[str]:
+    return list(wordlist("headings")["keywords"])
+
+
+def has_keywords(heading: str, role: str) -> bool:
+    """Whether it has all the words of one of the role's sets, and none that rule it out."""
+    words, keywords = set(expanded_words(heading)), wordlist("headings")["keywords"][role]
+    against = {*phrases(keywords.get("unless", "")), *word_set("headings", "telling", "derived")}
+    named = any(words.issuperset(it.split()) for it in phrases(keywords["any"]))
+    return (
+        named and words.isdisjoint(against) and not re.search(r"%|\d", heading.replace("000", ""))
+    )
+
+
+def closing_scale(heading: str) -> float | None:
+    """The scale with which a heading ends. In "Cr limit" there is none."""
+    words = [word for word in expanded_words(heading) if word not in synonyms("currency")]
+    return unit_factor(words[-1], "money") if len(words) > 1 else None
 
 
 def _in_order(words: list[str]) -> dict[str, int]:

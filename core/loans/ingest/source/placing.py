@@ -10,7 +10,14 @@ from core.errors import InputError
 from core.loans.ingest.source.cells import ColumnCells
 from core.loans.ingest.source.evidence import fits, holds_month_ends, shown_role, status_kinds
 from core.loans.ingest.source.gathering import Gathered
-from core.loans.ingest.source.headings import LOOSE, candidates, expanded_words, tells_of
+from core.loans.ingest.source.headings import (
+    LOOSE,
+    candidates,
+    expanded_words,
+    has_keywords,
+    keyword_roles,
+    tells_of,
+)
 from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.reporting_dates import date_in
 from core.loans.ingest.source.words import word_set
@@ -56,6 +63,7 @@ class Placer:
         """`usual` has the role of each heading in the book's other files."""
         self._header = gathered.table.header
         self._name = gathered.table.name
+        self._notes = gathered.table.notes
         self._mapping = mapping
         self._usual = usual
         self._layout = Layout()
@@ -68,6 +76,8 @@ class Placer:
     def is_about_loans(self) -> bool:
         """Any table may have an amount, a date and a status, so those alone do not show it."""
         if self._mapping.columns or self._mapping.snapshots or self._mapping.statuses:
+            return True
+        if sum(tells_of("loans", heading) for heading in self._header) > 1:
             return True
         found = {
             match.column: place
@@ -123,7 +133,7 @@ class Placer:
             named = [it.column for it in candidates(_undated(self._header[place]))]
             if not found.rest:
                 bare.append(self._header[place])
-                named = [it for it in LIVE_ROLES if it == self._mapping.month_columns]
+                named = self._named_in_titles()
             for role in (roles()[name] for name in named):
                 if role.kind != "fact" and fits(role, self._cells(place), self._mapping):
                     months[found.date].setdefault(role.name, place)
@@ -159,7 +169,8 @@ class Placer:
         for role in roles():
             free = self._unplaced()
             ranked = sorted(it for it in rivals.get(role, ()) if it[1] in free)
-            idle = role in monthly or (role in _ONLY_IF_LIVE and not live)
+            billed = role in ("demand", "collection") and {"demand", "collection"} <= rivals.keys()
+            idle = role in monthly or (role in _ONLY_IF_LIVE and not live and not billed)
             if not ranked or idle or not self._open(role):
                 continue
             best = [place for rank, place in ranked if rank == ranked[0][0]]
@@ -191,6 +202,7 @@ class Placer:
             role = shown_role(self._cells(place), live=layout.is_live)
             if role and self._open(role) and not tells_of("another_time", self._header[place]):
                 layout.roles[role] = place
+        self._place_by_keywords()
         if not layout.is_live:
             return
         if self._open("loan_id"):
@@ -202,6 +214,32 @@ class Placer:
             dated = [place for place in self._unplaced() if self._is_reporting_date(place)]
             if len(dated) == 1:
                 layout.roles["as_of"] = dated[0]
+
+    def _place_by_keywords(self) -> None:
+        """For a role that no heading names outright: the one heading that has its keywords."""
+        monthly = {role for month in self._layout.months.values() for role in month}
+        for role in keyword_roles():
+            if role in monthly or not self._open(role):
+                continue
+            if role not in LIVE_ROLES and not self._layout.is_live:
+                return
+            found = [
+                place
+                for place in self._unplaced()
+                if has_keywords(self._headings[place], role)
+                and fits(roles()[role], self._cells(place), self._mapping)
+            ]
+            if len(found) == 1:
+                self._layout.roles[role] = found[0]
+
+    def _named_in_titles(self) -> list[str]:
+        """The role of columns headed by a month alone, from the mapping, a title or a name."""
+        if self._mapping.month_columns:
+            return [it for it in LIVE_ROLES if it == self._mapping.month_columns]
+        for text in (self._name.rpartition(", sheet ")[2], *self._notes):
+            if len(found := [it for it in ("dpd", "outstanding") if has_keywords(text, it)]) == 1:
+                return found
+        return []
 
     def _is_id(self, place: int) -> bool:
         words, cells = set(expanded_words(self._header[place])), self._cells(place)

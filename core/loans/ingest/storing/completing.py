@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.loans.ingest.source.meanings import bucket_start
+from core.loans.ingest.source.meanings import bucket_start, class_meaning
 from core.loans.ingest.storing.parts import Part, Sql, count, literal
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Column
@@ -22,8 +22,18 @@ def completed(db: Sql, part: Part) -> Part:
             part = _with(part, "year", "coalesce(year(issue_d), year)", part.columns["year"])
         else:
             part = part.without("year")
-    if part.has("dpd"):
-        return part
+    if part.has("overdue_principal") and part.has("overdue_interest") and not part.has("overdue"):
+        part = _with(
+            part, "overdue", "coalesce(overdue_principal, 0) + coalesce(overdue_interest, 0)"
+        )
+    if part.is_live and part.has("status") and not part.has("asset_class"):
+        meanings = set(map(class_meaning, _values(db, part, "status")))
+        if "npa" in meanings and None not in meanings:
+            part = _with(part, "asset_class", "status")
+    return part if part.has("dpd") else _with_dpd(db, part)
+
+
+def _with_dpd(db: Sql, part: Part) -> Part:
     if part.has("months_behind"):
         # One month behind is 30 to 59 days, which is nearest to the bucket of 31 to 60.
         days = "if(months_behind <= 0, 0, 30 * months_behind + 1)"

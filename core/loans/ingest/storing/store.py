@@ -10,6 +10,7 @@ from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.storing import checks
 from core.loans.ingest.storing.customising import customised, own_edges
 from core.loans.ingest.storing.describing import MAX_LISTED, describe
+from core.loans.ingest.storing.joining import arranged
 from core.loans.ingest.storing.live import LiveColumns
 from core.loans.ingest.storing.parts import (
     Part,
@@ -31,6 +32,7 @@ from core.loans.model.book import (
     outcomes_among,
     snapshot_file,
 )
+from core.loans.model.measures import catalogue
 from core.loans.model.semantic import Column, SemanticModel
 from core.loans.settings import LoanSettings
 from core.text.prose import counted, listed
@@ -55,6 +57,7 @@ class BookWriter:
         self._mapping = Mapping.model_validate(self.provenance.mapping)
 
     def write(self, parts: Sequence[Part]) -> Facts:
+        parts = arranged(self.db, parts, self.base, self.lines)
         live = [part for part in parts if part.is_live]
         dates = {date for part in live or parts for date in part.dates}
         apart = bool(live) and any(it.has("loan_id") and not it.is_live for it in parts)
@@ -66,6 +69,7 @@ class BookWriter:
         model = customised(model, self._mapping, self.provenance.status_aliases)
         edges = own_edges(model, self._mapping, self.base)
         model = describe(self.folder / LOANS_FILE, model, edges)
+        catalogue(model)  # refuses a mapping's measure that the book cannot give
         statuses = model.by_name["status"].values if model.has("status") else ()
         return Facts(
             **self.provenance.model_dump(),

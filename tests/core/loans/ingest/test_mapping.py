@@ -32,7 +32,12 @@ def test_a_flag_decides_what_the_status_leaves_open(read):
 
 @pytest.mark.parametrize(
     ("heading", "cells"),
-    [("loan_status", "0,1"), ("status", "Y,N"), ("status", "Closed,Active"), ("default", "1,2")],
+    [
+        ("loan_status", "0,1"),
+        ("loan status", "Y,N"),
+        ("status", "Closed,Active"),
+        ("default", "1,2"),
+    ],
 )
 def test_outcomes_that_could_go_either_way_are_refused(read, heading, cells):
     rows = "".join(f"100,{cell}\n" for cell in cells.split(","))
