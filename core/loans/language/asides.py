@@ -1,0 +1,114 @@
+"""The parts of a message that speak of the asker or the occasion, and not of the book.
+
+Any unknown word may be a condition, so one is let go only where the shape of the message shows it to
+be an aside, and the answer then says what it passed over.
+"""
+
+from collections.abc import Iterator
+
+from core.loans.language.senses import COLUMNS
+from core.loans.language.spans import Span, at
+from core.loans.language.vocabularies import word_set
+
+_ASKING = (*COLUMNS, "measure", "segment", "count", "ranked", "value", "unflagged")
+_FIRM = ("value", "period", "segment", "code", "beyond")
+_CONJUNCTIONS = ("so", "but", "because", "since", "as")
+
+
+def _words(name: str) -> frozenset[str]:
+    return word_set("asides", "words", name)
+
+
+def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]:
+    """The spans that remain, and what was passed over, as typed."""
+    if not any(span.kind in ("unknown", "absent") for span in spans):
+        return spans, []
+    clauses = list(_clauses(spans))
+    weights = [_weight(clause) for clause in clauses]
+    kept: list[Span] = []
+    passed = []
+    for clause, weight in zip(clauses, weights, strict=True):
+        beside_a_question = weight < max(weights)
+        asides = [clause] if beside_a_question and _is_aside(clause) else _within(clause)
+        dropped = {id(span) for aside in asides for span in aside}
+        kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
+        passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
+    return kept, passed
+
+
+def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
+    clause: list[Span] = []
+    for index, span in enumerate(spans):
+        turns = span.text in _CONJUNCTIONS and at(spans, index + 1).text in _words("personal")
+        if clause and (turns or span.text == "so"):
+            yield clause
+            clause = []
+        clause.append(span)
+        spaced_dash = span.kind == "dash" and at(spans, index - 1).kind != "number"
+        if span.kind in ("stop", "comma") or span.text == ":" or spaced_dash:
+            yield clause
+            clause = []
+    if clause:
+        yield clause
+
+
+def _weight(clause: list[Span]) -> int:
+    strong = sum(span.kind in ("measure", "count", "stat", "by", "which") for span in clause)
+    return 2 * strong + sum(span.kind in _ASKING for span in clause)
+
+
+def _is_aside(clause: list[Span]) -> bool:
+    """A remark with a subject of its own, which holds nothing that could pick rows."""
+    unknown = [span for span in clause if span.kind in ("unknown", "absent")]
+    said = {word for span in clause for word in span.text.split()}
+    if not unknown or any(span.kind in _FIRM or _is_figure(span) for span in clause):
+        return False
+    if not said.isdisjoint(_words("narrowing")) and not _only_softens(clause):
+        return False
+    occasional = not said.isdisjoint(_words("occasion"))
+    if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
+        return False
+    return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _is_figure(span: Span) -> bool:
+    return span.kind == "number" or (span.kind == "not" and span.name == "except")
+
+
+def _only_softens(clause: list[Span]) -> bool:
+    """ "Just curious" narrows nothing; "just pilots" does."""
+    narrowing = [n for n, span in enumerate(clause) if span.text in _words("narrowing")]
+    return all(clause[n].text == "just" and at(clause, n + 1).kind != "unknown" for n in narrowing)
+
+
+def _is_governed(clause: list[Span], index: int) -> bool:
+    """Even in an aside, "for teachers" and "in Chicago" are conditions."""
+    span, left = clause[index], at(clause, index - 1)
+    if left.name == "article" and left.text != "the" and left.text != "a":
+        left = at(clause, index - 2)
+    governed = left.text in _words("governing") and left.text != "to"
+    return span.kind in ("unknown", "absent") and governed and span.text not in _words("occasion")
+
+
+def _within(clause: list[Span]) -> list[list[Span]]:
+    """A preamble before the asking starts, and "for the board meeting" wherever it stands."""
+    found = []
+    first = next((n for n, span in enumerate(clause) if _starts_the_question(span)), None)
+    starts = [n for n in range(first or 0) if clause[n].text in _words("asking")]
+    if starts and len(preamble := clause[: starts[-1] + 1]) > 2 and _is_aside(preamble):
+        found.append(preamble)
+    for index, span in enumerate(clause):
+        if span.text in ("for", "before") and index >= (first or 0):
+            stop = index + 1
+            while at(clause, stop).name == "article" or at(clause, stop).kind == "periodic":
+                stop += 1
+            noun = stop
+            while at(clause, stop).text in _words("occasion"):
+                stop += 1
+            if stop > noun > index + 1:
+                found.append(clause[index:stop])
+    return found
+
+
+def _starts_the_question(span: Span) -> bool:
+    return span.kind in (*_ASKING, "stat", "share", "top", "which", "by", "number", "much", "rows")

@@ -1,0 +1,197 @@
+"""The phrases that one book brings: its headings, values, measures and the name of its rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for
+from core.loans.language.spans import Sense
+from core.loans.language.tokens import key_of_phrase
+from core.loans.language.vocabularies import alternatives, vocabulary, word_set
+from core.loans.model.measures import Catalogue
+from core.loans.model.roles import roles
+from core.loans.model.semantic import Cell, Column
+from core.query.expressions import Named
+
+Entries = Iterator[tuple[str, Sense]]
+"""Phrases as they are written, each with a meaning."""
+
+_KINDS = {"number": "number_column", "category": "column", "id": "column"}
+_MOST_VALUES = 20_000
+"""Of one column. More than this are identifiers, and no words that people type."""
+_AS_DEFAULT = "default, as the book records how loans ended and not days past due"
+
+
+def column_sense(column: Column) -> Sense:
+    return Sense(_KINDS.get(column.type, column.type), column.name, column.name)
+
+
+def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
+    """What the book and the trade call things outright, the most telling first."""
+    model = book.model
+    lends = model.noun == "loan"
+    trade = vocabulary("lending") if lends else defaultdict(dict)
+    for name, measure in catalogue.measures.items():
+        if lends or name in model.measures:
+            for phrase in (*measure.words, *trade["measure"].get(name, ()), measure.label):
+                yield phrase, Sense("measure", name, Named(name=name))
+    for name, segment in catalogue.segments.items() if lends else ():
+        for phrase in (*segment.words, *trade["segment"].get(name, ())):
+            yield phrase, Sense("segment", name)
+    columns = [column for column in model.columns if not column.internal]
+    for column in columns:
+        for phrase in (column.heading or column.label, column.name, *column.words[:1]):
+            yield phrase, column_sense(column)
+    for column in columns:
+        for phrase in (column.label, *column.words, *trade["column"].get(column.name, ())):
+            yield phrase, column_sense(column)
+    for dimension in model.derived:
+        for phrase in (dimension.name, *dimension.words) if dimension.bands else ():
+            yield phrase, Sense("column", dimension.name, dimension.name)
+    for column in columns:
+        yield from _values(column, book)
+    yield from _row_nouns(book)
+
+
+def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
+    """The trade's words for what this book does not have, so that the answer can say so."""
+    trade = vocabulary("lending")
+    ended = "default_rate" in catalogue.measures
+    for name, absent in catalogue.absent.items():
+        kind = "segment" if catalogue.segment(name) else "measure"
+        for phrase in (*absent.words, *trade[kind].get(name, ())):
+            exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at"))
+            if ended and absent.offer in ("default_rate", "defaulted") and not exact:
+                yield phrase, Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT)
+            else:
+                yield phrase, Sense(kind, name, Named(name=name))
+    for name, role in roles().items():
+        if name in book.model.by_name or role.internal:
+            continue
+        absent_column = Sense("absent", name, role.label)
+        sense = column_sense(column_for(name)) if name in RELEASED_NUMBERS else absent_column
+        for phrase in (*role.words, *trade["column"].get(name, ())):
+            yield phrase, sense
+
+
+def implied(book: ReadableBook) -> Entries:
+    """Parts and paraphrases of headings and values. Each counts only if nothing else has it."""
+    model = book.model
+    suffixes = word_set("tables", "headings", "suffixes")
+    prepositions = word_set("tables", "headings", "prepositions")
+    for column in model.columns:
+        if column.internal or not column.heading:
+            continue
+        words = key_of_phrase(column.words[0] if column.words else column.heading).split()
+        parts = [words[:-1]] if len(words) > 1 and words[-1] in suffixes else []
+        parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
+        parts += [[words[1], "of", words[0]], words[::-1]] if len(words) == 2 else []
+        if model.noun == "row":
+            cut = next((n for n, word in enumerate(words) if n and word in prepositions), None)
+            parts += [words[:cut], words[cut:]] if cut else [words[n:] for n in range(len(words))]
+        sense = column_sense(column)._replace(note=column.label)
+        for part in [*parts, words]:
+            for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
+                yield phrase, sense
+        if column.type == "flag":
+            for phrase in _opposites(" ".join(words)):
+                yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
+        for value in column.values if column.type == "category" else ():
+            yield from _parts_of_value(column, value)
+
+
+def _values(column: Column, book: ReadableBook) -> Entries:
+    if column.type != "category" and column.name != "term":
+        return
+    values = column.values
+    if not values and column.distinct <= _MOST_VALUES:
+        values = tuple(book.values(column.name))
+    for value in values:
+        if isinstance(value, str) and not value.replace(".", "").isdigit():
+            yield value, _value(column, value)
+            if (short := value.lower().removesuffix("s").removesuffix(" loan")) != value.lower():
+                yield short, _value(column, value)
+    for spelling, value in column.spellings.items():
+        yield spelling, _value(column, value)
+    usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
+    for name, phrases in usual.items():
+        held = [value for value in values if _same(value, column.spellings.get(name, name))]
+        if held or column.name == "status":
+            sense = Sense("value", column.name, tuple(held or [name]))
+            yield from ((phrase, sense) for phrase in phrases)
+
+
+def _same(value: Cell, usual: Cell) -> bool:
+    """The status "Late" is also "Late (31-120 days)"."""
+    plain = str(value).partition(" (")[0].replace("_", " ").casefold()
+    return plain == str(usual).replace("_", " ").casefold()
+
+
+def _value(column: Column, value: Cell, note: str = "") -> Sense:
+    return Sense("value", column.name, (value,), note=note)
+
+
+def _parts_of_value(column: Column, value: Cell) -> Entries:
+    key = key_of_phrase(str(value))
+    words = key.split()
+    sense = _value(column, value, note=f"{column.label} {value}")
+    if len(key) > 1 or column.name in ("sex", "gender"):
+        yield from ((phrase, sense) for phrase in _paraphrases(key) if len(phrase) > 1)
+    if len(words) > 1 and len(words[0]) > 3 and words[0].isalpha():
+        yield words[0], sense
+    if len(words) == 2 and key.replace(" ", "").isalpha():
+        yield f"{words[1]} {words[0]}", sense
+    if len(words) == 3 and words[1] == "and":
+        yield f"{words[0][0]} and {words[2][0]}", sense
+
+
+@cache
+def _alike() -> dict[str, list[str]]:
+    lines = map(alternatives, vocabulary("tables")["alike"]["words"])
+    return {phrase: line for line in lines for phrase in line}
+
+
+def _paraphrases(phrase: str) -> list[str]:
+    """The phrase, and the same with the whole or one word swapped for its like."""
+    alike, words = _alike(), phrase.split()
+    swapped = [
+        " ".join([*words[:n], other, *words[n + 1 :]])
+        for n, word in enumerate(words)
+        for other in alike.get(word, ())
+    ]
+    return [phrase, *alike.get(phrase, ()), *swapped]
+
+
+def _opposites(heading: str) -> list[str]:
+    lines = (line.split(":") for line in vocabulary("tables")["alike"]["opposites"])
+    named = _alike().get(heading, [heading])
+    return [word for flag, rest in lines if flag.strip() in named for word in alternatives(rest)]
+
+
+def _row_nouns(book: ReadableBook) -> Entries:
+    """A table's rows are what its title, its own id or its headings show them to be."""
+    if book.model.noun == "loan":
+        for name, phrases in vocabulary("lending")["rows"].items():
+            yield from ((phrase, Sense("rows", name)) for phrase in phrases)
+        return
+    tables, model = vocabulary("tables"), book.model
+    title = key_of_phrase(book.title.replace("_", " ")).split()
+    headings = [key_of_phrase(it.words[0] if it.words else it.name) for it in model.columns]
+    own_ids = [
+        heading.split()[0]
+        for column, heading in zip(model.columns, headings, strict=True)
+        if heading and column.type == "id" and column.distinct == model.rows
+    ]
+
+    def evidence(kind: str) -> int:
+        nouns = word_set("tables", "nouns", kind)
+        signs = word_set("tables", "signs", kind) if kind in tables["signs"] else ()
+        named = sum(word in nouns for word in (*title, *own_ids))
+        return 3 * named + sum(heading in signs for heading in headings)
+
+    scores = {kind: evidence(kind) for kind in tables["nouns"]}
+    best = max(scores.values())
+    for kind in (kind for kind, score in scores.items() if score == best):
+        sense = Sense("rows", "row", note="" if best else "a row of the table")
+        yield from ((phrase, sense) for phrase in tables["nouns"][kind])
+    yield from ((noun, Sense("rows", "row")) for noun in own_ids if len(noun) > 3)

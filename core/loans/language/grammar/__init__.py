@@ -1,0 +1,1 @@
+"""The rules that join neighbouring spans into periods, conditions, measures and groupings."""

@@ -1,0 +1,365 @@
+"""Numbers in words, and every way of naming a period."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from core.loans.language import periods
+from core.loans.language.periods import MONTHS_IN, YEARS, month_number
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Period, Quantity, Span, joined
+
+GRAMMAR = Grammar()
+rule = GRAMMAR.rule
+_DAY = timedelta(days=1)
+_UNITS = "grain:day|grain:week|grain:month|grain:quarter|grain:year"
+
+
+@rule("numeral+")
+def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
+    counts = s.after().kind in ("scale", "grain", "share", "number_column", "onward")
+    if words[0].name == "1" and not counts and s.before().kind not in ("bound", "top"):
+        return joined("rows", "one", None, *words)  # "which one", "the 60 month one"
+    return joined("number", "", Quantity(sum(int(word.name) for word in words)), *words)
+
+
+@rule("number scale", "number share:percent")
+def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
+    quantity = number.value
+    if word.kind == "share":
+        spelled = not word.lead and not quantity.unit and not quantity.plain
+        return joined("number", "", replace(quantity, unit="percent"), number, word) if spelled else None
+    scale = int(word.name)
+    scaled = Quantity(quantity.value * scale, "money" if scale > 100 else "", scale)
+    return joined("number", "", scaled, number, word)
+
+
+def _period(period: Period, *parts: Span | None) -> Span:
+    return joined("period", "", period, *parts)
+
+
+def _year_of(number: Span | None) -> int | None:
+    """Of four digits or two."""
+    if number is None or not number.value.plain:
+        return None
+    year = int(number.value.value) + (2000 if len(number.text) == 2 else 0)
+    return year if year in YEARS else None
+
+
+def _first_month(s: Sentence) -> int:
+    """A bare quarter or year-to-date follows the financial year in a rupee book."""
+    model = s.lexicon.model
+    return model.fiscal_start if model.currency == "INR" else 1
+
+
+@rule("grain:financial number dash|slash number")
+def financial_span(s: Sentence, word: Span | None, first: Span, mark: Span, second: Span) -> Outcome:
+    opens, closes = _year_of(first), _year_of(second)
+    if not opens or closes != opens + 1:
+        return None
+    year = periods.financial_year(closes, s.lexicon.model.fiscal_start)
+    return _period(year, word, first, second)
+
+
+@rule("grain:financial|grain:calendar number")
+def named_year(s: Sentence, word: Span, number: Span) -> Outcome:
+    if not (year := _year_of(number)) or not number.adjoins:
+        return None
+    if word.name == "calendar":
+        return _period(periods.calendar_year(year), word, number)
+    return _period(periods.financial_year(year, s.lexicon.model.fiscal_start), word, number)
+
+
+@rule("number dash number")
+def year_and_two_digits(s: Sentence, first: Span, dash: Span, second: Span) -> Outcome:
+    """ "2025-26" is a financial year, "2011-06" a month, and "2008-10" three years."""
+    year, later = _year_of(first), _year_of(second)
+    if not year or not later or (len(first.text), len(second.text)) != (4, 2):
+        return None
+    month = later - 2000
+    is_month = 1 <= month <= 12 and (later <= year or s.before().name == "month")
+    if later == year + 1 and not is_month:
+        found = periods.financial_year(later, s.lexicon.model.fiscal_start)
+        s.notes.append(f"I read “{first.text}-{second.text}” as a financial year.")
+    elif is_month:
+        found = periods.months(year * 12 + month - 1, 1)
+    elif later > year:
+        found = periods.months(year * 12, 12 * (later - year + 1))
+    else:
+        return None
+    return _period(found, first, second)
+
+
+@rule("number|ordinal dash? month dash|comma? number?")
+def day_of_month(
+    s: Sentence, day: Span, _: Span | None, month: Span, gap: Span | None, year: Span | None
+) -> Outcome:
+    number = int(day.name) if day.kind == "ordinal" else day.value.plain and int(day.value.value)
+    if not 1 <= number <= 31 or s.before().kind in ("top", "month") or month.led_by("in", "for"):
+        return None
+    known = _year_of(year)
+    whole = periods.months(known * 12 + int(month.name) - 1, 1) if known else _latest(s, month)
+    if not whole or not whole.end or number > whole.end.day:
+        return None
+    found = whole.end.replace(day=number)
+    made = _period(Period(found, found, grain="day"), day, month, year if known else None)
+    return [made] if known else [made, *filter(None, (gap, year))]
+
+
+@rule("month number|ordinal comma? number")
+def month_then_day(s: Sentence, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
+    return day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
+
+
+@rule("month dash|comma? number")
+def month_of_year(s: Sentence, month: Span, _: Span | None, number: Span) -> Outcome:
+    if not (year := _year_of(number)) or (len(number.text) == 2 and not number.adjoins):
+        return None
+    return _period(periods.months(year * 12 + int(month.name) - 1, 1), month, number)
+
+
+@rule(f"number dash? {_UNITS}")
+def with_unit(s: Sentence, number: Span, _: Span | None, unit: Span) -> Outcome:
+    quantity = number.value
+    if quantity.unit or quantity.value >= YEARS[0] or unit.lead or s.after().kind == "wise":
+        return None
+    return joined("number", "", Quantity(quantity.value, unit.name), number, unit)
+
+
+@rule("number unknown")
+def months_in_short(s: Sentence, number: Span, letter: Span) -> Outcome:
+    if letter.text not in ("m", "y") or number.value.unit:
+        return None
+    unit = "month" if letter.text == "m" else "year"
+    return joined("number", "", Quantity(number.value.value, unit), number, letter)
+
+
+@rule("number")
+def bare_year(s: Sentence, number: Span) -> Outcome:
+    """2011 is a year, unless it stands where an amount would."""
+    if len(number.text) != 4 or not (year := _year_of(number)) or not 1950 <= year <= 2050:
+        return None
+    left, further, right = s.before(), s.before(2), s.after()
+    joiners = ("comma", "and", "or", "to", "dash")
+    if left.kind in joiners and further.kind == "number" and _is_an_amount(further):
+        return None
+    if right.kind in joiners and s.after(2).kind == "number" and _is_an_amount(s.after(2)):
+        return None
+    if left.kind == "bound" and (further.kind != "grain" and left.text != "up to"):
+        if further.kind not in ("date", "made"):
+            return None
+    column = further if left.kind == "between" else left
+    held = s.lexicon.column(column.name) if column.kind == "number_column" else None
+    dated = s.lexicon.date_column or s.lexicon.year_column or s.lexicon.lends
+    if held and not s.lexicon.lends and held is not s.lexicon.year_column and not dated:
+        return None
+    if held and number.led_by("is") and held is not s.lexicon.year_column:
+        return None
+    return _period(periods.calendar_year(year), number) if dated else None
+
+
+def _is_an_amount(number: Span) -> bool:
+    value = number.value.value
+    return number.value.unit in ("", "money") and value >= 500 and not 1950 <= value <= 2050
+
+
+@rule("ordinal|when:last|when:latest grain:quarter|grain:half")
+def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
+    parts = 12 // MONTHS_IN[grain.name]
+    of_a_year = s.after().kind == "period" and s.after().led_by("of")
+    number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
+    return joined("part", f"{grain.name[0]}{number}", None, which, grain) if 0 < number <= parts else None
+
+
+@rule("when:last|when:previous|when:this|when:latest grain")
+def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
+    name = {"financial": "year", "calendar": "year", "financial_quarter": "quarter"}
+    unit, today = name.get(grain.name, grain.name), s.lexicon.today
+    if not today or unit not in MONTHS_IN:
+        return None
+    first_month = {"financial": s.lexicon.model.fiscal_start, "calendar": 1}
+    back = int(when.name in ("last", "previous"))
+    found = periods.containing(today, unit, first_month.get(grain.name, _first_month(s)), back)
+    made = _period(found, when, grain)
+    made.value = replace(found, label=s.typed(made).lower())
+    return made.marked("previous") if back else made
+
+
+@rule("when:last|when:previous|when:latest|ordinal:1 number period?")
+def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome:
+    """ "The last 6 months", "the first 9 months of 2011"."""
+    quantity, today = number.value, s.lexicon.today
+    length = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
+    if not today or not 0 < length <= 1200:
+        return None
+    whole = year.value if year and year.led_by("of") else None
+    if when.kind == "ordinal":
+        found = whole and periods.months(month_number(whole.start), length)
+        return found and _period(replace(found, grain=None), when, number, year)
+    end = whole.end if whole else today
+    label = f"last {quantity.value:g} {quantity.unit}s" * (not whole)
+    found = replace(periods.months(month_number(end) - length + 1, length, label), grain=None)
+    return [_period(found, when, number, year if whole else None), *([year] if year and not whole else [])]
+
+
+@rule("number when:ago")
+def ago(s: Sentence, number: Span, word: Span) -> Outcome:
+    quantity, today = number.value, s.lexicon.today
+    back = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
+    if not today or not 0 < back <= 1200:
+        return None
+    return _period(periods.containing(today, "month", back=back), number, word)
+
+
+@rule("part to|dash|vs|and|comma part period", "month to|dash|vs|and|comma month period")
+def sharing_a_year(s: Sentence, first: Span, link: Span, second: Span, year: Span) -> Outcome:
+    return [first, year.but(start=first.start, end=first.end), link, second, year]
+
+
+def _part_of(year: Period, part: Span) -> Period | None:
+    if year.grain != "year" or not year.start:
+        return None
+    first = month_number(year.start)
+    if part.kind == "month":
+        return periods.months(first + (int(part.name) - 1 - first) % 12, 1)
+    length = 3 if part.name[0] == "q" else 6
+    named = f"FY{year.end:%y}" if year.financial else year.start.year
+    first += length * (int(part.name[1]) - 1)
+    return periods.months(first, length, f"{part.name.upper()} {named}", financial=year.financial)
+
+
+@rule("part|month dash|comma? period")
+def part_of_year(s: Sentence, part: Span, _: Span | None, year: Span) -> Outcome:
+    found = _part_of(year.value, part)
+    return _period(found, part, year).but(marks=frozenset()) if found else None
+
+
+@rule("period dash? part|month")
+def year_then_part(s: Sentence, year: Span, dash: Span | None, part: Span) -> Outcome:
+    return part_of_year(s, part, dash, year)
+
+
+@rule("month|part to|dash|vs|and|comma period")
+def year_of_the_other_end(s: Sentence, part: Span, link: Span, other: Span) -> Outcome:
+    """ "April to June 2011"."""
+    end = other.value.end
+    first_month = s.lexicon.model.fiscal_start if other.value.financial else 1
+    found = _part_of(periods.containing(end, "year", first_month), part) if end else None
+    if found and found.start and found.start > end and link.kind in ("to", "dash"):
+        found = _part_of(periods.containing(end, "year", first_month, back=1), part)
+    return [_period(found, part), link, other] if found else None
+
+
+def _latest(s: Sentence, part: Span) -> Period | None:
+    """A month or quarter with no year is the latest such, or that of the thread's year."""
+    today = s.lexicon.today
+    if not today:
+        return None
+    first_month = 1 if part.kind == "month" else _first_month(s)
+    found = (_part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1))
+    return next((it for it in found if it and it.start and it.start <= today), None)
+
+
+@rule("month|part")
+def part_alone(s: Sentence, part: Span) -> Outcome:
+    model, dated = s.lexicon.model, s.lexicon.date_column
+    years = [span for span in s.all("period") if span.value.grain == "year"]
+    if len(years) == 1:
+        found = _part_of(years[0].value, part)
+        return _period(found, part) if found else None
+    one_year = dated and dated.first and dated.last and (dated.last - dated.first).days < 366
+    found = _latest(s, part) if model.snapshots or one_year or part.kind == "part" else None
+    return _period(found, part) if found else None
+
+
+@rule("to_date period?")
+def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
+    if not (today := s.lexicon.today):
+        return None
+    financial = word.name == "financial"
+    first_month = s.lexicon.model.fiscal_start if financial else _first_month(s)
+    found = periods.containing(today, "year" if financial else word.name, first_month)
+    end = periods.containing(today, "month").end
+    if year and year.value.grain == "year" and end:
+        found = year.value
+        end = periods.months(month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1).end
+    elif year:
+        return None
+    made = _period(found, word, year)
+    made.value = Period(found.start, end, s.typed(made).upper(), financial=found.financial)
+    return made
+
+
+@rule("period to_date")
+def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
+    return to_date(s, word, year)
+
+
+@rule("when:same")
+def a_year_before(s: Sentence, word: Span) -> Outcome:
+    others = [span.value for span in s.all("period")]
+    today = s.lexicon.today
+    base = others[0] if others else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    if not base or not base.start or not base.end:
+        return None
+    first, last = month_number(base.start), month_number(base.end)
+    found = periods.months(first - 12, last - first + 1, financial=base.financial)
+    return _period(found, word).marked("previous")
+
+
+@rule("grain period", "period grain")
+def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "The year 2011", "the 2011 vintage", "the month of March"."""
+    grain, period = (first, second) if first.kind == "grain" else (second, first)
+    governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
+    if period.value.grain != grain.name or (governed and first is grain) or second.led_by("in", "for"):
+        return None
+    if first is period and s.after().kind == "wise":
+        return None
+    return _period(period.value, first, second)
+
+
+@rule("between? period to|dash|when:until|bound:{= period", "between period and period")
+def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
+    start, end = first.value.start, last.value.end
+    if link.kind == "and" and (s.all("compare", "step") or s.named("analysis", "gap")):
+        return [first.but(lead=()), link.but(kind="to" if s.all("step") else "vs"), last] if not s.all("step") else from_to(s, None, first, link.but(kind="to"), last)
+    if s.all("compare") and s.before().kind == "compare" and link.kind == "to":
+        return [first, link.but(kind="vs"), last]
+    if not start or not end or start > end:
+        return None
+    made = _period(Period(start, end, financial=first.value.financial), word, first, last)
+    made.periods = (first.value, last.value)
+    return made.marked("range")
+
+
+@rule("when:since|when:after|when:before|when:until|bound period")
+def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
+    start: date | None = period.value.start
+    end: date | None = period.value.end
+    if word.text in ("over", "within") or not start or not end:
+        return None
+    names = {">": "after", ">=": "since", "<": "before", "<=": "until"}
+    ends = {
+        **dict.fromkeys(("since", "onward"), (start, None)),
+        **dict.fromkeys(("after", "baad"), (end + _DAY, None)),
+        **dict.fromkeys(("before", "pehle"), (None, start - _DAY)),
+        **dict.fromkeys(("until", "earlier"), (None, end)),
+    }.get(names.get(word.name, word.name))
+    if not ends:
+        return None
+    made = _period(Period(*ends, financial=period.value.financial), word, period)
+    made.periods = (period.value,)
+    return made.marked("since" if word.name == "since" else "open")
+
+
+@rule("period when:onward|when:earlier|when:baad|when:pehle|onward:}=|onward:{=")
+def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
+    return open_ended(s, word, period)
+
+
+@rule("when:as_of period")
+def as_of(s: Sentence, word: Span, period: Span) -> Outcome:
+    day = period.value.end
+    if s.lexicon.model.snapshots and day:
+        return _period(Period(day.replace(day=1), day, grain="month"), word, period).marked("as_of")
+    return None

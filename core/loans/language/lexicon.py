@@ -1,0 +1,129 @@
+"""Every phrase that the reader knows for one book, with all that it can mean."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cache, cached_property
+
+from core.loans.language import glossary
+from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for
+from core.loans.language.spans import Sense
+from core.loans.language.tokens import Token, key_of_phrase
+from core.loans.language.vocabularies import vocabulary
+from core.loans.model.measures import catalogue
+from core.loans.model.semantic import Cell, Column
+
+Senses = dict[str, tuple[Sense, ...]]
+_INSIDE_A_PHRASE = frozenset(("-", "(", ")", "the", "their", "our"))
+_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond")
+
+
+class BookLexicon:
+    def __init__(self, book: ReadableBook) -> None:
+        self.book, self.model = book, book.model
+        self.lends = book.model.noun == "loan"
+        self.catalogue = catalogue(book.model)
+        common = _common(self.lends)
+        self.senses = senses = dict(common)
+        for key, own in _by_key(glossary.stated(book, self.catalogue)).items():
+            known = common.get(key, ())
+            doubtful = bool(known) or len(key) < 2
+            own = tuple(it._replace(weak=doubtful and it.kind == "value") for it in own)
+            senses[key] = (*own, *known)
+        if self.lends:
+            for key, absent in _by_key(glossary.lacking(book, self.catalogue)).items():
+                named = tuple(it for it in absent if it.kind in ("measure", "segment"))
+                senses[key] = (*senses[key], *named) if key in senses else absent
+        for key, guessed in _by_key(glossary.implied(book)).items():
+            known = senses.get(key, ())
+            if not self.lends and all(it.kind in ("band", "vague", "rate") for it in known):
+                senses[key] = (*_one_of(guessed), *known)
+            elif not known:
+                senses[key] = _one_of(guessed)
+        for key in [key for key in senses if 0 < key.count(" ") < 5]:
+            if len(run_together := key.replace(" ", "")) > 5 and senses[key][0].kind != "filler":
+                senses.setdefault(run_together, senses[key])
+        self._openings: set[str] = set()
+        shorter: Iterable[str] = senses
+        while shorter := {key.rpartition(" ")[0] for key in shorter if " " in key}:
+            self._openings |= shorter
+
+    def longest_at(self, tokens: Sequence[Token], first: int) -> tuple[int, str]:
+        """Where the longest phrase that starts at a token stops, and its key. Else (first, "")."""
+        best, phrase = (first, ""), ""
+        for index in range(first, len(tokens)):
+            key = tokens[index].key
+            longer = f"{phrase} {key}" if phrase else key
+            if longer in self.senses:
+                best = (index + 1, longer)
+            if longer in self._openings:
+                phrase = longer
+            elif not phrase or key not in _INSIDE_A_PHRASE:
+                break
+        return best
+
+    def column(self, name: str) -> Column | None:
+        found = self.model.by_name.get(name)
+        return column_for(name) if not found and name in RELEASED_NUMBERS else found
+
+    def values_of(self, field: str) -> tuple[Cell, ...]:
+        held = self.model.by_name.get(field) or self.model.dimension(field)
+        return held.values if held else ()
+
+    def label_of(self, field: str) -> str:
+        held = self.column(field) or self.model.dimension(field)
+        return held.label if held else field
+
+    @cached_property
+    def date_column(self) -> Column | None:
+        """The date that a period means when none is named."""
+        dates = [it for it in self.model.columns if it.type == "date" and not it.internal]
+        return self.model.by_name.get("issue_d") or (dates[0] if dates and not self.lends else None)
+
+    @cached_property
+    def year_column(self) -> Column | None:
+        """A column of years, in a table that has no dates."""
+        found = (
+            column
+            for column in self.model.columns
+            if "year" in column.name
+            and all(isinstance(it, int | float) and it > 1800 for it in column.values)
+            and (column.values or (column.low or 0) > 1800)
+        )
+        return None if self.date_column else next(found, None)
+
+    @cached_property
+    def today(self) -> date | None:
+        """What "last month" counts from."""
+        model, dated = self.model, self.date_column
+        return model.snapshots[-1] if model.snapshots else (dated and dated.last) or model.latest
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(" ".join(self.senses).split())
+
+
+def _by_key(entries: glossary.Entries) -> Senses:
+    found: dict[str, dict[tuple[str, str, object], Sense]] = defaultdict(dict)
+    for phrase, sense in entries:
+        if key := key_of_phrase(phrase):
+            found[key].setdefault(sense[:3], sense)
+    return {key: tuple(senses.values()) for key, senses in found.items()}
+
+
+def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
+    """A part of several headings names none of them."""
+    return guessed if len(guessed) == 1 else (Sense("ambiguous", value=guessed),)
+
+
+@cache
+def _common(lends: bool) -> Senses:
+    tables = dict(vocabulary("grammar"))
+    if lends:
+        tables |= {kind: vocabulary("lending")[kind] for kind in _TRADE_GRAMMAR}
+    return _by_key(
+        (phrase, Sense(kind, name))
+        for kind, entries in (tables | vocabulary("filler")).items()
+        for name, phrases in entries.items()
+        for phrase in phrases
+    )

@@ -1,0 +1,56 @@
+"""Typos, put right when one known word is a slip away and the typo is no English word itself."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from core.loans.language.lexicon import BookLexicon
+from core.loans.language.vocabularies import vocabulary
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+
+@cache
+def _english() -> "SpellChecker":
+    from spellchecker import SpellChecker  # its dictionary takes a third of a second to load
+
+    return SpellChecker()
+
+
+def is_english(word: str) -> bool:
+    return word in _english()
+
+
+@lru_cache(maxsize=4096)
+def respelled(word: str, typed: str, lexicon: BookLexicon) -> str | None:
+    """Never to one of the lender's own values: Patan and Patna are different towns."""
+    if not 3 <= len(word) <= 24 or not word.isascii():
+        return None
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    candidates = _spellable(lexicon).get(word[0], {})
+    cutoff = 1 if len(word) < 9 else 2
+    near = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=cutoff)
+    slips = [
+        (distance, candidates[meant], sorted(meant) != sorted(word), -len(meant), meant)
+        for meant, distance, _ in near
+        if sorted(word) == sorted(meant) or len(word) >= 5 or len(meant) > len(word)
+    ]
+    return min(slips)[-1] if slips and not is_english(typed) else None
+
+
+@lru_cache(maxsize=8)
+def _spellable(lexicon: BookLexicon) -> dict[str, dict[str, int]]:
+    """By their first letter, each with a rank: of two equally near words, a column's wins."""
+    usual = vocabulary("values")
+    ranks: dict[str, dict[str, int]] = {}
+    for key, (sense, *_) in lexicon.senses.items():
+        if sense.kind == "value" and (sense.name not in usual or not lexicon.lends):
+            continue
+        rank = (" " in key) + (2 if sense.kind == "filler" else 0 if sense.value else 1)
+        for word in key.split():
+            if len(word) > 2:
+                words = ranks.setdefault(word[0], {})
+                words[word] = min(rank, words.get(word, rank))
+    return ranks
