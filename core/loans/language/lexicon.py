@@ -15,7 +15,7 @@ from core.loans.model.semantic import Cell, Column
 
 Senses = dict[str, tuple[Sense, ...]]
 _INSIDE_A_PHRASE = frozenset(("-", "(", ")", "the", "their", "our"))
-_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond")
+_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond", "vintage")
 
 
 class BookLexicon:
@@ -73,6 +73,26 @@ class BookLexicon:
     def label_of(self, field: str) -> str:
         held = self.column(field) or self.model.dimension(field)
         return held.label if held else field
+
+    def id_spelled(self, column: str, typed: str) -> Cell | None:
+        """The id as the book holds it, whatever its letter case."""
+        wanted = typed.casefold()
+        return next((it for it in self.book.values(column) if str(it).casefold() == wanted), None)
+
+    def is_a_balance(self, field: str) -> bool:
+        """Whether a field tells of a running loan's state, as its days past due do."""
+        column = self.model.by_name.get(field)
+        of_segment = field in ("is npa", "is sma", "is live", "is delinquent", "is performing")
+        return of_segment or (
+            column is not None and column.kind == "balance" and field not in self.catalogue.life_to_date
+        )
+
+    @cached_property
+    def is_live(self) -> bool:
+        """Whether it is a book of running loans, whose size is what is outstanding."""
+        model = self.model
+        running = model.has("dpd") or model.has("asset_class") or bool(model.snapshots)
+        return model.has("outstanding") and (running or not model.outcomes.finished)
 
     @cached_property
     def date_column(self) -> Column | None:

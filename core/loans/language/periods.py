@@ -67,6 +67,21 @@ def as_condition(period: Period, column: str | None, lexicon: BookLexicon) -> Co
     return During(start=start, end=end, column=column, label=period.label)
 
 
+def period_of(condition: Condition) -> Period | None:
+    """The days that a condition on time covers."""
+    if isinstance(condition, During):
+        start, end = condition.start, condition.end
+        if not (start and end and start.day == 1):
+            return Period(start, end, condition.label)
+        length = month_number(end) - month_number(start) + 1
+        financial = "FY" in condition.label.upper()
+        return months(month_number(start), length, condition.label, financial=financial)
+    if not isinstance(condition, OneOf) or condition.field != "year":
+        return None
+    years = sorted(map(int, condition.values))
+    return months(years[0] * 12, 12 * (years[-1] - years[0] + 1), ", ".join(map(str, years)))
+
+
 def _in_years(period: Period, column: str, lexicon: BookLexicon) -> Condition | None:
     start, end = period.start, period.end
     if (start and (start.month, start.day) != (1, 1)) or (end and (end.month, end.day) != (12, 31)):

@@ -22,6 +22,8 @@ class Sentence:
     lexicon: BookLexicon
     last: CohortQuery | None
     spans: list[Span] = field(default_factory=list)
+    tagged: list[Span] = field(default_factory=list)
+    """Its phrases, filler included, before any rule joined them."""
     said: frozenset[str] = frozenset()
     """The names of its filler: "only", "also", "combined"."""
     notes: list[str] = field(default_factory=list)
@@ -48,9 +50,11 @@ class Sentence:
         used = set(map(id, spans))
         self.spans = [span for span in self.spans if id(span) not in used]
 
+    def index(self, span: Span) -> int:
+        return next((n for n, each in enumerate(self.spans) if each is span), -2)
+
     def beside(self, span: Span, step: int) -> Span:
-        index = next(n for n, each in enumerate(self.spans) if each is span)
-        return at(self.spans, index + step)
+        return at(self.spans, self.index(span) + step)
 
 
 Outcome = Span | list[Span] | None

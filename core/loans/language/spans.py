@@ -47,6 +47,11 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
+class Rank:
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Period:
     start: date | None
     end: date | None
@@ -56,7 +61,7 @@ class Period:
     financial: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Span:
     kind: str
     name: str
@@ -72,6 +77,8 @@ class Span:
     senses: tuple[Sense, ...] = ()
     periods: tuple[Period, ...] = ()
     """Of a condition on time, in the order typed."""
+    stat: "tuple[Span, Span] | None" = None
+    """Of a measure, the statistic and the column that made it, for its neighbours in a list."""
 
     def but(self, **changes: Any) -> "Span":
         return replace(self, **changes)

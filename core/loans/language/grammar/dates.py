@@ -321,8 +321,8 @@ def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
 @rule("between? period to|dash|when:until|bound:{= period", "between period and period")
 def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
     start, end = first.value.start, last.value.end
-    if link.kind == "and" and (s.all("compare", "step") or s.named("analysis", "gap")):
-        return [first.but(lead=()), link.but(kind="to" if s.all("step") else "vs"), last] if not s.all("step") else from_to(s, None, first, link.but(kind="to"), last)
+    if link.kind == "and" and s.all("compare") and not s.all("step"):
+        return [first.but(lead=()), link.but(kind="vs"), last]
     if s.all("compare") and s.before().kind == "compare" and link.kind == "to":
         return [first, link.but(kind="vs"), last]
     if not start or not end or start > end:

@@ -1,0 +1,227 @@
+"""Which figures a message asks for, and which of its numbers are bands to group by."""
+
+from core.loans.language import parts
+from core.loans.language.assembly.draft import Draft
+from core.loans.language.grammar.measures import statistic
+from core.loans.language.rules import Sentence
+from core.loans.language.spans import Span
+from core.query.expressions import Aggregate, InSegment, Measure, Named, Share
+
+_FIGURES = ("measure", "number_column", "money")
+
+
+def make_measure(span: Span, measure: Measure) -> None:
+    span.kind, span.value = "measure", measure
+    span.name = measure.name if isinstance(measure, Named) else ""
+
+
+def _make_bands(s: Sentence, span: Span) -> None:
+    if span.name:
+        span.kind, span.value = "group", parts.banded(span.name, s.lexicon)
+        span.marks |= {"by"}
+
+
+def read_segments_as_figures(s: Sentence) -> None:
+    """ "NPA by branch" asks for a figure, where "NPA loans by branch" picks loans."""
+    for basis in s.all("basis"):
+        if basis.value.kind == "cond" and (made := _own_figure(s, basis.value, basis)):
+            make_measure(basis.value, made)
+    events = [it for it in s.all("cond") if not it.marks.isdisjoint(("segment", "event"))]
+    for span in events:
+        left, right = s.beside(span, -1), s.beside(span, 1)
+        if not span.marks.isdisjoint(("negated", "listed")) or "vs" in (left.kind, right.kind) and s.beside(right if right.kind == "vs" else left, 1 if right.kind == "vs" else -1).kind == "cond":
+            continue
+        describes = right.kind in ("rows", "cond") and not right.lead
+        if describes and (right.kind == "rows" or s.beside(right, 1).kind == "rows"):
+            continue
+        listed = left.kind in ("and", "comma", "vs") and s.beside(left, -1).kind in _FIGURES and span.adjoins
+        listed |= right.kind in ("and", "comma", "vs") and s.beside(right, 1).kind in _FIGURES and not span.lead and left.kind not in (*_FIGURES, "rows", "cond")
+        related = s.all("relate", "degree") and not s.all("measure")
+        ranked = left.kind == "top" and not left.value and not s.all("measure")
+        ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
+        others = s.all("measure", "number_column", "share", "list", "money", "on_book", "bucket")
+        others = others or [it for it in s.all("basis") if it.value.kind == "measure"]
+        of_loans = left.kind == "rows" and not (right.kind == "top" or related)
+        picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
+        alone = not (others or of_loans or picks or left.value and left.kind == "top")
+        alone &= span is events[-1] and "csv" not in s.said and "xlsx" not in s.said
+        if (listed or related or ranked or alone) and (made := _own_figure(s, span, span)):
+            make_measure(span, made)
+            if left.kind == "stat" and left.name in ("sum", "mean"):
+                s.use(left)
+
+
+def _own_figure(s: Sentence, cond: Span, place: Span) -> Measure | None:
+    lexicon, left = s.lexicon, s.beside(place, -1)
+    segment = parts.segment_of(cond.value, lexicon)
+    plural = s.typed(cond).lower().endswith("s")
+    if (left.kind == "stat" and left.name == "sum") or (s.all("much") and segment != "defaulted"):
+        amount = parts.figure(segment, "amount", lexicon)
+        return amount or parts.restricted(parts.COUNT, cond.value, lexicon)
+    many = left.text in ("most", "fewest", "least", "more", "fewer", "max") or place.kind == "basis"
+    if plural and many:
+        return parts.restricted(parts.COUNT, cond.value, lexicon)
+    if "event" in cond.marks:
+        names_people = plural or cond.text.startswith(("non", "un"))
+        return None if names_people else parts.rate_of(cond.value, lexicon)
+    return parts.figure(segment, "alone", lexicon)
+
+
+def read_bands(s: Sentence, draft: Draft) -> None:
+    """Numbers that are the rows of the answer: "default rate by DTI", "spread of incomes"."""
+    for word in s.named("wise", "distribution", "split"):
+        near = [it for it in (s.beside(word, 1), s.beside(word, -1)) if it.kind == "number_column"]
+        summed = near and parts.usual_function(near[0], s.lexicon) == "sum" and s.all("group")
+        if near and not summed and (word.name == "distribution" or not s.all("group")):
+            _make_bands(s, near[0])
+    columns = s.all("number_column")
+    if columns and (s.all("relate") or any(s.beside(it, -1).kind == "degree" for it in columns)):
+        if s.all("measure") and not (s.all("group") or draft.groups):
+            for column in columns:
+                _make_bands(s, column)
+        elif len(columns) == 2 and not (s.all("group") or draft.groups):
+            depends = any(it.text.startswith(("depend", "vary", "sensitive")) for it in s.all("relate"))
+            _make_bands(s, columns[depends])
+    for column in s.all("number_column"):
+        left = s.beside(column, -1)
+        versus = left.kind == "vs" and s.beside(left, -1).kind == "measure"
+        if versus and parts.is_fraction(s.beside(left, -1).value, s.lexicon) and not s.all("group"):
+            _make_bands(s, column)
+        elif left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead:
+            _make_bands(s, column)
+        elif column.name == "term" and left.kind == "top" and left.name == "common":
+            _make_bands(s, column)
+
+
+def read_bases(s: Sentence, draft: Draft) -> None:
+    """What follows a "by" that no ranking has taken."""
+    for basis in s.all("basis"):
+        inner = basis.value
+        if inner.kind == "cond":
+            if inner.name in s.lexicon.model.by_name and "event" in inner.marks:
+                basis.kind, basis.value = "group", inner.name
+            continue
+        weighs = inner.kind in ("money", "rows") or inner.name in ("loan_count", "outstanding")
+        amount = inner.text in ("amount", "amt") and inner.kind == "number_column"
+        analysis = draft.settings.get("analysis") or (s.last and s.last.analysis)
+        rated = [it for it in s.all("measure") if it.name.startswith(("par", "gnpa", "delinq", "slip"))]
+        if weighs or (amount and (rated or analysis in ("roll", "curve") or s.last)):
+            counts = inner.kind == "rows" or inner.name == "loan_count"
+            if s.all("measure") or s.last or analysis:
+                draft.basis = parts.COUNT if counts else parts.book_size(s.lexicon)
+                s.use(basis)
+                continue
+        subject = [it for it in s.all("group") if "by" not in it.marks]
+        if inner.kind == "number_column" and not (subject and not s.all(*_FIGURES, "rows")):
+            _make_bands(s, basis)
+        elif s.all("group") and not s.all("measure"):
+            make_measure(basis, parts.as_measure(inner, s.lexicon))
+        elif column := parts.column_behind(parts.as_measure(inner, s.lexicon), s.lexicon):
+            basis.name = column
+            _make_bands(s, basis)
+
+
+def on_a_basis(measure: Measure, basis: Measure, s: Sentence) -> Measure | None:
+    """The same figure by count, or by value."""
+    if measure.kind == "share":
+        return measure.but(of=basis)
+    name, counts = getattr(measure, "name", ""), basis == parts.COUNT
+    if name.startswith("par"):
+        plain = name.partition("_")[0]
+        return Named(name=f"{plain}_count" if counts else plain)
+    if name in ("default_rate", "weighted_default_rate"):
+        return Named(name="default_rate" if counts else "weighted_default_rate")
+    if name == "delinquency_rate":
+        return measure if counts else Named(name="par0")
+    if name == "gnpa":
+        return Share(where=InSegment(name="npa")) if counts else measure
+    if segment := parts.segment_behind(name):
+        return parts.counted(segment, s.lexicon) if counts else parts.figure(segment, "amount", s.lexicon)
+    return basis if parts.adds_up(measure, s.lexicon) and (counts or measure == parts.COUNT) else None
+
+
+def read_extremes(s: Sentence) -> None:
+    """With nothing to rank, "the highest income" is a maximum."""
+    subject = [it for it in s.all("group") if "by" not in it.marks]
+    for top in s.named("top", "highest", "lowest", "max", "min"):
+        what = s.beside(top, 1)
+        while what.kind in ("cond", "made") and not what.lead:
+            what = s.beside(what, 1)
+        if what.kind not in ("number_column", "measure", "rows") and s.beside(top, -1).kind == "number_column":
+            what = s.beside(top, -1)
+        left = s.beside(top, -1)
+        of_one_row = left.kind == "rows" and top.led_by("with", "has") or s.all("which", "who", "list")
+        if top.value or subject or of_one_row or (s.last and s.last.group_by and what.kind == "measure"):
+            continue
+        each = bool(s.all("group"))
+        if what.kind == "rows" and each and what.name == "loan" and top.text != "most":
+            if not s.all("basis", "measure") and not s.typed(what).endswith("s"):
+                what = what.but(kind="number_column", value="loan_amnt")
+                s.use(s.beside(top, 1) if s.beside(top, 1).kind == "rows" else what)
+        total = what.kind == "measure" and not what.stat and (top.name in ("max", "min") or not each)
+        if what.kind != "number_column" and not (total and not s.typed(what).endswith("s")):
+            continue
+        if top.text in ("most", "least") or not (made := statistic(s, top, what)):
+            continue
+        s.use(what)
+        make_measure(top, made)
+
+
+def read_figures(s: Sentence, draft: Draft) -> None:
+    _loose_statistics(s)
+    figures = s.all(*_FIGURES)
+    if not figures and s.all("much") and s.lexicon.lends and not s.last:
+        draft.measure(parts.book_size(s.lexicon))
+    for span in figures:
+        measure = _scoped(s, span, figures)
+        if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span):
+            measure = parts.aggregate("sum", span.value, s.lexicon)
+        draft.measure(measure)
+    s.use(*figures)
+    draft.names_a_figure = bool(draft.measures)
+
+
+def _can_be_summed(s: Sentence, span: Span) -> bool:
+    return span.name in ("loan_amnt", "funded_amnt") and not span.text.startswith("borrow")
+
+
+def _loose_statistics(s: Sentence) -> None:
+    """A statistic apart from its column: "how much do renters earn, on average", "and the median?"."""
+    for stat in s.all("stat"):
+        columns = s.all("number_column") or [it for it in s.all("measure", "money") if not it.stat]
+        if columns:
+            what = min(columns, key=lambda it: abs(it.start - stat.start))
+            if made := statistic(s, stat, what):
+                make_measure(what, made)
+                s.use(stat)
+        elif s.last and s.last.measures and stat.name != "sum":
+            term = parts.term_behind(s.last.measures[-1], s.lexicon)
+            column = stat.but(kind="number_column", value=term)
+            if term is not None and (made := statistic(s, stat, column)):
+                make_measure(stat, made)
+        elif stat.name == "sum":
+            stat.kind, stat.name = "book", "overall"
+
+
+def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
+    """A kind of loan next to one figure of several is that figure's alone: "loans and defaults"."""
+    lexicon = s.lexicon
+    measure = parts.as_measure(span, lexicon)
+    if span.kind == "number_column" and span.text in ("amount", "amt") and lexicon.is_live:
+        if any(lexicon.is_a_balance(it.name) for it in s.all("cond", "group")):
+            measure = parts.book_size(lexicon)
+    near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]
+    near = [it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)]
+    if not near or not isinstance(measure, Named | Aggregate):
+        return measure
+    cond = near[0]
+    others = [parts.as_measure(it, lexicon) for it in figures if it is not span]
+    own_rate = parts.rate_of(cond.value, lexicon) in others and parts.adds_up(measure, lexicon)
+    local = measure in others and (cond.start > span.start or not cond.lead) or own_rate
+    segment = parts.segment_of(cond.value, lexicon)
+    named = not others and measure == parts.COUNT and parts.figure(segment, "count", lexicon)
+    named = named and not (s.last and not cond.adjoins and not cond.led_by("of") and "those" in s.said)
+    if (local or named) and (made := parts.restricted(measure, cond.value, lexicon)):
+        s.use(cond)
+        return made
+    return measure

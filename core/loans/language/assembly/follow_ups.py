@@ -1,0 +1,214 @@
+"""What a message does to the thread's last question: the same field replaces, a new one adds, and
+"too" appends."""
+
+from core.loans.language import parts
+from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.steps import is_time
+from core.loans.language.rules import Sentence
+from core.loans.language.spans import Span
+from core.query import CohortQuery
+from core.query.expressions import (
+    Compare,
+    Condition,
+    Grouping,
+    InSegment,
+    Measure,
+    Not,
+    OneOf,
+    OverTime,
+    Share,
+    Sides,
+    conjuncts,
+)
+
+_FAMILIES = {"sub_grade": "grade"}
+"""Fields that replace one another: after "grade A", "B2" is not within A."""
+
+
+def _family(part: Condition | Grouping, s: Sentence) -> str:
+    name = parts.field_of(part)
+    name = getattr(s.lexicon.model.dimension(name), "column", name)
+    return _FAMILIES.get(name, name)
+
+
+def _dropped_family(span: Span, s: Sentence) -> str:
+    if span.kind == "grain":
+        return parts.TIME
+    return _family(span.value if span.kind == "cond" else span.name, s)
+
+
+class FollowUp:
+    def __init__(self, s: Sentence, draft: Draft, last: CohortQuery) -> None:
+        self.s, self.draft, self.last = s, draft, last
+        self.adding = "also" in s.said
+        self.earlier = list(conjuncts(last.where))
+        self.groups = list(last.group_by)
+        self.measures = list(last.measures)
+        self.lifts_ranking = False
+
+    def merge(self) -> None:
+        """Bring what still stands of the last question into the draft."""
+        for dropped in self.draft.dropped:
+            self._drop(dropped)
+        self._widen()
+        self._merge_measures()
+        self._merge_conditions()
+        self._merge_groups()
+
+    def _drop(self, dropped: Span) -> None:
+        what, s = dropped.value, self.s
+        if what.kind == "filters":
+            self.earlier = []
+        elif what.kind == "wise":
+            self.groups = []
+        elif what.kind in ("top", "sort"):
+            self.lifts_ranking = True
+        elif what.kind == "measure":
+            self.measures = [it for it in self.measures if it != what.value]
+        elif what.kind == "cond":
+            if what.value in self.earlier:
+                self.earlier.remove(what.value)
+            elif not dropped.text.startswith(("instead", "rather", "in place", "not ")):
+                self.draft.conditions.append(parts.negated(what.value, s.lexicon))
+        else:
+            family = _dropped_family(what, s)
+            kept = [it for it in self.earlier if _family(it, s) != family]
+            swapped = bool(self.draft.groups) or "grouping" in dropped.marks
+            grouped = [it for it in self.groups if _family(it, s) != family]
+            shown = [it for it in self.measures if parts.term_behind(it, s.lexicon) != family]
+            if len(grouped) < len(self.groups) and (swapped or kept == self.earlier):
+                self.groups, self.adding = grouped, self.adding or bool(self.draft.groups)
+            elif kept == self.earlier and shown:
+                self.measures = shown
+            else:
+                self.earlier = kept
+
+    def _widen(self) -> None:
+        """ "All states" lifts a filter, and "overall" the breakdown or else every filter."""
+        s, draft = self.s, self.draft
+        for name in draft.widened:
+            family = _family(name, s)
+            kept = [it for it in self.earlier if _family(it, s) != family]
+            if kept != self.earlier:
+                draft.groups = [it for it in draft.groups if _family(it, s) != family]
+            self.lifts_ranking |= any(_family(it, s) == family for it in self.groups)
+            self.earlier = kept
+        whole = s.all("book")
+        every_loan = any(s.beside(it, 1).kind == "rows" for it in s.all("all")) and not draft.conditions
+        if "ungroup" in s.said or ("combined" in s.said and not draft.groups):
+            self.groups = []
+        elif whole and whole[0].text in ("overall", "total") and self.groups and not draft.groups:
+            self.groups = []
+        elif (whole or every_loan) and not (draft.dropped or draft.compared or draft.listing):
+            if not any(it.text == "total" for it in whole):
+                self.earlier = []
+        elif s.all("all") and not (draft.widened or draft.conditions or draft.groups):
+            self.lifts_ranking = True
+
+    def _merge_measures(self) -> None:
+        draft = self.draft
+        if draft.listing:
+            self._list_what_was_counted()
+            return
+        if draft.settings.get("analysis") in ("roll", "ecl", "review", "curve"):
+            return
+        only_ranks = draft.order_by is not None and draft.measures == [draft.order_by]
+        sorts = only_ranks and not draft.groups and self.s.text.lower().startswith(("sort", "order", "rank"))
+        if not draft.measures or sorts or (self.adding and not (draft.conditions or draft.groups)):
+            draft.measures = list(dict.fromkeys((*self.measures, *draft.measures)))
+        elif "those" in self.s.said or draft.measures == [parts.COUNT]:
+            self._list_what_was_counted(keep=True)
+        elif len(self.measures) == 1 and isinstance(step := self.measures[0], OverTime):
+            if "same" in self.s.said:
+                draft.measures = [step.but(of=it) for it in draft.measures]
+
+    def _list_what_was_counted(self, *, keep: bool = False) -> None:
+        """After "how many NPAs", "list them" means those NPAs."""
+        for measure in self.measures[:1]:
+            segment = parts.segment_behind(getattr(measure, "name", ""))
+            counted = segment and (not keep or parts.adds_up(measure, self.s.lexicon))
+            if counted and segment and (not keep or "those" in self.s.said):
+                self.earlier.append(InSegment(name=segment))
+            elif (where := getattr(measure, "where", None)) and "those" in self.s.said:
+                self.earlier.append(where)
+
+    def _merge_conditions(self) -> None:
+        s, draft = self.s, self.draft
+        new = [it for it in draft.conditions if not self._changes_the_part(it)]
+        merged: list[Condition] = []
+        for part in new:
+            same = [it for it in self.earlier if _family(it, s) == _family(part, s) != ""]
+            self.earlier = [it for it in self.earlier if it not in same]
+            merged += self._with(same, part)
+        compared = {_family(name, s) for name in draft.compared}
+        kept = [it for it in self.earlier if _family(it, s) not in compared]
+        draft.conditions = kept + merged
+
+    def _changes_the_part(self, part: Condition) -> bool:
+        """After "share of 60-month loans", "and 36?" is another part of the same whole."""
+        measures: list[Measure] = self.draft.measures
+        for index, measure in enumerate(measures):
+            if isinstance(measure, Share) and measure.where and measure in self.measures:
+                if _family(measure.where, self.s) == _family(part, self.s):
+                    measures[index] = measure.but(where=part)
+                    return True
+        return False
+
+    def _with(self, same: list[Condition], part: Condition) -> list[Condition]:
+        """A new condition, and the earlier ones on the same field."""
+        lexicon = self.s.lexicon
+        old = same[0] if len(same) == 1 else None
+        if isinstance(part, Not):
+            inner = part.condition
+            if isinstance(old, OneOf) and isinstance(inner, OneOf) and old.field == inner.field:
+                left = tuple(it for it in old.values if it not in inner.values)
+                return [old.but(values=left) if left else part]
+            if isinstance(old, Not):
+                return [parts.negated(parts.any_of((old.condition, inner)), lexicon)]
+            return [*(it for it in same if it != inner), part]
+        if self.adding and isinstance(old, Not) and isinstance(old.condition, OneOf):
+            back = getattr(part, "values", ())
+            left = tuple(it for it in old.condition.values if it not in back)
+            return [parts.negated(old.condition.but(values=left), lexicon)] if left else []
+        if self.adding and old and not isinstance(part, Compare):
+            return [parts.any_of((old, part))]
+        if self.adding and not same and isinstance(part, OneOf) and part.field in self.groups:
+            return []
+        if isinstance(old, Compare) and isinstance(part, Compare) and old.op[0] != part.op[0]:
+            low, high = (old, part) if old.op[0] == ">" else (part, old)
+            numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
+            narrows = self.s.text.lower().startswith(("and", "but")) and "=" not in (old.op, part.op)
+            if numbers and narrows and low.right < high.right:  # type: ignore[operator]
+                return [old, part]
+        return [part]
+
+    def _merge_groups(self) -> None:
+        s, draft = self.s, self.draft
+        kept = self.groups
+        if draft.listing:
+            return
+        regroups = [it for it in draft.groups if it not in kept]
+        splits = any(word in s.text.lower() for word in ("split", "break")) and "same" not in s.said
+        over_time = bool(kept) and all(is_time(it, s) for it in kept) and splits and "now" not in s.said
+        compares = bool(draft.compared) and len(draft.groups) == 1
+        within = bool(draft.outer) and draft.outer == draft.groups
+        if draft.groups and not (self.adding or within or over_time or compares):
+            kept = [it for it in kept if it in draft.groups]
+        if any(is_time(it, s) for it in regroups):
+            kept = [it for it in kept if not is_time(it, s)]
+        families = {_family(it, s) for it in regroups} | {_family(it, s) for it in draft.compared}
+        kept = [it for it in kept if _family(it, s) not in families or it in draft.groups]
+        if draft.compared or any(self._restates(it) for it in kept):
+            kept = [it for it in kept if not isinstance(it, Sides)]
+        draft.groups = list(dict.fromkeys((*kept, *draft.groups)))
+        if not draft.groups and (s.all("compare") or "apart" in s.said) and "combined" not in s.said:
+            several = [it for it in draft.conditions if isinstance(it, OneOf) and len(it.values) > 1]
+            if not several:
+                raise Unreadable(*s.all("compare"))
+            draft.group(several[0].field)
+
+    def _restates(self, grouping: Grouping) -> bool:
+        """Whether a new condition is on the very field that the sides differ in."""
+        sides = grouping.sides if isinstance(grouping, Sides) else ()
+        fields = {_family(side.where, self.s) for side in sides if side.where}
+        return any(_family(it, self.s) in fields for it in self.draft.conditions)

@@ -1,0 +1,216 @@
+"""Puts every span of a sentence in its place, and makes the query."""
+
+from typing import Any
+
+from core.loans.language import parts
+from core.loans.language.assembly import figures, rankings, steps
+from core.loans.language.assembly.analyses import read_analysis
+from core.loans.language.assembly.comparisons import read_comparisons, spelled_out
+from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.follow_ups import FollowUp
+from core.loans.language.assembly.shares import read_shares
+from core.loans.language.rules import Sentence
+from core.query import CohortQuery
+from core.query.analyses import Roll, Vintage
+from core.query.expressions import (
+    Aggregate,
+    Having,
+    Measure,
+    OverTime,
+    Share,
+    all_of,
+    conjuncts,
+    fields_in,
+    key_of,
+)
+
+_MOST_GROUPS = 4
+_CARRIED = ("analysis", "roll", "vintage", "assumptions", "as_of", "since")
+
+
+def read_message(s: Sentence) -> Draft:
+    draft = Draft(dropped=s.all("dropped"))
+    s.use(*draft.dropped)
+    read_analysis(s, draft)
+    figures.read_segments_as_figures(s)
+    steps.read_trends(s, draft)
+    steps.read_two_periods(s, draft)
+    read_comparisons(s, draft)
+    read_shares(s, draft)
+    figures.read_bands(s, draft)
+    figures.read_extremes(s)
+    if not draft.settings.get("analysis"):
+        rankings.read_listing(s, draft)
+    rankings.read_ranking(s, draft)
+    figures.read_bases(s, draft)
+    figures.read_figures(s, draft)
+    for span in s.all("group"):
+        draft.group(span.value)
+        if s.beside(span, -1).kind == "all" or span.text.startswith(("any ", "all ")):
+            draft.widened.append(span.name)
+        if draft.as_shares and "by" in span.marks:
+            draft.outer += [span.value] if _is_outer(s, span.value, "each" in span.marks) else []
+    for span in s.all("cond"):
+        draft.conditions.append(spelled_out(span.value, s))
+        draft.periods += span.periods
+    for span in s.all("having"):
+        draft.having += span.value
+    s.use(*s.all("group", "cond"))
+    return draft
+
+
+def _is_outer(s: Sentence, grouping: Any, each: bool) -> bool:
+    """In "grade mix by year" and "share by grade in each year" the shares are within the year."""
+    groups = s.all("group")
+    if any("by" not in it.marks for it in groups):
+        return True
+    marked = [it for it in groups if "each" in it.marks]
+    if len(groups) < 2:
+        return False
+    if len(marked) == 1:
+        return each
+    timed = [it for it in groups if steps.is_time(it.value, s)]
+    return grouping == (timed or marked[-1:] or groups)[0].value if timed or marked else False
+
+
+def assemble(s: Sentence, draft: Draft) -> CohortQuery:
+    last = s.last or CohortQuery()
+    own_groups = list(draft.groups)
+    follow_up = FollowUp(s, draft, last)
+    if s.last:
+        follow_up.merge()
+    fields = _carried(s, draft, last) | draft.settings
+    same_rows = bool(draft.groups) and draft.groups == list(last.group_by)
+    keeps_rank = (same_rows or not own_groups or "same" in s.said) and not follow_up.lifts_ranking
+    listing = draft.listing
+    if last.listing and not (listing or own_groups or draft.names_a_figure):
+        listing = last.listing
+    elif last.listing and listing and listing.by is None and not draft.direction:
+        listing = listing.but(by=last.listing.by)
+    keeps_rank &= bool(listing) == bool(last.listing) and bool(draft.groups or listing)
+    having = draft.having or (list(last.having) if same_rows and not follow_up.lifts_ranking else [])
+    measures = [] if listing else _measures(s, draft, fields)
+    if len(draft.groups) > _MOST_GROUPS or (draft.having and not draft.groups):
+        raise Unreadable(*s.all("having"))
+    s.use(*s.all("having"))
+    if draft.direction:
+        fields |= _ranking(s, draft, measures, last if keeps_rank else CohortQuery())
+    elif keeps_rank and last.order:
+        fields |= _same_ranking(last, measures)
+    where = all_of(*draft.conditions)
+    ids = {it.name for it in s.lexicon.model.columns if it.type == "id"}
+    if ids & (fields_in(where) | set(map(key_of, draft.groups))):
+        fields["names_accounts"] = True
+    for across in s.all("across"):
+        fields["across"] = across.name
+        s.use(across)
+    views = [name for name in ("xlsx", "csv", "query") if name in s.said]
+    return CohortQuery(
+        measures=tuple(measures),
+        group_by=tuple(draft.groups),
+        where=where,
+        having=tuple(_stepped_alike(it, measures) for it in having),
+        listing=listing,
+        **(fields | {"view": views[0] if views else "table"}),
+    )
+
+
+def _stepped_alike(having: Having, measures: list[Measure]) -> Having:
+    same = (it for it in measures if isinstance(it, OverTime) and isinstance(having.measure, OverTime))
+    return having.but(measure=next(same, having.measure))
+
+
+def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
+    """An analysis goes on until another figure or analysis is asked for."""
+    other = draft.settings.get("analysis", last.analysis) != last.analysis
+    explained = last.analysis in ("gap", "drivers") and len(draft.groups) != len(last.group_by)
+    figure = draft.names_a_figure and last.analysis not in ("gap", "change")
+    if last.analysis == "roll" and draft.measures == [parts.COUNT]:
+        figure = False
+    if other or explained or figure or (draft.listing and last.analysis != "roll"):
+        return {}
+    return {name: getattr(last, name) for name in _CARRIED}
+
+
+def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure]:
+    measures, analysis = draft.measures, fields.get("analysis", "table")
+    if draft.basis and analysis in ("roll", "curve"):
+        name, plain = ("roll", Roll()) if analysis == "roll" else ("vintage", Vintage())
+        fields[name] = (fields.get(name) or plain).but(by_value=draft.basis != parts.COUNT)
+    elif basis := draft.basis:
+        changed = [figures.on_a_basis(it, basis, s) for it in measures]
+        if measures and not any(changed):
+            raise Unreadable(*s.spans[:0])
+        measures = [new or old for new, old in zip(changed, measures, strict=True)] or [basis]
+    tested = [it.measure for it in draft.having]
+    if not draft.names_a_figure and tested and not (s.last and s.last.measures):
+        measures = list(dict.fromkeys(tested))
+    if not measures and analysis == "table":
+        measures = _implied(s, draft)
+    measures = steps.stepped(measures, s)
+    within = tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
+    if draft.as_shares and not any(isinstance(it, Share) for it in measures):
+        whole = [it for it in measures if parts.adds_up(it, s.lexicon)]
+        measures = [Share(of=it) if it in whole else it for it in measures] or [Share()]
+    keys = set(map(key_of, draft.groups))
+    return [_within(it, within, keys) for it in measures]
+
+
+def _within(measure: Measure, within: tuple[str, ...] | None, keys: set[str]) -> Measure:
+    if not isinstance(measure, Share) or measure.where:
+        return measure
+    held = tuple(key for key in (measure.within if within is None else within) if key in keys)
+    return measure.but(within=held if len(held) < len(keys) else ())
+
+
+def _implied(s: Sentence, draft: Draft) -> list[Measure]:
+    """With no figure named, loans are counted, and things compared are compared by their risk."""
+    usual = parts.risk(s.lexicon)
+    if s.all("step"):
+        return [parts.book_size(s.lexicon)]
+    if s.all("degree") and usual:
+        return [usual]
+    performs = "performance" in s.said or draft.compared
+    counts = s.all("rows", "wise", "list") and not performs
+    return [parts.COUNT] if counts or not s.lexicon.lends else []
+
+
+def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery) -> dict[str, Any]:
+    by = draft.order_by
+    by = next((it for it in measures if isinstance(it, OverTime) and by in (None, it.of)), by)
+    by = next((it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by)
+    by = next((it for it in measures if isinstance(it, Share) and isinstance(by, Share)), by)
+    direction = draft.direction
+    ranked = by or last.order_by or next(iter(measures), None)
+    if direction in ("worst", "best"):
+        worse = parts.higher_is_worse(ranked, s.lexicon) if ranked else True
+        if worse is None and isinstance(ranked, Aggregate | Share) and not s.lexicon.lends:
+            worse = isinstance(ranked, Share)
+        if worse is None:
+            raise Unreadable(*(it for it in s.tagged if it.kind in ("top", "sort", "degree")))
+        direction = "highest" if worse == (direction == "worst") else "lowest"
+    elif isinstance(ranked, OverTime) and steps.falls(s, ranked):
+        direction = "lowest" if direction == "highest" else "highest"
+    elif last.order and by is None and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort")):
+        direction = last.order
+    outer = tuple(key_of(it) for it in draft.outer if it in draft.groups)
+    within = outer if draft.limit and (draft.listing or len(outer) < len(draft.groups)) else ()
+    sorts_only = any(it.kind == "sort" for it in s.tagged)
+    return {
+        "order": direction,
+        "order_by": by if measures and by != measures[0] else None,
+        "limit": draft.limit or (last.limit if sorts_only else None),
+        "limit_within": within or (last.limit_within if draft.limit else ()),
+    }
+
+
+def _same_ranking(last: CohortQuery, measures: list[Measure]) -> dict[str, Any]:
+    """After a "top 5", another figure is of the same five."""
+    by = last.order_by or next(iter(last.measures), None)
+    kept = by if last.limit and measures and by != measures[0] else None
+    return {"order": last.order, "order_by": kept, "limit": last.limit, "limit_within": last.limit_within}
+
+
+def names_nothing(query: CohortQuery) -> bool:
+    plain = query.analysis == "table" and not query.listing
+    return plain and not (query.measures or query.group_by or conjuncts(query.where))

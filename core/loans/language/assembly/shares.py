@@ -1,0 +1,220 @@
+"""Shares, each with its right denominator: which conditions are the part, and which the whole."""
+
+from core.loans.language import parts
+from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.rules import Sentence
+from core.loans.language.spans import Span
+from core.query.expressions import Compare, Concentration, Condition, InTop, Measure, Named, Share
+
+_WHOLES = ("measure", "number_column", "money", "book")
+_PIVOTS = ("is", "has", "do", "makes_up", "that")
+
+
+def read_shares(s: Sentence, draft: Draft) -> None:
+    if words := s.named("analysis", "hhi"):
+        _index(s, draft, words[0])
+    for span in s.all("arithmetic"):
+        if span.name == "of" and s.beside(span, 1).kind in ("stat", "book", "rows", "edge", "measure"):
+            span.kind, span.name = "share", "share"
+    words = s.all("share")
+    if not words or s.all("step") or draft.settings.get("analysis"):
+        return
+    s.use(*words[1:])
+    word = words[0]
+    rates = [it for it in s.all("measure") if parts.is_fraction(it.value, s.lexicon)]
+    beside = s.beside(word, -1).kind in ("and", "comma") or s.beside(word, 1).kind in ("and", "comma")
+    if rates and word.name == "percent" and not beside and not word.led_by("with"):
+        s.use(word)
+        return
+    whole, named = _whole(s, word)
+    part = _top_part(s, whole) or _part(s, draft, word, whole)
+    also = named is not None and (beside or word.led_by("with")) and named.start < word.start
+    if named and not also:
+        s.use(named)
+    s.use(*(it for it in s.all("stat") if it.name == "sum"))
+    made = _share(s, whole, part) if part else Share(of=whole)
+    if word.name == "concentration" and not part:
+        draft.direction = "highest"
+    if word.name == "mix" or not part:
+        draft.as_shares = True
+        _bands_of_a_mix(s)
+    if s.last and not named and not part and not s.all("rows", "cond", "group", "measure"):
+        s.use(word)  # "in %" turns the last figures into shares
+        return
+    word.kind, word.value = "measure", made
+
+
+def _share(s: Sentence, whole: Measure, part: Condition) -> Measure:
+    if whole == parts.COUNT and parts.segment_of(part, s.lexicon) in ("defaulted", "prepaid"):
+        return parts.rate_of(part, s.lexicon)
+    if whole == Named(name="outstanding"):
+        if parts.segment_of(part, s.lexicon) == "npa":
+            return Named(name="gnpa")
+        if isinstance(part, Compare) and (part.left, part.op) == ("dpd", ">"):
+            return Named(name=f"par{part.right}")
+    return Share(of=whole, where=part)
+
+
+def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
+    """What is being shared out, and the words for it."""
+    lexicon = s.lexicon
+    for basis in s.all("basis"):
+        inner = basis.value
+        ranks = any(it.value and it.start < basis.start for it in s.all("top"))
+        if inner.kind != "cond" and parts.adds_up(made := _total(s, inner), lexicon):
+            if inner.kind != "number_column" or parts.usual_function(inner, lexicon) == "sum":
+                if not (ranks and s.all("measure", "number_column")):
+                    return made, basis
+    named = [it for it in s.all(*_WHOLES) if parts.adds_up(_total(s, it), lexicon)]
+    named = [it for it in named if it.kind != "number_column" or _is_a_quantity(s, it, word)]
+    after = [it for it in named if it.start > word.start and s.beside(it, -1).kind != "and"]
+    firm = [it for it in (*after, *reversed(named)) if it.kind != "book"]
+    if firm:
+        return _total(s, firm[0]), firm[0]
+    counts = s.beside(word, 1).kind == "rows" or (s.all("rows") and not named)
+    by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
+    by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
+    if counts and not (word.name == "concentration" or _names_a_top(s) and not s.beside(word, 1).kind == "rows"):
+        return parts.COUNT, None
+    return (parts.book_size(lexicon) if by_money else parts.COUNT), next(iter(named), None)
+
+
+def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
+    """In "term mix" and "share of loans by DTI" the number is cut into bands."""
+    held = s.lexicon.column(column.name)
+    money = held is None or held.unit == "money" or parts.usual_function(column, s.lexicon) == "sum"
+    return money and not (word.name == "mix" and not s.all("group"))
+
+
+def _bands_of_a_mix(s: Sentence) -> None:
+    if not [it for it in s.all("group") if "by" not in it.marks]:
+        for column in s.all("number_column")[:1]:
+            column.kind, column.value = "group", parts.banded(column.name, s.lexicon)
+
+
+def _total(s: Sentence, span: Span) -> Measure:
+    if span.kind == "number_column":
+        if span.text in ("amount", "amt") and s.lexicon.is_live and "made" not in span.marks:
+            return parts.book_size(s.lexicon)
+        return parts.aggregate("sum", span.value, s.lexicon)
+    return parts.as_measure(span, s.lexicon)
+
+
+def _names_a_top(s: Sentence) -> bool:
+    return any(it.value for it in s.all("top"))
+
+
+def _top_part(s: Sentence, whole: Measure) -> Condition | None:
+    """ "The share of the top 5 states" is one figure, where "top 5 states by share" is five."""
+    for top in s.all("top"):
+        noun = s.beside(top, 1)
+        word = s.all("share")[0]
+        ranks = s.beside(word, -1).kind == "by" or word.led_by("with") or s.beside(word, -1).kind == "and"
+        ranks = top.start < word.start and (ranks or word.led_by("article") and not word.led_by("makes_up", "request"))
+        if not top.value or noun.kind not in ("group", "rows") or ranks:
+            continue
+        field = noun.value if noun.kind == "group" else "loan_id"
+        if not isinstance(field, str) or not (s.lexicon.column(field) or s.lexicon.model.dimension(field)):
+            raise Unreadable(top, noun)
+        by = s.beside(noun, 1)
+        basis = by if by.kind == "basis" and by.value.kind != "cond" else None
+        measure = parts.as_measure(basis.value, s.lexicon) if basis else whole
+        s.use(top, noun, *filter(None, [basis]))
+        low = top.name in ("bottom", "lowest")
+        return InTop(field=field, count=top.value.count, by=measure, order="lowest" if low else "highest")
+    return None
+
+
+def _part(s: Sentence, draft: Draft, word: Span, whole: Measure) -> Condition | None:
+    chosen = _conditions_of_the_part(s, draft, word, whole)
+    s.use(*chosen)
+    return parts.both(*(it.value for it in chosen)) if chosen else None
+
+
+def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measure) -> list[Span]:
+    conds = s.all("cond")
+    plain = [it for it in conds if "period" not in it.marks and "excepted" not in it.marks]
+    groups = [it for it in s.all("group") if it.name != parts.TIME]
+    subject = [it for it in groups if "by" not in it.marks]
+    ranked = bool(s.all("top"))
+    if word.name in ("mix", "concentration") and (groups or draft.groups):
+        return []
+    if draft.compared and not any(it.led_by(*_PIVOTS) or "segment" in it.marks for it in plain):
+        by_time = draft.compared[0] == parts.TIME
+        return plain[:1] if by_time else []
+    before = [it for it in plain if it.start < word.start]
+    after = [it for it in conds if it.start > word.start and "excepted" not in it.marks]
+    if before and s.beside(word, -1) in (before[-1], *s.all("rows")) and not before[-1].led_by("in", "for", "of"):
+        if s.beside(word, -1).kind != "rows" or s.beside(s.beside(word, -1), -1) is before[-1]:
+            if not (after and any(it.led_by(*_PIVOTS) for it in after)):
+                return [] if _contributes(s, word, before[-1:], groups) else _run_up_to(s, before)
+    pivot = next((n for n in range(len(after)) if _is_pivot(s, after[n], word)), None)
+    if pivot is not None:
+        return _run_from(s, after[pivot:])
+    after = [it for it in after if "period" not in it.marks] or (after if not groups else [])
+    if not after:
+        return before[-1:] if not groups and not draft.groups and before else []
+    if subject and not ranked or any(it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups):
+        return []
+    first, opening = after[0], s.beside(word, 1)
+    if "period" in first.marks and (s.last or s.all("group")):
+        return []
+    if _contributes(s, word, after, groups):
+        return []
+    events = [it for it in after[1:] if not it.marks.isdisjoint(("segment", "event")) and not it.lead]
+    trailing = [it for it in after[1:] if s.beside(it, -1).kind in ("rows", "made") and not it.led_by("in", "for", "of")]
+    withs = [it for it in after[1:] if it.led_by("with")]
+    last = after[-1]
+    verb = len(after) > 1 and not last.lead and s.beside(last, 1).kind != "rows"
+    if chosen := events[-1:] or withs or trailing or ([last] if verb else []):
+        return _run_from(s, after[after.index(chosen[0]) :])
+    if opening is not first and first.led_by("in", "for") and (groups or draft.groups):
+        return []
+    return _run_from(s, after)
+
+
+def _contributes(s: Sentence, word: Span, conds: list[Span], groups: list[Span]) -> bool:
+    """ "Share of defaults by grade" asks where the defaults are, and not how often."""
+    typed = s.typed(conds[0]).lower()
+    of_a_noun = "segment" in conds[0].marks and (typed.endswith("s") or typed == "npa")
+    gives = word.text.startswith("contribut")
+    return bool(groups) and len(conds) == 1 and (gives or (of_a_noun and word.name != "percent"))
+
+
+def _is_pivot(s: Sentence, cond: Span, word: Span) -> bool:
+    """Whether a verb comes before it: "what share of defaults *are* grade G"."""
+    left = s.beside(cond, -1)
+    if left.kind in ("made", "to", "rows") and left is not s.beside(word, 1):
+        return cond.led_by(*_PIVOTS) or left.led_by(*_PIVOTS)
+    return cond.led_by(*_PIVOTS)
+
+
+def _run_from(s: Sentence, conds: list[Span]) -> list[Span]:
+    """The first, and those that go on from it without an "in" or a "for" to set the scene."""
+    run = conds[:1]
+    for cond in conds[1:]:
+        joined_on = s.beside(cond, -1).kind == "and"
+        if not joined_on and (cond.led_by("in", "for", "of", "from") or "period" in cond.marks):
+            break
+        if s.beside(cond, -1).kind in ("comma", "stop"):
+            break
+        run.append(cond)
+    return run
+
+
+def _run_up_to(s: Sentence, conds: list[Span]) -> list[Span]:
+    run = conds[-1:]
+    while len(run) < len(conds) and not run[0].lead and s.beside(run[0], -1) is conds[-len(run) - 1]:
+        run.insert(0, conds[-len(run) - 1])
+    return run
+
+
+def _index(s: Sentence, draft: Draft, word: Span) -> None:
+    groups = [it for it in s.all("group") if isinstance(it.value, str) and it.name != parts.TIME]
+    if not groups:
+        return
+    s.use(*s.named("share", "concentration"))
+    whole, named = _whole(s, word)
+    whole = whole if named else parts.book_size(s.lexicon)
+    s.use(groups[0], *filter(None, [named]))
+    word.kind, word.value = "measure", Concentration(field=groups[0].value, of=whole)

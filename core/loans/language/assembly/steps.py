@@ -1,0 +1,148 @@
+"""Time: trends, growth on an earlier period, running totals and moving averages."""
+
+import re
+
+from core.loans.language import parts, periods
+from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.grammar.groupings import by_period
+from core.loans.language.rules import Sentence
+from core.loans.language.spans import Period, Quantity, Span
+from core.query.expressions import ByPeriod, During, Grouping, Measure, OverTime
+
+_ASKS_HOW = re.compile(r"(?i)\bhow(?:'s| (?:has|have|did|does|do|is|are))\b|\bkaise\b|\bkaisa\b")
+_SHORT = 24
+"""In months. A trend over no more than this goes by month."""
+
+
+def is_time(grouping: Grouping, s: Sentence) -> bool:
+    years = s.lexicon.year_column
+    named = grouping in parts.CALENDAR or (years is not None and grouping == years.name)
+    return named or isinstance(grouping, ByPeriod)
+
+
+def _time_groups(s: Sentence, draft: Draft) -> list[Grouping]:
+    return [it for it in (*draft.groups, *(g.value for g in s.all("group"))) if is_time(it, s)]
+
+
+def _usual_grain(s: Sentence) -> str:
+    named = [it for span in s.all("cond") for it in span.periods]
+    if len(named) == 2 and named[0].grain == named[1].grain and named[0].grain in ("year", "quarter"):
+        return "financial" if named[0].financial and named[0].grain == "year" else str(named[0].grain)
+    dated = s.lexicon.date_column
+    whole = (periods.period_of(span.value) for span in s.all("cond"))
+    ends = next(((it.start, it.end or s.lexicon.today) for it in whole if it), None)
+    start, end = ends or ((dated.first, dated.last) if dated else (None, None))
+    short = start and end and periods.month_number(end) - periods.month_number(start) < _SHORT
+    return "month" if s.lexicon.model.snapshots or short else "year"
+
+
+def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
+    grouping = by_period(s, grain)
+    if grouping is None:
+        raise Unreadable(word)
+    s.spans.insert(s.index(word), word.but(kind="group", name=parts.TIME, value=grouping).marked("by"))
+
+
+def read_trends(s: Sentence, draft: Draft) -> None:
+    """Words that group by time."""
+    for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
+        dated = any(it.periods for it in s.all("cond")) or s.all("top", "vs")
+        describes = _ASKS_HOW.search(s.text) and not s.all("much", "share")
+        if describes or not (dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live):
+            word.kind, word.name = "periodic", "trend"
+    steps = s.all("step")
+    one_period = [it for it in s.all("cond") if len(it.periods) == 1 and it.marks.isdisjoint(("since", "open"))]
+    for word in sorted(s.all("periodic"), key=lambda it: it.name == "trend"):
+        grain = word.name.removeprefix("on_")
+        looks_back = word.name.startswith("on_") and bool(steps)
+        own_grain = one_period and one_period[0].periods[0].grain
+        finer = own_grain and grain == "year" or own_grain == grain
+        latest = s.lexicon.is_live and not one_period and s.all("top") and not _time_groups(s, draft)
+        thread = s.last and any(is_time(it, s) for it in s.last.group_by) and looks_back
+        grouped = (_time_groups(s, draft) or thread) and (looks_back or grain == "trend")
+        if not (grouped or (looks_back and (finer or latest)) or (grain == "trend" and draft.compared[:1] == [parts.TIME])):
+            _group_by_time(s, word, _usual_grain(s) if grain == "trend" else grain)
+        if looks_back:
+            steps[0].marks |= {word.name}
+        s.use(word)
+    for step in steps:
+        timed = _time_groups(s, draft) or (s.last and any(is_time(it, s) for it in s.last.group_by))
+        dated = any(it.periods for it in s.all("cond")) or s.lexicon.is_live
+        if not timed and (step.name in ("running_total", "moving_average") or not dated):
+            unit = step.value.unit if step.value else _usual_grain(s)
+            _group_by_time(s, step, unit)
+
+
+def read_two_periods(s: Sentence, draft: Draft) -> None:
+    """A change from one period to another is a step back from the later."""
+    steps = s.named("step", "growth", "grew", "change")
+    dated = [it for it in s.all("cond") if it.periods]
+    if not steps or not dated or _time_groups(s, draft):
+        return
+    named = sorted((it for span in dated for it in span.periods), key=lambda it: (it.start, it.end))
+    first, last = named[0], named[-1]
+    since = "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind in ("vs", "bound")
+    if len(named) == 1 and since and s.lexicon.today:
+        last = _now(s, first)
+    if len(named) > 2 or not (first.start and last.start and last.end):
+        raise Unreadable(*dated)
+    apart = periods.month_number(last.start) - periods.month_number(first.start)
+    if s.lexicon.model.snapshots and last.grain == "day":
+        last = periods.containing(last.start, "month")
+    assert last.start and last.end
+    length = periods.month_number(last.end) - periods.month_number(last.start) + 1
+    if apart % length and apart != 12:
+        raise Unreadable(*dated)
+    if apart == 12 and length != 12:
+        steps[0].marks |= {"on_year"}
+    elif apart:
+        steps[0].value = Quantity(apart // length)
+    column = getattr(dated[0].value, "column", None)
+    during = During(start=last.start, end=last.end, column=column, label=last.label)
+    if years := s.lexicon.year_column:
+        draft.group(years.name)
+    draft.conditions.append(periods.as_condition(last, None, s.lexicon) or during if years else during)
+    s.use(*dated, *s.all("vs", "compare"), *(it for it in s.all("bound") if it.text == "over"))
+
+
+def _now(s: Sentence, then: Period) -> Period:
+    assert s.lexicon.today
+    grain = then.grain if then.grain in periods.MONTHS_IN else "month"
+    first_month = s.lexicon.model.fiscal_start if then.financial else 1
+    return periods.containing(s.lexicon.today, str(grain), first_month)
+
+
+def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
+    """The figures after "growth in" or "cumulative". Those listed apart from it stay as they are."""
+    steps = s.all("step")
+    if not steps:
+        return measures
+    word = next((it for it in steps if it.name == "growth"), steps[0])
+    percent = bool(s.named("share", "percent"))
+    beside = s.beside(word, -1).kind in ("and", "comma") or word.led_by("with") or "also" in s.said
+    made: list[Measure] = []
+    for measure in measures:
+        plain = measure.of if isinstance(measure, OverTime) else measure
+        name = {"grew": "growth"}.get(word.name, word.name)
+        rate = parts.is_fraction(plain, s.lexicon)
+        if word.name == "change" and percent and not rate:
+            name = "growth"
+        elif word.name == "grew" and rate:
+            name = "change"
+        count = int(steps[0].value.value) if steps[0].value else 3 if name == "moving_average" else 1
+        if not 1 <= count <= 1000 or (name == "running_total" and not parts.adds_up(plain, s.lexicon)):
+            raise Unreadable(word)
+        yearly = any("on_year" in it.marks for it in steps)
+        step = {"of": plain, "step": name, "periods": count, "yearly": yearly}
+        made += [*([plain] if beside else []), OverTime.model_validate(step)]
+    s.use(*steps, *s.named("share", "percent"))
+    return list(dict.fromkeys(made))
+
+
+def falls(s: Sentence, step: OverTime) -> bool:
+    """Whether the step is downward, so that "fell the most" ranks the lowest first."""
+    words = ("fall", "fell", "drop", "declin", "decreas", "down", "ghata", "shr", "reduc")
+    said = " ".join(it.text for it in s.tagged if it.kind == "step")
+    if "improv" in said or "worsen" in said or "deteriorat" in said:
+        return ("improv" in said) == bool(parts.higher_is_worse(step.of, s.lexicon))
+    return any(word in said for word in words)

@@ -1,0 +1,158 @@
+"""What the rows of the answer are: "by grade and term", "state-wise", "monthly"."""
+
+from core.loans.language import parts
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Span, joined
+from core.query.expressions import ByPeriod, Grouping
+
+EARLY, GRAMMAR = Grammar(), Grammar()
+rule = GRAMMAR.rule
+_FINANCIAL = {"financial": "year", "financial_quarter": "quarter"}
+
+
+def by_period(
+    s: Sentence, grain: str, column: str | None = None, *, financial: bool | None = None
+) -> Grouping | None:
+    """None where the book has no such periods."""
+    lexicon, model = s.lexicon, s.lexicon.model
+    if lexicon.year_column:
+        return lexicon.year_column.name if grain in ("year", "calendar") else None
+    dated = lexicon.date_column
+    if not (dated or column or model.snapshots):
+        return grain if grain in model.by_name else None
+    financial = _is_financial(s, grain) if financial is None else financial
+    grain = _FINANCIAL.get(grain, "year" if grain == "calendar" else grain)
+    if not model.snapshots:
+        derived = model.dimension(grain)
+        if derived and not financial and column in (None, derived.column):
+            return grain
+        column = None if lexicon.lends and column == "issue_d" else column
+        column = column or (dated.name if dated and not lexicon.lends else None)
+    return ByPeriod.model_validate({"grain": grain, "financial": financial, "column": column})
+
+
+def _is_financial(s: Sentence, grain: str) -> bool:
+    """Quarters follow the year that the question names, and else the book's country."""
+    named = [period for span in s.spans for period in span.periods]
+    in_fy = any(period.financial for period in named)
+    in_cy = any(period.grain == "year" and not period.financial for period in named)
+    rupees = s.lexicon.model.currency == "INR" and s.lexicon.lends
+    if grain in ("quarter", "half"):
+        return in_fy or (rupees and not in_cy)
+    return grain in _FINANCIAL or (grain == "year" and in_fy and not in_cy)
+
+
+def group(grouping: Grouping, *spans: Span | None) -> Span:
+    return joined("group", parts.field_of(grouping), grouping, *spans)
+
+
+@EARLY.rule("made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement")
+def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "Disbursal quarter", "year of issue"."""
+    grain, word = (first, second) if first.kind == "grain" else (second, first)
+    if second.lead and not (grain is first and second.led_by("of")):
+        return None
+    if word.kind == "measure" or word.name in ("lent", "disbursed", "sanctioned"):
+        others = [it for it in s.all("measure", "count", "analysis", "number_column") if it is not word]
+        governed = s.before().kind in ("by", "which", "top")
+        if not (others or (governed and (grain is second or s.last))) or s.before().kind in ("and", "comma"):
+            return None
+    column = word.name if word.kind == "date" else "issue_d"
+    return joined("grain", grain.name, column, first, second)
+
+
+@EARLY.rule("periodic vintage")
+def periodic_vintages(s: Sentence, word: Span, vintage: Span) -> Outcome:
+    plain = word.name in ("month", "quarter", "year", "half")
+    return joined("grain", word.name, "issue_d", word, vintage).marked("by") if plain else None
+
+
+@rule("grain|vintage|date")
+def periods(s: Sentence, word: Span) -> Outcome:
+    if word.kind == "date" and not (s.before().kind in ("by", "which") or s.after().kind == "wise"):
+        return None
+    grain = word.name if word.kind == "grain" else "year"
+    column = word.value if word.kind == "grain" else "issue_d"
+    if word.kind == "date":
+        grain, column = ("month" if s.lexicon.lends else "day"), word.name
+    made = by_period(s, grain, column)
+    return made and group(made, word)
+
+
+@rule("column")
+def values_of_a_column(s: Sentence, column: Span) -> Outcome:
+    return group(column.value, column).but(name=parts.field_of(column.value) or column.name)
+
+
+@rule("by by", "wise:split|wise:distribution by:by", "by all", "by:by wise:split")
+def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
+    name = "each" if "each" in (first.name, second.name) else "by"
+    made = joined("by", name, None, first, second)
+    return [first, second] if first.kind == "wise" and s.before().kind != "edge" else made
+
+
+@rule("group|number_column wise:wise")
+def wise(s: Sentence, what: Span, word: Span) -> Outcome:
+    if what.kind == "number_column" and what.text in ("amount", "amt") and s.all("share", "top"):
+        return joined("basis", what.name, what, what, word)
+    made = _as_group(s, what)
+    return made and joined("group", made.name, made.value, what, word).marked("by")
+
+
+def _as_group(s: Sentence, span: Span) -> Span | None:
+    if span.kind == "group":
+        return span
+    return group(parts.banded(span.name, s.lexicon), span) if span.name else None
+
+
+@rule("by cond? group")
+def by_group(s: Sentence, word: Span, cond: Span | None, what: Span) -> Outcome:
+    made = joined("group", what.name, what.value, word, what)
+    made = made.marked("by", "each") if word.name != "by" else made.marked("by")
+    return [made, cond] if cond else made
+
+
+@rule("by:by|by:each|by:per number_column|measure|money|rows")
+def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
+    """Bands, or what a ranking or a share goes by: the assembly knows which."""
+    if word.name != "by" and what.kind == "number_column":
+        made = _as_group(s, what)
+        return made and by_group(s, word, None, made)
+    if word.name != "by" or (what.kind == "rows" and what.name != "loan"):
+        return None
+    return joined("basis", what.name, what, word, what)
+
+
+@rule("group|basis comma? and|comma|slash|vs|arithmetic:* group|number_column")
+def listed(s: Sentence, first: Span, _: Span | None, link: Span, second: Span) -> Outcome:
+    if not second.adjoins or (second.kind == "number_column" and _is_asked_for(s, first, link)):
+        return None
+    if first.kind == "basis" and second.kind == "number_column":
+        return [first, joined("basis", second.name, second, second)]
+    made = _as_group(s, second)
+    marks = first.marks & {"by", "each"} | ({"by"} if first.kind == "basis" else set())
+    return made and [first, made.marked(*marks)]
+
+
+def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
+    """In "by grade, income" the income is the figure, if no other is named."""
+    governed = "by" in first.marks or first.kind == "basis"
+    return not governed or not (s.all("measure") or s.last) or (link.kind == "comma" and not s.last)
+
+
+GRAMMAR.extend(GRAMMAR[-1:] * 2)
+
+
+@rule("by cond")
+def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
+    """ "By renters and owners", "for each of grades A to C"."""
+    if s.after().kind == "vs" or (s.after().kind == "rows" and s.after(2).kind == "vs"):
+        return cond
+    several = parts.values_in(cond.value)
+    if "listed" in cond.marks or (several and len(several.values) > 1):
+        return cond.marked("apart")
+    if "period" in cond.marks and word.name == "each":
+        return cond.marked("apart")
+    if "segment" in cond.marks or "event" in cond.marks:
+        return joined("basis", cond.name, cond, word, cond)
+    return cond.but(lead=("for",)) if word.text in ("across", "by") and "period" not in cond.marks else None

@@ -1,0 +1,133 @@
+"""And, or, not and versus: how conditions go together."""
+
+from core.loans.language import parts
+from core.loans.language.grammar.values import condition
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Span, joined
+from core.query.expressions import Blank, During, InSegment
+
+GRAMMAR = Grammar()
+rule = GRAMMAR.rule
+
+
+def _are_alternatives(first: Span, second: Span) -> bool:
+    """Values of one column, which no row can have together."""
+    if first.name != second.name or not first.name:
+        return False
+    if "period" in first.marks:
+        return first.marks.isdisjoint(("open", "since")) and second.marks.isdisjoint(("open",))
+    listable = (During, Blank, InSegment)
+    return all(
+        parts.values_in(it.value) or isinstance(it.value, listable) or "listed" in it.marks
+        for it in (first, second)
+    )
+
+
+@rule("cond rows? comma? and|or|comma|slash? cond")
+def listed(
+    s: Sentence, first: Span, rows: Span | None, comma: Span | None, link: Span | None, second: Span
+) -> Outcome:
+    if not _are_alternatives(first, second):
+        return None
+    if not (link or comma) and (second.lead or rows or "period" in first.marks):
+        return None
+    made = condition(parts.any_of((first.value, second.value)), first, second)
+    return made.marked("listed", *(["or"] if link and link.kind == "or" else []))
+
+
+@rule("cond rows? and|comma cond")
+def disjoint_ranges(s: Sentence, first: Span, rows: Span | None, link: Span, second: Span) -> Outcome:
+    """ "Under 10k and over 30k" can only be two sets of loans."""
+    one, other = first.value, second.value
+    if first.name != second.name or "compare" not in (one.kind, other.kind) or one.kind != other.kind:
+        return None
+    low, high = (one, other) if one.op[0] == ">" else (other, one)
+    numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
+    if not (numbers and low.op[0] == ">" and high.op[0] == "<" and low.right >= high.right):
+        return None
+    return [first, link.but(kind="vs", name="vs"), second]
+
+
+@rule("cond rows? not:after|not:nahi")
+def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outcome:
+    return _denied(s, word, cond, rows)
+
+
+@rule("not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond")
+def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
+    *between, cond = rest
+    assert cond
+    after_other = s.before().kind == "cond" and s.before().name == cond.name
+    if word.text == "non" and after_other and s.before().value == cond.value:
+        return None
+    if word.name == "not" and cond.led_by("only"):
+        return None
+    return _denied(s, word, cond, *between)
+
+
+def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
+    made = parts.negated(cond.value, s.lexicon)
+    if "event" in cond.marks and cond.name in s.lexicon.model.by_name:
+        column = s.lexicon.model.by_name[cond.name]
+        if column.type == "flag" and cond.value == parts.flagged(cond.name, s.lexicon):
+            made = parts.flagged(cond.name, s.lexicon, yes=False)
+    span = condition(made, word, cond, *others).marked("negated")
+    carries = word.name in ("except", "without") or word.text in ("neither", "without")
+    return span.marked("excepted") if carries else span
+
+
+@rule("cond rows? comma? and|or rows? cond")
+def also_excepted(
+    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, rows: Span | None, second: Span
+) -> Outcome:
+    """ "Excluding grade G and small business"."""
+    if "excepted" not in first.marks or "negated" in second.marks or second.led_by("only"):
+        return None
+    if second.lead and not rows and not second.adjoins:
+        return None
+    return [first, link.but(kind="and"), _denied(s, link.but(name="except"), second)]
+
+
+@rule("cond rows? comma? or rows? cond")
+def either(
+    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, ___: Span | None, second: Span
+) -> Outcome:
+    if s.all("degree", "who") or (s.all("which") and not s.all("column", "grain")):
+        return [first, link.but(kind="vs", name="vs"), second]
+    made = condition(parts.any_of((first.value, second.value)), first, second)
+    return made.but(marks=frozenset(("either",)))
+
+
+@rule("not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?")
+def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
+    if what.kind == "cond" and word.name == "drop" and s.last is None:
+        return _denied(s, word, what)
+    if s.last is None and word.name != "instead":
+        return None
+    made = joined("dropped", what.kind, what, word, what, noun)
+    return made.marked("grouping") if noun and noun.kind == "wise" else made
+
+
+@rule("not:no|not:except column|number_column|grain|filters filters|wise?")
+def gone_without(s: Sentence, word: Span, what: Span, noun: Span | None) -> Outcome:
+    return withdrawn(s, word.but(name="drop"), None, what, noun)
+
+
+@rule("not:drop|not:no all? wise|top|sort")
+def no_breakdown(s: Sentence, word: Span, _: Span | None, what: Span) -> Outcome:
+    return joined("dropped", what.kind, what, word, what) if s.last else None
+
+
+@rule("not:drop all filters")
+def no_filters(s: Sentence, word: Span, _: Span, what: Span) -> Outcome:
+    return withdrawn(s, word, None, what, None)
+
+
+@rule("cond rows? vs rest|not:non|not:no|not:not rows|column|book? ")
+def against_the_rest(
+    s: Sentence, cond: Span, _: Span | None, link: Span, rest: Span, noun: Span | None
+) -> Outcome:
+    other = condition(parts.negated(cond.value, s.lexicon), rest, noun)
+    if rest.kind == "not" or "event" in cond.marks:
+        other = _denied(s, rest, cond).but(start=rest.start, end=(noun or rest).end)
+    return [cond, link, other.marked("rest")]

@@ -1,0 +1,319 @@
+"""Conditions on numbers: of each row ("DTI over 20") and of results ("with over 500 loans")."""
+
+from core.loans.language import parts
+from core.loans.language.grammar.limits import LINK
+from core.loans.language.grammar.values import condition
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Limits, Span, joined
+from core.query.expressions import (
+    Aggregate,
+    Arithmetic,
+    BookWide,
+    Compare,
+    Condition,
+    Having,
+    Measure,
+    OneOf,
+    Term,
+    conjuncts,
+)
+
+ROWS, RESULTS, UNNAMED = Grammar(), Grammar(), Grammar()
+_NUMBER = "limits|number"
+
+
+def limits_of(span: Span) -> Limits:
+    return span.value if span.kind == "limits" else Limits((("=", span.value),))
+
+
+def held_against(term: Term, number: Span, s: Sentence) -> Condition | None:
+    name, factor = term if isinstance(term, str) else "", 1.0
+    if isinstance(term, Arithmetic) and isinstance(term.right, int) and isinstance(term.left, str):
+        term, name, factor = term.left, term.left, term.right  # a monthly income, kept yearly
+    tests: list[Condition] = []
+    for op, quantity in limits_of(number).tests:
+        value = parts.in_units(quantity, name, s.lexicon)
+        if value is None:
+            return None
+        value = value if quantity.per_year else parts.whole(value * factor)
+        if name == "dpd" and "plus" in number.marks and value % 30 == 0:
+            op = ">"  # to a lender, "30+" is more than 30 days
+        if op == "=" and name == "term":
+            tests.append(OneOf(field=name, values=(value,)))
+        else:
+            tests.append(Compare.model_validate({"left": term, "op": op, "right": value}))
+    return parts.both(*tests)
+
+
+def is_about_groups(s: Sentence) -> bool:
+    """Whether the nearest subject is "states", in "states with...", and not "loans"."""
+    for index in range(s.matched[0] - 1, -1, -1):
+        span = s.spans[index]
+        if span.kind == "rows" and s.beside(span, -1).kind not in ("limits", "count", "having"):
+            return False
+        if span.kind in ("column", "grain", "vintage"):
+            left, right = s.beside(span, -1), s.beside(span, 1)
+            return (left.kind != "by" and right.kind != "wise") or right.led_by("has")
+    return False
+
+
+def has_groups(s: Sentence) -> bool:
+    named = s.all("column", "grain", "periodic", "vintage", "by")
+    return bool(named or (s.last and s.last.group_by))
+
+
+def _is_claimed(s: Sentence) -> bool:
+    """Whether a statistic has the column: "average income over 50k" is a condition on results."""
+    left = s.before()
+    return left.kind == "stat" or (left.kind == "top" and left.name in ("min", "max"))
+
+
+@ROWS.rule("number_column rate:ratio? bound times number_column")
+def against_a_multiple(
+    s: Sentence, left: Span, _: Span | None, bound: Span, factor: Span, right: Span
+) -> Outcome:
+    times = factor.value or float(factor.name)
+    if bound.name in ("worse", "better"):
+        return None
+    term = Arithmetic(left=right.value, op="*", right=parts.whole(times))
+    made = Compare.model_validate({"left": left.value, "op": bound.name, "right": term})
+    return condition(made, left, right)
+
+
+@ROWS.rule("number_column limits number_column")
+def against_a_part(s: Sentence, left: Span, limits: Span, right: Span) -> Outcome:
+    """ "An instalment over 10% of income"."""
+    (op, quantity), *more = limits.value.tests
+    if more or quantity.unit != "percent" or not right.led_by("of"):
+        return None
+    factor = limits.but(kind="times", value=quantity.value / 100)
+    return against_a_multiple(s, left, None, limits.but(name=op), factor, right)
+
+
+@ROWS.rule("number_column|date rows? bound|when:after|when:before number_column|date")
+def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right: Span) -> Outcome:
+    op = {"after": ">", "before": "<"}.get(bound.name, bound.name)
+    if op in ("worse", "better") or left.kind != right.kind or left.value == right.value:
+        return None
+    if bound.text == "over" and not s.all("rows", "count"):
+        return [left, bound.but(kind="arithmetic", name="/"), right]
+    if is_about_groups(s):
+        return None
+    made = Compare.model_validate({"left": left.value, "op": op, "right": right.value})
+    return condition(made, left, right)
+
+
+@ROWS.rule("number_column norm number_column?")
+def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | None) -> Outcome:
+    if _is_claimed(s) or is_about_groups(s) or norm.name in ("worse", "better"):
+        return None
+    other = again if again and not again.lead else column
+    usual = BookWide(measure=Aggregate(function=norm.value, of=other.value))
+    made = Compare.model_validate({"left": column.value, "op": norm.name, "right": usual})
+    kept = [again] if again and other is column else []
+    return [condition(made, column, norm, None if kept else again), *kept]
+
+
+@ROWS.rule("norm number_column")
+def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
+    return None if s.before().kind == "number_column" else against_the_average(s, column, norm, None)
+
+
+@ROWS.rule(f"number_column not:not? {_NUMBER}")
+def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Span) -> Outcome:
+    following = s.after()
+    counts_rows = following.kind == "rows" and not following.lead and has_groups(s)
+    if _is_claimed(s) or number.led_by("for", "with") or (counts_rows and number.led_by("has")):
+        return None
+    if is_about_groups(s) and number.kind == "limits":
+        return None
+    if following.kind == "number_column" and not following.lead:
+        if s.after(2).kind not in ("limits", "number") and s.before().kind not in ("rows", "cond"):
+            if not column.led_by("with", "for") and not number.led_by("is"):
+                return None  # "interest rate 36 month term"
+    if number.kind == "number" and number.led_by("in", "on") and not column.led_by("with", "for"):
+        return None
+    made = held_against(column.value, number, s)
+    if made is None:
+        return None
+    made = parts.negated(made, s.lexicon) if denied else made
+    return condition(made, column, number).marked(*number.marks)
+
+
+@ROWS.rule(f"{_NUMBER} number_column")
+def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
+    if column.lead and not column.led_by("of", "in", "hindi", "on", "article"):
+        return None
+    if s.before().kind in ("measure", "number_column") and number.kind == "limits":
+        if not number.lead and has_groups(s) and s.before().kind == "measure" and is_about_groups(s):
+            return None
+    if is_about_groups(s) and number.kind == "limits" and column.name != "dpd":
+        return None
+    made = held_against(column.value, number, s)
+    return condition(made, number, column) if made else None
+
+
+@ROWS.rule(f"cond rows? {LINK} {_NUMBER}")
+def same_column(s: Sentence, first: Span, rows: Span | None, link: Span, number: Span) -> Outcome:
+    """ "DTI under 10 or over 30"."""
+    column = s.lexicon.column(first.name)
+    following = s.after()
+    if not column or column.type != "number" or (following.kind == "rows" and link.kind != "vs"):
+        return None
+    sizes = [quantity.value for _, quantity in limits_of(number).tests]
+    if column.high is not None and max(sizes) > 10 * max(column.high, 1):
+        return None
+    if column.unit == "money" and 0 < min(sizes) < 100:
+        return None
+    made = held_against(first.name, number, s)
+    return [first, *filter(None, [rows]), link, condition(made, number)] if made else None
+
+
+@ROWS.rule(f"{_NUMBER} {LINK} cond")
+def same_column_as_the_next(s: Sentence, number: Span, link: Span, other: Span) -> Outcome:
+    column = s.lexicon.column(other.name)
+    named_after = other.text[:1].isdigit() or not other.text[-1].isdigit()
+    if not column or column.type != "number" or not named_after or link.kind not in ("vs", "or"):
+        return None
+    made = held_against(other.name, number, s)
+    return [condition(made, number), link, other] if made else None
+
+
+def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
+    tests = []
+    if limit.kind == "norm":
+        worse = parts.higher_is_worse(measure, s.lexicon)
+        op = limit.name
+        if op in ("worse", "better"):
+            if worse is None:
+                return None
+            op = ">" if worse == (op == "worse") else "<"
+        of_groups = parts.adds_up(measure, s.lexicon) or "of_groups" in limit.marks
+        if limit.value != "mean":
+            return None
+        tests.append((op, "average" if of_groups else "overall"))
+    for op, quantity in limit.value.tests if limit.kind == "limits" else ():
+        value: float | None = quantity.value
+        if parts.is_fraction(measure, s.lexicon):
+            as_percent = quantity.unit == "percent" or quantity.value >= 1
+            as_percent &= quantity.unit == "percent" or measure.kind != "combined"
+            value = None if quantity.unit == "money" else quantity.value / (100 if as_percent else 1)
+        elif isinstance(measure, Aggregate) and isinstance(measure.of, str):
+            value = parts.in_units(quantity, measure.of, s.lexicon)
+        elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
+            value = None
+        if value is None or quantity.unit in ("month", "year") and not isinstance(measure, Aggregate):
+            return None
+        if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:
+            return None
+        tests.append((op, parts.whole(value)))
+    made = tuple(Having.model_validate({"measure": measure, "op": op, "value": v}) for op, v in tests)
+    return joined("having", "", made, limit, *spans)
+
+
+@RESULTS.rule("limits rows|cond rows?")
+def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Outcome:
+    """ "With over 500 loans", "with at least 50 defaults"."""
+    quantity = limits.value.tests[0][1]
+    counted = quantity.unit == "" or (quantity.scale == 1000 and is_about_groups(s))
+    if noun.lead or not counted or not has_groups(s) or "plus" in limits.marks and noun.kind == "cond":
+        return None
+    if "plus" in limits.marks and quantity.value in (0, 30, 60, 90, 180) and s.lexicon.is_live:
+        return None
+    measure: Measure | None = parts.COUNT
+    if noun.kind == "cond":
+        measure = parts.restricted(parts.COUNT, noun.value, s.lexicon)
+    made = measure and _having(s, measure, limits, noun, rows)
+    return made.marked("count") if isinstance(made, Span) else None
+
+
+@RESULTS.rule("measure|number_column limits|norm measure|number_column?")
+def result_then_limit(s: Sentence, what: Span, limit: Span, again: Span | None) -> Outcome:
+    if not has_groups(s) or limit.led_by("for", "with"):
+        return None
+    if what.kind == "number_column" and not is_about_groups(s):
+        return None
+    measure = parts.as_measure(what, s.lexicon)
+    repeated = again is not None and limit.kind == "norm" and not again.lead
+    made = _having(s, measure, limit, what, again if repeated else None)
+    if not isinstance(made, Span):
+        return None
+    return [made, again] if again and not repeated else made
+
+
+@RESULTS.rule("limits|norm measure|number_column")
+def limit_then_result(s: Sentence, limit: Span, what: Span) -> Outcome:
+    if not has_groups(s) or (what.lead and not what.led_by("of", "in", "hindi", "on")):
+        return None
+    return _having(s, parts.as_measure(what, s.lexicon), limit, what)
+
+
+@RESULTS.rule("measure|number_column bound measure|number_column")
+def result_against_result(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
+    if not has_groups(s) or bound.name in ("worse", "better"):
+        return None
+    one, other = (parts.as_measure(it, s.lexicon) for it in (left, right))
+    made = Having.model_validate({"measure": one, "op": bound.name, "value": other})
+    return joined("having", "", (made,), left, right)
+
+
+@RESULTS.rule("norm|limits")
+def limit_on_the_result(s: Sentence, limit: Span) -> Outcome:
+    """ "Default rate by state, only those above 15%"."""
+    said = [span.value for span in s.all("measure")]
+    asked = said or (list(s.last.measures) if s.last else [])
+    if not asked and limit.name in ("worse", "better") and (usual := parts.risk(s.lexicon)):
+        asked = [usual]
+    of_loans = s.before().kind in ("rows", "cond") and s.before().name != "one"
+    if len(asked) != 1 or not has_groups(s) or of_loans:
+        return None
+    if limit.kind == "limits":
+        rate = limit.value.unit == "percent" and parts.is_fraction(asked[0], s.lexicon)
+        those = is_about_groups(s) or limit.led_by("those") or s.before().name == "one"
+        if not (rate or those):
+            return None
+    return _having(s, asked[0], limit)
+
+
+def _by_its_unit(s: Sentence, number: Span) -> str | None:
+    """The column that a number is of when none is named, where its unit leaves one choice."""
+    limits, held = limits_of(number), s.lexicon.model.by_name
+    unit, quantity = limits.unit, limits.tests[-1][1]
+    earlier = conjuncts(s.last.where) if s.last and not s.all("rows") else ()
+    for name in (parts.field_of(it) for it in reversed(earlier)):
+        column = s.lexicon.column(name)
+        if column and column.type == "number" and held_against(name, number, s):
+            large = unit == "money" or quantity.value >= 1000
+            if large == (column.unit == "money") and (name == "term" or not limits.exact or large):
+                return name
+    if not s.lexicon.lends:
+        aged = unit == "year" or (unit == "" and s.before().kind in ("rows", "cond"))
+        return "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
+    if quantity.per_year:
+        return "annual_inc" if s.lexicon.column("annual_inc") else None
+    if unit == "money" or (unit == "" and quantity.value >= 1000):
+        return "loan_amnt"
+    if unit in ("month", "year"):
+        return "term"
+    if unit == "day" or ("plus" in number.marks and quantity.value % 30 == 0 and "dpd" in held):
+        return "dpd" if "dpd" in held else None
+    if unit == "percent":
+        return "int_rate" if s.before().kind == "rows" or s.after().kind == "rows" else None
+    terms = s.lexicon.values_of("term")
+    return "term" if limits.exact and len(terms) <= 3 and quantity.value in terms else None
+
+
+@UNNAMED.rule(_NUMBER)
+def of_no_named_column(s: Sentence, number: Span) -> Outcome:
+    name = _by_its_unit(s, number)
+    if not name or not s.lexicon.column(name) or not (made := held_against(name, number, s)):
+        return None
+    return condition(made, number).marked("unnamed")
+
+
+@UNNAMED.rule("cond number_column", "number_column cond")
+def named_after_all(s: Sentence, first: Span, second: Span) -> Outcome:
+    cond, column = (first, second) if first.kind == "cond" else (second, first)
+    if cond.name != column.name or second.lead or "unnamed" not in cond.marks:
+        return None
+    return condition(cond.value, first, second)

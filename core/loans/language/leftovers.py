@@ -1,0 +1,65 @@
+"""The words that found no place in the query. Joining words may be left over, and no others."""
+
+from core.loans.language import parts
+from core.loans.language.assembly.draft import Draft
+from core.loans.language.rules import Sentence
+from core.loans.language.spans import Span
+from core.query import CohortQuery
+from core.query.expressions import Compare, walk
+
+_JOINING = frozenset(
+    (
+        *("comma", "stop", "dash", "slash", "and", "to", "rows", "made", "book", "all", "much"),
+        *("which", "who", "list", "wise", "filters", "between", "or"),
+    )
+)
+
+
+def unbound(s: Sentence, draft: Draft, query: CohortQuery) -> list[str]:
+    """As typed, with neighbours joined into phrases."""
+    stretches: list[list[int]] = []
+    for span in sorted(s.spans, key=lambda it: it.start):
+        if _is_idle(span, s, draft, query):
+            continue
+        if stretches and not s.text[stretches[-1][1] : span.start].strip():
+            stretches[-1][1] = span.end
+        else:
+            stretches.append([span.start, span.end])
+    return [s.text[start:end] for start, end in stretches]
+
+
+def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
+    rows = bool(query.group_by) or query.analysis != "table"
+    match span.kind:
+        case "wise":
+            return rows or span.name == "split"
+        case "which" | "who":
+            return rows or bool(query.listing) or span.kind == "who" or bool(query.measures)
+        case "compare" | "degree" | "relate":
+            return rows or (span.kind != "relate" and len(query.measures) > 1)
+        case "vs":
+            return len(query.measures) > 1 or len(query.group_by) > 1 or bool(draft.compared)
+        case "when":  # "the current AUM", "this"
+            return span.name == "this" or (span.name in ("latest", "as_of") and s.lexicon.is_live)
+        case "vague":  # "large loans (over 25k)"
+            return any(isinstance(it, Compare) for it in walk(query.where) if it) or _has_limits(query)
+        case "bound":  # "over the last year"
+            return span.text in ("over", "within") and bool(draft.periods or query.as_of or query.since)
+        case "by":
+            return (span.name == "each" and rows) or span.text in ("across", "by") and _governs_nothing(span, s)
+        case "band":
+            return rows and span.name == "band" and span.text != "range"
+        case "rate":
+            return any(parts.is_fraction(it, s.lexicon) for it in query.measures)
+        case "stat":
+            return span.name == "sum"
+    return span.kind in _JOINING
+
+
+def _has_limits(query: CohortQuery) -> bool:
+    return any(isinstance(it, Compare) for it in walk((query.group_by, query.measures)))
+
+
+def _governs_nothing(span: Span, s: Sentence) -> bool:
+    """ "Across the book", "by how much"."""
+    return s.beside(span, 1).kind in ("book", "much", "rows") and s.beside(span, 1).name != "person"

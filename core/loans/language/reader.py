@@ -1,0 +1,160 @@
+"""Text becomes a `CohortQuery`, in which every word is bound or named as unsupported."""
+
+from dataclasses import dataclass
+
+from core.loans.language import parts
+from core.loans.language.asides import without_asides
+from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.query import assemble, names_nothing, read_message
+from core.loans.language.grammar import (
+    analyses,
+    dates,
+    groupings,
+    limits,
+    logic,
+    measures,
+    numbers,
+    terms,
+    values,
+)
+from core.loans.language.leftovers import unbound
+from core.loans.language.lexicon import BookLexicon
+from core.loans.language.rules import Sentence, reduce
+from core.loans.language.senses import settle, without_filler
+from core.loans.language.spans import Span
+from core.loans.language.tagging import tag
+from core.query import CohortQuery
+
+RULES = (
+    *dates.GRAMMAR,
+    *analyses.GRAMMAR,
+    *groupings.EARLY,
+    *values.NUMBERED,
+    *limits.GRAMMAR,
+    *terms.GRAMMAR,
+    *values.GRAMMAR,
+    *numbers.ROWS,
+    *measures.STATISTICS,
+    *measures.COUNTS,
+    *numbers.RESULTS,
+    *numbers.UNNAMED,
+    *logic.GRAMMAR,
+    *measures.FIGURES,
+    *numbers.RESULTS,
+    *groupings.GRAMMAR,
+)
+LONGEST = 700
+"""Characters. A longer message is prose, and is never mined for a query."""
+MOST_NAMED = 8
+_MOST_SPANS = 70
+_TIES = frozenset(("same", "those", "also", "that_one"))
+_OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
+_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag")
+
+
+@dataclass(frozen=True)
+class BookReading:
+    query: CohortQuery
+    unknown: tuple[Span, ...]
+    """The words that mean nothing here, or that name what the book lacks."""
+    telling: int
+    """How many of its phrases are the book's own."""
+    asks: bool
+    """Whether it names a figure, a breakdown, an analysis or a list."""
+    follows: bool = False
+    """Whether it changes the thread's last question."""
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.query.unsupported
+
+
+def read(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> BookReading:
+    if len(text) > LONGEST:
+        return BookReading(CohortQuery(unsupported=(f"{text[:40]}…",)), (), 0, asks=False)
+    if last is not None:
+        reading, alone = _read(text, lexicon, last)
+        if not alone:
+            return reading
+    return _read(text, lexicon, None)[0]
+
+
+def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> Sentence:
+    s = Sentence(text, lexicon, last)
+    spans = tag(text, lexicon, s.notes)
+    settle(spans, text, lexicon, s.notes)
+    spans, passed = without_asides(spans, text)
+    s.notes += [f"I passed over “{aside}”." for aside in passed]
+    s.said = frozenset(span.name for span in spans if span.kind == "filler")
+    s.tagged = [span.but() for span in spans]
+    s.spans = without_filler(spans)
+    if len(s.spans) <= _MOST_SPANS:
+        reduce(s, RULES)
+    return s
+
+
+def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[BookReading, bool]:
+    """Also whether the message is a whole question of its own."""
+    s = parse(text, lexicon, last)
+    unknown = tuple(s.all("unknown", "absent", "ambiguous"))
+    telling = sum(span.kind in _TELLING for span in s.tagged)
+    draft, query, alone = Draft(), last or CohortQuery(), False
+    try:
+        draft = read_message(s)
+        alone = _stands_alone(s, draft)
+        asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
+        query = assemble(s, draft)
+        left = unbound(s, draft, query)
+    except Unreadable as error:
+        asks = True
+        left = [s.typed(span) for span in (*unknown, *error.spans)] or [text[:60]]
+    if not left and names_nothing(query) and not (last or s.all("book", "rows")):
+        left = [text[:60]]
+    if last and last.unsupported and not alone:
+        s.notes.append(f"This leaves out {', '.join(f'“{it}”' for it in last.unsupported)}.")
+    query = query.but(
+        unsupported=tuple(dict.fromkeys(left))[:MOST_NAMED],
+        remarks=tuple(dict.fromkeys(s.notes))[:MOST_NAMED],
+    )
+    return BookReading(query, unknown, telling, asks, follows=last is not None), alone
+
+
+def _stands_alone(s: Sentence, draft: Draft) -> bool:
+    """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
+    if s.last is None or "afresh" in s.said:
+        return True
+    words = [span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")]
+    opening = " ".join(span.text for span in words[:1])
+    tied = not _TIES.isdisjoint(s.said) and opening != "also"
+    if tied or draft.dropped or opening in _OPENERS or _points_back(s.tagged):
+        return False
+    analysis = draft.settings.get("analysis")
+    if analysis in ("roll", "ecl", "review", "curve") and s.last.analysis != analysis:
+        return True
+    looked_up = any(parts.field_of(it) in ("loan_id", "row") for it in draft.conditions)
+    if looked_up:
+        return True
+    subject = draft.names_a_figure or draft.listing or analysis or s.all("book")
+    whole_book = any(it.name == "book" or draft.groups for it in s.all("book"))
+    sliced = draft.groups or draft.conditions or (whole_book and draft.names_a_figure)
+    # "Which state is worst?" ranks the rows on show.
+    ranks = draft.direction and draft.groups == list(s.last.group_by) and not draft.conditions
+    named = any(it.kind in ("measure", "number_column", "count") for it in s.tagged)
+    return bool(subject and sliced) and not (ranks and not named)
+
+
+def _points_back(spans: list[Span]) -> bool:
+    """A "that" or an "it" that stands for the last answer, unlike "loans that" or "are there"."""
+    for left, span in zip([spans[0], *spans], spans, strict=False) if spans else ():
+        words = set(span.text.split())
+        if words.isdisjoint(("that", "it", "this", "there", "their", "them")):
+            continue
+        if span.kind == "by":
+            return True
+        relative = left.kind in ("rows", "column", "value", "segment") and left is not span
+        empty = span.text in ("there", "it") and left.text in ("are", "is", "were", "would", "hi")
+        own = span.text == "their" and left.name == "with"
+        dated = span.text == "this" and any(it.kind == "grain" and it.start > span.start for it in spans)
+        if len(words) == 1 and not (relative or empty or own or dated):
+            return True
+    return False
