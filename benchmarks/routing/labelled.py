@@ -5,9 +5,8 @@ from pathlib import Path
 
 from bot.evaluation import routing
 from bot.evaluation.routing import RoutingScores, Row, read_rows
-from core.loans.model.vocabulary import BookVocabulary
+from core.loans.language.book import usual_book
 from core.query import Memory, Reading
-from core.routing.lexicon import Lexicon
 from core.routing.router import Router
 
 QUESTIONS = Path(__file__).parent / "questions"
@@ -16,25 +15,7 @@ SETS = {
     "held out": ("routing_held_out", "threads_held_out"),
 }
 
-_USUAL = Lexicon(None).values_of
-BOOK = BookVocabulary(
-    book="labelled messages",
-    dimensions={
-        name: _USUAL(name)
-        for name in (
-            "grade",
-            "sub_grade",
-            "term",
-            "purpose",
-            "home_ownership",
-            "state",
-            "verification",
-        )
-    }
-    | {"status": ("Charged Off", "Fully Paid"), "year": tuple(range(2007, 2012))},
-    numbers=("loan_amnt", "annual_inc", "int_rate", "dti", "emp_length", "revol_util"),
-    currency="USD",
-)
+BOOK = usual_book()
 """The book that the labels assume, shaped like the public one."""
 
 _KEYWORDS = (

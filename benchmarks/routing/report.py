@@ -20,7 +20,7 @@ _LABELS = MEASURES | {"keywords": "Route right, by keywords"}
 _TARGETS = {"route": "95%", "whole": "85%", "follow_up": "85%", "named": "96%", "fair": "90%"}
 _START_UP = """
 import sys, time
-import core.query, core.settings, core.loans.model.vocabulary
+import core.query, core.settings, core.loans.model.semantic
 core.query.CohortQuery(), core.query.Reading(query=core.query.HelpQuery())
 started = time.process_time()
 from core.routing.router import Router

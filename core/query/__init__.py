@@ -71,6 +71,17 @@ class BaseQuery(Value):
         return self.model_dump(mode="json", include=set(self.reading_keys))
 
 
+class Synonym(Value):
+    """A word of the workspace's own, and the book's word for it."""
+
+    phrase: str
+    meaning: str
+
+    @staticmethod
+    def folded(phrase: str) -> str:
+        return " ".join(phrase.casefold().replace("-", " ").split())
+
+
 class CohortQuery(BaseQuery):
     """Any question about the book. Its parts are in `core.query.expressions`."""
 
@@ -100,6 +111,8 @@ class CohortQuery(BaseQuery):
     vintage: Vintage | None = None
     assumptions: Assumptions | None = None
     view: Literal["table", "query", "csv", "xlsx"] = "table"
+    confirms: Synonym | None = None
+    """On a button that offers a meaning for an unknown word. Running the query remembers it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -218,6 +231,16 @@ class CaseOutcomeQuery(CaseQuery):
     kind: Literal["case_outcome"] = "case_outcome"
 
 
+class SynonymQuery(BaseQuery):
+    """Lists the synonyms that the workspace has confirmed, or forgets one."""
+
+    route = "cohort"
+    area = "loans"
+
+    kind: Literal["synonym"] = "synonym"
+    forget: str | None = None
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -243,10 +266,16 @@ Query = Annotated[
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery
+    | SynonymQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
 ]
+
+
+class Suggestion(Value):
+    label: str
+    query: Query
 
 
 class Reading(Value):
@@ -254,6 +283,8 @@ class Reading(Value):
 
     query: Query
     rivals: tuple[Query, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    """For a query that cannot be run, the nearest that can."""
 
 
 class Memory(Value):

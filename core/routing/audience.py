@@ -2,11 +2,12 @@
 
 import re
 
-from core.query import Query, UnknownQuery
+from core.query import CohortQuery, Query, UnknownQuery
 from core.routing.classifier import classifier
-from core.routing.loans.asides import SLOTS
+from core.routing.applications.asides import SLOTS
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
+from core.routing.request import RoutingRequest
 
 _BARE, _EVEN, _DOUBTFUL = 0.1, 0.5, 0.95
 _TO_THE_ROOM = re.compile(
@@ -19,17 +20,19 @@ def names_somebody(text: str) -> bool:
     return bool(_MENTION.search(text))
 
 
-def is_for_the_bot(
-    message: ParsedMessage, features: set[str], query: Query, *, follows: bool
-) -> bool:
+def is_for_the_bot(request: RoutingRequest, query: Query, *, follows: bool) -> bool:
     """Interrupting people costs more than staying quiet, which a mention puts right."""
+    message = request.message
     if message.words == ["help"]:
         return True
     has_a_reply = query.area or (isinstance(query, UnknownQuery) and query.reason)
     if not has_a_reply or _calls_somebody(message) or _TO_THE_ROOM.match(message.text):
         return False
+    remarks = not words("remarking").isdisjoint(message.words)
+    if isinstance(query, CohortQuery) and not (query.unsupported or remarks) and message.strange:
+        return request.about_book.telling > 0  # all its words are this book's own
     needed = _needed(message, query, follows=follows)
-    return classifier("audience").probabilities(features)["bot"] > needed
+    return classifier("audience").probabilities(request.features)["bot"] > needed
 
 
 def _needed(message: ParsedMessage, query: Query, *, follows: bool) -> float:

@@ -1,4 +1,4 @@
-"""Every phrase that the router knows: the vocabulary files, and the loaded book's own words."""
+"""The phrases that tell one route from another, and those of an application for credit."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from core.loans.model.vocabulary import BookVocabulary
+from core.loans.model.semantic import SemanticModel
 from core.query import Scalar
 from core.routing.phrases import Phrases, vocabulary
 from core.routing.spelling import Speller
@@ -31,10 +31,12 @@ class Meaning(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, book: BookVocabulary | None) -> None:
-        self.book = book
-        self.currency = book.currency if book else None
-        self._held = book.dimensions if book else {}
+    def __init__(self, model: SemanticModel | None) -> None:
+        self.currency = model.currency if model else None
+        columns = [it for it in model.columns if not it.internal] if model else []
+        self._numbers = [it.name for it in columns if it.type == "number" and it.name != "term"]
+        listed = (*columns, *(model.derived if model else ()))
+        self._held = {it.name: it.values for it in listed if it.values and it.name not in self._numbers}
         self._spellings: dict[tuple[str, Scalar], tuple[Scalar, ...]] = {}
         meanings = _built_in() | dict(self._book_phrases())
         self.spans = Phrases(meanings)
@@ -78,7 +80,7 @@ class Lexicon:
     def _book_phrases(self) -> Iterator[tuple[str, Meaning]]:
         built_in = _built_in()
         own: dict[tuple[str, Scalar], list[Scalar]] = defaultdict(list)
-        for name in self.book.numbers if self.book else ():
+        for name in self._numbers:
             if _is_free(phrase := _phrase(name)):
                 yield phrase, Meaning("field", name)
         for dimension, values in self._held.items():

@@ -1,11 +1,17 @@
 """Text becomes a typed query.
 
+A message is offered to the thread's last query (`_follow_up`), then to each of `CLAIMS`, and last
+to the reader in `READERS` of the route that the classifier picks. A new kind of question that can
+be recognised by its own words is one more claim.
+
 The legal readers are imported on need: compiling their patterns would slow a cold loan question.
 """
 
 import re
+from collections.abc import Callable, Mapping
 
-from core.loans.model.vocabulary import BookVocabulary
+from core.loans.language.book import ReadableBook
+from core.loans.language.lexicon import BookLexicon, lexicon_of
 from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
@@ -23,50 +29,48 @@ from core.query import (
     SparqlQuery,
     StatuteQuery,
 )
+from core.routing.applications.reading import ApplicationReading
 from core.routing.audience import is_for_the_bot, names_somebody
+from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
 from core.routing.features import features
-from core.routing.followups.loans import follow_application, follow_cohort
+from core.routing.followups.applications import follow_application
 from core.routing.followups.pointers import pointed_at
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
-from core.routing.loans.application import ApplicationReading
-from core.routing.loans.cohort import CohortReading
 from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
-from core.routing.refusals import decline, no_such_column
+from core.routing.refusals import decline
+from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
-from core.routing.tagging.spans import holds
-from core.routing.verdict import CASE_ROUTES, ROUTES_OF, Verdict, judge
+from core.routing.verdict import CASE_ROUTES, ROUTES_OF, judge
 
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
     r"|select\s+(?:distinct\s+|reduced\s+)?[?$*(]|(?:ask|construct)\s*(?:where\s*)?\{).*)"
 )
-_VAGUE = ("unknown", "statute", "help")
-_JUDGED_CHARS = 350
-"""A long message is routed by its two ends, where people put the question."""
 
 
 class Router:
     def __init__(self, settings: RoutingSettings | None = None) -> None:
         self._synonyms = Synonyms((settings or RoutingSettings()).synonyms_file)
-        self._lexicon: Lexicon | None = None
+        self._lexicons: tuple[BookLexicon, Lexicon] | None = None
 
     def read(
         self,
         text: str,
         *,
-        book: BookVocabulary | None = None,
+        book: ReadableBook | None = None,
         memory: Memory | None = None,
         find_cases: FindCases = lambda name: [],
+        synonyms: Callable[[], Mapping[str, str]] = dict,
         addressed: bool = True,
         job: Job | None = None,
     ) -> Reading | None:
         """None only for an unaddressed message that is meant for somebody else."""
         if sparql := _SPARQL.match(unwrap_slack(text).strip("`\n ")):
             return Reading(query=SparqlQuery(sparql=sparql["query"]))
-        text, lexicon = plain(text), self._lexicon_of(book)
+        text, (own_words, lexicon) = plain(text), self._lexicons_of(book)
         if not addressed and names_somebody(text):
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
@@ -79,110 +83,76 @@ class Router:
             memory = None
         if memory and (pointed := pointed_at(message, memory)):
             return Reading(query=pointed)
-        ends = _ends(message)
-        seen = features(ends)
-        verdict = judge(ends, seen, job)
-        query = _follow_up(message, verdict, memory, find_cases) if memory else None
+        request = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
+        followed = about_synonyms(request) or (_follow_up(request, memory) if memory else None)
         # Whoever was just asked something is likely to be answering.
-        expected = addressed or (memory and memory.awaiting_reply and query)
-        reading = Reading(query=query) if query else _afresh(message, verdict, find_cases, job)
-        meant = expected or is_for_the_bot(message, seen, reading.query, follows=query is not None)
+        expected = addressed or (memory and memory.awaiting_reply and followed)
+        reading = followed or _afresh(request)
+        meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
         return reading if meant else None
 
-    def _lexicon_of(self, book: BookVocabulary | None) -> Lexicon:
-        lexicon = self._lexicon
-        if lexicon is None or (lexicon.book and lexicon.book.book) != (book and book.book):
-            lexicon = self._lexicon = Lexicon(book)
-        return lexicon
+    def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
+        own_words, held = lexicon_of(book), self._lexicons
+        if held is None or held[0] is not own_words:
+            held = self._lexicons = (own_words, Lexicon(book.model if book else None))
+        return held
 
 
-def _ends(message: ParsedMessage) -> ParsedMessage:
-    text = message.text
-    if len(text) <= 2 * _JUDGED_CHARS:
-        return message
-    return ParsedMessage(f"{text[:_JUDGED_CHARS]} . {text[-_JUDGED_CHARS:]}", message.lexicon)
-
-
-def _follow_up(
-    message: ParsedMessage, verdict: Verdict, memory: Memory, find: FindCases
-) -> Query | None:
+def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     """None when the message starts afresh."""
+    message, find = request.message, request.find_cases
     if message.has("thread.afresh") and not message.has("thread.pronoun"):
         return None
+    query: Query | None = None
     match last := memory.query:
         case CohortQuery():
-            return follow_cohort(message, verdict, last)
+            return follow_cohort(request, last)
         case PredictQuery():
-            return follow_application(message, verdict, last, awaiting_reply=memory.awaiting_reply)
-        case StatuteQuery() | ProvisionQuery():
+            awaited = memory.awaiting_reply
+            query = follow_application(message, request.verdict, last, awaiting_reply=awaited)
+        case StatuteQuery() | ProvisionQuery() if not _is_a_whole_book_question(request):
             from core.routing.followups.law import follow_statute
 
-            return follow_statute(message, verdict, last, memory, find)
+            query = follow_statute(message, request.verdict, last, memory, find)
         case CaseSearchQuery() | SimilarCasesQuery() | CaseOutcomeQuery():
             from core.routing.followups.law import follow_case
 
-            return follow_case(message, verdict, last, memory, find)
-    return None
+            query = follow_case(message, request.verdict, last, memory, find)
+    return Reading(query=query) if query else None
 
 
-def _afresh(message: ParsedMessage, verdict: Verdict, find: FindCases, job: Job | None) -> Reading:
-    if job in (None, "predict") and (model := _about_the_model(message)):
-        return Reading(query=model)
-    if not job and verdict.route not in CASE_ROUTES and (named := _named_case(message, find)):
-        return Reading(query=named)
-    if not job and verdict.route in _VAGUE and (whole := _whole_book_question(message)):
-        return Reading(query=whole)
-    query = _query(message, verdict.route, find)
-    options = (query, _query(message, verdict.rival, find)) if verdict.rival else ()
-    both_work = all(option.area and not option.unsupported for option in options)
-    return Reading(query=query, rivals=options[1:] if both_work else ())
+def _is_a_whole_book_question(request: RoutingRequest) -> bool:
+    reading = request.about_book
+    return reading.is_whole and reading.names_a_measure and reading.telling > 1
 
 
-def _query(message: ParsedMessage, route: Route, find: FindCases) -> Query:
-    match route:
-        case "cohort":
-            reading = CohortReading(message)
-            query = reading.query()
-            return no_such_column(query, message) if reading.slots.foreign else query
-        case "predict":
-            return ApplicationReading(message).query()
-        case "statute":
-            from core.routing.law.statutes import read_law
-
-            return read_law(message.text)
-        case "help":
-            return HelpQuery()
-        case "unknown":
-            return decline(message)
-        case _:
-            from core.routing.law.cases import CaseReading
-
-            return CaseReading(message, find).query(route)
+def _afresh(request: RoutingRequest) -> Reading:
+    if claimed := next(filter(None, (claim(request) for claim in CLAIMS)), None):
+        return claimed
+    verdict = request.verdict
+    reading = READERS[verdict.route](request, verdict.route)
+    if not verdict.rival:
+        return reading
+    rival = READERS[verdict.rival](request, verdict.rival).query
+    both_work = all(option.area and not option.unsupported for option in (reading.query, rival))
+    return reading.but(rivals=(rival,)) if both_work else reading
 
 
-def _whole_book_question(message: ParsedMessage) -> CohortQuery | None:
-    """A long preamble can outweigh, for the classifier, a question that reads without a gap."""
-    if not holds(message.spans, "value") and not holds(message.spans, "dimension"):
+def _about_the_model(request: RoutingRequest) -> Reading | None:
+    message = request.message
+    if request.job not in (None, "predict") or not message.has("model.card", "model.drift"):
         return None
-    if message.is_legal or message.opens_with("elsewhere.action") or message.cites_law:
+    if message.has("elsewhere.subject") or message.is_legal:
         return None
-    query = CohortReading(message).query()
-    measured = any(span.kind in ("metric", "statistic") for span in message.spans)
-    sliced = query.group_by or (measured and query.filters)
-    return query if query.metric and sliced and not query.unsupported else None
-
-
-def _about_the_model(message: ParsedMessage) -> ModelQuery | None:
-    if not message.has("model.card", "model.drift") or message.has("elsewhere.subject"):
+    if any(span.quantity for span in message.spans):
         return None
-    if message.is_legal or any(span.quantity for span in message.spans):
-        return None
-    return ModelQuery(view="drift" if message.has("model.drift") else "card")
+    return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
 
 
-def _named_case(message: ParsedMessage, find: FindCases) -> Query | None:
+def _named_case(request: RoutingRequest) -> Reading | None:
     """A "brief me on Kalamani" reads like any other request, until the library knows the name."""
-    if not may_name_a_case(message):
+    message, find = request.message, request.find_cases
+    if request.job or request.verdict.route in CASE_ROUTES or not may_name_a_case(message):
         return None
     from core.routing.law.cases import CaseReading
 
@@ -190,4 +160,32 @@ def _named_case(message: ParsedMessage, find: FindCases) -> Query | None:
     name = reading.case.get("case_name")
     if "case_id" not in reading.case and not (name and find(name)):
         return None
-    return reading.query(judge(message, features(message), "case").route)
+    return Reading(query=reading.query(judge(message, features(message), "case").route))
+
+
+def _statute(request: RoutingRequest, route: Route) -> Reading:
+    from core.routing.law.statutes import read_law
+
+    return Reading(query=read_law(request.message.text))
+
+
+def _case(request: RoutingRequest, route: Route) -> Reading:
+    from core.routing.law.cases import CaseReading
+
+    return Reading(query=CaseReading(request.message, request.find_cases).query(route))
+
+
+CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
+    _about_the_model,
+    plainly_about_book,
+    _named_case,
+)
+"""Readers that know their own questions, in the order in which they are asked."""
+READERS: dict[Route, Callable[[RoutingRequest, Route], Reading]] = {
+    "cohort": lambda request, _: book_reading(request),
+    "predict": lambda request, _: Reading(query=ApplicationReading(request.message).query()),
+    "statute": _statute,
+    "help": lambda *_: Reading(query=HelpQuery()),
+    "unknown": lambda request, _: decline(request),
+    **dict.fromkeys(CASE_ROUTES, _case),
+}

@@ -1,13 +1,14 @@
-"""A query put into words that the router reads back as the same query."""
+"""A query put into words."""
 
 from collections.abc import Iterable, Sequence
 
+from core.loans.model.semantic import SemanticModel
+from core.loans.model.wording import Wording
 from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
     CohortQuery,
     HelpQuery,
-    Metric,
     ModelQuery,
     PredictQuery,
     ProvisionQuery,
@@ -17,28 +18,14 @@ from core.query import (
     SimilarCasesQuery,
     SparqlQuery,
     StatuteQuery,
+    SynonymQuery,
     UnknownQuery,
 )
-from core.routing.loans.pairs import COLUMNS
+from core.routing.applications.pairs import COLUMNS
 from core.routing.phrases import vocabulary
 from core.routing.tagging.fields import field
 from core.routing.tagging.spans import whole
 
-_METRICS: dict[Metric | None, str] = {
-    None: "Loans",
-    "default_rate": "Default rate",
-    "loan_count": "Number of loans",
-    "avg_interest_rate": "Average interest rate",
-    "avg_loan_amount": "Average loan amount",
-    "avg_dti": "Average DTI",
-    "avg_income": "Average income",
-    "default_count": "Number of defaults",
-    "total_amount": "Total amount lent",
-    "share": "Share of loans",
-    "weighted_default_rate": "Amount-weighted default rate",
-    "loss_rate": "Loss rate",
-    "net_return": "Net return",
-}
 _DIMENSIONS = {
     "sub_grade": "sub-grade",
     "emp_length": "employment length",
@@ -57,13 +44,12 @@ _ROLES: dict[Role, str] = {
     "Decision": "final decision",
     "None": "other sentences",
 }
-_SEPARATOR = " · "
 
 
-def put_into_words(query: Query) -> str:
+def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
     match query:
         case CohortQuery():
-            return _cohort(query)
+            return Wording(model).query(query)
         case SparqlQuery():
             return query.sparql
         case PredictQuery():
@@ -83,31 +69,12 @@ def put_into_words(query: Query) -> str:
             return f"{opening} similar to{_matter(query)}"
         case CaseOutcomeQuery():
             return f"Likely outcome of{_matter(query)}"
+        case SynonymQuery():
+            return f"Forget the synonym {query.forget}" if query.forget else "List the synonyms"
         case HelpQuery():
             return "Help"
         case UnknownQuery():
             return "Something I can't answer"
-
-
-def _cohort(query: CohortQuery) -> str:
-    opening = _METRICS[query.metric]
-    if query.analysis == "curve":
-        opening = (
-            "Cumulative default by months on book"
-            if query.metric in (None, "default_rate")
-            else f"{opening} by months on book"
-        )
-    elif query.analysis == "gap":
-        opening = f"Explain the gap in {opening[0].lower()}{opening[1:]}"
-    parts = [opening]
-    if query.group_by:
-        parts.append("by " + _listed(map(_dimension, query.group_by), "and"))
-    parts += [_filter(name, values) for name, values in query.filters.items()]
-    parts += [_range(name, ends, query.strict.get(name, ())) for name, ends in query.ranges.items()]
-    if query.order or query.limit:
-        parts.append(f"{query.order or 'highest'} {query.limit or 'first'}")
-    parts += {"table": [], "query": ["show the query"], "csv": ["as CSV"]}[query.view]
-    return _SEPARATOR.join(parts)
 
 
 def _dimension(name: str) -> str:
@@ -138,10 +105,6 @@ def _value(name: str, value: Scalar) -> str:
         return known[str(value)][0].title().replace(" Of ", " of ")
     if name == "home_ownership" and value in _HOMES:
         return f"{_HOMES[str(value)]}s"
-    if name == "month":
-        year, _, month = str(value).partition("-")
-        names = vocabulary("grammar")["month"].get(month.lstrip("0"))
-        return f"{names[0].split()[-1].title()} {year}" if names else str(value)
     if not isinstance(value, str) or name in ("grade", "sub_grade", "quarter"):
         return str(value)
     return (
@@ -154,15 +117,6 @@ def _value(name: str, value: Scalar) -> str:
 def _number(name: str, number: float) -> str:
     units = {"term": " months", "emp_length": " year" if number == 1 else " years"}
     return f"{whole(number):,}" + ("%" if name in _PERCENTS else units.get(name, ""))
-
-
-def _range(name: str, ends: tuple[float | None, float | None], strict: Sequence[str]) -> str:
-    low, high = (None if end is None else _number(name, end) for end in ends)
-    if low and high and not strict:
-        return f"{field(name).words} {low}" + ("" if low == high else f" to {high}")
-    sides = [f"{'over' if 'low' in strict else 'at least'} {low}"] if low else []
-    sides += [f"{'under' if 'high' in strict else 'up to'} {high}"] if high else []
-    return f"{field(name).words} {' and '.join(sides)}"
 
 
 def _feature(name: str, value: Scalar) -> str:

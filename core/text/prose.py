@@ -23,3 +23,7 @@ def aligned(rows: Sequence[Sequence[str]], *, labels: int = 1) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     line = "  ".join(f"{{:{'<' if n < labels else '>'}{w}}}" for n, w in enumerate(widths))
     return "\n".join(line.format(*row).rstrip() for row in rows)
+
+
+def quoted(phrases: Iterable[str]) -> str:
+    return ", ".join(f"“{phrase}”" for phrase in phrases)

@@ -1,7 +1,7 @@
 """What the reader needs of a book, and a stand-in for when none is loaded yet."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 
@@ -22,10 +22,10 @@ _BANDS = {"loan_amnt": "amount_band", "annual_inc": "income_band", "int_rate": "
 class ReadableBook:
     name: str
     """Changes with every load, so it serves as a cache key."""
-    model: SemanticModel
+    model: SemanticModel = field(compare=False)
     title: str = ""
     """It may say what a row is: "employees.csv"."""
-    values: Callable[[str], Sequence[Cell]] = lambda name: ()
+    values: Callable[[str], Sequence[Cell]] = field(default=lambda name: (), compare=False)
     """All the values of a column that has too many for the model to list."""
 
 

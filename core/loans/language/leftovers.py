@@ -17,15 +17,18 @@ _JOINING = frozenset(
 
 def unbound(s: Sentence, draft: Draft, query: CohortQuery) -> list[str]:
     """As typed, with neighbours joined into phrases."""
-    stretches: list[list[int]] = []
-    for span in sorted(s.spans, key=lambda it: it.start):
-        if _is_idle(span, s, draft, query):
-            continue
-        if stretches and not s.text[stretches[-1][1] : span.start].strip():
-            stretches[-1][1] = span.end
+    left = [span for span in s.spans if not _is_idle(span, s, draft, query)]
+    return [s.text[start:end] for start, end in stretches(left, s.text)]
+
+
+def stretches(spans: list[Span], text: str) -> tuple[tuple[int, int], ...]:
+    found: list[tuple[int, int]] = []
+    for span in sorted(spans, key=lambda it: it.start):
+        if found and not text[found[-1][1] : span.start].strip(" -"):
+            found[-1] = (found[-1][0], max(span.end, found[-1][1]))
         else:
-            stretches.append([span.start, span.end])
-    return [s.text[start:end] for start, end in stretches]
+            found.append((span.start, span.end))
+    return tuple(found)
 
 
 def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from core.loans.language import glossary
-from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for
+from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for, usual_book
 from core.loans.language.spans import Sense
 from core.loans.language.tokens import Token, key_of_phrase
 from core.loans.language.vocabularies import vocabulary
@@ -118,9 +118,29 @@ class BookLexicon:
         model, dated = self.model, self.date_column
         return model.snapshots[-1] if model.snapshots else (dated and dated.last) or model.latest
 
+    def spelled(self, sense: Sense) -> str:
+        """Words that mean only this."""
+        if sense.kind == "measure":
+            defined = self.catalogue.measure(sense.name)
+            return defined.label if defined else sense.name
+        label = self.label_of(sense.name)
+        return f"{label} {sense.value[0]}" if sense.kind == "value" else label
+
     @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(" ".join(self.senses).split())
+    def meanings(self) -> dict[str, str]:
+        """Each phrase for a column, a value or a measure, with the plain words for that."""
+        own = ("measure", "column", "number_column", "flag", "date", "value")
+        held = {*self.model.by_name, *self.catalogue.measures}
+        return {
+            key: self.spelled(sense)
+            for key, (sense, *_) in self.senses.items()
+            if sense.kind in own and sense.name in held
+        }
+
+
+@lru_cache(maxsize=4)
+def lexicon_of(book: ReadableBook | None) -> BookLexicon:
+    return BookLexicon(book or usual_book())
 
 
 def _by_key(entries: glossary.Entries) -> Senses:

@@ -1,6 +1,6 @@
 """Text becomes a `CohortQuery`, in which every word is bound or named as unsupported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.loans.language import parts
 from core.loans.language.asides import without_asides
@@ -17,13 +17,14 @@ from core.loans.language.grammar import (
     terms,
     values,
 )
-from core.loans.language.leftovers import unbound
+from core.loans.language.leftovers import stretches, unbound
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.rules import Sentence, reduce
 from core.loans.language.senses import settle, without_filler
 from core.loans.language.spans import Span
 from core.loans.language.tagging import tag
 from core.query import CohortQuery
+from core.text.prose import quoted
 
 RULES = (
     *dates.GRAMMAR,
@@ -54,12 +55,20 @@ _TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", 
 
 @dataclass(frozen=True)
 class BookReading:
+    text: str
     query: CohortQuery
-    unknown: tuple[Span, ...]
-    """The words that mean nothing here, or that name what the book lacks."""
-    telling: int
+    unknown: tuple[tuple[int, int], ...] = ()
+    """Where the phrases are that mean nothing here, or that name what the book lacks."""
+    lacks: bool = False
+    """Whether one of those is a lender's word, for something that this book does not hold."""
+    choices: tuple[str, ...] = ()
+    """What one of those could be, where it could be several of the book's things."""
+    telling: int = 0
     """How many of its phrases are the book's own."""
-    asks: bool
+    names_a_measure: bool = False
+    counts: bool = False
+    """Whether it asks how many rows."""
+    asks: bool = False
     """Whether it names a figure, a breakdown, an analysis or a list."""
     follows: bool = False
     """Whether it changes the thread's last question."""
@@ -68,10 +77,13 @@ class BookReading:
     def is_whole(self) -> bool:
         return not self.query.unsupported
 
+    def remarking(self, *remarks: str) -> "BookReading":
+        return replace(self, query=self.query.but(remarks=(*remarks, *self.query.remarks)))
+
 
 def read(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> BookReading:
     if len(text) > LONGEST:
-        return BookReading(CohortQuery(unsupported=(f"{text[:40]}…",)), (), 0, asks=False)
+        return BookReading(text, CohortQuery(unsupported=(f"{text[:40]}…",)))
     if last is not None:
         reading, alone = _read(text, lexicon, last)
         if not alone:
@@ -96,7 +108,7 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
 def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[BookReading, bool]:
     """Also whether the message is a whole question of its own."""
     s = parse(text, lexicon, last)
-    unknown = tuple(s.all("unknown", "absent", "ambiguous"))
+    unknown = s.all("unknown", "absent", "ambiguous", "beyond")
     telling = sum(span.kind in _TELLING for span in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
     try:
@@ -107,16 +119,30 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         left = unbound(s, draft, query)
     except Unreadable as error:
         asks = True
-        left = [s.typed(span) for span in (*unknown, *error.spans)] or [text[:60]]
+        left = [text[a:b] for a, b in stretches([*unknown, *error.spans], text)] or [text[:60]]
     if not left and names_nothing(query) and not (last or s.all("book", "rows")):
         left = [text[:60]]
     if last and last.unsupported and not alone:
-        s.notes.append(f"This leaves out {', '.join(f'“{it}”' for it in last.unsupported)}.")
+        s.notes.append(f"This leaves out {quoted(last.unsupported)}.")
     query = query.but(
         unsupported=tuple(dict.fromkeys(left))[:MOST_NAMED],
         remarks=tuple(dict.fromkeys(s.notes))[:MOST_NAMED],
     )
-    return BookReading(query, unknown, telling, asks, follows=last is not None), alone
+    kinds = {span.kind for span in s.tagged}
+    rivals = (sense for span in unknown if span.kind == "ambiguous" for sense in span.value)
+    reading = BookReading(
+        text,
+        query,
+        unknown=stretches(unknown, text),
+        lacks=not kinds.isdisjoint(("absent", "beyond")),
+        choices=tuple(map(lexicon.spelled, rivals)),
+        telling=telling,
+        names_a_measure=not kinds.isdisjoint(("measure", "analysis")) or {"stat", "number_column"} <= kinds,
+        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or "code" in kinds,
+        asks=asks,
+        follows=last is not None,
+    )
+    return reading, alone
 
 
 def _stands_alone(s: Sentence, draft: Draft) -> bool:

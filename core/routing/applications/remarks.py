@@ -1,6 +1,6 @@
 """What the asker should know about how their words were taken."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from core.routing.message import ParsedMessage
 from core.routing.tagging.spans import Span
@@ -12,10 +12,6 @@ _TAKEN_AS = {
     "delinq": "I read delinquency as default: the book records outcomes, not days past due.",
     "homeowner": "“Homeowners” means those who own outright; borrowers with a mortgage are apart.",
 }
-
-
-def quoted(phrases: Iterable[str]) -> str:
-    return ", ".join(f"“{phrase}”" for phrase in phrases)
 
 
 def remarks_on(spans: list[Span], message: ParsedMessage) -> Iterator[str]:

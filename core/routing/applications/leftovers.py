@@ -6,7 +6,7 @@ the message shows it to be an aside: a greeting, a reason for asking, a name in 
 
 from itertools import takewhile
 
-from core.routing.loans.asides import (
+from core.routing.applications.asides import (
     SLOTS,
     asks,
     clauses,

@@ -4,12 +4,13 @@ Values stay as typed, however impossible: the credit model refuses them with the
 """
 
 from core.query import PredictQuery, Scalar
-from core.routing.loans.figures import Figures
-from core.routing.loans.leftovers import leftovers
-from core.routing.loans.pairs import COLUMNS, read_pairs
-from core.routing.loans.remarks import MOST_NAMED, quoted, remarks_on
+from core.routing.applications.figures import Figures
+from core.routing.applications.leftovers import leftovers
+from core.routing.applications.pairs import COLUMNS, read_pairs
+from core.routing.applications.remarks import MOST_NAMED, remarks_on
 from core.routing.message import ParsedMessage
 from core.routing.tagging.spans import Span, at, before, joined, muted
+from core.text.prose import quoted
 
 _CHOICES = ("grade", "sub_grade", "term", "purpose", "home_ownership", "state", "verification")
 _NOTHING = PredictQuery.model_construct()

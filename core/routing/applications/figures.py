@@ -1,7 +1,7 @@
 """The numbers of one application, each put in its field and in that field's units."""
 
 from core.query import PredictQuery
-from core.routing.loans.binding import bind, by_unit, lives_on
+from core.routing.applications.binding import bind, by_unit, lives_on
 from core.routing.phrases import words
 from core.routing.tagging.fields import COUNTS, field, in_units_of
 from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, says, whole

@@ -1,0 +1,1 @@
+"""Reads one application for credit from a message."""

@@ -1,0 +1,115 @@
+"""Whether a message is a question about the book, and the question back where it is not whole."""
+
+import re
+
+from core.loans.language.nearest import names_a_column, suggestions
+from core.loans.language.reader import BookReading
+from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
+from core.routing.message import ParsedMessage
+from core.routing.request import RoutingRequest
+from core.routing.verdict import CASE_ROUTES
+from core.text.prose import quoted
+
+_MOST_UNKNOWN = 3
+_SYNONYMS = re.compile(
+    r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? [\"']?(?P<phrase>[^\"']{1,60})[\"']?"
+    r"|(?:(?:list|show|what|which)(?: me| are)? )?(?:the |our |all )?synonyms(?: (?:do|have) you \w+)?)[.?]?"
+)
+
+
+def about_synonyms(request: RoutingRequest) -> Reading | None:
+    if not (found := _SYNONYMS.fullmatch(request.message.text)):
+        return None
+    return Reading(query=SynonymQuery(forget=found["phrase"] and found["phrase"].rstrip(".")))
+
+
+def plainly_about_book(request: RoutingRequest) -> Reading | None:
+    """The grammar knows this book's own words, and the classifier does not, so it goes first."""
+    message, reading = request.message, request.about_book
+    if request.job not in (None, "cohort") or not reading.asks or message.case_ids:
+        return None
+    if _is_an_application(request, reading) or _asks_what_a_word_means(request, reading):
+        return None
+    if reading.is_whole:
+        return Reading(query=reading.query) if reading.telling or reading.counts else None
+    if message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
+        return None
+    strong = reading.names_a_measure or (reading.telling + reading.counts > len(reading.unknown))
+    route = request.verdict.route
+    legal = message.is_legal or message.has("law.frame", "law.lay") or message.cites_law
+    if not strong or (legal and route in ("statute", *CASE_ROUTES) and reading.unknown):
+        return None
+    if route == "predict" and message.has("credit.decide", "credit.score", "credit.one"):
+        return None
+    return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+
+
+def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:
+    reading = request.read_book(last) if last else request.about_book
+    if reading.is_whole:
+        return Reading(query=reading.query)
+    offered = suggestions(reading.text, reading, request.book, last)
+    if reading.unknown and not reading.choices and names_a_column(reading.text, reading):
+        # Without the very thing asked for, what is left is no question worth offering.
+        reason = f"I found no column in the book for {quoted(reading.query.unsupported)}."
+        return Reading(query=UnknownQuery(reason=reason), suggestions=offered)
+    return Reading(query=reading.query, suggestions=offered)
+
+
+def follow_cohort(request: RoutingRequest, last: CohortQuery) -> Reading | None:
+    """None when the message starts afresh."""
+    message, reading = request.message, request.read_book(last)
+    if not reading.follows or _is_an_application(request, reading) or message.case_ids:
+        return None
+    changes = _essence(reading.query) != _essence(last)
+    if reading.is_whole:
+        repeats = reading.telling or message.leans
+        defines = _asks_what_a_word_means(request, reading) and not message.leans
+        return Reading(query=reading.query) if (changes or repeats) and not defines else None
+    verdict = request.verdict
+    if message.is_legal or message.has("help.ask") or len(reading.unknown) > _MOST_UNKNOWN:
+        return None
+    narrows = _narrows(message)
+    if verdict.route != "cohort" and verdict.sure and not (narrows or message.leans):
+        if len(message.strange) >= 2 or not changes:
+            return None
+    elsewhere = message.has("elsewhere.action", "elsewhere.lookup", "elsewhere.subject")
+    if verdict.route == "unknown" and elsewhere and not narrows:
+        return None
+    if message.has("help.greeting") and not (changes or message.leans):
+        return None
+    follows = changes or narrows or message.leans or reading.telling or reading.lacks
+    return book_reading(request, last) if follows else None
+
+
+def _essence(query: CohortQuery) -> CohortQuery:
+    return query.but(remarks=(), unsupported=(), page=0, confirms=None)
+
+
+def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
+    """ "PD for a 5,000 car loan" is about one loan, though each word is the book's too."""
+    message, query = request.message, reading.query
+    if request.verdict.route != "predict" or not request.book.lends:
+        return False
+    quantities = (span.quantity for span in message.spans if span.quantity)
+    one_loan = any(each.exact and each.unit == "money" for each in quantities)
+    pooled = reading.counts or (reading.is_whole and not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
+    asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole)
+    one = one_loan and (len(message.words) > 5 or not reading.follows) and not message.has("credit.many")
+    return bool(asks and not (pooled and reading.is_whole) or (one and not pooled) or (message.has("credit.score") and message.has("credit.one") and not pooled))
+
+
+def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:
+    """ "What is an NPA?" is for the law, and "what is our NPA?" for the book."""
+    message = request.message
+    if request.verdict.route != "statute" or reading.telling != 1 or reading.names_a_measure:
+        return False
+    opens = message.words[0] in ("what", "whats") and "our" not in message.words
+    return opens and len(message.words) <= 4 and request.book.lends and not reading.counts
+
+
+def _narrows(message: ParsedMessage) -> bool:
+    """Whether it opens as a condition does: "among women", "and for teachers?"."""
+    governing = ("preposition", "restrict", "by", "not")
+    opening = [span.name for span in message.spans[:3]]
+    return opening[0] in governing or (message.leans and not set(opening).isdisjoint(governing))

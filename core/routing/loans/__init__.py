@@ -1,1 +1,0 @@
-"""Readers of questions about the loan book and about one application."""
