@@ -32,6 +32,7 @@ class Meaning(NamedTuple):
 
 class Lexicon:
     def __init__(self, model: SemanticModel | None) -> None:
+        self.has_book = model is not None
         self.currency = model.currency if model else None
         columns = [it for it in model.columns if not it.internal] if model else []
         self._numbers = [it.name for it in columns if it.type == "number" and it.name != "term"]

@@ -1,6 +1,6 @@
 """Counts, lists and tables, as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, noun: str) -> str:

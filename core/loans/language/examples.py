@@ -42,10 +42,5 @@ def contents(lexicon: BookLexicon) -> tuple[str, ...]:
         "Group or filter by": [it.label for it in columns if it.type in ("category", "flag", "date")],
         "Add up, average, rank or band": [it.label for it in columns if it.type == "number"],
     }
-    return tuple(f"{heading}: {_some(labels)}." for heading, labels in lines.items() if labels)
-
-
-def _some(labels: list[str]) -> str:
-    labels = list(dict.fromkeys(labels))
-    more = [f"{len(labels) - _MOST_LISTED} more"] if len(labels) > _MOST_LISTED else []
-    return listed([*labels[:_MOST_LISTED], *more])
+    held = {heading: list(dict.fromkeys(labels)) for heading, labels in lines.items() if labels}
+    return tuple(f"{it}: {listed(labels, most=_MOST_LISTED)}." for it, labels in held.items())

@@ -16,7 +16,7 @@ def quoted_value_at(
     spans: list[Span], index: int, *, text: str, lexicon: Lexicon
 ) -> tuple[int, Span] | None:
     """`income band "30k-50k"`: any value that the book holds, whatever it looks like."""
-    if spans[index].text != '"' or not lexicon.book:
+    if spans[index].text != '"' or not lexicon.has_book:
         return None
     ahead = range(index + 2, index + _LONGEST_QUOTE)
     if (stop := next((n for n in ahead if at(spans, n).text == '"'), None)) is None:
