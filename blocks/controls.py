@@ -2,6 +2,7 @@
 
 from blocks import kit
 from blocks.kit import Block
+from core.context import RequestKey
 from core.query import Query
 
 SHARE = "share"
@@ -13,8 +14,14 @@ COMMANDS = kit.note(
 )
 
 
-def share_button(query: Query, conversation: str, label: str = "Share") -> Block:
-    return kit.button(label, SHARE, f"{query.id} {conversation}")
+def share_button(query: Query, conversation: str, key: RequestKey, label: str = "Share") -> Block:
+    return kit.button(label, SHARE, f"{query.id} {conversation} {key.model_dump_json()}")
+
+
+def read_share_button(value: str) -> tuple[str, str, RequestKey | None]:
+    """The query's id, the conversation and the key, which the first release's buttons lack."""
+    query_id, conversation, key = [*value.split(" ", 2), "", ""][:3]
+    return query_id, conversation, RequestKey.model_validate_json(key) if key else None
 
 
 def feedback_buttons(entry: str) -> list[Block]:

@@ -23,6 +23,7 @@ from core.services.watched_folder import WatchedFolder
 from core.settings import Settings
 from core.storage.schema import now
 from handlers.scheduled_runs import ScheduledRuns
+from handlers.settings import SlackSettings
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +44,13 @@ class Scheduler:
         assistant: Assistant,
         runs: ScheduledRuns | None,
         startup: Startup,
-        *,
-        retention_days: int,
+        retention: SlackSettings,
     ) -> None:
         """Without `runs` there is no Slack to post to, and the maintenance still goes on."""
         self._assistant = assistant
         self._runs = runs
         self._startup = startup
-        self._retention = timedelta(days=retention_days)
+        self._retention = retention
         self._settings = SchedulerSettings()
         self._election = LeaderElection(assistant.home.db, "scheduler")
         self._leading_since: datetime | None = None
@@ -118,7 +118,11 @@ class Scheduler:
             self._clock.add_job(once, executor="runs")
 
     def _enforce_retention(self) -> None:
-        if gone := sum(self._assistant.records.purge(now() - self._retention).values()):
+        records = self._assistant.records
+        gone = sum(records.purge(now() - timedelta(days=self._retention.retention_days)).values())
+        if days := self._retention.decision_retention_days:
+            gone += records.purge_decisions(now() - timedelta(days=days))
+        if gone:
             log.info("retention", extra={"deleted": gone})
 
 

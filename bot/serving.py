@@ -45,7 +45,7 @@ def serve(assistant: Assistant, *, http: bool, host: str, port: int | None) -> N
     metrics, startup = Metrics(), Startup(assistant)
     bot = None if api_only else SlackBot(assistant, slack, observe=metrics.observe)
     runs = ScheduledRuns(bot) if bot else None
-    scheduler = Scheduler(assistant, runs, startup, retention_days=slack.retention_days)
+    scheduler = Scheduler(assistant, runs, startup, slack)
     with ExitStack() as started:  # stopped in reverse, so that intake closes first
         if bot:
             metrics.watch_pending(bot.pending)
@@ -54,7 +54,9 @@ def serve(assistant: Assistant, *, http: bool, host: str, port: int | None) -> N
         scheduler.start()
         started.callback(scheduler.stop)
         if http or port:
-            api = Api(assistant, token.get_secret_value(), metrics.observe) if token else None
+            api = (
+                Api(assistant, token.get_secret_value(), metrics.observe, slack) if token else None
+            )
             web = WebServer(assistant, metrics, slack=bot.app if bot and http else None, api=api)
             web.start(host, port or DEFAULT_PORT)
             started.callback(web.stop)

@@ -29,7 +29,11 @@ class Grid(Value):
 
 class Download(Value):
     filename: str
-    content: str
+    content: str | bytes
+
+    @property
+    def as_bytes(self) -> bytes:
+        return self.content.encode() if isinstance(self.content, str) else self.content
 
 
 class Answer(Value):

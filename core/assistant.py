@@ -1,6 +1,7 @@
 """The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
+from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -93,13 +94,7 @@ class Assistant:
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""
         if len(text) > MAX_QUESTION_CHARS:
-            if not context.addressed:
-                return None
-            reason = (
-                f"That message has {len(text):,} characters. I read questions, pasted facts "
-                "included, of up to 12,000. Upload a longer text as a file."
-            )
-            return Reading(query=UnknownQuery(reason=reason))
+            return Reading(query=_too_long(text)) if context.addressed else None
         read = partial(
             self.router.read,
             text,
@@ -116,18 +111,28 @@ class Assistant:
             return read(book=self._vocabulary())
         return reading
 
+    def examples(self, context: Context) -> dict[str, tuple[Step, ...]]:
+        """Questions that work on the loaded data and that the asker may ask, by heading."""
+        questions = self.overview.examples(context)
+        steps = {heading: self._as_steps(each, context) for heading, each in questions.items()}
+        return {heading: each for heading, each in steps.items() if each}
+
     def describe(self, query: Query) -> str:
         """The query in words."""
         return put_into_words(query)
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
         """Run a reading's query, or ask which was meant if it has rivals."""
+        rivals = tuple(each for each in reading.rivals if context.areas.issuperset(each.areas))
+        reading = reading.but(rivals=rivals)
         if not reading.rivals:
             return self.run(reading.query, context, question=question)
         return self._remembered(ask_which(reading).but(question=question), context)
 
     def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
         started = time.perf_counter()
+        if isinstance(query, UnknownQuery) and "loans" not in context.areas:
+            query = self._refusal_without_the_book(question, context)
         answer = self._dispatch(query, context)
         notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
         read_as = answer.read_as or put_into_words(query)
@@ -146,16 +151,31 @@ class Assistant:
             self.remember(answer, context)
         return answer
 
-    def _dispatch(self, query: Query, context: Context) -> Answer:
-        def read_alone(text: str) -> Query | None:
-            reading = self.read(text, context.but(thread=None, addressed=True))
-            return reading.query if reading else None
+    def _as_steps(self, questions: Iterable[str], context: Context) -> tuple[Step, ...]:
+        """Those of the questions that can be read, and that the asker may ask."""
+        alone = context.but(thread=None, addressed=True)
+        readings = ((text, self.read(text, alone)) for text in questions)
+        return tuple(
+            Step(label=text, query=reading.query)
+            for text, reading in readings
+            if reading and reading.query.area and context.areas.issuperset(reading.query.areas)
+        )
 
+    def _refusal_without_the_book(self, question: str, context: Context) -> UnknownQuery:
+        """A refusal can name the book's columns and values, so it is worded again without them."""
+        if len(question) > MAX_QUESTION_CHARS:
+            return _too_long(question)
+        reading = self.router.read(question, memory=self.conversations.recall(context))
+        if reading and isinstance(reading.query, UnknownQuery):
+            return reading.query
+        return UnknownQuery()
+
+    def _dispatch(self, query: Query, context: Context) -> Answer:
         match query:
             case HelpQuery():
-                return help_answer(self.overview.examples(context), read_alone)
+                return help_answer(self.examples(context))
             case UnknownQuery():
-                return decline(query, read_alone)
+                return decline(query, self._as_steps(query.suggestions, context))
             case _ if query.unsupported:
                 return explain_unsupported(query)
             case CohortQuery():
@@ -200,6 +220,13 @@ class Assistant:
 
     def _ensure(self, pack: Pack) -> None:
         self.library.ensure(pack, self._progress)
+
+
+def _too_long(text: str) -> UnknownQuery:
+    return UnknownQuery(
+        reason=f"That message has {len(text):,} characters. I read questions, pasted facts "
+        "included, of up to 12,000. Upload a longer text as a file."
+    )
 
 
 def _timed(answer: Answer, started: float) -> Answer:

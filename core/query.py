@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field, TypeAdapter
 
@@ -18,7 +18,8 @@ Route = Literal[
     "help",
     "unknown",
 ]
-Area = Literal["loans", "credit", "law"]
+Area = Literal["loans", "accounts", "credit", "law"]
+ALL_AREAS: frozenset[Area] = frozenset(get_args(Area))
 Job = Literal["cohort", "predict", "law", "case"]
 Scalar = str | int | float
 Metric = Literal[
@@ -52,7 +53,7 @@ Role = Literal[
 class BaseQuery(Value):
     route: ClassVar[Route]
     area: ClassVar[Area | None] = None
-    """The permission that running it takes."""
+    """The area that it belongs to. Help and refusals have none."""
     reading_keys: ClassVar[tuple[str, ...]] = ()
 
     unsupported: tuple[str, ...] = ()
@@ -65,6 +66,11 @@ class BaseQuery(Value):
     def id(self) -> str:
         """A digest of the content, so that blocks can name a query without touching storage."""
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        """Every permission that running it takes. One that shows single loans adds `accounts`."""
+        return (self.area,) if self.area else ()
 
     def reading(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=set(self.reading_keys))
@@ -101,6 +107,11 @@ class SparqlQuery(BaseQuery):
     kind: Literal["sparql"] = "sparql"
     sparql: str
     view: Literal["table", "csv"] = "table"
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        """The graph holds the law as well as the cohorts."""
+        return ("loans", "law")
 
 
 class PredictQuery(BaseQuery):

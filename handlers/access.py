@@ -1,18 +1,19 @@
 """Access control: who may use each area, and where its answers may be shown."""
 
 from core.errors import MunshiError
-from core.query import Query, SparqlQuery
+from core.query import Query
 from handlers.delivery.directory import Directory, Person
 from handlers.request import Request
 from handlers.settings import Permission, SlackSettings
 
 NAMES: dict[Permission, str] = {
     "loans": "loan data",
+    "accounts": "single loan accounts",
     "credit": "credit decisions",
     "law": "statutes and cases",
     "admin": "administration",
 }
-_CONFIDENTIAL: tuple[Permission, ...] = ("loans", "credit", "admin")
+_CONFIDENTIAL: tuple[Permission, ...] = ("loans", "accounts", "credit", "admin")
 
 
 class Refused(MunshiError):
@@ -23,10 +24,9 @@ class Refused(MunshiError):
         self.outcome = outcome
 
 
-def permissions_for(query: Query) -> tuple[Permission, ...]:
-    if isinstance(query, SparqlQuery):  # the graph holds the law as well as the cohorts
-        return ("loans", "law")
-    return (query.area,) if query.area else ()
+def is_personal(query: Query) -> bool:
+    """Whether its answer shows single loans, and so is for the asker's eyes only."""
+    return "accounts" in query.areas
 
 
 class AccessControl:
@@ -65,7 +65,9 @@ class AccessControl:
             if person.outsider and permission in _CONFIDENTIAL:
                 raise Refused(f"Sorry, I do not share {name} with other organisations.")
             return
-        seen_by_others = request.delivery == "thread"
+        seen_by_others = request.seen_by_others
+        if seen_by_others and permission == "accounts":
+            raise Refused(f"Sorry, I show {name} only to the person who asks.")
         channels = {each for each in listed if each.startswith(("C", "G"))}
         if seen_by_others and channels and request.conversation not in channels:
             raise Refused(

@@ -40,6 +40,7 @@ class SlackBot:
 
     def start(self) -> None:
         """Call before connecting a transport. Work left by dead processes is taken over."""
+        self.services.assistant.records.incoming.sweep()
         self._dispatcher.start()
 
     def stop(self, timeout: float = 25) -> None:

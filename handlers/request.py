@@ -56,6 +56,10 @@ class Request(Value):
     def in_direct_message(self) -> bool:
         return self.conversation.startswith("D")
 
+    @property
+    def seen_by_others(self) -> bool:
+        return self.delivery == "thread" and not self.in_direct_message
+
 
 def with_origin(view: dict[str, Any], conversation: str) -> dict[str, Any]:
     """A submission does not say where its form was opened, so the form carries that."""

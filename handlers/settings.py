@@ -10,13 +10,16 @@ from core.query import Area
 from core.settings import Settings
 
 Permission = Area | Literal["admin"]
+API_USER = "api"
+"""Whoever holds the HTTP API's token, in the audit log and in MUNSHI_ACCESS_ACCOUNTS."""
+_SLACK_ID = re.compile(r"[UWSCGD][A-Z0-9_]+")
 
 
-def _ids(value: object) -> object:
+def _ids(value: object, also: str | None = None) -> object:
     if not isinstance(value, str):
         return value
     ids = value.replace(",", " ").split()
-    if not ids or not all(re.fullmatch(r"[UWSCGD][A-Z0-9_]+", each) for each in ids):
+    if not ids or not all(each == also or _SLACK_ID.fullmatch(each) for each in ids):
         raise ValueError("give Slack ids of users (U…), groups (S…) or channels (C…), not names")
     return ids
 
@@ -28,6 +31,7 @@ def _base_url(url: str) -> str:
 
 
 Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(_ids)]
+IdsOrApi = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: _ids(v, also=API_USER))]
 
 
 class SlackSettings(Settings):
@@ -37,6 +41,7 @@ class SlackSettings(Settings):
     slack_api_url: Annotated[str, AfterValidator(_base_url)] = "https://slack.com/api/"
 
     access_loans: Ids = frozenset()
+    access_accounts: IdsOrApi = frozenset()
     access_credit: Ids = frozenset()
     access_law: Ids = frozenset()
     access_admin: Ids = frozenset()
@@ -48,6 +53,8 @@ class SlackSettings(Settings):
     queue_limit: int = Field(default=500, ge=1)
     """Requests waiting for one pool of workers."""
     retention_days: int = Field(default=365, ge=1, le=36_500)
+    decision_retention_days: int | None = Field(default=None, ge=1, le=36_500)
+    """Unset, credit decisions are kept for good."""
 
     def listed(self, permission: Permission) -> frozenset[str]:
         ids: frozenset[str] = getattr(self, f"access_{permission}")

@@ -12,13 +12,13 @@ from blocks.kit import Block
 from blocks.message import Message
 from blocks.render import render
 from core.answer import Answer
-from core.context import Context
+from core.context import Context, RequestKey
 from core.errors import UnavailableError
-from core.query import Job, Query, Reading
+from core.query import ALL_AREAS, Area, Job, Query, Reading
 from core.storage.audit import AuditEntry
 from core.storage.inbox import Item
 from core.storage.schema import now
-from handlers.access import Refused, permissions_for
+from handlers.access import Refused, is_personal
 from handlers.delivery.client import Rejected, SlackUnavailable
 from handlers.delivery.directory import Person
 from handlers.delivery.reply import Receipts, Reply
@@ -52,6 +52,7 @@ class Turn:
         self.request = request
         self.item = item
         self.at = item.at if item else now()
+        self.key = RequestKey(id=request.id, at=self.at)
         self.out = Reply(request, services.web, services.directory, receipts)
         self.action = request.name or ("edit" if request.edited else request.kind)
         """What the audit log calls this turn."""
@@ -78,7 +79,13 @@ class Turn:
             conversation=self.out.channel,
             thread=self.out.thread,
             addressed=self.request.addressed,
+            request=self.key,
         )
+
+    @property
+    def areas(self) -> frozenset[Area]:
+        """The areas that the asker may use here."""
+        return frozenset(area for area in ALL_AREAS if self.may(area))
 
     def admit(self) -> Person:
         person = self.services.access.admit(self.request)
@@ -98,12 +105,12 @@ class Turn:
         if not isinstance(needed, str):
             self._query = needed
         person = self.person
-        for permission in (needed,) if isinstance(needed, str) else permissions_for(needed):
+        for permission in (needed,) if isinstance(needed, str) else needed.areas:
             self.services.access.require(person, self.request, permission)
 
     def may(self, needed: Permission | Query) -> bool:
         try:
-            for permission in (needed,) if isinstance(needed, str) else permissions_for(needed):
+            for permission in (needed,) if isinstance(needed, str) else needed.areas:
                 self.require(permission)
         except Refused:
             return False
@@ -140,11 +147,15 @@ class Turn:
         """Go on to run a query in its area's pool, and show the answer."""
         reading = asked if isinstance(asked, Reading) else Reading(query=asked)
         self.meant_for_bot = True
-        self.require(reading.query)
+        self._query = reading.query
+        there = self._turn_to_show(reading.query, *reading.rivals)
+        there.require(reading.query)
         pool = "loans" if reading.rivals else pool_for(reading.query)
 
         def respond(turn: Turn) -> None:
-            context = self.context
+            context = there.context
+            if reading.rivals or not reading.query.area:  # help, refusals and choices
+                context = context.but(areas=there.areas)
             if (
                 self.request.edited
                 and self.item
@@ -154,15 +165,34 @@ class Turn:
             with self.services.computing[pool]:
                 self.services.pause.wait()
                 answer = self.assistant.respond(reading, context, question=self.request.words)
-            self.show(answer, above=above)
+            self._show_in(there, answer, above)
 
         self.then(pool, respond)
 
     def show(self, answer: Answer, *, above: Sequence[Block] = ()) -> None:
         """Deliver an answer with its buttons. A new message starts a thread that remembers it."""
+        self._show_in(self, answer, above)
+
+    def _turn_to_show(self, *queries: Query) -> "Turn":
+        """This turn, unless others would see single loans: then one in direct messages."""
+        if self.request.seen_by_others and any(map(is_personal, queries)):
+            self.begin(None)
+            return self.elsewhere(None)
+        return self
+
+    def _show_in(self, there: "Turn", answer: Answer, above: Sequence[Block]) -> None:
+        there = there._turn_to_show(answer.query)
+        if there is self:
+            self._deliver(answer, above)
+            return
+        there._deliver(answer, above=())
+        self.recorded = True
+        self.tell("That is about single loans, so the answer is in your direct messages with me.")
+
+    def _deliver(self, answer: Answer, above: Sequence[Block]) -> None:
         message = self.prepare(answer, above=above)
         if answer.download:
-            self.upload(answer.download.filename, answer.download.content)
+            self.upload(answer.download.filename, answer.download.as_bytes)
         ts = self.out.send(message)
         if ts and not self.out.thread:
             with suppress(UnavailableError):  # the answer is out, and an apology must not follow
@@ -234,7 +264,7 @@ class Turn:
             thread=thread,
         )
         turn = Turn(self.services, self._controls, request)
-        turn.at = self.at
+        turn.at, turn.key, turn._question = self.at, self.key, self._question
         turn.out.resume(None, unsure=bool(self.item and self.item.takeovers))
         return turn
 
@@ -258,6 +288,7 @@ class Turn:
             route=query.route if query else "",
             reading=json.dumps(query.reading(), ensure_ascii=False) if query else "",
             outcome=outcome,
+            areas=" ".join(query.areas) if query else "",
         )
         self.assistant.records.audit.record(entry)
         self.recorded = True
@@ -265,7 +296,9 @@ class Turn:
 
 def pool_for(query: Query) -> Pool:
     """SPARQL may run to its time limit, so it waits with the slow legal work."""
-    return "law" if "law" in permissions_for(query) else query.area or "loans"
+    if "law" in query.areas:
+        return "law"
+    return "credit" if "credit" in query.areas else "loans"
 
 
 def _as_message(message: Message | str) -> Message:

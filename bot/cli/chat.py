@@ -92,5 +92,5 @@ def _save(download: Download) -> Path:
     name = Path(Path(download.filename).name)
     candidates = (name if n == 1 else name.with_stem(f"{name.stem}-{n}") for n in count(1))
     path = next(candidate for candidate in candidates if not candidate.exists())
-    path.write_text(download.content, encoding="utf-8", newline="")
+    path.write_bytes(download.as_bytes)
     return path

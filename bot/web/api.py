@@ -16,10 +16,12 @@ from core.answer import Answer
 from core.assistant import Assistant
 from core.context import Context
 from core.errors import InputError, UnavailableError
-from core.query import PredictQuery, Reading
+from core.query import ALL_AREAS, PredictQuery, Query, Reading
 from core.storage.audit import AuditEntry
 from core.storage.schema import now
+from handlers.access import Refused
 from handlers.services import Observe
+from handlers.settings import API_USER, SlackSettings
 from handlers.turn import pool_for
 
 log = logging.getLogger(__name__)
@@ -28,11 +30,16 @@ MAX_BODY_BYTES = 100_000
 CALLS_AT_ONCE = 64
 """More are told that it is busy, which leaves threads free to acknowledge Slack."""
 _MAX_FEATURES = 200
-_CONTEXT = Context(user="api", conversation="api")
 
 
 class Api:
-    def __init__(self, assistant: Assistant, token: str, observe: Observe) -> None:
+    def __init__(
+        self, assistant: Assistant, token: str, observe: Observe, settings: SlackSettings
+    ) -> None:
+        """The token opens every area, except single loans when their access list omits `api`."""
+        listed = settings.access_accounts
+        areas = ALL_AREAS - {"accounts"} if listed and API_USER not in listed else ALL_AREAS
+        self._context = Context(user=API_USER, conversation=API_USER, areas=areas)
         self._assistant = assistant
         self._token = token.encode()
         self._observe = observe
@@ -52,6 +59,8 @@ class Api:
         try:
             body = _object(environ["wsgi.input"].read(length))
             return json_response(self._answer(environ["PATH_INFO"], body).to_json())
+        except Refused as error:
+            return refusal(403, str(error))
         except InputError as error:
             return refusal(400, str(error))
         except Exception as error:
@@ -69,32 +78,40 @@ class Api:
             question, reading = "", Reading(query=PredictQuery(features=_features(body)))
         else:
             question = _question(body)
-            read = self._assistant.read(question, _CONTEXT)
+            read = self._assistant.read(question, self._context)
             assert read is not None  # an addressed question is always read
             reading = read
+        self._require(path, question, reading.query)
         with self._computing[pool_for(reading.query)]:
-            answer = self._assistant.respond(reading, _CONTEXT, question=question)
-        self._audit(path, answer)
+            answer = self._assistant.respond(reading, self._context, question=question)
+        self._require(path, question, answer.query)
+        self._audit(path, question, answer.query, answer.status)
         self._observe(answer.query.route, answer.status, time.perf_counter() - started)
         return answer
 
-    def _audit(self, path: str, answer: Answer) -> None:
+    def _require(self, path: str, question: str, query: Query) -> None:
+        if not self._context.areas.issuperset(query.areas):
+            self._audit(path, question, query, "refused")
+            raise Refused(f"To see single loans here, add {API_USER} to MUNSHI_ACCESS_ACCOUNTS.")
+
+    def _audit(self, path: str, question: str, query: Query, outcome: str) -> None:
         entry = AuditEntry(
             id=secrets.token_hex(12),
             at=now(),
-            user_id=_CONTEXT.user,
-            conversation=_CONTEXT.conversation,
+            user_id=self._context.user,
+            conversation=self._context.conversation,
             thread=None,
             action=path,
-            question=answer.question,
-            outcome=answer.status,
-            route=answer.query.route,
-            reading=json.dumps(answer.query.reading(), ensure_ascii=False),
+            question=question,
+            outcome=outcome,
+            route=query.route,
+            areas=" ".join(query.areas),
+            reading=json.dumps(query.reading(), ensure_ascii=False),
         )
         try:
             self._assistant.records.audit.record(entry)
         except UnavailableError:
-            log.error("not_audited", extra={"route": answer.query.route})
+            log.error("not_audited", extra={"route": query.route})
 
 
 def _object(raw: bytes) -> dict[str, Any]:

@@ -64,10 +64,22 @@ class Credit:
         return None if application.obstacle else assess_all(version, self.policy, [application])[0]
 
     def record(
-        self, version: ModelVersion, outcomes: Sequence[Assessment], context: Context, kind: Kind
+        self,
+        version: ModelVersion,
+        outcomes: Sequence[Assessment],
+        context: Context,
+        kind: Kind,
+        first_row: int = 0,
     ) -> list[str]:
         entries, model = [outcome.entry for outcome in outcomes], version.card.version
-        return self.ledger.add(entries, model=model, policy=self.policy, context=context, kind=kind)
+        return self.ledger.add(
+            entries,
+            model=model,
+            policy=self.policy,
+            context=context,
+            kind=kind,
+            first_row=first_row,
+        )
 
     def ensure_model(self, progress: Progress = no_progress) -> LoadReport:
         return LoadReport(lines=(self.lifecycle.ensure_model(progress).explanation,))

@@ -76,7 +76,7 @@ def score_file(
         outcomes = assess_all(
             version, credit.policy, [each for each in applications if not each.obstacle]
         )
-        credit.record(version, outcomes, context, "file")
+        credit.record(version, outcomes, context, "file", first_row=scored.rows)
         scored.verdicts.update(outcome.verdict for outcome in outcomes)
         for given in (outcome.application.given for outcome in outcomes):
             blanks.update(name for name in used if not _is_given(name, given))

@@ -1,12 +1,9 @@
 """Answers that no backend gives: help, a refusal, and a question back."""
 
-from collections.abc import Callable, Iterable
-
 from core.answer import Answer, Step
 from core.query import HelpQuery, Query, Reading, UnknownQuery
 from core.routing.wording import put_into_words
 
-Reader = Callable[[str], Query | None]
 ABOUT = (
     "I answer questions about the loan book, score applications, quote Indian statutes "
     "and search judgments."
@@ -17,10 +14,10 @@ _HINTS = (
 )
 
 
-def help_answer(by_heading: dict[str, tuple[str, ...]], read: Reader) -> Answer:
+def help_answer(examples: dict[str, tuple[Step, ...]]) -> Answer:
     listed = [
-        "\n".join([heading, *(f"  • {question}" for question in questions)])
-        for heading, questions in by_heading.items()
+        "\n".join([heading, *(f"  • {step.label}" for step in steps)])
+        for heading, steps in examples.items()
     ]
     return Answer(
         query=HelpQuery(),
@@ -29,12 +26,11 @@ def help_answer(by_heading: dict[str, tuple[str, ...]], read: Reader) -> Answer:
         detail="\n".join(listed),
         notes=(_HINTS,),
         source="Munshi gives neither legal advice nor a lending decision.",
-        steps=_steps((questions[0] for questions in by_heading.values()), read),
+        steps=tuple(steps[0] for steps in examples.values()),
     )
 
 
-def decline(query: UnknownQuery, read: Reader) -> Answer:
-    steps = _steps(query.suggestions, read)
+def decline(query: UnknownQuery, steps: tuple[Step, ...]) -> Answer:
     nearest = "\n".join(f"  • {step.label}" for step in steps)
     return Answer(
         query=query,
@@ -76,8 +72,3 @@ def ask_which(reading: Reading) -> Answer:
         steps=steps,
         items=options,
     )
-
-
-def _steps(questions: Iterable[str], read: Reader) -> tuple[Step, ...]:
-    read_back = ((question, read(question)) for question in questions)
-    return tuple(Step(label=text, query=query) for text, query in read_back if query and query.area)

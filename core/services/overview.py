@@ -1,6 +1,7 @@
 """What is loaded and what can be asked of it, for help and the Home tab."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 
 from core.context import Context
 from core.datasets.loadable import DataStatus
@@ -17,21 +18,20 @@ class Overview:
         self._backends = backends
 
     def examples(self, context: Context) -> dict[str, tuple[str, ...]]:
-        """Questions that work on the loaded data, by heading. A failing backend is left out."""
+        """Questions on the loaded data in the asker's areas. A failing backend is left out."""
         backends = self._backends
-        sources: dict[str, Callable[[], tuple[str, ...]]] = {
-            "Loan book": lambda: backends.loans.examples(),
-            "Credit decisions": lambda: backends.credit.examples(),
-            "Statutes": lambda: backends.statutes.examples(),
-            "Judgments": lambda: backends.cases.examples(context),
-        }
+        sources: list[tuple[str, Area, Callable[[], tuple[str, ...]]]] = [
+            ("Loan book", "loans", lambda: backends.loans.examples()),
+            ("Credit decisions", "credit", lambda: backends.credit.examples()),
+            ("Statutes", "law", lambda: backends.statutes.examples()),
+            ("Judgments", "law", lambda: backends.cases.examples(context)),
+        ]
         found = {}
-        for heading, source in sources.items():
-            try:
-                found[heading] = source()
-            except MunshiError:
-                continue
-        return {heading: questions for heading, questions in found.items() if questions}
+        for heading, area, source in sources:
+            if area in context.areas:
+                with suppress(MunshiError):
+                    found[heading] = source()
+        return found
 
     def loaded(self, areas: Collection[Area]) -> dict[str, DataStatus | str]:
         """The status of each backend in these areas, by heading."""

@@ -9,6 +9,7 @@ from core.storage.audit import Audit
 from core.storage.conversations import Conversations
 from core.storage.feedback import Feedback
 from core.storage.inbox import Inbox
+from core.storage.scratch import ScratchFolders
 
 
 class UserRecords:
@@ -19,18 +20,24 @@ class UserRecords:
         self.audit = Audit(db)
         self.feedback = Feedback(db)
         self.antecedents = Antecedents(db)
+        self.incoming = ScratchFolders(backends.home.path / "incoming")
+        """Where files from Slack are kept while they are read."""
 
     def purge(self, before: datetime) -> dict[str, int]:
-        """Delete the records older than `before`, and count them by kind."""
+        """Delete the records older than `before`, except decisions, and count them by kind."""
+        self.incoming.sweep()
         return {
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
             "threads and buttons": Conversations(self._db).purge(before),
-            "decisions": self._backends.credit.purge(before),
         }
+
+    def purge_decisions(self, before: datetime) -> int:
+        return self._backends.credit.purge(before)
 
     def erase_user(self, user: str) -> dict[str, int]:
         """Delete all that is kept about one person, and count it by kind. Safe to repeat."""
+        self.incoming.sweep()
         counts = {
             "requests": self.inbox.erase_user(user),
             "votes": self.feedback.erase_user(user),

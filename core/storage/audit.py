@@ -1,11 +1,13 @@
 """Who asked what, where and when, and what came of it."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
+from core.query import ALL_AREAS, Area
 from core.storage.database import Database, upsert
 from core.storage.schema import Moment, metadata
 from core.text.exports import csv_text
@@ -23,7 +25,9 @@ audit = sa.Table(
     sa.Column("route", sa.String, nullable=False),
     sa.Column("reading", sa.Text, nullable=False),
     sa.Column("outcome", sa.String, nullable=False),
+    sa.Column("areas", sa.String, nullable=False, server_default=""),
 )
+WITHHELD = "(withheld)"
 _HEAD = ("at", "user", "conversation", "action", "question", "route", "reading", "outcome", "id")
 
 
@@ -40,6 +44,16 @@ class AuditEntry:
     route: str = ""
     reading: str = ""
     """How the question was read, as JSON."""
+    areas: str = ""
+    """The permissions that its query took, separated by spaces."""
+
+
+def may_read(entry: Any, areas: Collection[Area]) -> bool:
+    """Whether somebody with these areas may see an entry's question and reading."""
+    if entry.route == "help" or not (entry.question or entry.reading):
+        return True
+    # A question that was not understood may hold anything, an applicant's details included.
+    return set(entry.areas.split() or ALL_AREAS) <= set(areas)
 
 
 class Audit:
@@ -70,9 +84,17 @@ class Audit:
             for row in connection.execute(chosen.execution_options(yield_per=1000)).mappings():
                 yield AuditEntry(**row)
 
-    def csv_lines(self, *, since: datetime | None = None, user: str | None = None) -> Iterator[str]:
+    def csv_lines(
+        self,
+        *,
+        since: datetime | None = None,
+        user: str | None = None,
+        areas: Collection[Area] = ALL_AREAS,
+    ) -> Iterator[str]:
+        """Questions and readings outside the reader's `areas` are withheld."""
         yield csv_text([_HEAD])
         for e in self.entries(since=since, user=user):
+            e = e if may_read(e, areas) else replace(e, question=WITHHELD, reading=WITHHELD)
             where = (e.at.isoformat(timespec="seconds"), e.user_id, e.conversation)
             yield csv_text([(*where, e.action, e.question, e.route, e.reading, e.outcome, e.id)])
 

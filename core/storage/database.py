@@ -129,6 +129,11 @@ def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
     return connection.execute(statement, row).first() is not None
 
 
+def insert_missing(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """Insert the rows whose keys are not taken."""
+    connection.execute(_insert(connection.dialect.name, table, overwrite=()), rows)
+
+
 def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:
     """Insert a row, or overwrite the given columns of the one with the same primary key."""
     upsert_many(connection, table, [row])

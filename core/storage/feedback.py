@@ -1,11 +1,13 @@
 """Votes on answers. Each points at the answer's audit entry, and goes when that does."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
 
-from core.storage.audit import audit
+from core.query import ALL_AREAS, Area
+from core.storage.audit import audit, may_read
 from core.storage.database import Database, upsert
 from core.storage.schema import metadata
 
@@ -38,21 +40,24 @@ class Feedback:
             votes = {row[0]: row[1] for row in connection.execute(counted)}
         return votes.get(True, 0), votes.get(False, 0)
 
-    def misread(self) -> list[list[dict[str, Any]]]:
+    def misread(self, areas: Collection[Area] = ALL_AREAS) -> list[list[dict[str, Any]]]:
         """Each question whose answer did not help, after those that led to it in its thread."""
         unhelpful = sa.select(feedback.c.entry).where(~feedback.c.helpful)
         marked = audit.select().where(audit.c.id.in_(unhelpful), _TYPED).order_by(audit.c.at)
         with self._db.read() as connection:
-            return [
-                [_as_read(turn) for turn in (*_leading_to(connection, entry), entry)]
-                for entry in connection.execute(marked).all()
-            ]
+            entries = connection.execute(marked).all()
+            threads = [(*_leading_to(connection, entry), entry) for entry in entries]
+        return [
+            [_as_read(turn) for turn in thread]
+            for thread in threads
+            if all(may_read(turn, areas) for turn in thread)
+        ]
 
-    def misread_lines(self, *, threads: bool) -> list[str]:
+    def misread_lines(self, *, threads: bool, areas: Collection[Area] = ALL_AREAS) -> list[str]:
         """JSON Lines in the evaluation's formats: opening questions, or else whole threads."""
         rows = [
             {"turns": turns} if threads else turns[0]
-            for turns in self.misread()
+            for turns in self.misread(areas)
             if (len(turns) > 1) == threads
         ]
         return [json.dumps(row, ensure_ascii=False) + "\n" for row in rows]

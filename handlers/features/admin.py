@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from blocks import kit, notices
 from core.errors import InputError
+from core.query import ALL_AREAS
 from core.services.records import list_counts
 from core.storage.schema import now
 from handlers.registry import HandlerRegistry
@@ -12,6 +13,7 @@ from handlers.turn import Turn
 
 _ERASE = "erase"
 _DEFAULT_DAYS = 30
+_WITHHELD = " Questions in areas that you have no access to are withheld."
 
 
 def register(registry: HandlerRegistry) -> None:
@@ -26,20 +28,21 @@ def on_audit(turn: Turn) -> None:
     if asked is None:
         raise InputError("Give a number of days, such as: /munshi audit 7")
     days = int(asked[1])
-    lines = list(turn.assistant.records.audit.csv_lines(since=now() - timedelta(days=days)))
+    since, areas = now() - timedelta(days=days), turn.elsewhere(None).areas
+    lines = list(turn.assistant.records.audit.csv_lines(since=since, areas=areas))
     turn.upload("munshi-audit.csv", "".join(lines))
     turn.reply(
         f"The audit log is in your direct messages with me. Days: {days:,}. "
-        f"Entries: {len(lines) - 1:,}."
+        f"Entries: {len(lines) - 1:,}.{'' if areas == ALL_AREAS else _WITHHELD}"
     )
 
 
 def on_feedback(turn: Turn) -> None:
     feedback = turn.assistant.records.feedback
     helpful, unhelpful = feedback.tally()
-    where = ""
+    where, areas = "", turn.elsewhere(None).areas
     for name, threads in (("misread-questions.jsonl", False), ("misread-threads.jsonl", True)):
-        if lines := feedback.misread_lines(threads=threads):
+        if lines := feedback.misread_lines(threads=threads, areas=areas):
             turn.upload(name, "".join(lines))
             where = " The questions behind those are in your direct messages with me."
     turn.reply(f"Helpful: {helpful:,}. Not helpful: {unhelpful:,}.{where}")

@@ -7,7 +7,7 @@ from blocks.kit import Block
 from core.answer import Answer
 from core.errors import InputError
 from core.query import Query
-from handlers.access import Refused
+from handlers.access import Refused, is_personal
 from handlers.delivery.client import Rejected
 from handlers.delivery.reply import NOT_A_MEMBER, respond
 from handlers.registry import HandlerRegistry
@@ -32,29 +32,36 @@ def stored_query(turn: Turn, query_id: str) -> Query:
 def on_run(turn: Turn) -> None:
     request = turn.request
     turn.action = "button"
-    among_others = request.delivery == "thread" and not request.in_direct_message
-    above = [controls.byline("Asked", request.user)] if among_others else []
+    above = [controls.byline("Asked", request.user)] if request.seen_by_others else []
     turn.answer(stored_query(turn, request.value), above=above)
 
 
 def offer_share(turn: Turn, answer: Answer) -> Sequence[Block]:
     request = turn.request
+    if is_personal(answer.query):
+        return []
     if request.delivery == "private":
-        return [controls.share_button(answer.query, request.conversation)]
+        return [controls.share_button(answer.query, request.conversation, turn.key)]
     if request.kind == "form" and request.conversation and not request.in_direct_message:
-        return [controls.share_button(answer.query, request.conversation, "Share in channel")]
+        return [
+            controls.share_button(answer.query, request.conversation, turn.key, "Share in channel")
+        ]
     return []
 
 
 def on_share(turn: Turn) -> None:
     """The query is run afresh for the target, under its permissions and with only its files."""
-    query_id, _, conversation = turn.request.value.partition(" ")
+    query_id, conversation, key = controls.read_share_button(turn.request.value)
     query = stored_query(turn, query_id)
+    if is_personal(query):
+        raise Refused("Sorry, an answer about single loans cannot be shared.")
     there = turn.elsewhere(conversation or turn.request.conversation)
     there.require(query)
 
     def share(turn: Turn) -> None:
-        answer = turn.assistant.run(query, there.context)
+        # Under the first request's key, so that a shared decision is the one already on record.
+        context = there.context.but(areas=there.areas, request=key or turn.key)
+        answer = turn.assistant.run(query, context)
         above = [controls.byline("Shared", turn.request.user)]
         try:
             there.show(answer, above=above)

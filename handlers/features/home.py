@@ -3,12 +3,11 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
-from typing import get_args
 
 from blocks import home, steps
 from blocks.kit import Block
-from core.answer import Answer, Step
-from core.query import Area, HelpQuery
+from core.answer import Answer
+from core.query import HelpQuery
 from handlers.registry import HandlerRegistry
 from handlers.turn import Turn
 
@@ -59,22 +58,14 @@ def _offer_examples(turn: Turn, answer: Answer) -> Sequence[Block]:
 
 
 def _examples(turn: Turn) -> Sequence[Block]:
-    context = turn.context
-    by_heading: dict[str, list[Step]] = {}
-    for heading, questions in turn.assistant.overview.examples(context).items():
-        readings = ((text, turn.assistant.read(text, context)) for text in questions[:EXAMPLES])
-        by_heading[heading] = [
-            Step(label=text, query=reading.query)
-            for text, reading in readings
-            if reading and reading.query.area and turn.may(reading.query)
-        ]
+    examples = turn.assistant.examples(turn.context.but(areas=turn.areas))
+    by_heading = {heading: steps[:EXAMPLES] for heading, steps in examples.items()}
     turn.offer(*(step.query for listed in by_heading.values() for step in listed))
     return home.examples(by_heading)
 
 
 def _loaded(turn: Turn) -> Sequence[Block]:
-    allowed = [area for area in get_args(Area) if turn.may(area)]
-    return home.holdings(turn.assistant.overview.loaded(allowed), turn.person.tz)
+    return home.holdings(turn.assistant.overview.loaded(turn.areas), turn.person.tz)
 
 
 def _decisions(turn: Turn) -> Sequence[Block]:

@@ -14,6 +14,7 @@ from core.errors import InputError
 from core.query import PredictQuery, Query
 from core.schedules.schedule import Plan
 from core.services.scheduling import CannotRun, CannotWatch, Scheduling
+from handlers.access import is_personal
 from handlers.features import home
 from handlers.features.buttons import stored_query
 from handlers.registry import HandlerRegistry
@@ -136,9 +137,11 @@ def _create(turn: Turn, plan: Plan) -> None:
     if isinstance(plan.query, PredictQuery):
         raise InputError("An application is scored once, not on a schedule.")
     request = turn.request
-    conversation = "" if request.in_direct_message else request.conversation
+    private = request.in_direct_message or is_personal(plan.query)
+    conversation = "" if private else request.conversation
     there = turn.elsewhere(conversation or None)
-    turn.require(plan.query)
+    confirming = there if is_personal(plan.query) and request.seen_by_others else turn
+    confirming.require(plan.query)
     there.require(plan.query)
 
     def create(turn: Turn) -> None:
@@ -157,11 +160,13 @@ def _create(turn: Turn, plan: Plan) -> None:
             said = [f"I will tell you when {plan.label}.", f"Now: {answer.summary}"]
         if plan.trigger in ("above", "below", "drift") and seen.flagged:
             said.append("That is already past the line, so you will hear at the next crossing.")
-        turn.reply(
+        confirming.reply(
             views.confirmation(
                 schedule, "\n".join([*said, *plan.query.remarks]), source=answer.source
             )
         )
+        if confirming is not turn:
+            turn.tell("Scheduled. It is about single loans, so it goes to your direct messages.")
 
     turn.then(pool_for(plan.query), create)
 

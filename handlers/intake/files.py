@@ -4,7 +4,6 @@ import re
 import time
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -33,6 +32,7 @@ def receive(turn: Turn, registry: HandlerRegistry) -> None:
 
 def _read_all(turn: Turn, registry: HandlerRegistry) -> None:
     for file in turn.request.files:
+        turn.key = turn.key.but(id=f"{turn.request.id} {file.id}")
         try:
             _read(turn, file, registry)
         except (InputError, Refused) as error:
@@ -66,9 +66,9 @@ def _read(turn: Turn, file: SharedFile, registry: HandlerRegistry) -> None:
     turn.require(handler.area)
     if handler.direct_only and not turn.request.in_direct_message:
         raise InputError(f"Please send {file.name} to me in a direct message, to keep it private.")
-    with TemporaryDirectory(prefix="munshi-") as folder:
+    with turn.assistant.records.incoming.folder() as folder:
         safe_stem = re.sub(r"[^\w ()-]+", "_", stem)[:60].strip() or "file"
-        path = Path(folder) / f"{safe_stem}.{extension.lower()}"
+        path = folder / f"{safe_stem}.{extension.lower()}"
         turn.services.web.retry(lambda: _fetch(turn, file, path, handler.max_bytes), retry_for=20)
         handler.work(turn, Upload(file.name, path))
 

@@ -1,7 +1,8 @@
 import pytest
 
 from blocks import controls
-from core.context import Context
+from core.context import Context, RequestKey
+from core.storage.schema import now
 from handlers.features.questions import typed_sparql
 from tests.handlers.asking import BY_GRADE, entries, has_table, last_reading
 
@@ -74,7 +75,9 @@ def test_share_does_not_carry_an_upload_out_of_its_conversation(slack, assistant
     brief = asha.say("", files={"emeralds.txt": "\n".join(lines).encode()})
     assert "jeweller pawned" in brief.reply.words
     query = assistant.conversations.recall(Context(conversation=asha.dm, thread=brief.ts)).query
-    shared = asha.act(brief.reply, controls.share_button(query, channel)).replies
+    shared = asha.act(
+        brief.reply, controls.share_button(query, channel, RequestKey(id="a", at=now()))
+    ).replies
     (public,) = [message for message in shared if message.channel == channel]
     assert "jeweller" not in public.words + public.text
 

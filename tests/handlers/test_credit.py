@@ -5,6 +5,7 @@ import pytest
 
 from core.context import Context
 from core.query import ModelQuery
+from tests.support.block_rules import walk
 
 ARGUMENTS = "/predict amount=15000 income=80k grade=B"
 
@@ -89,11 +90,36 @@ def test_a_colleague_overrides_a_shared_decision_with_a_reason(slack, credit):
     assert set(ravi.submit({"decision": "decline", "reason": " "}).ack["errors"]) == {"reason"}
     note = ravi.submit({"decision": "decline", "reason": "Forged payslips <!channel>"}).reply
     assert (note.channel, note.thread) == (channel, card.ts)
-    record = credit.ledger.latest_of(asha.id, 1)[0]
+    (record,) = credit.ledger.latest_of(asha.id, 5)
     assert record.decision == "approve"
     assert [(r.user, r.decision, r.reason) for r in record.reviews] == [
         (ravi.id, "decline", "Forged payslips <!channel>")
     ]
+
+
+def test_sharing_records_no_second_decision_but_asking_again_does(slack, credit):
+    asha, channel = slack.member(), slack.channel()
+    asha.command("/predict", channel)
+    card = asha.submit({"loan_amnt": "15000", "grade": "B"}).deliver(retry=1).reply
+    for _ in range(2):
+        asha.click(card, "Share in channel")
+    assert len(credit.ledger.latest_of(asha.id, 5)) == 1
+    asha.command("/predict amount=15000 grade=B")
+    assert len(credit.ledger.latest_of(asha.id, 5)) == 2
+
+
+def test_a_share_button_of_the_first_release_still_works(slack):
+    asha, channel = slack.member(), slack.channel()
+    card = asha.command(ARGUMENTS, channel).reply
+    (button,) = [node for node in walk(card.blocks) if node.get("action_id") == "share"]
+    released = button | {"value": " ".join(button["value"].split()[:2])}
+    assert any(not message.only_for for message in asha.act(card, released).replies)
+
+
+def test_two_files_in_one_message_are_both_recorded(slack, credit):
+    asha, content = slack.member(), b"loan_amnt,grade\n15000,B\n"
+    asha.say("", files={"a.csv": content, "b.csv": content})
+    assert credit.erase_user(asha.id) == 2
 
 
 def test_the_buttons_of_an_erased_decision_say_so(slack, credit):

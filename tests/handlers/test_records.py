@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -68,7 +69,23 @@ def test_erasure_and_retention_reach_every_table(slack, home):
     assert not any(assistant.records.purge(now() - timedelta(days=1)).values())
     assert tables_holding(home.db, ravi.id) == kept
     assistant.records.purge(now())
+    assert tables_holding(home.db, ravi.id) == {"decisions"}
+    assistant.records.purge_decisions(now())
     assert tables_holding(home.db, ravi.id) == set()
+
+
+def test_an_administrator_sees_only_the_questions_of_their_own_areas(slack):
+    asha, admin = slack.member(), slack.member(is_admin=True)
+    slack.hire(slack.bot.services.assistant, access_credit=asha.id)
+    for question in (BY_GRADE, CREDIT, "Mrs Rao of Nashik wants 15,000, is she married?"):
+        asha.click(asha.say(question).reply, "Not helpful")
+    slack.member().command("/predict amount=15000 income=80k")  # refused before it is read
+    assert "withheld" in admin.command("/munshi audit").reply.text
+    admin.command("/munshi feedback")
+    log, misread = (file.content.decode() for file in slack.uploads)
+    assert BY_GRADE in log and BY_GRADE in misread and log.count("(withheld),predict") >= 1
+    assert not re.search(r"15,000|=15000|: 15000|Rao", log + misread)
+    assert "15,000" in munshi("audit").stdout
 
 
 def test_an_administrator_gets_the_exports_in_direct_messages(slack):

@@ -6,12 +6,15 @@ import pytest
 from bot.scheduler import Scheduler
 from bot.startup import Startup
 from core.assistant import Assistant
+from core.context import Context
 from core.loans.ingest.sample import sample_loans
+from core.query import PredictQuery
 from core.schedules.store import Schedules
 from core.schedules.tables import schedules
 from core.storage.audit import Audit, AuditEntry
 from core.storage.schema import now
 from handlers.scheduled_runs import ScheduledRuns
+from handlers.settings import SlackSettings
 from tests.support.servers import eventually
 from tests.support.slack import office
 
@@ -51,9 +54,11 @@ def run_due(slack, assistant):
 
 
 class Clock(Scheduler):
-    def __init__(self, slack, assistant):
+    def __init__(self, slack, assistant, **settings):
         runs = ScheduledRuns(slack.bot)
-        super().__init__(assistant, runs, Startup(assistant), retention_days=30)
+        super().__init__(
+            assistant, runs, Startup(assistant), SlackSettings(retention_days=30, **settings)
+        )
         self.start()
 
     close = Scheduler.stop
@@ -223,6 +228,21 @@ def test_the_scheduler_enforces_retention(slack, assistant):
         )
     with closing(Clock(slack, assistant)):
         eventually(lambda: [entry.id for entry in audit.entries()] == ["29"])
+
+
+def test_decisions_are_kept_unless_they_have_a_retention_of_their_own(
+    slack, assistant, monkeypatch
+):
+    assistant.run(PredictQuery(features={"loan_amnt": 9000, "grade": "B"}), Context(user="U1"))
+    monkeypatch.setattr("bot.scheduler.now", lambda: now() + timedelta(days=4000))
+    for settings, kept in (
+        ({}, 1),
+        ({"decision_retention_days": 4001}, 1),
+        ({"decision_retention_days": 3999}, 0),
+    ):
+        with closing(Clock(slack, assistant, **settings)) as clock:
+            clock._enforce_retention()
+        assert len(assistant.applications.recent_decisions("U1", 5)) == kept
 
 
 def test_a_watched_book_is_loaded_while_the_bot_answers(slack, assistant, tmp_path, monkeypatch):

@@ -6,13 +6,16 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
 
+from core.credit.decisions.ledger import Ledger
 from core.loans.ingest.sample import sample_loans
 from tests.support.bot_process import MUNSHI, free_port
 from tests.support.cli import ask, munshi
+from tests.support.loopback_slack.member import Member
 
 KILLED_BEFORE = """
 import os, pkgutil, signal, sys
@@ -114,3 +117,27 @@ def test_another_encoder_gets_its_own_index(sample_home):
     assert munshi("index", **other).returncode == 0
     for question in (LAW, "judgments on cheque dishonour"):
         assert "keyword" not in ask(question, **other)["text"].lower()
+
+
+def test_a_kill_while_a_file_is_scored_records_each_row_once_and_leaves_no_file(
+    sample_home, slack, serve, tmp_path
+):
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
+    bot, killed = serve(TMPDIR=str(temporary)), threading.Event()
+
+    def kill():  # every row is on record by now, and the upload is still on disk
+        bot.process.kill()
+        killed.set()
+        return 500
+
+    slack.fail("files.getUploadURLExternal", kill)
+    rows = "".join(f"{5000 + n},B\n" for n in range(2100))
+    Member(slack).say("", files={"applicants.csv": f"loan_amnt,grade\n{rows}".encode()})
+    assert killed.wait(240) and list(sample_home.path.rglob("applicants.csv"))
+    assert munshi("erase", "U0SOMEBODY").returncode == 0
+    assert not list(tmp_path.rglob("applicants.csv"))
+    serve()
+    slack.wait_until(lambda: any("Scored 2,100" in m.text for m in slack.posted.values()), 240)
+    assert sum(map(len, Ledger(sample_home.db).pages())) == 2100
+    assert not list(tmp_path.rglob("applicants.csv"))

@@ -1,8 +1,8 @@
 """The record of the model's decisions, and of people's acceptances and overrides."""
 
+import hashlib
 import json
 import secrets
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from core.context import Context
+from core.context import Context, RequestKey
 from core.credit.policy.thresholds import Policy, Verdict
 from core.credit.tables import decision_reviews, decisions
 from core.errors import InputError
 from core.query import Scalar
-from core.storage.database import Database
+from core.storage.database import Database, insert_missing
 from core.storage.schema import now
 
 Kind = Literal["single", "what_if", "file"]
@@ -66,7 +66,9 @@ class Ledger:
         policy: Policy,
         context: Context,
         kind: Kind,
+        first_row: int = 0,
     ) -> list[str]:
+        """`first_row` tells apart the decisions of one request that are added in several calls."""
         shared = policy.model_dump() | {
             "at": now(),
             "user_id": context.user,
@@ -74,9 +76,12 @@ class Ledger:
             "kind": kind,
             "model": model,
         }
-        # Ids sort by time, and within a file by row.
-        stem = f"{time.time_ns() // 1000:013x}{secrets.token_hex(2)}"
-        ids = [f"{stem}{number:03x}" for number in range(len(entries))]
+        # Ids sort by time, and within a file by row. A request that is run again gets the same
+        # ones, unless the model or the policy has changed and so the decision is a new one.
+        key = context.request or RequestKey(id=secrets.token_hex(8), at=now())
+        digest = hashlib.sha256(f"{key.id} {model} {policy.model_dump_json()}".encode())
+        stem = f"{round(key.at.timestamp() * 1e6):013x}{digest.hexdigest()[:8]}"
+        ids = [f"{stem}{first_row + number:05x}" for number in range(len(entries))]
         rows = [
             shared
             | {
@@ -90,7 +95,7 @@ class Ledger:
         ]
         if rows:
             with self._db.write() as connection:
-                connection.execute(decisions.insert(), rows)
+                insert_missing(connection, decisions, rows)
         return ids
 
     def get(self, decision_id: str) -> DecisionRecord:
