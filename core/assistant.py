@@ -9,7 +9,7 @@ from core.answer import Answer, Step
 from core.context import Context
 from core.datasets.loadable import Pack, Progress, no_progress
 from core.errors import MunshiError
-from core.loans.model.vocabulary import BookVocabulary
+from core.loans.language.book import ReadableBook
 from core.query import (
     CaseQuery,
     CaseSearchQuery,
@@ -24,13 +24,22 @@ from core.query import (
     Reading,
     SparqlQuery,
     StatuteQuery,
+    SynonymQuery,
     UnknownQuery,
 )
 from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
 from core.services.data_loader import DataLoader
-from core.services.guidance import ask_which, decline, explain_unsupported, help_answer
+from core.services.guidance import (
+    ask_which,
+    asking_back,
+    confirmed,
+    decline,
+    explain_unsupported,
+    help_answer,
+    synonyms_answer,
+)
 from core.services.overview import Overview
 from core.services.records import UserRecords
 from core.storage.conversations import Conversations
@@ -100,15 +109,16 @@ class Assistant:
             text,
             memory=self.conversations.recall(context),
             find_cases=lambda name: self._find_cases(name, context),
+            synonyms=self.records.synonyms.all,
             addressed=context.addressed,
             job=job,
         )
-        book = self._vocabulary()
+        book = self._book()
         reading = read(book=book)
         if book is None and reading and isinstance(reading.query, CohortQuery | PredictQuery):
             # "Since 2010" and "except Texas" depend on what the book holds.
             self.library.ensure_unless_loading("loans", self._progress)
-            return read(book=self._vocabulary())
+            return read(book=self._book())
         return reading
 
     def examples(self, context: Context) -> dict[str, tuple[Step, ...]]:
@@ -119,23 +129,29 @@ class Assistant:
 
     def describe(self, query: Query) -> str:
         """The query in words."""
-        return put_into_words(query)
+        book = self._book() if isinstance(query, CohortQuery) else None
+        return put_into_words(query, book.model if book else None)
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
         """Run a reading's query, or ask which was meant if it has rivals."""
         rivals = tuple(each for each in reading.rivals if context.areas.issuperset(each.areas))
         reading = reading.but(rivals=rivals)
         if not reading.rivals:
-            return self.run(reading.query, context, question=question)
+            answer = self.run(reading.query, context, question=question)
+            allowed = [it for it in reading.suggestions if context.areas.issuperset(it.query.areas)]
+            return self._remembered(asking_back(answer, allowed), context) if allowed else answer
         return self._remembered(ask_which(reading).but(question=question), context)
 
     def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
         started = time.perf_counter()
         if isinstance(query, UnknownQuery) and "loans" not in context.areas:
             query = self._refusal_without_the_book(question, context)
+        if isinstance(query, CohortQuery) and query.confirms:
+            self.records.synonyms.confirm(query.confirms, context.user)
+            query = query.but(confirms=None, remarks=(*query.remarks, confirmed(query.confirms)))
         answer = self._dispatch(query, context)
         notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
-        read_as = answer.read_as or put_into_words(query)
+        read_as = answer.read_as or self.describe(query)
         answer = answer.but(question=question, notes=notes, read_as=read_as)
         return _timed(self._remembered(answer, context), started)
 
@@ -173,11 +189,15 @@ class Assistant:
     def _dispatch(self, query: Query, context: Context) -> Answer:
         match query:
             case HelpQuery():
-                return help_answer(self.examples(context))
+                of_the_book = "loans" in context.areas and self._book()
+                contents = self.backends.loans.contents() if of_the_book else ()
+                return help_answer(self.examples(context), contents)
             case UnknownQuery():
                 return decline(query, self._as_steps(query.suggestions, context))
             case _ if query.unsupported:
-                return explain_unsupported(query)
+                return explain_unsupported(query, self.describe(query.but(unsupported=())))
+            case SynonymQuery():
+                return synonyms_answer(query, self.records.synonyms)
             case CohortQuery():
                 self._ensure("loans")
                 return self.backends.loans.answer(query)
@@ -208,9 +228,9 @@ class Assistant:
         )
         return answer.but(steps=(*answer.steps, citing))
 
-    def _vocabulary(self) -> BookVocabulary | None:
+    def _book(self) -> ReadableBook | None:
         try:
-            return self.backends.loans.vocabulary()
+            return self.backends.loans.readable()
         except MunshiError:
             return None  # a loan question will report it, and the others need no book
 

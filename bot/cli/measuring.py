@@ -28,7 +28,7 @@ Labels = Annotated[list[Path] | None, typer.Argument(help="Labelled rows, as JSO
 Questions = Annotated[
     Path | None, typer.Argument(help='JSON Lines of {"q"}. Default: the examples in help.')
 ]
-Misses = Annotated[bool, typer.Option(help="List each statute question that went wrong.")]
+Misses = Annotated[bool, typer.Option(help="List each question that went wrong.")]
 
 
 class _AllByDefault(TyperGroup):
@@ -52,6 +52,7 @@ def evaluate_all(files: Labels = None, misses: Misses = False) -> None:
     """The default. Score each file by the kind of its rows; without files, check every area."""
     evaluations: dict[str, Callable[[list[Path]], None]] = {
         "routing": evaluate_routing,
+        "loans": lambda paths: evaluate_loans(paths, misses) if paths else None,
         "credit": lambda _: evaluate_credit(),
         "statutes": lambda paths: evaluate_statutes(paths, misses),
         "cases": evaluate_cases,
@@ -59,7 +60,7 @@ def evaluate_all(files: Labels = None, misses: Misses = False) -> None:
     areas = {path: area_of(path) for path in files or ()}
     for area, run in evaluations.items():
         paths = [path for path in areas if areas[path] == area]
-        if paths or not files:
+        if paths or not (files or area == "loans"):
             print(f"\n== {area}", flush=True)
             run(paths)
 
@@ -80,6 +81,19 @@ def evaluate_routing(files: Labels = None) -> None:
     print("".join(f"Not understood: {text}\n" for text in unread), end="")
     print(f"Examples in help that are understood: {share(len(texts) - len(unread), len(texts))}")
     print("For a real score, give a file of your own labelled messages.")
+
+
+@evaluate.command("loans")
+def evaluate_loans(
+    files: Annotated[list[Path], typer.Argument(help="Questions with worked answers.")],
+    misses: Misses = False,
+) -> None:
+    """The shares of answers about the loaded book that are right, refused and wrong."""
+    from bot.evaluation import answers
+
+    rows = [row for path in files for row in read_labels(path, answers.WorkedQuestion)]
+    with _loaded(["loans"]) as assistant:
+        print(answers.report(list(answers.graded(assistant, rows)), misses=misses))
 
 
 @evaluate.command("credit")

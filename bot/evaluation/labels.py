@@ -30,6 +30,8 @@ def area_of(path: Path) -> str:
     """Which evaluation a file is for, by the keys of its first row."""
     first = next(iter(read_json_lines(path).values()), None)
     keys = first if isinstance(first, dict) else {}
+    if "answers" in keys:
+        return "loans"
     if "gold" in keys:
         return "statutes"
     return "cases" if "disposition" in keys and "q" not in keys else "routing"

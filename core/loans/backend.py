@@ -8,9 +8,10 @@ from core.answer import Answer
 from core.datasets.loadable import DataStatus, LoadReport, Progress, no_progress
 from core.errors import UnavailableError
 from core.loans.answers.answering import Answerer
+from core.loans.language.book import ReadableBook
+from core.loans.language.examples import contents, examples_for
+from core.loans.language.lexicon import lexicon_of
 from core.loans.model.book import BOOK, Book, Provenance
-from core.loans.model.examples import examples_for
-from core.loans.model.vocabulary import BookVocabulary
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
 from core.storage.generations import Live
@@ -32,9 +33,10 @@ class Loans:
     def book(self) -> Book | None:
         return self._books.get()
 
-    def vocabulary(self) -> BookVocabulary | None:
-        book = self.book()
-        return book.vocabulary if book else None
+    def readable(self) -> ReadableBook | None:
+        if (book := self.book()) is None:
+            return None
+        return ReadableBook(f"{book.path}:{book.name}", book.model, book.facts.title, book.values)
 
     def holding(self) -> DataStatus:
         if (book := self.book()) is None:
@@ -47,7 +49,12 @@ class Loans:
         )
 
     def examples(self) -> tuple[str, ...]:
-        return examples_for(self.book())
+        return examples_for(lexicon_of(self.readable()))
+
+    def contents(self) -> tuple[str, ...]:
+        """What can be asked of this book, a line for each kind of thing."""
+        book = self.readable()
+        return contents(lexicon_of(book)) if book else ()
 
     def answer(self, query: CohortQuery) -> Answer:
         return self._loaded().answer(query)

@@ -117,6 +117,8 @@ class CohortQuery(BaseQuery):
     vintage: Vintage | None = None
     assumptions: Assumptions | None = None
     view: Literal["table", "query", "csv", "xlsx"] = "table"
+    implied: bool = False
+    """Whether the measures were not named, as a count is not in "loans by state"."""
     confirms: Synonym | None = None
     """On a button that offers a meaning for an unknown word. Running the query remembers it."""
 
@@ -136,7 +138,7 @@ class CohortQuery(BaseQuery):
         reading = {
             "group_by": [grouping_name(grouping) for grouping in self.group_by],
             **flat_reading(conjuncts(all_of(self.where, part))),
-            "metric": metric_name(first) if first else None,
+            "metric": metric_name(first) if first and not self.implied else None,
         }
         if len(self.measures) > 1:
             reading["measures"] = [metric_name(measure) for measure in self.measures]

@@ -10,6 +10,7 @@ from core.storage.conversations import Conversations
 from core.storage.feedback import Feedback
 from core.storage.inbox import Inbox
 from core.storage.scratch import ScratchFolders
+from core.storage.synonyms import ConfirmedSynonyms
 
 
 class UserRecords:
@@ -20,6 +21,7 @@ class UserRecords:
         self.audit = Audit(db)
         self.feedback = Feedback(db)
         self.antecedents = Antecedents(db)
+        self.synonyms = ConfirmedSynonyms(db)
         self.incoming = ScratchFolders(backends.home.path / "incoming")
         """Where files from Slack are kept while they are read."""
 
@@ -41,6 +43,7 @@ class UserRecords:
         counts = {
             "requests": self.inbox.erase_user(user),
             "votes": self.feedback.erase_user(user),
+            "synonyms": self.synonyms.erase_user(user),
             "audit entries": self.audit.erase_user(user),
             "threads and buttons": Conversations(self._db).erase_user(user),
             "decisions": self._backends.credit.erase_user(user),

@@ -12,7 +12,6 @@ from core.errors import InputError
 from core.loans.model.format1 import upgraded
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Cell, Outcomes, SemanticModel
-from core.loans.model.vocabulary import BookVocabulary
 from core.loans.settings import LoanSettings
 from core.storage.generations import Generation, GenerationKind
 from core.text.prose import counted
@@ -133,15 +132,6 @@ class Book:
         if self.origin == "own":
             parts.append(f"loaded {self.loaded_at[:10]}")
         return " · ".join(parts)
-
-    @cached_property
-    def vocabulary(self) -> BookVocabulary:
-        return BookVocabulary(
-            book=self.name,
-            dimensions=self.dimensions,
-            numbers=tuple(it.name for it in self.model.columns if it.type == "number"),
-            currency=self.currency,
-        )
 
     def values(self, name: str) -> tuple[Cell, ...]:
         """All of a column's values, even where they are too many for the model to list."""
