@@ -32,9 +32,14 @@ def evaluate(
 
 def results_of(path: Path) -> Iterator[GradedAnswer]:
     questions = read_labels(path, WorkedQuestion)
-    for table, asked in groupby(sorted(questions, key=lambda it: it.table or ""), lambda it: it.table):
+    for table, asked in groupby(
+        sorted(questions, key=lambda it: it.table or ""), lambda it: it.table
+    ):
         files = [path.parent / table] if table else sorted(path.with_suffix("").glob("*"))
-        with tempfile.TemporaryDirectory() as folder, closing(Home(HomeSettings(home=folder))) as home:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(Home(HomeSettings(home=folder))) as home,
+        ):
             assistant = Assistant(home)
             if files:
                 assistant.backends.loans.load(files)

@@ -70,7 +70,9 @@ def report(results: Sequence[GradedAnswer], *, misses: bool) -> str:
     counts = Counter(each.grade for each in results)
     missed = (each for each in results if misses and each.grade != "right")
     lines = [f"{each.grade.upper()}: {each.question.q}\n    {each.said}" for each in missed]
-    totals = [[it.capitalize(), share(counts[it], len(results))] for it in ("right", "refused", "wrong")]
+    totals = [
+        [it.capitalize(), share(counts[it], len(results))] for it in ("right", "refused", "wrong")
+    ]
     return "\n".join([*lines, aligned(totals)])
 
 
@@ -95,7 +97,9 @@ def _agrees(worked: WorkedAnswer, rows: list[Row], unspelled: set[str]) -> bool:
         rows = [row for row in rows if any(it is not None for it in row["values"].values())] or rows
     if worked.match == "first":
         return bool(rows) and _same_row(worked.rows[0], rows[0], unspelled)
-    if not any(part is None for row in worked.rows for part in row.key) and len(rows) > len(worked.rows):
+    if not any(part is None for row in worked.rows for part in row.key) and len(rows) > len(
+        worked.rows
+    ):
         rows = [row for row in rows if None not in row["key"].values()]  # the row of blanks
     if len(rows) != len(worked.rows):
         return False
@@ -113,8 +117,12 @@ def _agrees(worked: WorkedAnswer, rows: list[Row], unspelled: set[str]) -> bool:
 
 
 def _same_row(expected: WorkedRow, row: Row, unspelled: set[str]) -> bool:
-    keys = {form for name, part in row["key"].items() if name not in unspelled for form in _forms(part)}
-    keys |= {form for part in row["values"].values() if isinstance(part, str) for form in _forms(part)}
+    keys = {
+        form for name, part in row["key"].items() if name not in unspelled for form in _forms(part)
+    }
+    keys |= {
+        form for part in row["values"].values() if isinstance(part, str) for form in _forms(part)
+    }
     unmatched = sum(keys.isdisjoint(_forms(part)) for part in expected.key)
     return unmatched <= len(unspelled) and _same_figures(expected, row)
 
@@ -127,7 +135,9 @@ def _same_figures(expected: WorkedRow, row: Row) -> bool:
 def _same(expected: Scalar | None, given: Any) -> bool:
     if isinstance(expected, int | float) and isinstance(given, int | float):
         whole = isinstance(expected, int) and isinstance(given, int)
-        return expected == given or (not whole and math.isclose(expected, given, rel_tol=_TOLERANCE, abs_tol=1e-9))
+        return expected == given or (
+            not whole and math.isclose(expected, given, rel_tol=_TOLERANCE, abs_tol=1e-9)
+        )
     return not _forms(expected).isdisjoint(_forms(given))
 
 

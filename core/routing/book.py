@@ -41,7 +41,9 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
         return None
     if route == "predict" and message.has("credit.decide", "credit.score", "credit.one"):
         return None
-    return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    return (
+        None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    )
 
 
 def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:
@@ -93,10 +95,23 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     quantities = (span.quantity for span in message.spans if span.quantity)
     one_loan = any(each.exact and each.unit == "money" for each in quantities)
-    pooled = reading.counts or (reading.is_whole and not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
+    pooled = reading.counts or (
+        reading.is_whole
+        and not reading.follows
+        and (query.group_by or query.listing or query.analysis != "table")
+    )
     asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole)
-    one = one_loan and (len(message.words) > 5 or not reading.follows) and not message.has("credit.many")
-    return bool(asks and not (pooled and reading.is_whole) or (one and not pooled) or (message.has("credit.score") and message.has("credit.one") and not pooled))
+    one = (
+        one_loan
+        and (len(message.words) > 5 or not reading.follows)
+        and not message.has("credit.many")
+    )
+    return bool(
+        asks
+        and not (pooled and reading.is_whole)
+        or (one and not pooled)
+        or (message.has("credit.score") and message.has("credit.one") and not pooled)
+    )
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

@@ -37,7 +37,9 @@ class Lexicon:
         columns = [it for it in model.columns if not it.internal] if model else []
         self._numbers = [it.name for it in columns if it.type == "number" and it.name != "term"]
         listed = (*columns, *(model.derived if model else ()))
-        self._held = {it.name: it.values for it in listed if it.values and it.name not in self._numbers}
+        self._held = {
+            it.name: it.values for it in listed if it.values and it.name not in self._numbers
+        }
         self._spellings: dict[tuple[str, Scalar], tuple[Scalar, ...]] = {}
         meanings = _built_in() | dict(self._book_phrases())
         self.spans = Phrases(meanings)

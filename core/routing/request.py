@@ -32,7 +32,9 @@ class RoutingRequest:
         text = self.message.text
         if len(text) <= 2 * _JUDGED_CHARS:
             return self.message
-        return ParsedMessage(f"{text[:_JUDGED_CHARS]} . {text[-_JUDGED_CHARS:]}", self.message.lexicon)
+        return ParsedMessage(
+            f"{text[:_JUDGED_CHARS]} . {text[-_JUDGED_CHARS:]}", self.message.lexicon
+        )
 
     @cached_property
     def features(self) -> set[str]:

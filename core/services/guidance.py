@@ -27,7 +27,13 @@ def help_answer(examples: dict[str, tuple[Step, ...]], contents: Sequence[str]) 
         query=HelpQuery(),
         read_as="Help",
         summary=f"{ABOUT} Ask in plain words, for example:",
-        detail="\n".join([*listed, *(["In this book"] if contents else []), *(f"  • {line}" for line in contents)]),
+        detail="\n".join(
+            [
+                *listed,
+                *(["In this book"] if contents else []),
+                *(f"  • {line}" for line in contents),
+            ]
+        ),
         notes=(_HINTS,),
         source="Munshi gives neither legal advice nor a lending decision.",
         steps=tuple(steps[0] for steps in examples.values()),

@@ -62,7 +62,10 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
         for phrase in (*absent.words, *trade[kind].get(name, ())):
             exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at"))
             if ended and absent.offer in ("default_rate", "defaulted") and not exact:
-                yield phrase, Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT)
+                yield (
+                    phrase,
+                    Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT),
+                )
             else:
                 yield phrase, Sense(kind, name, Named(name=name))
     for name, role in roles().items():

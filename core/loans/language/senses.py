@@ -80,9 +80,13 @@ class _Setting:
             if (names(previous) or sets) and word_follows:
                 return True
             if names(following) and self.span.text != "a":
-                return not holds(at(self.spans, self.index + 2)) and word_follows | (len(self.typed) > 3)
+                return not holds(at(self.spans, self.index + 2)) and word_follows | (
+                    len(self.typed) > 3
+                )
             listed = following.kind in _JOINERS and holds(at(self.spans, self.index + 2))
-            listed |= previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            listed |= (
+                previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            )
             return listed and self.span.text not in ("in", "or", "and")
         if names(previous) or sets or names(following):
             return True
@@ -93,7 +97,11 @@ class _Setting:
 
     def _prefers_value(self, value: Sense, other: Sense) -> bool:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
-            return self.left.kind not in (*_GROUPERS, "count", "number") and self.right.kind not in ("wise", "top")
+            return self.left.kind not in (
+                *_GROUPERS,
+                "count",
+                "number",
+            ) and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
             return statuses and self.span.text.endswith(("ed off", "en off", "paid"))
@@ -113,16 +121,27 @@ class _Setting:
             return self.right.kind not in ("grain", "number", "numeral", "period", *COLUMNS)
         ends = self.following.kind in ("edge", "stop", "by", "vs")
         placed = self.previous.text == "in" and ends and len(self.typed) == 2
-        return placed or (self.typed.istitle() and len(self.typed) > 3 and self.index > 0 and self.previous.kind != "stop")
+        return placed or (
+            self.typed.istitle()
+            and len(self.typed) > 3
+            and self.index > 0
+            and self.previous.kind != "stop"
+        )
 
     def _capitals_count(self) -> bool:
         if self.typed not in _EVERYDAY_CAPITALS:
             return True
         opens = self.previous.kind in ("edge", "stop")
         if self.typed == "A":
-            return not opens or self.following.kind in (*_JOINERS, "edge", "stop", "rows") or self.following.text == "grade"
+            return (
+                not opens
+                or self.following.kind in (*_JOINERS, "edge", "stop", "rows")
+                or self.following.text == "grade"
+            )
         if self.typed == "OR" and self.previous.kind == self.following.kind == "value":
-            return len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            return (
+                len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            )
         return not opens and self.typed != "I"
 
     def _one_value(self, values: list[Sense]) -> Sense:
@@ -172,12 +191,19 @@ class _Setting:
             ranked = left.kind in ("number", "numeral") and self._near(-1, left.kind).kind == "top"
             counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
-            governed = left.kind in ("by", "which", "top") or right.kind == "wise" or right.name == "concentration"
+            governed = (
+                left.kind in ("by", "which", "top")
+                or right.kind == "wise"
+                or right.name == "concentration"
+            )
             return not one_each and (ranked or counted or governed)
         if "made" in rival:
             return False
         if "rate" in rival:
-            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (previous.kind, previous.name) == ("value", "status")
+            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (
+                previous.kind,
+                previous.name,
+            ) == ("value", "status")
             of_event = self.following.name == "of" and right.kind in ("segment", "flag")
             return not (event or of_event or (previous.kind == "value" and not self.lexicon.lends))
         if "band" in rival:
@@ -192,5 +218,3 @@ class _Setting:
         if "filler" in rival and column is not None and column.role:
             return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric
         return True
-
-

@@ -21,7 +21,9 @@ def amount_or_verb(s: Sentence, word: Span) -> Outcome:
     """ "Disbursed" is an amount, except in "loans disbursed in May"."""
     left, right = s.before(), s.after()
     compared = "bound" in (left.kind, right.kind) or left.kind in ("arithmetic", "vs", "slash")
-    describes = left.kind in ("rows", "value", "segment") or (right.kind == "rows" and not right.lead)
+    describes = left.kind in ("rows", "value", "segment") or (
+        right.kind == "rows" and not right.lead
+    )
     listed = left.kind in ("stat", "much", "by", "top", "money", "step", "to")
     listed |= left.kind == "share" and word.led_by("of")
     if left.kind in ("and", "comma") and s.before(2).kind in (*_MEASURED, "made", "rows"):
@@ -123,7 +125,9 @@ def in_bands(s: Sentence, *spans: Span | None) -> Outcome:
         return None
     if not reversed_ and word.lead and not word.led_by("in", "article"):
         return None
-    if word.text == "range" and not (s.before().kind in ("by", "which") or s.after().kind == "wise"):
+    if word.text == "range" and not (
+        s.before().kind in ("by", "which") or s.after().kind == "wise"
+    ):
         return [word.but(kind="stat", name="range", lead=column.lead), column.but(lead=())]
     grouping = parts.banded(column.name, s.lexicon)
     if word.name != "band":
@@ -210,6 +214,8 @@ def ratio_of_each_row(
 
 
 @rule("grain:day between? date and|to date")
-def days_between(s: Sentence, days: Span, _: Span | None, first: Span, __: Span, last: Span) -> Outcome:
+def days_between(
+    s: Sentence, days: Span, _: Span | None, first: Span, __: Span, last: Span
+) -> Outcome:
     term = Arithmetic(left=last.name, op="-", right=first.name)
     return joined("number_column", "", term, days, last)
