@@ -1,6 +1,7 @@
 """The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
+from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from core.answer import Answer, Step
 from core.context import Context
 from core.datasets.loadable import Pack, Progress, no_progress
 from core.errors import MunshiError
-from core.loans.model.vocabulary import BookVocabulary
+from core.loans.language.book import ReadableBook
 from core.query import (
     CaseQuery,
     CaseSearchQuery,
@@ -23,13 +24,22 @@ from core.query import (
     Reading,
     SparqlQuery,
     StatuteQuery,
+    SynonymQuery,
     UnknownQuery,
 )
 from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
 from core.services.data_loader import DataLoader
-from core.services.guidance import ask_which, decline, explain_unsupported, help_answer
+from core.services.guidance import (
+    ask_which,
+    asking_back,
+    confirmed,
+    decline,
+    explain_unsupported,
+    help_answer,
+    synonyms_answer,
+)
 from core.services.overview import Overview
 from core.services.records import UserRecords
 from core.storage.conversations import Conversations
@@ -93,44 +103,55 @@ class Assistant:
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""
         if len(text) > MAX_QUESTION_CHARS:
-            if not context.addressed:
-                return None
-            reason = (
-                f"That message has {len(text):,} characters. I read questions, pasted facts "
-                "included, of up to 12,000. Upload a longer text as a file."
-            )
-            return Reading(query=UnknownQuery(reason=reason))
+            return Reading(query=_too_long(text)) if context.addressed else None
         read = partial(
             self.router.read,
             text,
             memory=self.conversations.recall(context),
             find_cases=lambda name: self._find_cases(name, context),
+            synonyms=self.records.synonyms.all,
             addressed=context.addressed,
             job=job,
         )
-        book = self._vocabulary()
+        book = self._book()
         reading = read(book=book)
         if book is None and reading and isinstance(reading.query, CohortQuery | PredictQuery):
             # "Since 2010" and "except Texas" depend on what the book holds.
             self.library.ensure_unless_loading("loans", self._progress)
-            return read(book=self._vocabulary())
+            return read(book=self._book())
         return reading
+
+    def examples(self, context: Context) -> dict[str, tuple[Step, ...]]:
+        """Questions that work on the loaded data and that the asker may ask, by heading."""
+        questions = self.overview.examples(context)
+        steps = {heading: self._as_steps(each, context) for heading, each in questions.items()}
+        return {heading: each for heading, each in steps.items() if each}
 
     def describe(self, query: Query) -> str:
         """The query in words."""
-        return put_into_words(query)
+        book = self._book() if isinstance(query, CohortQuery) else None
+        return put_into_words(query, book.model if book else None)
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
         """Run a reading's query, or ask which was meant if it has rivals."""
+        rivals = tuple(each for each in reading.rivals if context.areas.issuperset(each.areas))
+        reading = reading.but(rivals=rivals)
         if not reading.rivals:
-            return self.run(reading.query, context, question=question)
+            answer = self.run(reading.query, context, question=question)
+            allowed = [it for it in reading.suggestions if context.areas.issuperset(it.query.areas)]
+            return self._remembered(asking_back(answer, allowed), context) if allowed else answer
         return self._remembered(ask_which(reading).but(question=question), context)
 
     def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
         started = time.perf_counter()
+        if isinstance(query, UnknownQuery) and "loans" not in context.areas:
+            query = self._refusal_without_the_book(question, context)
+        if isinstance(query, CohortQuery) and query.confirms:
+            self.records.synonyms.confirm(query.confirms, context.user)
+            query = query.but(confirms=None, remarks=(*query.remarks, confirmed(query.confirms)))
         answer = self._dispatch(query, context)
         notes = tuple(dict.fromkeys((*query.remarks, *answer.notes)))
-        read_as = answer.read_as or put_into_words(query)
+        read_as = answer.read_as or self.describe(query)
         answer = answer.but(question=question, notes=notes, read_as=read_as)
         return _timed(self._remembered(answer, context), started)
 
@@ -146,18 +167,37 @@ class Assistant:
             self.remember(answer, context)
         return answer
 
-    def _dispatch(self, query: Query, context: Context) -> Answer:
-        def read_alone(text: str) -> Query | None:
-            reading = self.read(text, context.but(thread=None, addressed=True))
-            return reading.query if reading else None
+    def _as_steps(self, questions: Iterable[str], context: Context) -> tuple[Step, ...]:
+        """Those of the questions that can be read, and that the asker may ask."""
+        alone = context.but(thread=None, addressed=True)
+        readings = ((text, self.read(text, alone)) for text in questions)
+        return tuple(
+            Step(label=text, query=reading.query)
+            for text, reading in readings
+            if reading and reading.query.area and context.areas.issuperset(reading.query.areas)
+        )
 
+    def _refusal_without_the_book(self, question: str, context: Context) -> UnknownQuery:
+        """A refusal can name the book's columns and values, so it is worded again without them."""
+        if len(question) > MAX_QUESTION_CHARS:
+            return _too_long(question)
+        reading = self.router.read(question, memory=self.conversations.recall(context))
+        if reading and isinstance(reading.query, UnknownQuery):
+            return reading.query
+        return UnknownQuery()
+
+    def _dispatch(self, query: Query, context: Context) -> Answer:
         match query:
             case HelpQuery():
-                return help_answer(self.overview.examples(context), read_alone)
+                of_the_book = "loans" in context.areas and self._book()
+                contents = self.backends.loans.contents() if of_the_book else ()
+                return help_answer(self.examples(context), contents)
             case UnknownQuery():
-                return decline(query, read_alone)
+                return decline(query, self._as_steps(query.suggestions, context))
             case _ if query.unsupported:
-                return explain_unsupported(query)
+                return explain_unsupported(query, self.describe(query.but(unsupported=())))
+            case SynonymQuery():
+                return synonyms_answer(query, self.records.synonyms)
             case CohortQuery():
                 self._ensure("loans")
                 return self.backends.loans.answer(query)
@@ -188,9 +228,9 @@ class Assistant:
         )
         return answer.but(steps=(*answer.steps, citing))
 
-    def _vocabulary(self) -> BookVocabulary | None:
+    def _book(self) -> ReadableBook | None:
         try:
-            return self.backends.loans.vocabulary()
+            return self.backends.loans.readable()
         except MunshiError:
             return None  # a loan question will report it, and the others need no book
 
@@ -200,6 +240,13 @@ class Assistant:
 
     def _ensure(self, pack: Pack) -> None:
         self.library.ensure(pack, self._progress)
+
+
+def _too_long(text: str) -> UnknownQuery:
+    return UnknownQuery(
+        reason=f"That message has {len(text):,} characters. I read questions, pasted facts "
+        "included, of up to 12,000. Upload a longer text as a file."
+    )
 
 
 def _timed(answer: Answer, started: float) -> Answer:

@@ -3,7 +3,7 @@
 import hashlib
 from datetime import date
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field, TypeAdapter, model_validator
 
@@ -33,7 +33,8 @@ Route = Literal[
     "help",
     "unknown",
 ]
-Area = Literal["loans", "credit", "law"]
+Area = Literal["loans", "accounts", "credit", "law"]
+ALL_AREAS: frozenset[Area] = frozenset(get_args(Area))
 Job = Literal["cohort", "predict", "law", "case"]
 Metric = str
 Intent = Literal[
@@ -53,7 +54,7 @@ Role = Literal[
 class BaseQuery(Value):
     route: ClassVar[Route]
     area: ClassVar[Area | None] = None
-    """The permission that running it takes."""
+    """The area that it belongs to. Help and refusals have none."""
     reading_keys: ClassVar[tuple[str, ...]] = ()
 
     unsupported: tuple[str, ...] = ()
@@ -67,8 +68,24 @@ class BaseQuery(Value):
         """A digest of the content, so that blocks can name a query without touching storage."""
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
 
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        """Every permission that running it takes. One that shows single loans adds `accounts`."""
+        return (self.area,) if self.area else ()
+
     def reading(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=set(self.reading_keys))
+
+
+class Synonym(Value):
+    """A word of the workspace's own, and the book's word for it."""
+
+    phrase: str
+    meaning: str
+
+    @staticmethod
+    def folded(phrase: str) -> str:
+        return " ".join(phrase.casefold().replace("-", " ").split())
 
 
 class CohortQuery(BaseQuery):
@@ -100,6 +117,10 @@ class CohortQuery(BaseQuery):
     vintage: Vintage | None = None
     assumptions: Assumptions | None = None
     view: Literal["table", "query", "csv", "xlsx"] = "table"
+    implied: bool = False
+    """Whether the measures were not named, as a count is not in "loans by state"."""
+    confirms: Synonym | None = None
+    """On a button that offers a meaning for an unknown word. Running the query remembers it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -117,7 +138,7 @@ class CohortQuery(BaseQuery):
         reading = {
             "group_by": [grouping_name(grouping) for grouping in self.group_by],
             **flat_reading(conjuncts(all_of(self.where, part))),
-            "metric": metric_name(first) if first else None,
+            "metric": metric_name(first) if first and not self.implied else None,
         }
         if len(self.measures) > 1:
             reading["measures"] = [metric_name(measure) for measure in self.measures]
@@ -132,6 +153,11 @@ class SparqlQuery(BaseQuery):
     kind: Literal["sparql"] = "sparql"
     sparql: str
     view: Literal["table", "csv"] = "table"
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        """The graph holds the law as well as the cohorts."""
+        return ("loans", "law")
 
 
 class PredictQuery(BaseQuery):
@@ -218,6 +244,16 @@ class CaseOutcomeQuery(CaseQuery):
     kind: Literal["case_outcome"] = "case_outcome"
 
 
+class SynonymQuery(BaseQuery):
+    """Lists the synonyms that the workspace has confirmed, or forgets one."""
+
+    route = "cohort"
+    area = "loans"
+
+    kind: Literal["synonym"] = "synonym"
+    forget: str | None = None
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -243,10 +279,16 @@ Query = Annotated[
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery
+    | SynonymQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
 ]
+
+
+class Suggestion(Value):
+    label: str
+    query: Query
 
 
 class Reading(Value):
@@ -254,6 +296,8 @@ class Reading(Value):
 
     query: Query
     rivals: tuple[Query, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    """For a query that cannot be run, the nearest that can."""
 
 
 class Memory(Value):
