@@ -61,10 +61,11 @@ def _is_a_note(table: Table) -> bool:
 
 def _belongs(table: Table, best: Table) -> bool:
     """A sheet like the best one, or another sheet about the same loans."""
+    if "loan_id" in table.known & best.known:
+        return len(table.known) > 2 or table is best or any(map(date_in, table.header))
     if len(best.known) < 3:
         return table.header == best.header
-    joins = "loan_id" in table.known & best.known and len(table.known) > 2
-    return joins or len(table.known & best.known) >= _ALIKE * len(best.known)
+    return len(table.known & best.known) >= _ALIKE * len(best.known)
 
 
 def _files(paths: Sequence[Path]) -> list[tuple[Path, Path]]:

@@ -24,6 +24,10 @@ LOAN_KEY = "(md5_number(loan_id) % 9223372036854775807)::BIGINT"
 """The same number for a loan in every month, with no register of loans to keep."""
 _PREVIOUS = {"dpd": "prev_dpd", "dpd_bucket": "prev_bucket", "npa": "prev_npa"}
 _PREVIOUS |= {"outstanding": "prev_outstanding"}
+WORKED_OUT = (
+    *("written_off", "live", "npa", "dpd_bucket", "sma_class", "stage", "mob"),
+    *("loan_key", "peak_dpd", "next_bucket", *_PREVIOUS.values()),
+)
 
 
 @dataclass(frozen=True)

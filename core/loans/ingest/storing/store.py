@@ -11,7 +11,7 @@ from core.loans.ingest.storing import checks
 from core.loans.ingest.storing.customising import customised, own_edges
 from core.loans.ingest.storing.describing import MAX_LISTED, describe
 from core.loans.ingest.storing.joining import arranged
-from core.loans.ingest.storing.live import LiveColumns
+from core.loans.ingest.storing.live import WORKED_OUT, LiveColumns
 from core.loans.ingest.storing.parts import (
     Part,
     Sql,
@@ -38,8 +38,6 @@ from core.loans.settings import LoanSettings
 from core.text.prose import counted, listed
 
 MAX_SNAPSHOTS = 400
-_FROM_OTHERS = ("loan_amnt", "annual_inc", "grade", "ntc", "dpd", "as_of", "loan_id", "year")
-"""Columns that a table may come with although no heading names them."""
 
 
 @dataclass
@@ -183,7 +181,7 @@ class BookWriter:
     def _base_part(self) -> list[Part]:
         if self.base is None:
             return []
-        given = [it for it in self.base.model.columns if it.heading or it.name in _FROM_OTHERS]
+        given = [it for it in self.base.model.columns if it.heading or it.name not in WORKED_OUT]
         return [Part("the book", "", {column.name: column for column in given})]
 
     def _master(self, masters: Sequence[Part]) -> str | None:

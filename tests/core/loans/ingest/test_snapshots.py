@@ -66,7 +66,7 @@ LAYOUTS = {
     },
     "dates in names": lambda: {f"dump_{written(e, '%d%m%Y')}.csv": csv(month(e)) for e in ENDS},
     "dates in titles": lambda: {
-        f"{n}.csv": f"Run on 05-Jul-2026\nPortfolio as on {written(end, '%d-%b-%Y')}\n{csv(month(end))}"
+        f"{n}.csv": f"Run on 05-Jul-2026\nAs on {written(end, '%d-%b-%Y')}\n{csv(month(end))}"
         for n, end in enumerate(ENDS)
     },
     "a sheet a month": lambda: {"a.xlsx": workbook({written(e, "%b %Y"): month(e) for e in ENDS})},
