@@ -115,7 +115,7 @@ class Quantities:
         for place in np.flatnonzero(column.matching(_SCALED)):
             if (amount := parse_amount(column.distinct[place], mark)) and amount.scale > 1:
                 factors[place] = 1 if amount.yearly else period
-        return np.round(values * factors, 6)
+        return np.asarray(np.round(values * factors, 6), dtype=float)
 
     def _as_balances(self, role: Role, column: ColumnCells, values: Floats) -> Floats:
         nil = column.dashes | column.matching(r"^nil$")

@@ -36,7 +36,7 @@ def require_total(gathered: Gathered, place: int, values: Floats, factor: float)
     slack = max(step * (0.5 + math.sqrt(len(values))), 1e-7 * found)
     line, text, readings = stated[-1]
     of_sections = sum(each[0] for *_, each in stated)
-    average = found / max(1, np.count_nonzero(~np.isnan(values)))
+    average = found / max(1, int((~np.isnan(values)).sum()))
     if any(abs(it - found) <= slack for it in (*readings, of_sections)):
         return True
     if abs(readings[0] - average) <= step or readings[0] == len(values):
