@@ -2,22 +2,29 @@
 
 import io
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from pyoxigraph import QuerySolutions, RdfFormat, Store
 
 from core.errors import UnavailableError
 from core.graph.namespace import EX
-from core.loans.engine.ontology import FIGURES, PREFIX, cohort_type, literal
-from core.loans.engine.results import Figures
-from core.loans.engine.selection import Selection
+from core.loans.engine.ontology import (
+    PREFIX,
+    cohort_type,
+    graph_dimensions,
+    literal,
+    predicate,
+    properties,
+)
 from core.loans.model.book import GRAPH_FILE, Book
-from core.loans.model.dimensions import dimension
+from core.query import Scalar
 
 _TYPES_IN_MEMORY = 24
-_COUNTS = ("loan_count", "finished_count", "default_count")
+
+Filters = Mapping[str, Sequence[Scalar]]
 
 
 class CohortGraph:
@@ -25,32 +32,37 @@ class CohortGraph:
         self._book = book
         self._archive = _open(book)
         self._members = set(self._archive.namelist())
+        self._dimensions = graph_dimensions(book)
+        self._properties = {it.sql: it for it in reversed(properties(book))}
         self._store = lru_cache(_TYPES_IN_MEMORY)(self._load)
 
     def cohorts(
-        self, selection: Selection, figures: Collection[str]
-    ) -> tuple[list[Figures], str] | None:
-        """The rows and the SPARQL, or None when they are not nodes of the graph."""
-        group_by, filters = selection.group_by, selection.filters
-        names = [name for name in self._book.dimensions if name in group_by or name in filters]
+        self, groups: Sequence[str], filters: Filters, sql: Iterable[str]
+    ) -> tuple[list[list[Any]], str] | None:
+        named = {*groups, *filters}
+        names = [name for name in self._dimensions if name in named]
         kind = cohort_type(names)
-        combines = any(len(held) > 1 for name, held in filters.items() if name not in group_by)
-        if selection.bounds or combines or f"{kind}.ttl" not in self._members:
+        figures = [self._properties.get(each) for each in sql]
+        pools = any(len(held) != 1 for name, held in filters.items() if name not in groups)
+        if pools or len(names) < len(named) or f"{kind}.ttl" not in self._members:
             return None
-        if len(names) > 1 and any(name.endswith("_error") for name in figures):
+        held = [it for it in figures if it]
+        if len(held) < len(figures) or len({*groups}) < len(groups):
             return None
-        store, always = self._store(kind)
-        statement = _statement(kind, selection, figures, always)
+        store, uses = self._store(kind)
+        keys = [predicate(name) for name in groups]
+        # A graph of the first format lacks some figures, and pairs have no standard errors.
+        if not all(uses[term] for term in (*map(predicate, names), *(it.term for it in held))):
+            return None
+        always = {term for term, count in uses.items() if count == uses["cohortType"]}
+        statement = _statement(kind, groups, filters, keys + [it.term for it in held], always)
         solutions = store.query(statement)
         assert isinstance(solutions, QuerySolutions)
-        readers = [(name, type(self._book.dimensions[name][0])) for name in group_by]
-        readers += [(name, int if name in _COUNTS else float) for name in figures]
+        readers: list[Callable[[str], Any]] = [type(self._book.dimensions[n][0]) for n in groups]
+        readers += [int if it.whole else float for it in held]
         rows = [
-            {
-                name: None if term is None else read(term.value)
-                for (name, read), term in zip(readers, solution, strict=True)
-            }
-            for solution in solutions
+            [None if it is None else read(it.value) for read, it in zip(readers, row, strict=True)]
+            for row in solutions
         ]
         return rows, statement
 
@@ -58,22 +70,21 @@ class CohortGraph:
         """The whole graph, as Turtle documents."""
         return (self._archive.read(member) for member in sorted(self._members))
 
-    def _load(self, kind: str) -> tuple[Store, set[str]]:
-        """One type's cohorts, and the properties that all of them have. OPTIONAL is slower."""
+    def _load(self, kind: str) -> tuple[Store, Counter[str]]:
+        """One type's cohorts, and how many of them have each property."""
         store = Store()
         store.load(self._archive.read(f"{kind}.ttl"), RdfFormat.TURTLE)
-        uses = Counter(quad.predicate.value.removeprefix(EX) for quad in store)
-        return store, {term for term, count in uses.items() if count == uses["cohortType"]}
+        return store, Counter(quad.predicate.value.removeprefix(EX) for quad in store)
 
 
-def _statement(kind: str, selection: Selection, figures: Collection[str], always: set[str]) -> str:
-    terms = [dimension(name).predicate for name in selection.group_by]
-    terms += [FIGURES[name] for name in figures]
-    required = [term for term in terms if term in always]
+def _statement(
+    kind: str, groups: Sequence[str], filters: Filters, terms: list[str], always: set[str]
+) -> str:
+    required = [term for term in terms if term in always]  # OPTIONAL is slower
     lines, patterns = [], [f"ex:cohortType {literal(kind)}"]
-    for name, values in selection.filters.items():
-        term = dimension(name).predicate
-        if name in selection.group_by:
+    for name, values in filters.items():
+        term = predicate(name)
+        if name in groups:
             lines.append(f"VALUES ?{term} {{ {' '.join(map(literal, values))} }}")
             required += [term] * (term not in required)
         else:

@@ -9,15 +9,26 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from core.datasets.loadable import Progress, no_progress
 from core.graph.namespace import EX, node
-from core.loans.engine.ontology import FIGURES, PREFIX, cohort_type, literal
-from core.loans.engine.results import Figures
-from core.loans.engine.selection import Selection
-from core.loans.engine.slices import Slices
+from core.loans.engine.axes import field_axis
+from core.loans.engine.compiler import Compiler
+from core.loans.engine.fetching import Fetcher, Slice
+from core.loans.engine.ontology import (
+    PARENTS,
+    PREFIX,
+    Property,
+    ancestors,
+    cohort_type,
+    graph_dimensions,
+    literal,
+    predicate,
+    properties,
+)
+from core.loans.engine.stores import ParquetStore, RowStore
 from core.loans.model.book import Book
-from core.loans.model.dimensions import ancestors, dimension
-from core.loans.model.fixed_measures import Measures
 from core.query import Scalar
 
+MOST_PAIRED = 24
+"""Dimensions after these have cohorts of their own, and are in no pair."""
 MAX_CELLS = 3_000
 """A pair of dimensions with more combinations than this is left to DuckDB."""
 _WHOLE_BOOK = f"<{node('Cohort', 'all')}>"
@@ -25,9 +36,14 @@ _WHOLE_BOOK = f"<{node('Cohort', 'all')}>"
 Coordinates = dict[str, Scalar | None]
 
 
-def write_graph(book: Book, target: Path | IO[bytes], progress: Progress = no_progress) -> None:
+def write_graph(
+    book: Book,
+    target: Path | IO[bytes],
+    progress: Progress = no_progress,
+    store: RowStore | None = None,
+) -> None:
     """A zip with a member for each cohort type, so that a question parses only what it needs."""
-    writer = _Writer(book)
+    writer = _Writer(book, store or ParquetStore(book))
     groupings = list(_groupings(book))
     with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for done, names in enumerate(groupings, start=1):
@@ -37,34 +53,53 @@ def write_graph(book: Book, target: Path | IO[bytes], progress: Progress = no_pr
 
 
 def _groupings(book: Book) -> Iterator[tuple[str, ...]]:
+    names = graph_dimensions(book)
+    types = {cohort_type([name]) for name in names} | {"all", "_edges"}
     yield ()
-    yield from ((name,) for name in book.dimensions)
-    for first, second in combinations(book.dimensions, 2):
-        cells = len(book.dimensions[first]) * len(book.dimensions[second])
-        if cells <= MAX_CELLS and first not in ancestors(second):
-            yield (first, second)
+    yield from ((name,) for name in names if name != "all")
+    for pair in combinations(names[:MOST_PAIRED], 2):
+        cells = len(book.dimensions[pair[0]]) * len(book.dimensions[pair[1]])
+        if cells <= MAX_CELLS and pair[0] not in ancestors(pair[1]) and cohort_type(pair) not in types:
+            types.add(cohort_type(pair))
+            yield pair
 
 
 class _Writer:
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._measures = Measures(book)
-        self._slices = Slices(book, self._measures)
-        self._slugs = {name: _slugs(values) for name, values in book.dimensions.items()}
+    def __init__(self, book: Book, store: RowStore) -> None:
+        self._store = store
+        self._compiler = Compiler(book)
+        self._properties = properties(book)
+        self._axes = {name: field_axis(name, self._compiler) for name in graph_dimensions(book)}
+        self._slugs = {name: _slugs(book.dimensions[name]) for name in self._axes}
         self.edges: list[str] = []
 
     def nodes(self, names: tuple[str, ...]) -> str:
         """Also gathers their edges."""
-        figures = self._measures.aggregates(self._measures.ratios, errors=len(names) < 2)
-        cohorts, _ = self._slices.aggregate(Selection(names), figures)
-        keys = [{name: cohort[name] for name in names} for cohort in cohorts]
+        held = [it for it in self._properties if len(names) < 2 or not it.term.endswith("Error")]
+        cohorts = self._cohorts(names, held)
+        keys = [key for key, _ in cohorts]
         self._link_upwards(names, keys)
         self._link_periods(names, keys)
         kind = f"a ex:Cohort; ex:cohortType {literal(cohort_type(names))}"
+        terms = [*map(predicate, names), *(it.term for it in held)]
         return PREFIX + "".join(
-            f"{self._iri(key)} {kind}{_properties(key, cohort)} .\n"
-            for key, cohort in zip(keys, cohorts, strict=True)
+            f"{self._iri(key)} {kind}{_said(terms, [*key.values(), *figures])} .\n"
+            for key, figures in cohorts
         )
+
+    def _cohorts(
+        self, names: tuple[str, ...], wanted: list[Property]
+    ) -> list[tuple[Coordinates, list[Scalar | None]]]:
+        axes = tuple(self._axes[name] for name in names)
+        fetcher = Fetcher(self._compiler, self._store, None)
+        columns = fetcher.fetch(Slice(axes), [(it.figure, it.sql) for it in wanted])
+        return [
+            (
+                {axis.name: axis.value(code) for axis, code in zip(axes, key, strict=True)},
+                [column[key] for column in columns],
+            )
+            for key in columns[0]
+        ]
 
     def _iri(self, key: Coordinates) -> str:
         parts = "".join(f"_{name}_{self._slugs[name][value]}" for name, value in key.items())
@@ -78,13 +113,12 @@ class _Writer:
         for key in keys:
             for dropped in names:
                 self._link(key, {name: key[name] for name in names if name != dropped})
-        if len(names) == 1 and (parent := dimension(names[0]).parent) in self._book.dimensions:
+        if len(names) == 1 and (parent := PARENTS.get(names[0])) in self._axes:
             self._link_subdivisions(names[0], str(parent))
 
     def _link_subdivisions(self, name: str, parent: str) -> None:
-        pairs, _ = self._slices.aggregate(Selection((name, parent)), {"loans": "count(*)"})
         within = defaultdict(list)
-        for pair in pairs:
+        for pair, _ in self._cohorts((name, parent), self._properties[:1]):
             within[pair[name]].append(pair[parent])
         for value, parents in within.items():
             if value is not None and len(parents) == 1:
@@ -94,7 +128,7 @@ class _Writer:
                     self.edges.append(f"{grade} ex:hasSubGrade {sub_grade} .\n")
 
     def _link_periods(self, names: tuple[str, ...], keys: list[Coordinates]) -> None:
-        for period in (name for name in names if dimension(name).scale == "time"):
+        for period in (name for name in names if self._axes[name].scale == "time"):
             series = defaultdict(list)
             for key in keys:
                 if key[period] is not None:
@@ -120,9 +154,6 @@ def _slugs(values: tuple[Scalar, ...]) -> dict[Scalar | None, str]:
     return slugs
 
 
-def _properties(key: Coordinates, cohort: Figures) -> str:
-    if cohort["finished_count"]:
-        cohort["default_rate"] = cohort["default_count"] / cohort["finished_count"]
-    said = [(dimension(name).predicate, value) for name, value in key.items()]
-    said += [(FIGURES[name], value) for name, value in cohort.items() if name not in key]
-    return "".join(f"; ex:{term} {literal(value)}" for term, value in said if value is not None)
+def _said(terms: list[str], values: list[Scalar | None]) -> str:
+    pairs = zip(terms, values, strict=True)
+    return "".join(f"; ex:{term} {literal(value)}" for term, value in pairs if value is not None)

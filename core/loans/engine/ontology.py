@@ -2,31 +2,87 @@
 
 import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from core.graph.namespace import EX
+from core.loans.engine.compiler import Compiler
+from core.loans.engine.figures import Figure, figure_of
+from core.loans.model.book import Book
 from core.query import Scalar
+from core.query.expressions import Named
 
 PREFIX = f"PREFIX ex: <{EX}>\n"
-FIGURES = {
-    "loan_count": "loanCount",
-    "finished_count": "finishedCount",
-    "default_count": "defaultCount",
-    "default_rate": "defaultRate",
-    "avg_interest_rate": "avgInterestRate",
-    "avg_loan_amount": "avgLoanAmount",
-    "avg_dti": "avgDTI",
-    "avg_income": "avgIncome",
-    "total_amount": "totalAmount",
-    "weighted_default_rate": "weightedDefaultRate",
-    "loss_rate": "lossRate",
-    "net_return": "netReturn",
+PREDICATES = {
+    "grade": "grade",
+    "sub_grade": "subGrade",
+    "term": "term",
+    "purpose": "purpose",
+    "home_ownership": "homeOwnership",
+    "state": "state",
+    "status": "loanStatus",
+    "year": "year",
+    "quarter": "quarter",
+    "month": "month",
+    "emp_length": "empLength",
+    "verification": "verification",
+    "income_band": "incomeBand",
+    "amount_band": "amountBand",
+    "dti_band": "dtiBand",
+    "rate_band": "rateBand",
+    "fico_band": "ficoBand",
 }
-FIGURES |= {f"{name}_error": f"{term}Error" for name, term in FIGURES.items()}
-"""Standard errors, which only cohorts of one dimension carry."""
+"""In the order in which a pair's type names its dimensions."""
+PARENTS = {"sub_grade": "grade", "quarter": "year", "month": "quarter"}
+_FIRST_OF_ITS_OWN = ("region", "branch", "product", "channel")
+_MOST_DIMENSIONS = 60
+
+
+class Property(NamedTuple):
+    term: str
+    figure: Figure
+    sql: str
+    whole: bool
+    """Its values are integers."""
+
+
+def predicate(dimension: str) -> str:
+    return PREDICATES.get(dimension) or "by" + dimension.title().replace("_", "")
+
+
+def ancestors(dimension: str) -> list[str]:
+    parent = PARENTS.get(dimension)
+    return [parent, *ancestors(parent)] if parent else []
+
+
+def graph_dimensions(book: Book) -> list[str]:
+    """Facts of a loan only: a bucket or a class is true of one date."""
+    own = [
+        it.name
+        for it in book.model.columns
+        if it.type in ("category", "flag") and it.kind == "fact" and it.name in book.dimensions
+    ]
+    names = dict.fromkeys((*PREDICATES, *_FIRST_OF_ITS_OWN, *own))
+    by_term = {predicate(name): name for name in reversed(names) if book.dimensions.get(name)}
+    return list(reversed(by_term.values()))[:_MOST_DIMENSIONS]
+
+
+def properties(book: Book) -> list[Property]:
+    """The precomputed figures. A question finds one by its SQL."""
+    compiler, found = Compiler(book), {}
+    for measure in compiler.catalogue.measures.values():
+        if measure.graph:
+            figure = figure_of(Named(name=measure.name), compiler)
+            parts = {measure.graph: figure.sql["value"]}
+            if figure.form == "ratio":
+                parts[f"{measure.graph}Count"] = figure.sql["size"]
+                parts[f"{measure.graph}Error"] = figure.sql["error"]
+            for term, sql in parts.items():
+                found[term] = Property(term, figure, sql, term.endswith("Count"))
+    return list(found.values())
 
 
 def cohort_type(dimensions: Iterable[str]) -> str:
-    """ "all", "grade", or "grade_term", with the dimensions in the book's order."""
+    """ "all", "grade", or "grade_term"."""
     return "_".join(dimensions) or "all"
 
 

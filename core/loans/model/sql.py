@@ -1,4 +1,4 @@
-"""Names and the book's own values, as SQL. What an asker typed is bound, and never comes here."""
+"""Names and values, as SQL. Every column is quoted, and nothing else is."""
 
 import re
 from datetime import date
@@ -9,6 +9,8 @@ from core.query.expressions import Scalar
 
 OPENING = "_opening_"
 """Before a column's name, it gives the column's value at the opening of a period."""
+ROW_NUMBER = "_row"
+"""A loan's place in the book, from 1, by which a book without ids names it."""
 
 _QUOTED = re.compile(r"'[^']*'|\"([^\"]+)\"")
 
@@ -20,7 +22,9 @@ def quoted(name: str) -> str:
 def literal(value: Scalar | date) -> str:
     if isinstance(value, date):
         return f"DATE '{value.isoformat()}'"
-    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(value)
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''").replace("\0", "") + "'"
+    return f"({value!r})" if value < 0 else repr(value)  # two minus signs would open a comment
 
 
 def names_in(sql: str) -> set[str]:
