@@ -9,7 +9,13 @@ from pydantic import Field, TypeAdapter, model_validator
 
 from core.query.analyses import Analysis, Assumptions, Roll, Vintage
 from core.query.expressions import (
+    Aggregate,
+    Blank,
+    Concentration,
     Condition,
+    InTop,
+    own_fields,
+    walk,
     Grouping,
     Having,
     Listing,
@@ -36,7 +42,7 @@ Route = Literal[
 Area = Literal["loans", "accounts", "credit", "law"]
 ALL_AREAS: frozenset[Area] = frozenset(get_args(Area))
 Job = Literal["cohort", "predict", "law", "case"]
-Metric = str
+ACCOUNT_IDS = frozenset({"loan_id", "borrower_id", "row"})
 Intent = Literal[
     "definitional", "factual", "procedural", "comparative", "temporal", "exploratory", "unknown"
 ]
@@ -96,12 +102,18 @@ class CohortQuery(BaseQuery):
     limit: int | None = None
     limit_within: tuple[str, ...] = ()
     """Keys of groupings: "top 3 purposes in each grade" is within `grade`."""
+    across: Literal["count", "mean"] | None = None
+    """One figure over the result's rows: "how many states…", "average monthly disbursement"."""
     listing: Listing | None = None
+    names_accounts: bool = False
+    """It groups or filters by an id column of the book's own, other than the loan or borrower id."""
     as_of: date | None = None
     """The reporting date, in a book of snapshots. Left out, it is the latest."""
     since: date | None = None
     """The opening date of a roll rate or of a change. Left out, it is the snapshot before."""
     analysis: Analysis = "table"
+    explain_by: str | None = None
+    """The dimension whose mix is to explain a gap or a change."""
     roll: Roll | None = None
     vintage: Vintage | None = None
     assumptions: Assumptions | None = None
@@ -112,6 +124,21 @@ class CohortQuery(BaseQuery):
     def _upgrade(cls, given: Any) -> Any:
         is_old = isinstance(given, dict) and not FIRST_FORMAT.isdisjoint(given)
         return upgraded(given) if is_old else given
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        single = self.listing or self.names_accounts or not ACCOUNT_IDS.isdisjoint(self.revealed)
+        return ("loans", "accounts") if single else ("loans",)
+
+    @property
+    def revealed(self) -> set[str]:
+        """The fields whose values the answer shows or picks. Counting them reveals none."""
+        named = {it for it in (*self.group_by, self.explain_by) if isinstance(it, str)}
+        for node in walk(self):
+            counts = isinstance(node, Aggregate) and node.function in ("count", "distinct")
+            if not (counts or isinstance(node, InTop | Concentration | Blank)):
+                named |= own_fields(node)
+        return named
 
     @property
     def keys(self) -> tuple[str, ...]:

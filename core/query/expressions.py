@@ -318,6 +318,10 @@ def rewritten(node: T, change: Callable[[Value], Value]) -> T:
 
 def fields_in(node: object) -> set[str]:
     """The columns and dimensions that an expression names outright."""
+    return {name for each in walk(node) for name in own_fields(each)}
+
+
+def own_fields(node: Value) -> set[str]:
+    """Without those of the expressions inside it."""
     slots = ("field", "column", "left", "right", "of", "weight", "against", "by")
-    held = (vars(each).get(slot) for each in walk(node) for slot in slots)
-    return {name for name in held if isinstance(name, str)}
+    return {name for name in map(vars(node).get, slots) if isinstance(name, str)}

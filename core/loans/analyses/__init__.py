@@ -1,1 +1,1 @@
-"""Rankings and significance tests over a query's rows."""
+"""The figures of each kind of question. `answers` puts them into words."""

@@ -1,8 +1,12 @@
 """Whether what a table shows is more than noise."""
 
-from core.loans.analyses.ranking import TALLIES, contenders
-from core.loans.engine.results import CohortRow, Significance
-from core.loans.engine.selection import Selection
+from collections.abc import Sequence
+from typing import Literal
+
+from core.loans.analyses.cohorts import Cohort, Table
+from core.loans.analyses.ranking import contenders
+from core.loans.engine.fetching import Slice
+from core.loans.engine.results import Significance
 from core.loans.engine.statistics import (
     SIGNIFICANCE_LEVEL,
     Count,
@@ -11,67 +15,67 @@ from core.loans.engine.statistics import (
     proportions_differ,
     trend,
 )
-from core.loans.model.book import Book
-from core.loans.model.dimensions import dimension
-from core.query import Metric
+from core.query import expressions as x
 
 
-def is_series(group_by: tuple[str, ...]) -> bool:
-    return len(group_by) == 1 and dimension(group_by[0]).scale == "time"
+def is_series(table: Table) -> bool:
+    return len(table.axes) == 1 and table.axes[0].scale == "time"
 
 
-def compares(selection: Selection, book: Book) -> bool:
+def compares(sliced: Slice) -> bool:
     """Whether the question sets named cohorts, or the only two, against each other."""
-    sizes = [len(book.dimensions[name]) for name in selection.group_by]
-    return sizes == [2] or any(name in selection.filters for name in selection.group_by)
+    picked = {it.field for it in sliced.where if isinstance(it, x.OneOf)}
+    sizes = [len(axis.column.values) if axis.column else 0 for axis in sliced.axes]
+    return sizes == [2] or any(axis.sides or axis.dimension in picked for axis in sliced.axes)
 
 
-def assess(
-    selection: Selection, rows: list[CohortRow], metric: Metric, order: str | None
-) -> Significance | None:
-    if metric in TALLIES:
+def assess(table: Table, order: str | None) -> Significance | None:
+    """The tests take the cohorts to be different loans, which a book's month ends are not."""
+    dated = any(scope.kind != "fact" for scope in table.spans)
+    overlap = any(None in axis.sides or (dated and _is_dated(axis.sides)) for axis in table.axes)
+    if table.form not in ("proportion", "ratio") or overlap:
         return None
-    sound = contenders(rows, metric)
-    if len(rows) == 2:
-        return _significance("difference", _p_value(rows, metric))
+    if dated and any(axis.floats for axis in table.axes):
+        return None
+    ranked = contenders(table)
+    if len(table.cohorts) == 2:
+        return _significance("difference", _p_value(table, table.cohorts))
     if order:
-        leaders = sound[:2] if order == "highest" else sound[-2:]
-        return _significance("lead", _p_value(leaders, metric))
-    if metric == "default_rate" and is_series(selection.group_by) and len(sound) > 2:
-        return _significance("trend", default_trend(sound)[1])
-    return _significance("spread", _p_value(sound, metric))
+        return _significance("lead", _p_value(table, ranked[:2] if order == "highest" else ranked[-2:]))
+    if table.form == "proportion" and is_series(table) and len(ranked) > 2:
+        return _significance("trend", yearly_trend(table, ranked)[1])
+    return _significance("spread", _p_value(table, ranked))
 
 
-def default_trend(rows: list[CohortRow]) -> tuple[float, float]:
-    """The slope of the default rate per year, and its p-value."""
-    return trend(_counts(rows), [_in_years(str(*row.key.values())) for row in rows])
+def yearly_trend(table: Table, cohorts: Sequence[Cohort]) -> tuple[float, float]:
+    """The slope of a proportion per year, and its p-value."""
+    calendar = table.axes[0].calendar
+    per_year = calendar.per_year if calendar else 1
+    return trend(_counts(cohorts), [it.code[0] / per_year for it in cohorts])
 
 
-def _p_value(rows: list[CohortRow], metric: Metric) -> float | None:
-    if len(rows) < 2 or any(row.figure(metric) is None for row in rows):
+def _is_dated(sides: tuple[x.Condition | None, ...]) -> bool:
+    return any(isinstance(it, x.During) and it.column in (None, "as_of") for it in x.walk(sides))
+
+
+def _p_value(table: Table, cohorts: Sequence[Cohort]) -> float | None:
+    if len(cohorts) < 2 or any(it.figure is None for it in cohorts):
         return None
-    if metric == "default_rate":
-        return proportions_differ(_counts(rows))
+    if table.form == "proportion":
+        return proportions_differ(_counts(cohorts))
     # For a small cohort the normal approximation would not hold.
-    if any(row.too_small or row.standard_error is None for row in rows):
+    if any("too small" in it.flags or it.error is None for it in cohorts):
         return None
-    return estimates_differ(
-        [Estimate(row.figure(metric) or 0, (row.standard_error or 0) ** 2) for row in rows]
-    )
+    return estimates_differ([Estimate(it.figure, (it.error or 0) ** 2) for it in cohorts])
 
 
-def _significance(test: str, p_value: float | None) -> Significance | None:
+def _significance(
+    test: Literal["difference", "lead", "spread", "trend"], p_value: float | None
+) -> Significance | None:
     if p_value is None:
         return None
-    return Significance.model_validate(
-        {"test": test, "p_value": p_value, "significant": p_value < SIGNIFICANCE_LEVEL}
-    )
+    return Significance(test=test, p_value=p_value, significant=p_value < SIGNIFICANCE_LEVEL)
 
 
-def _counts(rows: list[CohortRow]) -> list[Count]:
-    return [Count(row.default_count, row.finished_count) for row in rows]
-
-
-def _in_years(period: str) -> float:
-    year, _, part = period.partition("-")
-    return int(year) + (int(part[1:]) / 4 if part.startswith("Q") else int(part or 0) / 12)
+def _counts(cohorts: Sequence[Cohort]) -> list[Count]:
+    return [Count(int(it.top or 0), it.size or 0) for it in cohorts]

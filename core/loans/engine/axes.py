@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from core.loans.engine.compiler import Compiler
+from core.loans.engine.refusals import Unanswerable
 from core.loans.model.bands import NEW_TO_CREDIT, band_labels
 from core.loans.model.calendars import Calendar, period_named
 from core.loans.model.labels import value_label, value_phrase
@@ -66,6 +67,17 @@ class Axis:
             return 2, 0
         listed = self._places.get(code) if self.column else None
         return (1, code) if listed is None else (0, listed)
+
+    def condition(self, code: Code) -> x.Condition:
+        """What picks out one group."""
+        if self.sides:
+            return self.sides[code] or x.AllOf(conditions=())
+        value = self.value(code)
+        if value is not None and self.dimension and not self.floats:
+            return x.OneOf(field=self.dimension, values=(value,))
+        if value is not None and self.calendar:
+            return self.calendar.period(code, self.date)
+        raise Unanswerable("Name the two groups to compare, as in “why is A worse than B?”")
 
     def cell(self, value: x.Scalar | None) -> str:
         return value_label(self.name if self.column else "", value, self.column)

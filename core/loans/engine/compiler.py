@@ -11,7 +11,7 @@ from core.loans.model.formats import FigureUnit
 from core.loans.model.labels import field_label, value_label
 from core.loans.model.measures import Definition, catalogue, lacking_words
 from core.loans.model.semantic import Bands, Column, DerivedDimension
-from core.loans.model.sql import literal, quoted, stored_type
+from core.loans.model.sql import ROW_NUMBER, literal, quoted, stored_type
 from core.query import expressions as x
 from core.text.prose import listed
 
@@ -158,6 +158,9 @@ class Compiler:
         return Typed(sql, "number", "none" if unit == "fraction" else unit)
 
     def _one_of(self, name: str, asked: Sequence[x.Scalar]) -> str:
+        if name == "row" and not self.model.column(name):
+            rows = (self.term(it).sql for it in asked if not isinstance(it, str))
+            return f"{quoted(ROW_NUMBER)} IN ({', '.join(rows) or 0})"
         if not (values := self.held(name, asked)):
             return "FALSE"
         if dimension := self.model.dimension(name):

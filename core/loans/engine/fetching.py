@@ -1,10 +1,11 @@
 """Figures for each group of a slice: from the graph if it holds them, and else by SQL."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from math import isfinite
 from typing import Any, NamedTuple, Protocol
@@ -23,6 +24,8 @@ from core.query.released import simplified
 MAX_COHORTS = 50_000
 Key = tuple[Code, ...]
 Cells = dict[Key, Any]
+Source = Callable[[Sequence[Span], Collection[str]], str]
+"""From snapshots and the columns needed, to what to select them from."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Slice:
     tail: str = ""
     """SQL after the GROUP BY, for a grouping with too many values to fetch them all."""
     most: int = MAX_COHORTS
+    source: Source | None = None
+    """For an analysis that adds columns of its own to the book's."""
 
     def but(self, **changes: Any) -> "Slice":
         return replace(self, **changes)
@@ -109,15 +114,18 @@ class Fetcher:
         return [held[each] for each in asked]
 
     def select(
-        self, columns: Sequence[str], conditions: Sequence[str], spans: Sequence[Span], tail: str
+        self,
+        sliced: Slice,
+        columns: Sequence[str],
+        conditions: Sequence[str],
+        spans: Sequence[Span],
+        tail: str,
     ) -> list[tuple[Any, ...]]:
         picked = ",\n       ".join(columns)
         where = "\nWHERE " + "\n  AND ".join(conditions) if conditions else ""
         names = names_in(f"{picked} {where} {tail}")
-        source = relation(self.store, self.model, spans, names)
-        return self.run(f"SELECT {picked}\nFROM {source}{where}\n{tail}".rstrip())
-
-    def run(self, statement: str) -> list[tuple[Any, ...]]:
+        source = (sliced.source or partial(relation, self.store, self.model))(spans, names)
+        statement = f"SELECT {picked}\nFROM {source}{where}\n{tail}".rstrip()
         self.statements.append(statement)
         self.used_sql = True
         return self.store.run(statement)
@@ -128,6 +136,7 @@ class Fetcher:
         """For each reporting period: its number, the conditions in SQL, and the snapshots."""
         parts = (*sliced.where, *scope.periods)
         if scope.kind == "fact":
+            parts += (x.During(start=sliced.since + timedelta(days=1)),) if sliced.since else ()
             conditions = [self.compiler.condition(part, scope.date) for part in parts]
             conditions += ['"live" = 1'] * scope.live
             yield None, conditions, (self._facts_as_on(sliced, conditions, reads),)
@@ -176,7 +185,7 @@ class Fetcher:
                 yield [*(next(numbers if it.sides else cells) for it in sliced.axes), *cells]
 
     def _from_graph(self, sliced: Slice, scope: Scope, figures: list[str]) -> list[list[Any]] | None:
-        plain = scope == ("fact", None, (), False) and not (sliced.as_of or sliced.tail)
+        plain = scope == ("fact", None, (), False) and not (sliced.as_of or sliced.since or sliced.tail or sliced.source)
         groups = [axis.dimension for axis in sliced.axes if axis.dimension]
         if self._graph is None or not plain or len(groups) < len(sliced.axes):
             return None
@@ -210,7 +219,7 @@ class Fetcher:
         count = 0
         for number, conditions, spans in self.placed(sliced, scope, " ".join(grouped + figures)):
             self.spans[scope] += spans
-            rows = self.select([*grouped, *figures], conditions, spans, tail)
+            rows = self.select(sliced, [*grouped, *figures], conditions, spans, tail)
             if (count := count + len(rows)) > sliced.most:
                 raise Unanswerable(
                     f"That makes over {sliced.most:,} cohorts. Add a filter or drop a dimension."

@@ -33,6 +33,10 @@ class Figure:
     """It is about loans made or how they ended, and so is never narrowed to the live ones."""
 
     @property
+    def reads(self) -> set[str]:
+        return names_in(self.sql["value"])
+
+    @property
     def is_ratio(self) -> bool:
         return self.form in ("proportion", "ratio")
 

@@ -1,30 +1,38 @@
 """What a cohort answer holds."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from datetime import date
 from typing import Any, Literal
 
 from pydantic import Field
 
 from core.answer import Grid
-from core.query import Metric, Scalar
+from core.loans.model.formats import FigureUnit
+from core.query import Scalar
 from core.value import Value
 
-Key = dict[str, Scalar | None]
-Figures = dict[str, Any]
-"""One cohort as an engine returns it: its dimensions' values and its figures, by name."""
+RowKey = dict[str, Scalar | None]
+
+
+class MeasureInfo(Value):
+    name: str
+    """Its key in each row's `values`."""
+    label: str
+    unit: FigureUnit
+    definition: str = ""
+    heading: str = Field(default="", exclude=True)
 
 
 class CohortRow(Value):
-    """Rates are fractions, except `avg_interest_rate` and `avg_dti`, which are percents.
+    """`values` holds what was asked for. The figures beside it describe a cohort of loans made.
 
-    The last three metrics are worked out only when they are asked for.
+    Their rates are fractions, except `avg_interest_rate` and `avg_dti`, which are percents.
     """
 
-    key: Key
-    loan_count: int
-    finished_count: int
-    default_count: int
+    key: RowKey
+    values: dict[str, Scalar | None] = {}
+    loan_count: int | None = None
+    finished_count: int | None = None
+    default_count: int | None = None
     default_rate: float | None = None
     default_rate_low: float | None = None
     default_rate_high: float | None = None
@@ -37,14 +45,8 @@ class CohortRow(Value):
     weighted_default_rate: float | None = None
     loss_rate: float | None = None
     net_return: float | None = None
-    standard_error: float | None = None
-    """Of the asked metric, when cohorts are compared on one other than the default rate."""
     immature: bool = False
     too_small: bool = False
-
-    def figure(self, metric: Metric) -> float | None:
-        value: float | None = getattr(self, metric)
-        return value
 
 
 class Significance(Value):
@@ -59,10 +61,12 @@ class GapPart(Value):
     rates: tuple[float | None, float | None]
     mix_effect: float
     rate_effect: float
+    contribution: float
+    """Its part of the first side's figure, less its part of the second's."""
 
 
 class Gap(Value):
-    """The first side less the second. `mix_effect` and `rate_effect` add up to `total`."""
+    """The first side less the second. The two effects add up to `total`, as do the contributions."""
 
     sides: tuple[str, str]
     levels: tuple[float, float]
@@ -74,10 +78,10 @@ class Gap(Value):
 
 
 class Curve(Value):
-    key: Key
-    cumulative: tuple[float, ...]
-    """The share that had defaulted by month 0, 1, 2 and on, as far as loans were observed."""
-    complete: bool
+    key: RowKey
+    cumulative: tuple[float | None, ...]
+    """The share that had gone bad by month 0, 1, 2 and on. A month that was not seen is None."""
+    complete: bool = False
     """No loan is still running, so the curve stays at its last value."""
 
     def at(self, month: int) -> float | None:
@@ -86,21 +90,27 @@ class Curve(Value):
         return self.cumulative[-1] if self.complete else None
 
 
-def horizon(curves: Sequence[Curve]) -> int:
-    """The month by which the curves have all but flattened."""
-    flat = (bisect_left(curve.cumulative, 0.995 * curve.cumulative[-1]) for curve in curves)
-    return max(1, *flat)
+class Chart(Value):
+    kind: Literal["bar", "line"]
+    title: str
+    categories: tuple[str, ...]
+    series: dict[str, tuple[float, ...]]
+    x_label: str
+    y_label: str
 
 
 class CohortData(Value):
+    measures: tuple[MeasureInfo, ...] = ()
+    as_of: date | None = None
     rows: tuple[CohortRow, ...] = ()
-    metric: Metric = "default_rate"
     currency: str | None = None
     engine: Literal["SPARQL", "SQL"] | None = None
     significance: Significance | None = None
     gap: Gap | None = None
     curves: tuple[Curve, ...] = ()
+    assumptions: dict[str, Any] = {}
     statement: str = ""
     """The query that the engine ran, when it was asked for."""
     grid: Grid | None = Field(default=None, exclude=True)
     """The page to draw."""
+    charts: tuple[Chart, ...] = Field(default=(), exclude=True)

@@ -46,10 +46,11 @@ class Wording:
         parts = [
             capitalised(self._subject(query)),
             f"by {listed(groupings)}" if groupings else "",
+            f"by the mix of {self._field(query.explain_by)}" if query.explain_by else "",
             *(self.condition(each) for each in x.conjuncts(query.where)),
             f"since {day_words(query.since)}" if query.since else "",
             f"as on {day_words(query.as_of)}" if query.as_of else "",
-            *(self._having(each) for each in query.having),
+            *(self.having(each) for each in query.having),
             self._ranking(query),
             _VIEWS[query.view],
         ]
@@ -161,6 +162,8 @@ class Wording:
             return _vintage(query.vintage)
         if query.analysis == "ecl":
             return _ecl(query.assumptions)
+        if query.across:
+            return "number of groups" if query.across == "count" else f"average of the {asked or nouns}"
         return _OPENINGS.get(query.analysis, "{}").format(asked or nouns)
 
     def _ranking(self, query: CohortQuery) -> str:
@@ -174,7 +177,7 @@ class Wording:
         within = listed([self._field(key) for key in query.limit_within])
         return f"{said} in each {within}" if within else said
 
-    def _having(self, having: x.Having) -> str:
+    def having(self, having: x.Having) -> str:
         match having.value:
             case "overall":
                 bar = "that of all together"
