@@ -1,172 +1,197 @@
-"""Cumulative default by months on book.
+"""Vintage curves, and cumulative default by months on book, in words."""
 
-This is the Aalen-Johansen estimate: repayment competes with default, and a running loan counts
-for as long as it has been seen. When every loan has finished it is the plain share of them all.
-"""
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from core.loans.analyses import curves as analysis
+from core.loans.analyses.cohorts import tabulate
+from core.loans.analyses.ranking import arrange
+from core.loans.answers.charts import MOST_IN_ALL, MOST_POINTS, MOST_SERIES, chart_of
+from core.loans.answers.finding import Finding
+from core.loans.answers.sheets import Records, Sheet, key_cells, key_headings
+from core.loans.engine.inquiry import Inquiry
+from core.loans.engine.refusals import Unanswerable
+from core.loans.engine.results import Chart, CohortData, CohortRow, Curve, MeasureInfo
+from core.loans.model.formats import format_figure
+from core.query import expressions as x
+from core.query.analyses import Vintage
+from core.text.prose import capitalised, listed
 
-from core.loans.analyses.ranking import arranged, flags
-from core.loans.answers.finding import Finding, cautions, find_some
-from core.loans.answers.layout import Sheet, key_cells, key_headings
-from core.loans.answers.sentences import name_of
-from core.loans.engine.cohorts import Cohorts
-from core.loans.engine.results import CohortData, CohortRow, Curve, horizon
-from core.loans.engine.selection import Selection, Unanswerable
-from core.loans.model.book import Book
-from core.loans.model.fixed_formats import format_metric
-from core.query import CohortQuery, Metric
-from core.text.prose import counted, listed
-
-_LONGEST = 600
-_MILESTONES = (12, 24, 36, 60, 120, 48, 6, 18, 3, 240, 360)
+_MILESTONES = (12, 24, 36, 60, 120, 48, 6, 18, 3, 9, 240, 360)
 """The months that a table shows, the most telling first."""
+_EARLY_MILESTONES = (6, 12, 3, 9, 18, 24, 36)
 _MOST_MILESTONES = 5
+_DEFAULTS = (x.Named(name="default_rate"), x.Named(name="default_count"))
+_USUAL_DAYS = 90
+_MONTH = "months_on_book"
 
 
-@dataclass
-class _Exits:
-    """How many loans left observation in each month on book, and how."""
-
-    defaulted: Counter[int] = field(default_factory=Counter)
-    repaid: Counter[int] = field(default_factory=Counter)
-    running: Counter[int] = field(default_factory=Counter)
+class _Line(NamedTuple):
+    name: str
+    curve: Curve
+    loans: int
+    too_small: bool
 
 
-def default_curves(
-    cohorts: Cohorts, query: CohortQuery, selection: Selection, metric: Metric
-) -> Finding:
-    if metric not in ("default_rate", "default_count"):
-        raise Unanswerable("unsupported", "By months on book I can follow only the default rate.")
-    month, method = _exit_month(cohorts.book)
-    found = find_some(cohorts, selection, "default_rate")
-    rows = arranged(found.rows, cohorts.book, "default_rate", query.order)
-    rows = rows[: query.limit] if query.limit and query.limit > 0 else rows
-    counts, statement = cohorts.slices.aggregate(
-        selection,
-        {"loans": "count(*)"},
-        also_by={"months_on_book": month, "ending": "finished + defaulted"},
+def follow_loans(inquiry: Inquiry) -> Finding:
+    query, axes = inquiry.query, inquiry.slice.axes
+    vintage = query.vintage or Vintage()
+    followed, info = _followed(inquiry, vintage)
+    month, least = vintage.month, inquiry.book.settings.min_cohort
+    lines = []
+    for code in sorted(followed.curves, key=lambda key: [a.place(c) for a, c in zip(axes, key, strict=True)]):
+        key = {axis.name: axis.value(it) for axis, it in zip(axes, code, strict=True)}
+        name = " · ".join(axis.phrase(key[axis.name]) for axis in axes) or "all loans"
+        curve, sizes = followed.curves[code].but(key=key), followed.loans[code]
+        if month is None or curve.at(month) is not None:
+            loans = sizes[month] if month is not None and len(sizes) > 1 else max(sizes)
+            lines.append(_Line(name, curve, loans, loans < least))
+    if not lines:
+        raise Unanswerable(f"None of those loans was seen at month {month} on book.", "not_found")
+    early = info.name != "cumulative_default"
+    months = [month] if month is not None else _milestones([it.curve for it in lines], early=early)
+    compared = _compared_at(lines, months, early=early)
+    if query.order or query.limit:
+        sign = 1 if query.order == "lowest" else -1
+        lines.sort(key=lambda it: (it.too_small, (at := it.curve.at(compared)) is None, sign * (at or 0)))
+        lines = lines[: query.limit or None]
+    notes = [*followed.notes]
+    if small := sum(it.too_small for it in lines):
+        notes.append(f"Too small: {small:,} of the cohorts, with under {least:,} loans.")
+    data = CohortData(
+        measures=(info,),
+        as_of=inquiry.slice.as_of or inquiry.model.latest,
+        rows=_rows(inquiry, lines, info, month),
+        curves=tuple(it.curve for it in lines),
+        charts=_charts(lines, info) if month is None else (),
     )
-    exits: dict[tuple[object, ...], _Exits] = defaultdict(_Exits)
-    undated = 0
-    for count in counts:
-        if count["months_on_book"] is None or not 0 <= count["months_on_book"] <= _LONGEST:
-            undated += count["loans"]
-            continue
-        cohort = exits[tuple(count[name] for name in selection.group_by)]
-        ending = (cohort.running, cohort.repaid, cohort.defaulted)[count["ending"]]
-        ending[count["months_on_book"]] += count["loans"]
-    rows = [row for row in rows if tuple(row.key.values()) in exits]
-    if not rows:
-        raise Unanswerable("not_found", "None of those loans has the dates that a curve needs.")
-    curves = tuple(_curve(row, exits[tuple(row.key.values())]) for row in rows)
-    notes = [method, *cautions(cohorts, [row.but(immature=False) for row in rows], "default_rate")]
-    if not all(curve.complete for curve in curves):
-        notes.append(
-            "Running loans count for as long as they have been seen. The latest months read low, "
-            "because a loan that has just stopped paying is not yet a default."
-        )
-    if undated:
-        notes.append(f"Left out for want of usable dates: {counted(undated, 'loan')}.")
-    data = CohortData(rows=tuple(rows), currency=cohorts.book.currency, engine="SQL", curves=curves)
-    return Finding(_summary(rows, curves), data, _sheet(rows, curves), statement, tuple(notes))
+    return Finding(_summary(lines, info, months, compared), data, _sheet(inquiry, lines, months, info), notes)
 
 
-def has_curves(book: Book) -> bool:
-    columns = set(book.facts.columns)
-    return {"issue_d", "loan_status"} <= columns and bool(columns & {"last_pymnt_d", "default_d"})
-
-
-def _exit_month(book: Book) -> tuple[str, str]:
-    """SQL for the month on book in which a loan left observation, and that rule in words."""
-    if not has_curves(book):
+def _followed(inquiry: Inquiry, vintage: Vintage) -> tuple[analysis.Followed, MeasureInfo]:
+    model, asked = inquiry.model, inquiry.query.measures
+    if any(it not in _DEFAULTS for it in asked) and vintage.days is None:
+        raise Unanswerable("By months on book I can follow only defaults, or 30+, 60+ or 90+.")
+    if analysis.has_vintage_curves(model):
+        days = _USUAL_DAYS if vintage.days is None else vintage.days
+        followed = analysis.vintage_curves(inquiry, days, by_value=vintage.by_value)
+        name, label = f"ever_{days}_plus", f"share ever {days}+"
+    elif vintage.days is not None or vintage.by_value:
         raise Unanswerable(
-            "unsupported",
-            "Default by months on book needs a status, an issue date, and a last payment date or "
-            "a default date. The loaded book lacks some of these.",
+            "Delinquency by months on book needs a disbursal date, and days past due at two "
+            "month ends or more. The loaded book lacks some of these."
         )
+    elif analysis.has_default_curves(model):
+        followed, name, label = analysis.default_curves(inquiry), "cumulative_default", "cumulative default"
+    else:
+        raise Unanswerable(
+            "Default by months on book needs a status, an issue date, and a last payment date or "
+            "a default date. The loaded book lacks some of these."
+        )
+    return followed, MeasureInfo(name=name, label=label, unit="fraction", definition=followed.notes[0])
 
-    def since_issue(date: str) -> str:
-        return f"date_diff('month', issue_d, {date})"
 
-    seen = since_issue(f"DATE '{book.facts.as_of}-01'")
-    stopped, repaid = [], seen
-    method = "A default is dated by the book's default date."
-    if "default_d" in book.facts.columns:
-        stopped.append(since_issue("default_d"))
-    if "last_pymnt_d" in book.facts.columns:
-        stopped.append(f"{since_issue('coalesce(last_pymnt_d, issue_d)')} + 1")
-        repaid = f"coalesce({since_issue('last_pymnt_d')}, {seen})"
-        if len(stopped) == 1:
-            method = "A default is dated to the month after the loan's last payment."
-    month = (
-        f"CASE WHEN defaulted = 1 THEN coalesce({', '.join(stopped)}) "
-        f"WHEN finished = 1 THEN {repaid} ELSE {seen} END"
+def _rows(inquiry: Inquiry, lines: list[_Line], info: MeasureInfo, month: int | None) -> tuple[CohortRow, ...]:
+    """A live book has a row for each point. Finished loans keep one for each cohort."""
+    if month is not None:
+        return tuple(
+            CohortRow(key=it.curve.key, values={info.name: it.curve.at(month)}, loan_count=it.loans, too_small=it.too_small)
+            for it in lines
+        )
+    if info.name != "cumulative_default":
+        return tuple(
+            CohortRow(key=it.curve.key | {_MONTH: n}, values={info.name: share}, too_small=it.too_small)
+            for it in lines
+            for n, share in enumerate(it.curve.cumulative)
+            if share is not None
+        )
+    table = tabulate(inquiry, inquiry.slice, _DEFAULTS[:1])
+    arrange(table, None)
+    cohorts = {tuple(row.key.values()): row for row in table.rows()}
+    return tuple(
+        cohorts[tuple(it.curve.key.values())].but(values={info.name: it.curve.cumulative[-1]})
+        for it in lines
     )
-    return month, method
 
 
-def _curve(row: CohortRow, exits: _Exits) -> Curve:
-    leaving = exits.defaulted + exits.repaid + exits.running
-    at_risk = leaving.total()
-    surviving, share, cumulative = 1.0, 0.0, []
-    for month in range(max(leaving) + 1):
-        share += surviving * exits.defaulted[month] / at_risk
-        surviving *= 1 - (exits.defaulted[month] + exits.repaid[month]) / at_risk
-        at_risk -= leaving[month]
-        cumulative.append(share)
-    return Curve(key=row.key, cumulative=tuple(cumulative), complete=not exits.running)
+def _horizon(curves: Sequence[Curve]) -> int:
+    """The month by which the curves have all but flattened."""
+    peaks = (list(accumulate((it or 0 for it in curve.cumulative), max)) for curve in curves)
+    return max(1, *(bisect_left(held, 0.995 * held[-1]) for held in peaks))
 
 
-def _milestones(curves: tuple[Curve, ...]) -> list[int]:
-    end = horizon(curves)
+def _milestones(curves: Sequence[Curve], *, early: bool) -> list[int]:
+    def is_seen(month: int) -> bool:
+        return any(curve.at(month) is not None for curve in curves)
+
+    if early:
+        last = max(len(curve.cumulative) - 1 for curve in curves)
+        return sorted([*filter(is_seen, _EARLY_MILESTONES)][:_MOST_MILESTONES]) or [last]
+    end = _horizon(curves)
     reached = [month for month in _MILESTONES if month < end]
     last = min((month for month in _MILESTONES if month >= end), default=end)
-    if all(curve.at(last) is None for curve in curves):
-        last = end
-    return [*sorted(reached[: _MOST_MILESTONES - 1]), last]
+    return [*sorted(reached[: _MOST_MILESTONES - 1]), last if is_seen(last) else end]
 
 
-def _summary(rows: list[CohortRow], curves: tuple[Curve, ...]) -> str:
-    months = _milestones(curves)
-    if len(curves) == 1:
-        marks = dict.fromkeys([*(m for m in (12, 24) if m < months[-1]), months[-1]])
-        steps = [f"{curves[0].at(month):.2%} by month {month}" for month in marks]
-        return f"Cumulative default reaches {listed(steps)}."
-    month = min(12, months[-1])
+def _compared_at(lines: list[_Line], months: list[int], *, early: bool) -> int:
+    if early and 6 in months and sum(it.curve.at(6) is not None for it in lines) > 1:
+        return 6
+    return months[0] if len(months) == 1 else min(12, months[-1])
+
+
+def _summary(lines: list[_Line], info: MeasureInfo, months: list[int], month: int) -> str:
+    if len(lines) == 1:
+        marks = dict.fromkeys([*(m for m in (6, 12, 24) if m in months), months[-1]])
+        seen = ((mark, lines[0].curve.at(mark)) for mark in marks)
+        steps = [f"{share:.2%} by month {mark}" for mark, share in seen if share is not None]
+        return f"{capitalised(info.label)} reaches {listed(steps)}, for {lines[0].name}."
     reached = sorted(
-        (share, name_of(curve.key))
-        for row, curve in zip(rows, curves, strict=True)
-        if (share := curve.at(month)) is not None and not row.too_small
+        (share, it.name) for it in lines if (share := it.curve.at(month)) is not None and not it.too_small
     )
     if len(reached) < 2:
         return f"Too few of these cohorts are large and old enough to compare at month {month}."
     (low, best), (high, worst) = reached[0], reached[-1]
     return (
-        f"By month {month} on book, cumulative default runs from {low:.2%} for {best} to "
+        f"By month {month} on book, {info.label} runs from {low:.2%} for {best} to "
         f"{high:.2%} for {worst}."
     )
 
 
-def _sheet(rows: list[CohortRow], curves: tuple[Curve, ...]) -> Sheet[tuple[CohortRow, Curve]]:
-    months = _milestones(curves)
-    keys = tuple(rows[0].key)
-    pairs = list(zip(rows, curves, strict=True))
+def _sheet(inquiry: Inquiry, lines: list[_Line], months: list[int], info: MeasureInfo) -> Sheet[_Line]:
+    axes = inquiry.slice.axes
 
-    def cells(pair: tuple[CohortRow, Curve]) -> tuple[str, ...]:
-        row, curve = pair
-        shares = (format_metric("default_rate", curve.at(month)) for month in months)
-        small = " (too small)" * ("too small" in flags(row, "default_rate"))
-        return (*key_cells(row.key), *shares, f"{row.loan_count:,}{small}")
+    def cells(line: _Line) -> tuple[str, ...]:
+        shares = (format_figure(line.curve.at(month), "fraction") for month in months)
+        return (*key_cells(axes, line.curve.key), *shares, f"{line.loans:,}{' (too small)' * line.too_small}")
 
-    def records() -> list[list[object]]:
-        body: list[list[object]] = [
-            [*curve.key.values(), month, share]
-            for curve in curves
-            for month, share in enumerate(curve.cumulative)
-        ]
-        return [[*keys, "months_on_book", "cumulative_default"], *body]
+    def records() -> Records:
+        body = (
+            [*it.curve.key.values(), month, share]
+            for it in lines
+            for month, share in enumerate(it.curve.cumulative)
+            if share is not None and (len(months) > 1 or month in months)
+        )
+        return [[*(axis.name for axis in axes), _MONTH, info.name], *body]
 
-    head = (*key_headings(keys), *(f"Month {month}" for month in months), "Loans")
-    return Sheet(head, len(keys), pairs, cells, records)
+    head = (*key_headings(axes), *(f"Month {month}" for month in months), "Loans")
+    return Sheet(head, len(axes), lines, cells, records, (*("text" for _ in axes), "count", "fraction"))
+
+
+def _charts(lines: list[_Line], info: MeasureInfo) -> tuple[Chart, ...]:
+    """Slack needs every line to have every point, so of many cohorts those seen from the start."""
+    drawn = [it for it in lines if not it.too_small]
+    if len(drawn) > MOST_SERIES:
+        drawn = [it for it in drawn if None not in (it.curve.at(1), it.curve.at(6))]
+    if not 1 <= len(drawn) <= MOST_SERIES:
+        return ()
+    end, points = _horizon([it.curve for it in drawn]), min(MOST_POINTS, MOST_IN_ALL // len(drawn))
+    end = min([end, *(len(it.curve.cumulative) - 1 for it in drawn if not it.curve.complete)])
+    step = next(s for s in (1, 2, 3, 6, 12, 24, 60, 120) if -(-end // s) < points)
+    months = [m for m in range(0, end + step, step) if all(it.curve.at(m) is not None for it in drawn)]
+    if len(months) < 3:
+        return ()
+    series = {capitalised(it.name): [it.curve.at(m) or 0 for m in months] for it in drawn}
+    title = f"{info.label} by months on book"
+    return (chart_of(title, [*map(str, months)], series, across="months on book", measure=info.label, unit="fraction", line=True),)

@@ -1,221 +1,197 @@
-"""Why one cohort differs from another: the mix of its loans, or the rates within that mix.
-
-This is Kitagawa's decomposition. Each effect is weighted by the average of the two sides, so
-the two add up to the gap exactly, whichever side comes first.
-"""
-
-from collections import defaultdict
-from dataclasses import dataclass, replace
+"""Why a figure differs, why it moved, and what drives it, in words."""
 
 from core.answer import Step
-from core.loans.analyses.ranking import contenders
+from core.loans.analyses import gaps
+from core.loans.analyses.cohorts import Table, tabulate
+from core.loans.analyses.drivers import drivers
+from core.loans.analyses.ranking import arrange, contenders
 from core.loans.analyses.significance import assess
-from core.loans.answers.finding import Finding, cautions, find_some
-from core.loans.answers.layout import Sheet, key_cells, key_headings
-from core.loans.answers.sentences import name_of, verdict
-from core.loans.engine.cohorts import Cohorts
-from core.loans.engine.results import CohortData, CohortRow, Figures, Gap, GapPart, Significance
-from core.loans.engine.selection import Selection, Unanswerable
-from core.loans.model.dimensions import ancestors, dimension, value_phrase
-from core.loans.model.fixed_formats import format_difference, format_metric, metric_label
-from core.query import CohortQuery, Metric, Scalar
-from core.text.prose import capitalised
+from core.loans.answers.charts import MOST_POINTS, chart_of
+from core.loans.answers.finding import Finding, cautions, reporting_date
+from core.loans.answers.sentences import verdict
+from core.loans.answers.sheets import Records, Sheet, plain_sheet
+from core.loans.engine.axes import Axis
+from core.loans.engine.figures import Leaf
+from core.loans.engine.inquiry import Inquiry
+from core.loans.engine.refusals import Unanswerable
+from core.loans.engine.results import CohortData, CohortRow, Gap, MeasureInfo
+from core.loans.model.formats import format_change, format_difference, format_figure
+from core.text.prose import capitalised, listed
 
-_USUAL_MIXES = ("grade", "sub_grade", "rate_band", "fico_band", "term", "purpose")
+_METHOD = (
+    "Mix is the part that comes from lending in other proportions; within is the part that comes "
+    "from like loans doing differently. This is arithmetic, not cause."
+)
+_CONTRIBUTION = (
+    "A segment's contribution is its part of the later figure less its part of the earlier, so "
+    "the contributions add up to the change."
+)
+_MOST_TRIED = 10
+_MOST_OFFERED = 18
 
 
-@dataclass
-class _Sums:
-    top: float = 0.0
-    bottom: float = 0.0
-
-    @property
-    def rate(self) -> float | None:
-        return self.top / self.bottom if self.bottom else None
+def explain_gap(inquiry: Inquiry) -> Finding:
+    measure = gaps.explainable(inquiry)
+    return _mix_and_within(inquiry, gaps.between_groups(inquiry, measure), measure)
 
 
-def explain_gap(
-    cohorts: Cohorts, query: CohortQuery, selection: Selection, metric: Metric
-) -> Finding:
-    if metric not in cohorts.measures.ratios:
-        reason = f"I can explain a gap in a rate or an average, not in the {metric_label(metric)}."
-        raise Unanswerable("unsupported", reason)
-    compared, mixes = _plan(cohorts, selection)
-    mix = mixes[0]
-    rows, sides = _sides(cohorts, replace(selection, group_by=(compared,)), metric)
-    ratio = cohorts.measures.ratios[metric]
-    cells, statement = cohorts.slices.aggregate(
-        replace(sides, group_by=(compared, mix)),
-        {"numerator": f"sum({ratio.top})", "denominator": f"sum({ratio.bottom})"},
-    )
-    names = (name_of(rows[0].key), name_of(rows[1].key) if len(rows) == 2 else "the rest")
-    order: tuple[Scalar | None, ...] = (*cohorts.book.dimensions[mix], None)
-    gap = _decompose(_split(cells, compared, rows[0].key[compared], mix), names, mix, order)
-    significance = assess(sides, rows, metric, None)
-    currency = cohorts.book.currency
-    data = CohortData(
-        rows=tuple(rows),
-        metric=metric,
+def explain_change(inquiry: Inquiry) -> Finding:
+    """A change between vintages is one of mix or of rate. One between month ends is by segment."""
+    measure = gaps.explainable(inquiry)
+    contrast = gaps.between_dates(inquiry, measure)
+    if inquiry.is_fact(measure, contrast.sliced) and inquiry.figure(measure).is_ratio:
+        return _mix_and_within(inquiry, contrast, measure)
+    table, currency = _sides(inquiry, contrast, measure), inquiry.model.currency
+    mixes = _mixes(inquiry, contrast)
+    tried = [contrast.mix] if contrast.mix else mixes[:_MOST_TRIED]
+    found = [(gaps.decompose(inquiry, contrast, measure, mix), mix) for mix in tried]
+    found.sort(key=lambda it: -max(gaps.excess(it[0], part) for part in it[0].parts))
+    (gap, mix), unit = found[0], table.lead.unit
+    parts = sorted(gap.parts, key=lambda it: it.contribution, reverse=gap.total >= 0)
+    parts = parts[: inquiry.query.limit or None]
+    gap = gap.but(parts=tuple(parts))
+    now, before = (format_figure(level, unit, currency) for level in gap.levels)
+    way = "rose" if gap.total > 0 else "fell" if gap.total else "stayed"
+    summary = f"The {table.lead.label} {way} from {before} for {gap.sides[1]} to {now} for {gap.sides[0]}."
+    if gap.total:
+        leaders = [
+            f"{axis.phrase(part.value)} ({format_change(part.contribution, unit, currency)})"
+            for each, axis in found[:3]
+            for part in [max(each.parts, key=lambda it: it.contribution * gap.total)]
+        ]
+        summary += f" Of that {format_change(gap.total, unit, currency)}, by {mix.label} the most came from {leaders[0]}."
+        summary += f" Cut other ways, it came most from {listed(leaders[1:])}." * (len(leaders) > 1)
+    info = MeasureInfo(name="contribution", label=f"contribution to the change in {table.lead.label}", unit=unit, definition=_CONTRIBUTION)
+    rows = (CohortRow(key={mix.name: it.value}, values={info.name: it.contribution}) for it in parts)
+    shown = parts[: MOST_POINTS // 2]
+    chart = chart_of(
+        f"what moved the {table.lead.label}",
+        [mix.cell(it.value) for it in shown],
+        {"Contribution": [it.contribution for it in shown]},
+        across=mix.label,
+        measure="contribution",
+        unit=unit,
         currency=currency,
-        engine="SQL",
+    )
+    data = CohortData(measures=(info,), as_of=reporting_date(inquiry, table.spans), rows=tuple(rows), gap=gap, charts=(chart,))
+    head = (capitalised(mix.label), "Contribution", *gap.sides[::-1], "Share now")
+    records: Records = [[mix.cell(it.value), it.contribution, *it.rates[::-1], it.shares[0]] for it in parts]
+    sheet = plain_sheet(head, ("text", f"+{unit}", unit, unit, "fraction"), records, currency)
+    notes = [_CONTRIBUTION, table.lead.definition]
+    if inquiry.figure(measure).is_ratio:
+        effects = (format_change(it, unit, currency) for it in (gap.mix_effect, gap.rate_effect))
+        notes.append("{} is from the mix by {label}, and {} from within each.".format(*effects, label=mix.label))
+    return Finding(summary, data, sheet, notes, _other_mixes(inquiry, mixes, mix))
+
+
+def rank_drivers(inquiry: Inquiry) -> Finding:
+    found = drivers(inquiry, gaps.explainable(inquiry))[: inquiry.query.limit or None]
+    first, currency = found[0].table, inquiry.model.currency
+    unit, records = first.lead.unit, []
+    for spread, table in found:
+        high, *_, low = contenders(table)
+        ends = [cell for it in (high, low) for cell in (table.name_of(it), it.figure)]
+        records.append([capitalised(table.axes[0].label), spread, *ends])
+    _, _, worst, high_figure, best, low_figure = records[0]
+    summary = (
+        f"{records[0][0]} separates the {first.lead.label} most: from "
+        f"{format_figure(low_figure, unit, currency)} for {best} to "
+        f"{format_figure(high_figure, unit, currency)} for {worst}."
+    )
+    if others := [it.table.axes[0].label for it in found[1:4]]:
+        summary += f" Next: {listed(others)}."
+    method = (
+        "Spread is the standard deviation of the groups' figures, weighted by loans, less what chance "
+        f"would give. A spread of {format_difference(found[0].spread, unit, currency)} is association, not "
+        "cause. Each column is taken alone, and groups that are too small are left out."
+    )
+    info = MeasureInfo(name="spread", label="spread", unit=unit, definition=method)
+    rows = (CohortRow(key={"column": it.table.axes[0].name}, values={"spread": it.spread}) for it in found)
+    data = CohortData(measures=(info,), as_of=reporting_date(inquiry, first.spans), rows=tuple(rows))
+    head = ("Column", "Spread", "Highest", first.lead.heading, "Lowest", first.lead.heading)
+    sheet = plain_sheet(head, ("text", unit, "text", unit, "text", unit), records, currency)
+    plain = inquiry.asked.but(analysis="table", measures=(first.measure,), limit=None)
+    steps = [
+        Step(label=capitalised(axis.label), query=plain.but(group_by=(axis.key,)), menu="Show by")
+        for axis in (it.table.axes[0] for it in found[:_MOST_OFFERED])
+        if axis.key == axis.dimension
+    ]
+    return Finding(summary, data, sheet, [method, first.lead.definition], steps)
+
+
+def _mix_and_within(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) -> Finding:
+    table, currency = _sides(inquiry, contrast, measure), inquiry.model.currency
+    mixes = _mixes(inquiry, contrast)
+    mix, unit = contrast.mix or mixes[0], table.lead.unit
+    gap = gaps.decompose(inquiry, contrast, measure, mix)
+    significance = assess(table, None)
+    ours, theirs = (format_figure(level, unit, currency) for level in gap.levels)
+    total, mixed, within = (format_change(it, unit, currency) for it in (gap.total, gap.mix_effect, gap.rate_effect))
+    main = "mix" if abs(gap.mix_effect) > abs(gap.rate_effect) else "rate"
+    sign = 1 if getattr(gap, f"{main}_effect") >= 0 else -1
+    largest = mix.phrase(max(gap.parts, key=lambda it: sign * getattr(it, f"{main}_effect")).value)
+    summary = f"The {table.lead.label} is {ours} for {gap.sides[0]} against {theirs} for {gap.sides[1]}. "
+    is_ratio = inquiry.figure(measure).is_ratio
+    summary += (
+        f"Of that gap of {total}, {mixed} comes from the mix by {mix.label} and {within} from "
+        f"differences within each {mix.label}; the {'mix' if main == 'mix' else 'within'} part is "
+        f"largest for {largest}."
+        if is_ratio
+        else f"By {mix.label}, that gap of {total} comes most from {largest}."
+    )
+    summary += f" The gap {verdict(significance)}." if significance else ""
+    chart = chart_of(
+        f"{gap.sides[0]} less {gap.sides[1]}",
+        ["Mix", "Within", "Whole gap"],
+        {"Gap": [gap.mix_effect, gap.rate_effect, gap.total]},
+        across=f"By {mix.label}",
+        measure="gap",
+        unit=unit,
+        currency=currency,
+    )
+    data = CohortData(
+        measures=tuple(table.asked),
+        as_of=reporting_date(inquiry, table.spans),
+        rows=table.rows(),
         significance=significance,
         gap=gap,
+        charts=(chart,) * is_ratio,
     )
-    method = (
-        "Mix is the part of the gap that comes from lending in other proportions; within is the "
-        "part that comes from like loans doing differently. This is arithmetic, not cause."
-    )
-    steps = tuple(
-        Step(
-            label=capitalised(dimension(other).label),
-            query=query.but(group_by=(compared, other)),
-            menu="Explain by",
-        )
-        for other in mixes[1:]
-    )
-    summary = _summary(gap, metric, currency, significance)
-    notes = (method, *cautions(cohorts, rows, metric))
-    return Finding(summary, data, _sheet(gap, metric, currency), statement, notes, steps)
+    notes = [_METHOD] * is_ratio + cautions(inquiry, table)
+    return Finding(summary, data, _sheet(gap, mix, table, currency), notes, _other_mixes(inquiry, mixes, mix))
 
 
-def _plan(cohorts: Cohorts, selection: Selection) -> tuple[str, list[str]]:
-    """The dimension whose values are compared, and those that could explain it, best first."""
-    named = list(selection.group_by or selection.filters)
-    if not named or len(selection.group_by) > 2:
-        reason = "Name two cohorts of one kind to compare, as in “why is 2007 worse than 2009?”"
-        raise Unanswerable("needs_input", reason)
-    compared = min(named, key=lambda name: len(selection.filters.get(name, ())) != 2)
-    if len(selection.group_by) == 2 and all(len(selection.filters.get(n, ())) == 2 for n in named):
-        compared = named[0]
-    asked = [name for name in selection.group_by if name != compared]
-    held = cohorts.book.dimensions
-    usable = [
-        name
-        for name in dict.fromkeys((*_USUAL_MIXES, *held))
-        if len(selection.filters.get(name, held.get(name, ()))) > 1
-        and name not in (compared, "status", *asked, *ancestors(compared))
-        and compared not in ancestors(name)
-        and not {name, compared} < {"grade", "sub_grade", "rate_band"}  # the grade sets the rate
+def _sides(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) -> Table:
+    table = tabulate(inquiry, contrast.sliced, [measure], errors=True)
+    arrange(table, None)
+    if len(table.cohorts) < 2:
+        empty = contrast.names[1 - table.cohorts[0].code[0]]
+        raise Unanswerable(f"There are no loans to compare for {empty}.", "not_found")
+    return table
+
+
+def _mixes(inquiry: Inquiry, contrast: gaps.Contrast) -> list[Axis]:
+    names = gaps.candidates(inquiry, contrast.sliced, contrast.fields)
+    if not (names or contrast.mix):
+        raise Unanswerable("The book has no other column to explain that by.")
+    return [inquiry.axis(name) for name in names[:_MOST_OFFERED]]
+
+
+def _other_mixes(inquiry: Inquiry, mixes: list[Axis], shown: Axis) -> list[Step]:
+    return [
+        Step(label=capitalised(it.label), query=inquiry.asked.but(explain_by=it.name), menu="Explain by")
+        for it in mixes
+        if it.name != shown.name
     ]
-    if not asked + usable:
-        raise Unanswerable("unsupported", "The book has no other column to explain that gap by.")
-    return compared, asked + usable
 
 
-def _sides(
-    cohorts: Cohorts, selection: Selection, metric: Metric
-) -> tuple[list[CohortRow], Selection]:
-    """Two cohorts with the higher first, or one to hold against all the rest."""
-    (compared,) = selection.group_by
-    rows = find_some(cohorts, selection, metric, errors=True).rows
-    rows = [row for row in rows if row.figure(metric) is not None]
-    if len(rows) > 2:
-        sound = contenders(rows, metric)
-        rows = [sound[0], sound[-1]] if len(sound) > 1 else []
-    others = {name: held for name, held in selection.filters.items() if name != compared}
-    if len(rows) == 1 == len(selection.filters.get(compared, ())) and not selection.notes:
-        return rows, replace(selection, filters=others)
-    values = tuple(value for row in rows if (value := row.key[compared]) is not None)
-    if len(values) < 2:
-        reason = f"There are not two cohorts here whose {metric_label(metric)} can be compared."
-        raise Unanswerable("not_found", " ".join((*selection.notes, reason)))
-    rows.sort(key=lambda row: -(row.figure(metric) or 0))
-    return rows, replace(selection, filters=others | {compared: values})
-
-
-def _split(
-    cells: list[Figures], compared: str, first: Scalar | None, mix: str
-) -> dict[Scalar | None, tuple[_Sums, _Sums]]:
-    sums: dict[Scalar | None, tuple[_Sums, _Sums]] = defaultdict(lambda: (_Sums(), _Sums()))
-    for cell in cells:
-        if cell["denominator"]:
-            side = sums[cell[mix]][cell[compared] != first]
-            side.top += cell["numerator"]
-            side.bottom += cell["denominator"]
-    return sums
-
-
-def _decompose(
-    sums: dict[Scalar | None, tuple[_Sums, _Sums]],
-    sides: tuple[str, str],
-    mix: str,
-    order: tuple[Scalar | None, ...],
-) -> Gap:
-    sizes = [sum(pair[side].bottom for pair in sums.values()) for side in (0, 1)]
-    if not all(sizes):
-        raise Unanswerable("not_found", f"There are no other loans to compare {sides[0]} with.")
-    levels = [sum(pair[side].top for pair in sums.values()) / sizes[side] for side in (0, 1)]
-    parts = []
-    for value in (value for value in order if value in sums):
-        ours, theirs = sums[value]
-        shares = (ours.bottom / sizes[0], theirs.bottom / sizes[1])
-        # Where only one side has such loans there is no rate to compare, so it is all mix.
-        rates = [rate for rate in (ours.rate, theirs.rate) if rate is not None]
-        # Measured from the overall level, more of a safe kind of loan shows as a fall.
-        riskiness = sum(rates) / len(rates) - sum(levels) / 2
-        parts.append(
-            GapPart(
-                value=value,
-                shares=shares,
-                rates=(ours.rate, theirs.rate),
-                mix_effect=(shares[0] - shares[1]) * riskiness,
-                rate_effect=(rates[0] - rates[-1]) * sum(shares) / 2,
-            )
-        )
-    return Gap(
-        sides=sides,
-        levels=(levels[0], levels[1]),
-        mix=mix,
-        total=levels[0] - levels[1],
-        mix_effect=sum(part.mix_effect for part in parts),
-        rate_effect=sum(part.rate_effect for part in parts),
-        parts=tuple(parts),
-    )
-
-
-def _signed(metric: Metric, value: float, currency: str | None) -> str:
-    return ("-" if value < 0 else "+") + format_difference(metric, value, currency)
-
-
-def _summary(
-    gap: Gap, metric: Metric, currency: str | None, significance: Significance | None
-) -> str:
-    ours, theirs = (format_metric(metric, level, currency) for level in gap.levels)
-    by = dimension(gap.mix).label
-    main = "mix" if abs(gap.mix_effect) > abs(gap.rate_effect) else "rate"
-    sign = (gap.mix_effect if main == "mix" else gap.rate_effect) >= 0
-    largest = (max if sign else min)(gap.parts, key=lambda part: getattr(part, f"{main}_effect"))
-    said = (
-        f"The {metric_label(metric)} is {ours} for {gap.sides[0]} against {theirs} for "
-        f"{gap.sides[1]}. Of that gap of {_signed(metric, gap.total, currency)}, "
-        f"{_signed(metric, gap.mix_effect, currency)} comes from the mix by {by} and "
-        f"{_signed(metric, gap.rate_effect, currency)} from differences within each {by}; "
-        f"the {'mix' if main == 'mix' else 'within'} part is largest for "
-        f"{value_phrase(gap.mix, largest.value)}."
-    )
-    return f"{said} The gap {verdict(significance)}." if significance else said
-
-
-def _sheet(gap: Gap, metric: Metric, currency: str | None) -> Sheet[GapPart]:
-    figure = "Rate" if metric.endswith("rate") else "Level"
-    head = (
-        *key_headings([gap.mix]),
-        "Mix",
-        "Within",
-        *(f"{kind}, {side}" for kind in ("Share", figure) for side in gap.sides),
-    )
-
-    def cells(part: GapPart) -> tuple[str, ...]:
-        effects = (_signed(metric, e, currency) for e in (part.mix_effect, part.rate_effect))
-        return (
-            *key_cells({gap.mix: part.value}),
-            *(effect.replace(" points", " pts") for effect in effects),
-            *(f"{share:.1%}" for share in part.shares),
-            *(format_metric(metric, rate, currency) for rate in part.rates),
-        )
-
-    def records() -> list[list[object]]:
-        rows = ([p.value, p.mix_effect, p.rate_effect, *p.shares, *p.rates] for p in gap.parts)
-        return [list(head), *map(list[object], rows)]
-
-    return Sheet(head, 1, gap.parts, cells, records)
+def _sheet(gap: Gap, mix: Axis, table: Table, currency: str | None) -> Sheet[list[object]]:
+    unit = table.lead.unit
+    figure = "Rate" if unit == "fraction" else "Level"
+    sides = [f"{kind}, {side}" for kind in ("Share", figure) for side in gap.sides]
+    head = (capitalised(mix.label), "Mix", "Within", *sides)
+    units = ("text", f"+{unit}", f"+{unit}", "fraction", "fraction", unit, unit)
+    records: Records = [
+        [mix.cell(it.value), it.mix_effect, it.rate_effect, *it.shares, *it.rates] for it in gap.parts
+    ]
+    return plain_sheet(head, units, records, currency)

@@ -124,14 +124,14 @@ class Compiler:
             raise Unanswerable(f"The loaded book has no measure called “{name}”.")
         if found.lacks:
             reason = f"The loaded book has no {lacking_words(found)}, so it gives no {found.label}."
-            raise Lacking(reason, found.offer)
+            raise Lacking(reason)
 
     def _segment(self, name: str) -> Definition:
         found = self.catalogue.segment(name)
         if found is None or found.lacks:
             lack, label = (lacking_words(found), found.label) if found else (name, name)
             reason = f"The loaded book has no {lack}, so I cannot tell which loans are {label}."
-            raise Lacking(reason, found.offer if found else None)
+            raise Lacking(reason)
         return found
 
     def _named(self, name: str) -> Typed:

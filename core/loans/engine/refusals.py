@@ -16,11 +16,7 @@ class Unanswerable(Exception):
 
 
 class Lacking(Unanswerable):
-    """The book cannot give a measure. `offer` names the nearest one."""
-
-    def __init__(self, reason: str, offer: str | None) -> None:
-        super().__init__(reason)
-        self.offer = offer
+    """The book lacks the columns for a measure or a segment."""
 
 
 class Undated(Unanswerable):
