@@ -53,13 +53,16 @@ class Answer(Value):
     items: tuple[Query, ...] = ()
     """A query that opens each listed thing, in the order shown."""
     download: Download | None = None
+    sequel: tuple["Answer", ...] = ()
+    """Further answers that follow this one in its thread."""
     question: str = ""
     elapsed_ms: float = 0.0
 
     @property
     def text(self) -> str:
         parts = (self.read_as, self.summary, self.detail, *self.notes, self.source)
-        return "\n".join(part for part in parts if part)
+        own = "\n".join(part for part in parts if part)
+        return "\n\n".join((own, *(each.text for each in self.sequel)))
 
     @property
     def offered(self) -> tuple[Query, ...]:

@@ -191,9 +191,11 @@ class Turn:
 
     def _deliver(self, answer: Answer, above: Sequence[Block]) -> None:
         message = self.prepare(answer, above=above)
-        if answer.download:
+        if answer.download and not answer.sequel:
             self.upload(answer.download.filename, answer.download.as_bytes)
         ts = self.out.send(message)
+        if answer.sequel:
+            self._deliver_sequel(answer, ts)
         if ts and not self.out.thread:
             with suppress(UnavailableError):  # the answer is out, and an apology must not follow
                 self.assistant.remember(answer, self.context.but(thread=ts))
@@ -202,6 +204,19 @@ class Turn:
         log.info("answered", extra={"request": self.request.id} | told)
         if self.services.observe:
             self.services.observe(answer.query.route, answer.status, seconds)
+
+    def _deliver_sequel(self, answer: Answer, ts: str | None) -> None:
+        """In the answer's thread. A private reply has none, so one is begun in direct messages."""
+        out = self.out
+        if ts is None:
+            out = self.elsewhere(None).out
+            ts = out.send(render(answer))
+        thread = self.elsewhere(out.channel, thread=out.thread or ts)
+        for part in answer.sequel:
+            self.offer(*part.offered)
+            thread.reply(render(part))
+        if answer.download:
+            thread.upload(answer.download.filename, answer.download.as_bytes)
 
     def prepare(self, answer: Answer, *, above: Sequence[Block] = ()) -> Message:
         """Check, record and draw an answer, and store the queries that its buttons name."""

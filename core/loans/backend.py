@@ -8,6 +8,7 @@ from core.answer import Answer
 from core.datasets.loadable import DataStatus, LoadReport, Progress, no_progress
 from core.errors import UnavailableError
 from core.loans.answers.answering import Answerer
+from core.loans.engine.inquiry import Inquiry
 from core.loans.model.book import BOOK, Book, Provenance
 from core.loans.model.examples import examples_for
 from core.loans.model.vocabulary import BookVocabulary
@@ -26,11 +27,11 @@ class Loans:
     def __init__(self, home: Home, settings: LoanSettings | None = None) -> None:
         self._home = home
         self._settings = settings or LoanSettings()
-        self._books = Live(home.generations, BOOK, lambda it: Book(it, self._settings))
         self._live = Live(home.generations, BOOK, lambda it: Answerer(Book(it, self._settings)))
 
     def book(self) -> Book | None:
-        return self._books.get()
+        opened = self._live.get()
+        return opened.book if opened else None
 
     def vocabulary(self) -> BookVocabulary | None:
         book = self.book()
@@ -52,10 +53,14 @@ class Loans:
     def answer(self, query: CohortQuery) -> Answer:
         return self._loaded().answer(query)
 
+    def inquire(self, query: CohortQuery) -> Inquiry:
+        """The query held against the book, for whoever wants its figures and not an answer."""
+        return self._loaded().inquire(query)
+
     def turtle(self) -> Iterator[bytes]:
         """The cohort graph, as Turtle documents. It changes when the book's name does."""
         opened = self._live.get()
-        return opened.cohorts.graph.documents() if opened else iter(())
+        return opened.graph.documents() if opened else iter(())
 
     def load_sample(self) -> None:
         from core.loans.ingest.sample import SAMPLE, sample_loans
@@ -89,9 +94,10 @@ class Loans:
                 self.loader(progress).reindex(book)
 
     def loader(self, progress: Progress = no_progress) -> "BookLoader":
+        from core.loans.engine.graph_writing import write_graph
         from core.loans.ingest.loader import BookLoader
 
-        return BookLoader(self._home, self._settings, lambda *_: None, progress)
+        return BookLoader(self._home, self._settings, write_graph, progress)
 
     def _loaded_report(self, lines: tuple[str, ...]) -> LoadReport:
         return LoadReport(lines=(*lines, f"The book is now: {self.holding().summary}"))

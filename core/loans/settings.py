@@ -1,6 +1,6 @@
 """What counts as a default, how small a cohort may be, and when the financial year starts."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 from pydantic_settings import NoDecode
@@ -11,6 +11,7 @@ from core.settings import Settings
 class LoanSettings(Settings):
     default_statuses: Annotated[tuple[str, ...], NoDecode] = ("Charged Off", "Default")
     repaid_statuses: Annotated[tuple[str, ...], NoDecode] = ("Fully Paid", "Not Defaulted")
+    lender: Literal["bank", "nbfc", "nbfc_base"] = "nbfc"
     min_cohort: int = Field(default=30, ge=1)
     fiscal_year_start: int = Field(default=4, ge=1, le=12)
 

@@ -42,6 +42,7 @@ Route = Literal[
 Area = Literal["loans", "accounts", "credit", "law"]
 ALL_AREAS: frozenset[Area] = frozenset(get_args(Area))
 Job = Literal["cohort", "predict", "law", "case"]
+Metric = str
 ACCOUNT_IDS = frozenset({"loan_id", "borrower_id", "row"})
 Intent = Literal[
     "definitional", "factual", "procedural", "comparative", "temporal", "exploratory", "unknown"

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from core.answer import Answer
 from core.errors import InputError
-from core.loans.model.fixed_formats import metric_label, metric_unit
+from core.loans.engine.results import CohortData
 from core.query import CohortQuery
-from core.routing.wording import put_into_words
 from core.schedules.schedule import Plan
 from core.text.amounts import AMOUNT_PATTERN, parse_amount
 
@@ -77,12 +77,20 @@ def read_alert(text: str) -> AlertWish | None:
     )
 
 
-def threshold_plan(wish: AlertWish, query: CohortQuery) -> Plan:
-    if query.metric is None:
+def threshold_plan(wish: AlertWish, answer: Answer) -> Plan:
+    """`answer` is the question's present one, which shows what its figure is measured in."""
+    query, data = answer.query, answer.data
+    assert isinstance(query, CohortQuery) and isinstance(data, CohortData)
+    if query.listing or not (query.measures or query.analysis in ("roll", "ecl", "curve")):
         raise InputError("Which figure shall I watch? Name it, as in “default rate above 18%”.")
-    unit, amount, threshold = metric_unit(query.metric), wish.amount, wish.number
-    if wish.percent and unit in ("money", "count"):
-        raise InputError(f"The {metric_label(query.metric)} is not a percentage.")
+    if not data.measures:
+        raise InputError(answer.summary)
+    measure = data.measures[0]
+    unit, amount, threshold = measure.unit, wish.amount, wish.number
+    if unit in ("text", "date"):
+        raise InputError(f"The {measure.label} is not a number.")
+    if wish.percent and unit not in ("fraction", "percent"):
+        raise InputError(f"The {measure.label} is not a percentage.")
     if unit in ("fraction", "percent"):
         percent = threshold if wish.percent or abs(threshold) >= 1 else 100 * threshold
         amount, threshold = f"{percent:g}%", percent / 100 if unit == "fraction" else percent
@@ -92,5 +100,5 @@ def threshold_plan(wish: AlertWish, query: CohortQuery) -> Plan:
         trigger=wish.trigger,
         threshold=threshold,
         inclusive=wish.inclusive,
-        label=f"“{put_into_words(query)}” {verb} {amount}",
+        label=f"“{answer.read_as}” {verb} {amount}",
     )

@@ -1,11 +1,10 @@
 """Comparing a run's answer with the last run's: is there anything to say, and what?"""
 
 from dataclasses import dataclass
-from typing import Any
 
 from core.answer import Answer
-from core.loans.model.fixed_formats import format_metric, metric_label
-from core.query import CohortQuery, Metric
+from core.loans.engine.results import CohortData
+from core.loans.model.formats import format_figure
 from core.schedules.schedule import Plan, RunResult
 from core.text.prose import listed
 
@@ -19,10 +18,19 @@ class ChangeReport:
     """What to say above the answer. None when an alert has nothing to report."""
 
 
+@dataclass(frozen=True)
+class _Watched:
+    label: str = ""
+    unit: str = "none"
+    currency: str | None = None
+
+    def written(self, value: float | None) -> str:
+        return format_figure(value, self.unit, self.currency)
+
+
 def compare(plan: Plan, before: RunResult | None, answer: Answer) -> ChangeReport:
     data = answer.data.model_dump(mode="json") if answer.data else {}
-    metric = (plan.query.metric if isinstance(plan.query, CohortQuery) else None) or "default_rate"
-    figures = _figures(data, metric) if isinstance(plan.query, CohortQuery) else {}
+    metric, figures = _figures(answer)
     titles = {c["case_id"]: c["title"] for c in data.get("excerpts") or data.get("cases") or ()}
     titles = titles if answer.status == "answered" else {}
     known = before.flagged if before else ()
@@ -45,11 +53,16 @@ def compare(plan: Plan, before: RunResult | None, answer: Answer) -> ChangeRepor
             return ChangeReport(seen, f"Crossed: {_some(crossed)}." if crossed else None)
 
 
-def _figures(data: dict[str, Any], metric: Metric) -> dict[str, float]:
-    return {
-        ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in row["key"].items()): row[metric]
-        for row in data.get("rows", ())
-        if row.get(metric) is not None
+def _figures(answer: Answer) -> tuple[_Watched, dict[str, float]]:
+    """The first measure, by cohort."""
+    data = answer.data
+    if not isinstance(data, CohortData) or not data.measures:
+        return _Watched(), {}
+    measure = data.measures[0]
+    return _Watched(measure.label, measure.unit, data.currency), {
+        ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in row.key.items()): value
+        for row in data.rows
+        if isinstance(value := row.values.get(measure.name), int | float)
     }
 
 
@@ -61,7 +74,7 @@ def _is_past(plan: Plan, value: float) -> bool:
 
 
 def _since_last_run(
-    before: RunResult | None, seen: RunResult, metric: Metric, titles: dict[str, str]
+    before: RunResult | None, seen: RunResult, metric: _Watched, titles: dict[str, str]
 ) -> str:
     if before is None:
         return "This is the first run, so there is nothing to compare it with."
@@ -69,12 +82,12 @@ def _since_last_run(
     moved = [
         name
         for name in {**new, **old}
-        if format_metric(metric, old.get(name)) != format_metric(metric, new.get(name))
+        if metric.written(old.get(name)) != metric.written(new.get(name))
     ]
     if moved:
         moved.sort(key=lambda name: -abs(new.get(name, 0) - old.get(name, 0)))
         changes = _some([_movement(name, before, seen, metric) for name in moved])
-        return f"Changed since the last run, in {metric_label(metric)}: {changes}."
+        return f"Changed since the last run, in {metric.label}: {changes}."
     if fresh := [title for case_id, title in titles.items() if case_id not in before.flagged]:
         return f"New since the last run: {listed(fresh)}."
     if before.summary != seen.summary:
@@ -82,13 +95,13 @@ def _since_last_run(
     return "No change since the last run."
 
 
-def _movement(name: str, before: RunResult | None, seen: RunResult, metric: Metric) -> str:
+def _movement(name: str, before: RunResult | None, seen: RunResult, metric: _Watched) -> str:
     old, new = before.figures.get(name) if before else None, seen.figures.get(name)
     if old is None or new is None:
-        change = "gone" if new is None else f"new at {format_metric(metric, new)}"
+        change = "gone" if new is None else f"new at {metric.written(new)}"
     else:
         way = "up" if new > old else "down"
-        change = f"{way} from {format_metric(metric, old)} to {format_metric(metric, new)}"
+        change = f"{way} from {metric.written(old)} to {metric.written(new)}"
     return f"{name} {change}".strip()
 
 

@@ -34,7 +34,7 @@ class Scheduling:
     def is_alert(words: str) -> bool:
         return read_alert(words) is not None
 
-    def plan(self, words: str, zone: str, read: Callable[[str], Query]) -> Plan:
+    def plan(self, words: str, zone: str, read: Callable[[str], Query], context: Context) -> Plan:
         """From "every Monday at 9 …" or "tell me when …". `read` reads the question in it."""
         alert = read_alert(words)
         if alert is None:
@@ -48,7 +48,7 @@ class Scheduling:
             label = f"a new case matches: {put_into_words(query)}"
             return Plan(query=query.but(limit=_CASES_WATCHED), trigger="new_cases", label=label)
         if alert.trigger != "new_cases" and isinstance(query, CohortQuery):
-            return threshold_plan(alert, query)
+            return threshold_plan(alert, self._run(query, context.but(thread=None)))
         raise CannotWatch(f"I cannot watch “{alert.question}”.")
 
     def plan_for(self, query: Query, when: str, zone: str) -> Plan:

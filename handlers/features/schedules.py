@@ -49,7 +49,7 @@ def on_schedule(turn: Turn) -> None:
     if not words:
         raise InputError(views.HOW)
     try:
-        plan = turn.assistant.schedules.plan(words, _zone(turn), partial(_read, turn))
+        plan = turn.assistant.schedules.plan(words, _zone(turn), partial(_read, turn), turn.context)
     except CannotWatch as error:
         raise InputError(f"{error} {views.HOW}") from None
     _create(turn, plan)
@@ -57,7 +57,7 @@ def on_schedule(turn: Turn) -> None:
 
 def offer_button(turn: Turn, answer: Answer) -> Sequence[Block]:
     wanted = answer.status == "answered" and answer.query.kind in _WORTH_REPEATING
-    if not wanted or answer.download or turn.request.kind == "schedule":
+    if not wanted or (answer.download and not answer.sequel) or turn.request.kind == "schedule":
         return []
     return [kit.button("Schedule", views.NEW, answer.query.id)]
 

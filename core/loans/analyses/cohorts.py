@@ -100,7 +100,9 @@ def tabulate(
     absent = {}
     for measure, info in infos.items():
         cells = inquiry.values(measure, sliced)
-        columns[info.name] = {k: as_json(v) for k, v in cells.items()} if info.unit == "date" else cells
+        columns[info.name] = (
+            {k: as_json(v) for k, v in cells.items()} if info.unit == "date" else cells
+        )
         absent[info.name] = inquiry.absent(measure, sliced)
     keys = dict.fromkeys(key for measure in measures for key in columns[infos[measure].name])
     if not keys:

@@ -56,7 +56,9 @@ def default_curves(inquiry: Inquiry) -> Followed:
     segments = inquiry.catalogue.segments
     month, method = _exit_month(inquiry)
     ending = f"CASE WHEN {segments['defaulted'].where} THEN 2 WHEN {segments['repaid'].where} THEN 1 ELSE 0 END"
-    (counts,) = inquiry.fetcher.fetch(_also_by(inquiry.slice, inquiry, month, ending), [(_LOANS, "COUNT(*)")])
+    (counts,) = inquiry.fetcher.fetch(
+        _also_by(inquiry.slice, inquiry, month, ending), [(_LOANS, "COUNT(*)")]
+    )
     if not counts:
         raise nothing_found(inquiry)
     exits: dict[Key, _Exits] = defaultdict(_Exits)
@@ -94,7 +96,9 @@ def vintage_curves(inquiry: Inquiry, days: int, *, by_value: bool) -> Followed:
             f'SELECT "loan_key", {_MONTHS.number(day)} AS seen FROM {store.table(day, read)} WHERE {bad}'
             for day in dates
         )
-        first = f'SELECT "loan_key", MIN(seen) AS {quoted(_PASSED)} FROM ({months}) AS bad GROUP BY 1'
+        first = (
+            f'SELECT "loan_key", MIN(seen) AS {quoted(_PASSED)} FROM ({months}) AS bad GROUP BY 1'
+        )
         return f'{store.table(None, {*names, "loan_key"})} LEFT JOIN ({first}) AS passing USING ("loan_key")'
 
     sliced = inquiry.slice.but(as_of=None, since=None, source=with_first_passing)

@@ -34,7 +34,9 @@ def drivers(inquiry: Inquiry, measure: Leaf) -> list[Driver]:
         variance = 0.0
         for group in groups:
             size, weight = group.size or 1, (group.size or 0) / loans
-            noise = mean * (1 - mean) / size if table.form == "proportion" else (group.error or 0) ** 2
+            noise = (
+                mean * (1 - mean) / size if table.form == "proportion" else (group.error or 0) ** 2
+            )
             variance += weight * ((group.figure - mean) ** 2 - (1 - weight) * noise)
         found.append(Driver(sqrt(max(variance, 0)), table))
     if not found:

@@ -46,7 +46,9 @@ class Loss:
     minimum: float = 0
 
     def __add__(self, other: "Loss") -> "Loss":
-        return Loss(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Loss(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
 
 def basis_of(inquiry: Inquiry, given: Assumptions) -> Basis:
@@ -57,7 +59,9 @@ def basis_of(inquiry: Inquiry, given: Assumptions) -> Basis:
     life = given.lifetime_months or _remaining_life(inquiry, whole, sources)
     lgd = _lgd(inquiry, given, whole, sources) if given.lgd is None else given.lgd
     rates = {1: given.pd_stage1, 2: given.pd_stage2}
-    pd = {stage: dict.fromkeys(PERFORMING, rate) for stage, rate in rates.items() if rate is not None}
+    pd = {
+        stage: dict.fromkeys(PERFORMING, rate) for stage, rate in rates.items() if rate is not None
+    }
     if len(pd) < len(rates):
         dates = [day for day in model.snapshots if day <= (as_of or day)][-_MONTHS_OF_HISTORY - 1 :]
         if len(dates) < 2:
@@ -84,8 +88,12 @@ def default_chances(matrix: Matrix, steps: int) -> dict[str, float]:
     for _ in range(steps):
         ahead = defaultdict(lambda: 1.0, chances | {"closed": 0.0})
         for bucket, worse in zip(PERFORMING, BUCKETS[1:], strict=False):
-            moves = {state: moved.loans for state, moved in matrix.get(bucket, {}).items()} or {worse: 1}
-            chances[bucket] = sum(n * ahead[state] for state, n in moves.items()) / sum(moves.values())
+            moves = {state: moved.loans for state, moved in matrix.get(bucket, {}).items()} or {
+                worse: 1
+            }
+            chances[bucket] = sum(n * ahead[state] for state, n in moves.items()) / sum(
+                moves.values()
+            )
     return chances
 
 
@@ -110,7 +118,9 @@ def losses(inquiry: Inquiry, basis: Basis, given: Assumptions) -> dict[Key, dict
         stressed = min(1, pd * (1 + given.pd_stress)) if stage < 3 else 1
         loss = exposure * stressed * min(1, basis.lgd * (1 + given.lgd_stress))
         plain = exposure * pd * basis.lgd
-        found[code[:-2]][stage] += Loss(exposure, exposure * stressed, loss, plain, provided, minimum)
+        found[code[:-2]][stage] += Loss(
+            exposure, exposure * stressed, loss, plain, provided, minimum
+        )
     return found
 
 
@@ -130,9 +140,13 @@ def _remaining_life(inquiry: Inquiry, whole: Slice, sources: list[str]) -> int:
         left = x.Arithmetic(left="term", op="-", right="mob")
         measure = x.Aggregate(function="mean", of=left, weight="outstanding")
         if months := inquiry.values(measure, whole).get(()):
-            sources.append("A lifetime is the remaining term weighted by outstanding, or 12 months if more.")
+            sources.append(
+                "A lifetime is the remaining term weighted by outstanding, or 12 months if more."
+            )
             return max(12, round(months))
-    sources.append(f"The book shows no remaining terms, so a lifetime is taken as {_USUAL_LIFE} months.")
+    sources.append(
+        f"The book shows no remaining terms, so a lifetime is taken as {_USUAL_LIFE} months."
+    )
     return _USUAL_LIFE
 
 

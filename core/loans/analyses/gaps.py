@@ -91,11 +91,7 @@ def between_dates(inquiry: Inquiry, measure: Leaf) -> Contrast:
     sliced = sliced.but(axes=())
     dated = not inquiry.is_fact(measure, sliced)
     periods = {it.name for it in model.derived if it.grain}
-    named = [
-        it
-        for it in sliced.where
-        if (is_about_time(it) if dated else _is_period(it, periods))
-    ]
+    named = [it for it in sliced.where if (is_about_time(it) if dated else _is_period(it, periods))]
     if not (named or dated) and model.latest:
         calendar = Calendar("month" if model.snapshots else "year")
         named = [calendar.period(calendar.number(sliced.as_of or model.latest))]
@@ -108,7 +104,9 @@ def between_dates(inquiry: Inquiry, measure: Leaf) -> Contrast:
         days = [sliced.as_of or model.snapshots[-1], earlier.as_of or date.min]
         sides = [x.During(start=day, end=day, column="as_of") for day in days]
         keys = [day_words(day) for day in days]
-    rest = sliced.but(where=tuple(it for it in sliced.where if it not in named), as_of=None, since=None)
+    rest = sliced.but(
+        where=tuple(it for it in sliced.where if it not in named), as_of=None, since=None
+    )
     return _contrast(inquiry, rest, "period", sides, keys, None, mix)
 
 
@@ -117,7 +115,9 @@ def candidates(inquiry: Inquiry, sliced: Slice, fields: frozenset[str]) -> list[
     model = inquiry.model
     held = {**inquiry.book.dimensions}
     for part in sliced.where:
-        held |= {part.field: part.values} if isinstance(part, x.OneOf) and part.field in held else {}
+        held |= (
+            {part.field: part.values} if isinstance(part, x.OneOf) and part.field in held else {}
+        )
     known = [it.name for it in model.columns if it.role and it.type == "category"]
     related = {*fields, *(name for field in fields for name in ancestors(field))}
     related |= _SET_BY_GRADE if fields & _SET_BY_GRADE else set()
@@ -126,10 +126,16 @@ def candidates(inquiry: Inquiry, sliced: Slice, fields: frozenset[str]) -> list[
         derived = model.dimension(name)
         column = model.by_name[derived.column if derived else name]
         apart = related.isdisjoint({name, column.name, *ancestors(name)})
-        return apart and column.kind == "fact" and not (derived and derived.grain != "year" and derived.grain)
+        return (
+            apart
+            and column.kind == "fact"
+            and not (derived and derived.grain != "year" and derived.grain)
+        )
 
     names = dict.fromkeys((*_USUAL_MIXES, *known, *(it.name for it in model.derived), *held))
-    return [name for name in names if 1 < len(held.get(name, ())) <= _MOST_VALUES and is_usable(name)]
+    return [
+        name for name in names if 1 < len(held.get(name, ())) <= _MOST_VALUES and is_usable(name)
+    ]
 
 
 def decompose(inquiry: Inquiry, contrast: Contrast, measure: Leaf, mix: Axis) -> Gap:
@@ -158,11 +164,17 @@ def decompose(inquiry: Inquiry, contrast: Contrast, measure: Leaf, mix: Axis) ->
             # Measured from the overall level, more of a safe kind of loan shows as a fall.
             riskiness = sum(known) / len(known) - sum(levels) / 2
             within = (known[0] - known[-1]) * sum(shares) / 2
-            effects = ((shares[0] - shares[1]) * riskiness, within, ours / sizes[0] - theirs / sizes[1])
+            effects = (
+                (shares[0] - shares[1]) * riskiness,
+                within,
+                ours / sizes[0] - theirs / sizes[1],
+            )
         else:
             continue
         named = dict(zip(("mix_effect", "rate_effect", "contribution"), effects, strict=True))
-        parts.append(GapPart(value=mix.value(code), shares=shares, rates=(rates[0], rates[1]), **named))
+        parts.append(
+            GapPart(value=mix.value(code), shares=shares, rates=(rates[0], rates[1]), **named)
+        )
     return Gap(
         sides=contrast.names,
         levels=(levels[0], levels[1]),
@@ -222,7 +234,9 @@ def _period_name(inquiry: Inquiry, side: x.Condition) -> x.Scalar:
     if len(found) == 1 and isinstance(only := found[0], x.During) and only.start:
         fiscal = inquiry.model.fiscal_start
         calendars = [Calendar("month"), Calendar("year"), Calendar("year", fiscal, financial=True)]
-        calendars.append(Calendar("quarter", *(fiscal, True) if inquiry.model.currency == "INR" else ()))
+        calendars.append(
+            Calendar("quarter", *(fiscal, True) if inquiry.model.currency == "INR" else ())
+        )
         for calendar in calendars:
             number = calendar.number(only.start)
             if (calendar.start(number), calendar.end(number)) == (only.start, only.end):

@@ -52,7 +52,11 @@ def id_column(model: SemanticModel) -> str:
 def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
     query, model, compiler = inquiry.query, inquiry.model, inquiry.compiler
     listing, sliced = query.listing or x.Listing(), inquiry.slice
-    if any(not axis.sql for axis in sliced.axes) and model.snapshots or any(a.sides for a in sliced.axes):
+    if (
+        any(not axis.sql for axis in sliced.axes)
+        and model.snapshots
+        or any(a.sides for a in sliced.axes)
+    ):
         raise Unanswerable("I can list loans as on one date, and within the values of a column.")
     one = is_one_loan(query.where, model)
     roll = (query.roll or Roll()) if query.analysis == "roll" else None
@@ -68,7 +72,9 @@ def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
     scope = _scope(inquiry, sliced, own, one=one)
     if roll:
         sliced, scope = rolls.opening_slice(inquiry, sliced), scope._replace(kind="movement")
-    ((_, conditions, spans),) = inquiry.fetcher.placed(sliced.but(axes=()), scope, " ".join(it.sql for it in typed))
+    ((_, conditions, spans),) = inquiry.fetcher.placed(
+        sliced.but(axes=()), scope, " ".join(it.sql for it in typed)
+    )
     conditions += [rolls.in_cell(roll)] if roll else []
     conditions += [f"{ranking} IS NOT NULL"] if ranking and (query.order or query.limit) else []
     name = id_column(model)
@@ -88,7 +94,9 @@ def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
         raise Unanswerable(f"That is {count:,} rows, and an export holds {most:,}. Narrow it down.")
     columns = [_described(inquiry, term, it.unit) for term, it in zip(terms, typed, strict=True)]
     ranked_by = columns[terms.index(by)] if by is not None else None
-    columns += [MeasureInfo(name="to", label="rolled to", unit="text", heading="Rolled to")] * bool(roll)
+    columns += [MeasureInfo(name="to", label="rolled to", unit="text", heading="Rolled to")] * bool(
+        roll
+    )
     cells = [[as_json(plain_value(cell)) for cell in row] for row in rows]
     return Listed(name, columns, cells, count, ranked_by, {scope: list(spans)})
 
@@ -97,7 +105,9 @@ def _scope(inquiry: Inquiry, sliced: Slice, ranking: str, *, one: bool) -> Scope
     kinds = {inquiry.fetcher.narrowing(sliced), kind_of(names_in(ranking), inquiry.compiler)}
     if "movement" in kinds:
         return Scope("movement", None, (), live=False)
-    dated = sliced.as_of or (one and inquiry.model.snapshots and any(map(is_about_time, sliced.where)))
+    dated = sliced.as_of or (
+        one and inquiry.model.snapshots and any(map(is_about_time, sliced.where))
+    )
     if "balance" in kinds or dated:
         return Scope("balance", None, (), sliced.live_only and not one)
     return Scope("fact", None, (), live=False)
@@ -126,7 +136,11 @@ def _columns(inquiry: Inquiry, by: x.Term | None, *, whole: bool, running: bool)
         for name in (*filter(None, grouped), *sorted(x.fields_in(query.where)))
     ]
     offered = [it.name for it in model.columns if not it.internal]
-    shown: list[x.Term] = [*([] if by is None else [by]), *asked, *(it for it in named if it in offered)]
+    shown: list[x.Term] = [
+        *([] if by is None else [by]),
+        *asked,
+        *(it for it in named if it in offered),
+    ]
     if whole and not (asked and is_one_loan(query.where, model)):
         shown += offered
     elif not whole:

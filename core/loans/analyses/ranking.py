@@ -25,7 +25,9 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 def disqualifying(table: Table) -> frozenset[str]:
     """In a running book nearly every cohort is immature, and they are ranked all the same."""
     immature = sum("immature" in cohort.flags for cohort in table.cohorts)
-    mostly = immature > max(2, len(table.cohorts) / 2) and all(a.scale != "time" for a in table.axes)
+    mostly = immature > max(2, len(table.cohorts) / 2) and all(
+        a.scale != "time" for a in table.axes
+    )
     return frozenset({"too small"} if mostly else {"too small", "immature"})
 
 

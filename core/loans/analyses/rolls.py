@@ -89,7 +89,9 @@ def _with_next_state(inquiry: Inquiry, spans: Sequence[Span], names: Collection[
     picked, selects = ", ".join(f"o.{quoted(name)}" for name in own), []
     for opening, closing in spans:
         if (opening, closing) in stored:
-            selects.append(f"SELECT {picked}, o.{quoted(NEXT)} FROM {store.table(opening, names)} AS o")
+            selects.append(
+                f"SELECT {picked}, o.{quoted(NEXT)} FROM {store.table(opening, names)} AS o"
+            )
             continue
         assert closing is not None
         # A loan that was written off may have left the file before the closing date.

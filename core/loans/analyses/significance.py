@@ -41,7 +41,9 @@ def assess(table: Table, order: str | None) -> Significance | None:
     if len(table.cohorts) == 2:
         return _significance("difference", _p_value(table, table.cohorts))
     if order:
-        return _significance("lead", _p_value(table, ranked[:2] if order == "highest" else ranked[-2:]))
+        return _significance(
+            "lead", _p_value(table, ranked[:2] if order == "highest" else ranked[-2:])
+        )
     if table.form == "proportion" and is_series(table) and len(ranked) > 2:
         return _significance("trend", yearly_trend(table, ranked)[1])
     return _significance("spread", _p_value(table, ranked))

@@ -59,7 +59,9 @@ class Answerer:
 
     def inquire(self, query: CohortQuery) -> Inquiry:
         # Rebuilding the graph for other default statuses costs far more than one slice does.
-        return Inquiry(self.book, self.store, self.graph if self.book.graph_is_current else None, query)
+        return Inquiry(
+            self.book, self.store, self.graph if self.book.graph_is_current else None, query
+        )
 
     def answer(self, query: CohortQuery) -> Answer:
         key = query.id
@@ -97,7 +99,12 @@ class Answerer:
         engine = "SQL" if inquiry.fetcher.used_sql else "SPARQL"
         data = finding.data.but(engine=engine, currency=self.book.currency)
         shown = inquiry.asked
-        if not (shown.measures or shown.listing) and shown.analysis in ("table", "gap", "change", "drivers"):
+        if not (shown.measures or shown.listing) and shown.analysis in (
+            "table",
+            "gap",
+            "change",
+            "drivers",
+        ):
             shown = shown.but(measures=inquiry.measures)
         answer = Answer(
             query=query,
@@ -115,28 +122,41 @@ class Answerer:
         page = max(0, min(query.page, finding.sheet.pages - 1))
         grid, text = finding.sheet.page(page)
         data = data.but(grid=grid, charts=() if page else data.charts)
-        return answer.but(detail=text, data=data, steps=tuple(next_steps(inquiry, plain, finding, page)))
+        return answer.but(
+            detail=text, data=data, steps=tuple(next_steps(inquiry, plain, finding, page))
+        )
 
-    def _with_statement(self, answer: Answer, inquiry: Inquiry, data: CohortData, plain: CohortQuery) -> Answer:
+    def _with_statement(
+        self, answer: Answer, inquiry: Inquiry, data: CohortData, plain: CohortQuery
+    ) -> Answer:
         ran = list(dict.fromkeys(inquiry.fetcher.statements))
         ran = [it for it in ran if it.startswith("SELECT") == (data.engine == "SQL")]
         statement = ";\n\n".join(ran[:_STATEMENTS_SHOWN])
         summary = "This SPARQL ran on the graph of precomputed cohorts."
         if data.engine == "SQL":
             summary = f"This SQL ran in {self.store.name}, over the loans themselves."
-        more = [f"{len(ran) - _STATEMENTS_SHOWN:,} more like these ran."] * (len(ran) > _STATEMENTS_SHOWN)
+        more = [f"{len(ran) - _STATEMENTS_SHOWN:,} more like these ran."] * (
+            len(ran) > _STATEMENTS_SHOWN
+        )
         return answer.but(
             summary=summary,
             detail=statement,
             data=data.but(statement=statement, charts=()),
-            notes=(*more, "Shares, intervals, tests and order are worked out from what it returns."),
+            notes=(
+                *more,
+                "Shares, intervals, tests and order are worked out from what it returns.",
+            ),
             steps=(Step(label="Show table", query=plain),),
         )
 
     def _with_sections(self, answer: Answer, inquiry: Inquiry, headlines: Finding) -> Answer:
         sheets: dict[str, Sheet[Any]] = {"Headlines": headlines.sheet}
         notes = [["Source", self.book.source], ["Question", answer.read_as], ["Units", _UNITS]]
-        notes += [[capitalised(it.label), it.definition] for it in headlines.data.measures if it.definition]
+        notes += [
+            [capitalised(it.label), it.definition]
+            for it in headlines.data.measures
+            if it.definition
+        ]
         sequel = []
         for name, query, posted in review.sections(inquiry):
             with suppress(Unanswerable):
@@ -146,9 +166,15 @@ class Answerer:
                 notes += [[name, note] for note in (section.summary, *section.notes)]
                 sequel += [section] * (posted and inquiry.asked.view == "table")
         sheets["Notes"] = plain_sheet(("About", "Note"), ("text", "text"), notes, None)
-        download = Download(filename=f"monthly-review-{headlines.data.as_of}.xlsx", content=workbook(sheets))
-        steps = tuple(it for it in answer.steps if not it.label.startswith(("Download", "Show query")))
-        return answer.but(summary=headlines.summary, sequel=tuple(sequel), download=download, steps=steps)
+        download = Download(
+            filename=f"monthly-review-{headlines.data.as_of}.xlsx", content=workbook(sheets)
+        )
+        steps = tuple(
+            it for it in answer.steps if not it.label.startswith(("Download", "Show query"))
+        )
+        return answer.but(
+            summary=headlines.summary, sequel=tuple(sequel), download=download, steps=steps
+        )
 
 
 def _find(inquiry: Inquiry) -> Finding:
@@ -156,13 +182,20 @@ def _find(inquiry: Inquiry) -> Finding:
     ids = (it for it in map(inquiry.model.column, query.revealed) if it and it.type == "id")
     if "accounts" not in query.areas and (column := next(ids, None)):
         step = Step(label="Show it to me", query=query.but(names_accounts=True))
-        raise Unanswerable(f"The {column.label} names single accounts, which are shown privately.", "needs_input", step)
+        raise Unanswerable(
+            f"The {column.label} names single accounts, which are shown privately.",
+            "needs_input",
+            step,
+        )
     return single_loans(inquiry) if query.listing else _ANALYSES[query.analysis](inquiry)
 
 
 def _with_download(answer: Answer, inquiry: Inquiry, finding: Finding) -> Answer:
     query, sheet = inquiry.asked, finding.sheet
-    words = ["loans" if query.listing else finding.data.measures[0].name, query.analysis.removeprefix("table")]
+    words = [
+        "loans" if query.listing else finding.data.measures[0].name,
+        query.analysis.removeprefix("table"),
+    ]
     name = re.sub(r"[^a-z0-9]+", "-", " ".join([*words, *query.keys])).strip("-")
     records = sheet.records()
     if query.view == "csv":
@@ -173,7 +206,9 @@ def _with_download(answer: Answer, inquiry: Inquiry, finding: Finding) -> Answer
         download = Download(filename=f"{name}.xlsx", content=workbook(sheets))
     kind = "CSV" if query.view == "csv" else "workbook"
     summary = f"Here is the {kind}, with {counted(len(records) - 1, 'row')}. {_UNITS}"
-    return answer.but(summary=summary, download=download, data=answer.data and answer.data.but(charts=()))
+    return answer.but(
+        summary=summary, download=download, data=answer.data and answer.data.but(charts=())
+    )
 
 
 def _instead(inquiry: Inquiry, refusal: Unanswerable) -> Iterator[Step]:
@@ -192,6 +227,8 @@ def _instead(inquiry: Inquiry, refusal: Unanswerable) -> Iterator[Step]:
         return node.but(column="issue_d") if floats else node
 
     change = offered if isinstance(refusal, Lacking) else by_disbursal
-    if isinstance(refusal, Lacking) or (isinstance(refusal, Undated) and inquiry.model.has("issue_d")):
+    if isinstance(refusal, Lacking) or (
+        isinstance(refusal, Undated) and inquiry.model.has("issue_d")
+    ):
         if (other := x.rewritten(query, change)) != query:
             yield Step(label=inquiry.words.query(other), query=other)

@@ -63,7 +63,9 @@ def _filtered(inquiry: Inquiry, sliced: Slice, order: str | None) -> Table:
     errors = bool(order) or compares(sliced)
     table = tabulate(inquiry, sliced, measures, lead=query.order_by, errors=errors, also=also)
     if all(isinstance(it, x.OverTime) for it in measures):  # the first period has none before it
-        known = [it for it in table.cohorts if any(it.values[m.name] is not None for m in table.asked)]
+        known = [
+            it for it in table.cohorts if any(it.values[m.name] is not None for m in table.asked)
+        ]
         table.cohorts = known or table.cohorts
     for axis in (it for it in table.axes if it.sides):
         shown = {it.key[axis.name] for it in table.cohorts}
@@ -82,8 +84,14 @@ def _narrowed(inquiry: Inquiry, order: str | None, limit: int | None) -> tuple[S
     by = by.of if isinstance(by, x.Share) and by.where is None else by
     if not (column and column.type in ("id", "category") and column.distinct > _WIDE):
         return sliced, []
-    simple = all(isinstance(it.measure, Leaf) and isinstance(it.value, int | float) for it in query.having)
-    scopes = {inquiry.fetcher.scope(inquiry.figure(it), sliced) for it in (by, *(h.measure for h in query.having)) if isinstance(it, Leaf)}
+    simple = all(
+        isinstance(it.measure, Leaf) and isinstance(it.value, int | float) for it in query.having
+    )
+    scopes = {
+        inquiry.fetcher.scope(inquiry.figure(it), sliced)
+        for it in (by, *(h.measure for h in query.having))
+        if isinstance(it, Leaf)
+    }
     exact = isinstance(by, Leaf) and (column.type == "id" or inquiry.is_tally(by))
     whole = query.across or (query.view in ("csv", "xlsx") and not limit)
     if not (simple and exact and len(scopes) == 1) or whole:
@@ -114,5 +122,7 @@ def _across(inquiry: Inquiry, narrator: Narrator, data: CohortData) -> tuple[str
             raise Unanswerable(f"There is no {info.label} to average.", "not_found")
         means[info.name] = fmean(known)
         said.append(f"{info.label} averages {narrator.written(means[info.name], info)}")
-    summary = f"By {groups}, the {listed(said)}, over {counted(len(cohorts), 'group')} that have any."
+    summary = (
+        f"By {groups}, the {listed(said)}, over {counted(len(cohorts), 'group')} that have any."
+    )
     return summary, data.but(rows=(CohortRow(key={}, values=means),))

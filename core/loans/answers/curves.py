@@ -41,7 +41,9 @@ def follow_loans(inquiry: Inquiry) -> Finding:
     followed, info = _followed(inquiry, vintage)
     month, least = vintage.month, inquiry.book.settings.min_cohort
     lines = []
-    for code in sorted(followed.curves, key=lambda key: [a.place(c) for a, c in zip(axes, key, strict=True)]):
+    for code in sorted(
+        followed.curves, key=lambda key: [a.place(c) for a, c in zip(axes, key, strict=True)]
+    ):
         key = {axis.name: axis.value(it) for axis, it in zip(axes, code, strict=True)}
         name = " · ".join(axis.phrase(key[axis.name]) for axis in axes) or "all loans"
         curve, sizes = followed.curves[code].but(key=key), followed.loans[code]
@@ -55,7 +57,9 @@ def follow_loans(inquiry: Inquiry) -> Finding:
     compared = _compared_at(lines, months, early=early)
     if query.order or query.limit:
         sign = 1 if query.order == "lowest" else -1
-        lines.sort(key=lambda it: (it.too_small, (at := it.curve.at(compared)) is None, sign * (at or 0)))
+        lines.sort(
+            key=lambda it: (it.too_small, (at := it.curve.at(compared)) is None, sign * (at or 0))
+        )
         lines = lines[: query.limit or None]
     notes = [*followed.notes]
     if small := sum(it.too_small for it in lines):
@@ -67,7 +71,9 @@ def follow_loans(inquiry: Inquiry) -> Finding:
         curves=tuple(it.curve for it in lines),
         charts=_charts(lines, info) if month is None else (),
     )
-    return Finding(_summary(lines, info, months, compared), data, _sheet(inquiry, lines, months, info), notes)
+    return Finding(
+        _summary(lines, info, months, compared), data, _sheet(inquiry, lines, months, info), notes
+    )
 
 
 def _followed(inquiry: Inquiry, vintage: Vintage) -> tuple[analysis.Followed, MeasureInfo]:
@@ -84,25 +90,40 @@ def _followed(inquiry: Inquiry, vintage: Vintage) -> tuple[analysis.Followed, Me
             "month ends or more. The loaded book lacks some of these."
         )
     elif analysis.has_default_curves(model):
-        followed, name, label = analysis.default_curves(inquiry), "cumulative_default", "cumulative default"
+        followed, name, label = (
+            analysis.default_curves(inquiry),
+            "cumulative_default",
+            "cumulative default",
+        )
     else:
         raise Unanswerable(
             "Default by months on book needs a status, an issue date, and a last payment date or "
             "a default date. The loaded book lacks some of these."
         )
-    return followed, MeasureInfo(name=name, label=label, unit="fraction", definition=followed.notes[0])
+    return followed, MeasureInfo(
+        name=name, label=label, unit="fraction", definition=followed.notes[0]
+    )
 
 
-def _rows(inquiry: Inquiry, lines: list[_Line], info: MeasureInfo, month: int | None) -> tuple[CohortRow, ...]:
+def _rows(
+    inquiry: Inquiry, lines: list[_Line], info: MeasureInfo, month: int | None
+) -> tuple[CohortRow, ...]:
     """A live book has a row for each point. Finished loans keep one for each cohort."""
     if month is not None:
         return tuple(
-            CohortRow(key=it.curve.key, values={info.name: it.curve.at(month)}, loan_count=it.loans, too_small=it.too_small)
+            CohortRow(
+                key=it.curve.key,
+                values={info.name: it.curve.at(month)},
+                loan_count=it.loans,
+                too_small=it.too_small,
+            )
             for it in lines
         )
     if info.name != "cumulative_default":
         return tuple(
-            CohortRow(key=it.curve.key | {_MONTH: n}, values={info.name: share}, too_small=it.too_small)
+            CohortRow(
+                key=it.curve.key | {_MONTH: n}, values={info.name: share}, too_small=it.too_small
+            )
             for it in lines
             for n, share in enumerate(it.curve.cumulative)
             if share is not None
@@ -148,7 +169,9 @@ def _summary(lines: list[_Line], info: MeasureInfo, months: list[int], month: in
         steps = [f"{share:.2%} by month {mark}" for mark, share in seen if share is not None]
         return f"{capitalised(info.label)} reaches {listed(steps)}, for {lines[0].name}."
     reached = sorted(
-        (share, it.name) for it in lines if (share := it.curve.at(month)) is not None and not it.too_small
+        (share, it.name)
+        for it in lines
+        if (share := it.curve.at(month)) is not None and not it.too_small
     )
     if len(reached) < 2:
         return f"Too few of these cohorts are large and old enough to compare at month {month}."
@@ -159,12 +182,18 @@ def _summary(lines: list[_Line], info: MeasureInfo, months: list[int], month: in
     )
 
 
-def _sheet(inquiry: Inquiry, lines: list[_Line], months: list[int], info: MeasureInfo) -> Sheet[_Line]:
+def _sheet(
+    inquiry: Inquiry, lines: list[_Line], months: list[int], info: MeasureInfo
+) -> Sheet[_Line]:
     axes = inquiry.slice.axes
 
     def cells(line: _Line) -> tuple[str, ...]:
         shares = (format_figure(line.curve.at(month), "fraction") for month in months)
-        return (*key_cells(axes, line.curve.key), *shares, f"{line.loans:,}{' (too small)' * line.too_small}")
+        return (
+            *key_cells(axes, line.curve.key),
+            *shares,
+            f"{line.loans:,}{' (too small)' * line.too_small}",
+        )
 
     def records() -> Records:
         body = (
@@ -176,7 +205,9 @@ def _sheet(inquiry: Inquiry, lines: list[_Line], months: list[int], info: Measur
         return [[*(axis.name for axis in axes), _MONTH, info.name], *body]
 
     head = (*key_headings(axes), *(f"Month {month}" for month in months), "Loans")
-    return Sheet(head, len(axes), lines, cells, records, (*("text" for _ in axes), "count", "fraction"))
+    return Sheet(
+        head, len(axes), lines, cells, records, (*("text" for _ in axes), "count", "fraction")
+    )
 
 
 def _charts(lines: list[_Line], info: MeasureInfo) -> tuple[Chart, ...]:
@@ -189,9 +220,21 @@ def _charts(lines: list[_Line], info: MeasureInfo) -> tuple[Chart, ...]:
     end, points = _horizon([it.curve for it in drawn]), min(MOST_POINTS, MOST_IN_ALL // len(drawn))
     end = min([end, *(len(it.curve.cumulative) - 1 for it in drawn if not it.curve.complete)])
     step = next(s for s in (1, 2, 3, 6, 12, 24, 60, 120) if -(-end // s) < points)
-    months = [m for m in range(0, end + step, step) if all(it.curve.at(m) is not None for it in drawn)]
+    months = [
+        m for m in range(0, end + step, step) if all(it.curve.at(m) is not None for it in drawn)
+    ]
     if len(months) < 3:
         return ()
     series = {capitalised(it.name): [it.curve.at(m) or 0 for m in months] for it in drawn}
     title = f"{info.label} by months on book"
-    return (chart_of(title, [*map(str, months)], series, across="months on book", measure=info.label, unit="fraction", line=True),)
+    return (
+        chart_of(
+            title,
+            [*map(str, months)],
+            series,
+            across="months on book",
+            measure=info.label,
+            unit="fraction",
+            line=True,
+        ),
+    )

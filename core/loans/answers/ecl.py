@@ -35,7 +35,9 @@ def expected_loss(inquiry: Inquiry) -> Finding:
     query, model, axes = inquiry.query, inquiry.model, inquiry.slice.axes
     given = query.assumptions or Assumptions()
     if query.having:
-        raise Unanswerable("I cannot put a condition on the expected credit loss. Rank by it instead.")
+        raise Unanswerable(
+            "I cannot put a condition on the expected credit loss. Rank by it instead."
+        )
     if not model.has("outstanding", "dpd"):
         return _realised_loss(inquiry, given)
     basis = basis_of(inquiry, given)
@@ -43,8 +45,13 @@ def expected_loss(inquiry: Inquiry) -> Finding:
     found = losses(inquiry, basis, given)
     spans = dict(inquiry.fetcher.spans)
     groups = [
-        ({axis.name: axis.value(it) for axis, it in zip(axes, code, strict=True)}, sum(found[code].values(), Loss()))
-        for code in sorted(found, key=lambda key: [a.place(c) for a, c in zip(axes, key, strict=True)])
+        (
+            {axis.name: axis.value(it) for axis, it in zip(axes, code, strict=True)},
+            sum(found[code].values(), Loss()),
+        )
+        for code in sorted(
+            found, key=lambda key: [a.place(c) for a, c in zip(axes, key, strict=True)]
+        )
     ]
     dated = any(axis.floats or axis.sides for axis in axes)
     whole = groups[-1][1] if dated else sum((loss for _, loss in groups), Loss())
@@ -54,15 +61,36 @@ def expected_loss(inquiry: Inquiry) -> Finding:
     groups = groups[: query.limit or None]
     lines = [(key_cells(axes, key), loss) for key, loss in groups]
     if not axes:
-        lines = [((f"Stage {stage}",), loss) for stage, loss in sorted(found[()].items())] + [(("All",), whole)]
+        lines = [((f"Stage {stage}",), loss) for stage, loss in sorted(found[()].items())] + [
+            (("All",), whole)
+        ]
     provided = model.has("provision")
     minimum = inquiry.catalogue.measures.get(minimum_measure(inquiry, given))
     records: Records = [
-        [*labels, it.exposure, it.defaulting / it.exposure if it.exposure else None, it.ecl, *[it.held] * provided, *[it.minimum] * bool(minimum)]
+        [
+            *labels,
+            it.exposure,
+            it.defaulting / it.exposure if it.exposure else None,
+            it.ecl,
+            *[it.held] * provided,
+            *[it.minimum] * bool(minimum),
+        ]
         for labels, it in lines
     ]
-    head = (*(key_headings(axes) or ["Stage"]), "Outstanding", "PD", "ECL", *["Held"] * provided, *["Minimum"] * bool(minimum))
-    units = (*["text"] * len(lines[0][0]), "money", "fraction", *["money"] * (1 + provided + bool(minimum)))
+    head = (
+        *(key_headings(axes) or ["Stage"]),
+        "Outstanding",
+        "PD",
+        "ECL",
+        *["Held"] * provided,
+        *["Minimum"] * bool(minimum),
+    )
+    units = (
+        *["text"] * len(lines[0][0]),
+        "money",
+        "fraction",
+        *["money"] * (1 + provided + bool(minimum)),
+    )
     data = CohortData(
         measures=(_ECL,),
         as_of=reporting_date(inquiry, spans),
@@ -71,7 +99,12 @@ def expected_loss(inquiry: Inquiry) -> Finding:
         | {"lgd": basis.lgd, "lifetime_months": basis.lifetime_months}
         | {f"pd_stage{stage}": rates for stage, rates in basis.pd.items()},
     )
-    notes = [_ECL.definition, _assumed(basis), *basis.sources, minimum.definition if minimum else ""]
+    notes = [
+        _ECL.definition,
+        _assumed(basis),
+        *basis.sources,
+        minimum.definition if minimum else "",
+    ]
     steps = [
         Step(label=label, query=inquiry.asked.but(assumptions=given.but(**change)), menu="Assume")
         for label, change in _SETTABLE.items()
@@ -82,7 +115,9 @@ def expected_loss(inquiry: Inquiry) -> Finding:
     return Finding(summary, data, sheet, [*notes, *timing(inquiry, spans)], steps)
 
 
-def _summary(loss: Loss, subject: str, currency: str | None, *, provided: bool, minimum: bool) -> str:
+def _summary(
+    loss: Loss, subject: str, currency: str | None, *, provided: bool, minimum: bool
+) -> str:
     def money(amount: float) -> str:
         return format_figure(amount, "money", currency)
 
@@ -114,21 +149,31 @@ def _realised_loss(inquiry: Inquiry, given: Assumptions) -> Finding:
             "Expected credit loss needs running loans, with their outstanding and days past due. "
             "The loaded book lacks these.",
             "unsupported",
-            *[Step(label="What was lost", query=offer)] * ("net_loss" in inquiry.catalogue.measures),
+            *[Step(label="What was lost", query=offer)]
+            * ("net_loss" in inquiry.catalogue.measures),
         )
     table = tabulate(inquiry, inquiry.slice, [measure])
     arrange(table, inquiry.query.order)
-    cohorts, factor = table.cohorts[: inquiry.query.limit or None], (1 + given.pd_stress) * (1 + given.lgd_stress)
+    cohorts, factor = (
+        table.cohorts[: inquiry.query.limit or None],
+        (1 + given.pd_stress) * (1 + given.lgd_stress),
+    )
     lost = sum(it.figure for it in cohorts)
     summary = (
         f"Under that stress the net credit loss would have been {format_figure(lost * factor, 'money', currency)}, "
         f"against the {format_figure(lost, 'money', currency)} that was lost."
     )
     method = "These loans have finished, so the stress scales what they lost, at the same mix."
-    info = MeasureInfo(name="stressed_loss", label="stressed net credit loss", unit="money", definition=method)
+    info = MeasureInfo(
+        name="stressed_loss", label="stressed net credit loss", unit="money", definition=method
+    )
     rows = tuple(CohortRow(key=it.key, values={info.name: it.figure * factor}) for it in cohorts)
-    records: Records = [[*key_cells(table.axes, it.key), it.figure, it.figure * factor] for it in cohorts]
+    records: Records = [
+        [*key_cells(table.axes, it.key), it.figure, it.figure * factor] for it in cohorts
+    ]
     units = (*["text"] * len(table.axes), "money", "money")
-    sheet = plain_sheet((*key_headings(table.axes), "Net loss", "Stressed"), units, records, currency)
+    sheet = plain_sheet(
+        (*key_headings(table.axes), "Net loss", "Stressed"), units, records, currency
+    )
     data = CohortData(measures=(info,), as_of=inquiry.model.latest, rows=rows)
     return Finding(summary, data, sheet, [method, *cautions(inquiry, table)])

@@ -49,10 +49,18 @@ def timing(inquiry: Inquiry, spans: Spans) -> list[str]:
         elif not days:
             notes += [f"{loans}."] * scope.live
         elif scope.kind == "balance":
-            when = f"as on {last}" if len(days) == 1 else f"as on each period's last snapshot, to {last}"
+            when = (
+                f"as on {last}"
+                if len(days) == 1
+                else f"as on each period's last snapshot, to {last}"
+            )
             notes.append(f"{loans or 'Balances'}, {when}.")
         elif scope.kind == "flow":
-            when = f"the month to {last}" if len(days) == 1 else f"the months to {first} through {last}"
+            when = (
+                f"the month to {last}"
+                if len(days) == 1
+                else f"the months to {first} through {last}"
+            )
             notes.append(f"Flows are of {when}.")
         elif len(days) == 1 and held[0].opening:
             notes.append(f"Loans are matched between {day_words(held[0].opening)} and {last}.")
@@ -68,7 +76,9 @@ def cautions(inquiry: Inquiry, table: Table) -> list[str]:
     notes += [*timing(inquiry, table.spans), *_unfinished_period(inquiry, table)]
     notes += column_notes(inquiry, [*inquiry.measures, table.measure])
     outcomes = is_about_outcomes(table.figure, inquiry)
-    if outcomes and (odd := [s for s in book.facts.unknown_statuses if s not in book.outcomes.finished]):
+    if outcomes and (
+        odd := [s for s in book.facts.unknown_statuses if s not in book.outcomes.finished]
+    ):
         notes.append(f"Statuses that I do not know count as running: {listed(odd)}.")
     flagged = [flag for cohort in cohorts for flag in cohort.flags]
     unranked = {flag: " and not ranked" * (len(cohorts) > 1) for flag in disqualifying(table)}
@@ -126,7 +136,11 @@ def _unfinished_period(inquiry: Inquiry, table: Table) -> list[str]:
     first, last = (column.first, column.last) if facts and column else (None, model.latest)
     shown, calendar, notes = {it.code[place] for it in table.cohorts}, axis.calendar, []
     assert calendar is not None
-    if first and (n := calendar.number(first)) in shown and months_between(calendar.start(n), first):
+    if (
+        first
+        and (n := calendar.number(first)) in shown
+        and months_between(calendar.start(n), first)
+    ):
         notes.append(f"{calendar.name(n)} is not whole: the book starts in {first:%B %Y}.")
     if last and (n := calendar.number(last)) in shown and months_between(last, calendar.end(n)):
         notes.append(f"{calendar.name(n)} is not whole: the book runs to {last:%B %Y}.")

@@ -61,8 +61,15 @@ def explain_change(inquiry: Inquiry) -> Finding:
         ]
         summary += f" Of that {format_change(gap.total, unit, currency)}, by {mix.label} the most came from {leaders[0]}."
         summary += f" Cut other ways, it came most from {listed(leaders[1:])}." * (len(leaders) > 1)
-    info = MeasureInfo(name="contribution", label=f"contribution to the change in {table.lead.label}", unit=unit, definition=_CONTRIBUTION)
-    rows = (CohortRow(key={mix.name: it.value}, values={info.name: it.contribution}) for it in parts)
+    info = MeasureInfo(
+        name="contribution",
+        label=f"contribution to the change in {table.lead.label}",
+        unit=unit,
+        definition=_CONTRIBUTION,
+    )
+    rows = (
+        CohortRow(key={mix.name: it.value}, values={info.name: it.contribution}) for it in parts
+    )
     shown = parts[: MOST_POINTS // 2]
     chart = chart_of(
         f"what moved the {table.lead.label}",
@@ -73,14 +80,26 @@ def explain_change(inquiry: Inquiry) -> Finding:
         unit=unit,
         currency=currency,
     )
-    data = CohortData(measures=(info,), as_of=reporting_date(inquiry, table.spans), rows=tuple(rows), gap=gap, charts=(chart,))
+    data = CohortData(
+        measures=(info,),
+        as_of=reporting_date(inquiry, table.spans),
+        rows=tuple(rows),
+        gap=gap,
+        charts=(chart,),
+    )
     head = (capitalised(mix.label), "Contribution", *gap.sides[::-1], "Share now")
-    records: Records = [[mix.cell(it.value), it.contribution, *it.rates[::-1], it.shares[0]] for it in parts]
+    records: Records = [
+        [mix.cell(it.value), it.contribution, *it.rates[::-1], it.shares[0]] for it in parts
+    ]
     sheet = plain_sheet(head, ("text", f"+{unit}", unit, unit, "fraction"), records, currency)
     notes = [_CONTRIBUTION, table.lead.definition]
     if inquiry.figure(measure).is_ratio:
         effects = (format_change(it, unit, currency) for it in (gap.mix_effect, gap.rate_effect))
-        notes.append("{} is from the mix by {label}, and {} from within each.".format(*effects, label=mix.label))
+        notes.append(
+            "{} is from the mix by {label}, and {} from within each.".format(
+                *effects, label=mix.label
+            )
+        )
     return Finding(summary, data, sheet, notes, _other_mixes(inquiry, mixes, mix))
 
 
@@ -106,8 +125,13 @@ def rank_drivers(inquiry: Inquiry) -> Finding:
         "cause. Each column is taken alone, and groups that are too small are left out."
     )
     info = MeasureInfo(name="spread", label="spread", unit=unit, definition=method)
-    rows = (CohortRow(key={"column": it.table.axes[0].name}, values={"spread": it.spread}) for it in found)
-    data = CohortData(measures=(info,), as_of=reporting_date(inquiry, first.spans), rows=tuple(rows))
+    rows = (
+        CohortRow(key={"column": it.table.axes[0].name}, values={"spread": it.spread})
+        for it in found
+    )
+    data = CohortData(
+        measures=(info,), as_of=reporting_date(inquiry, first.spans), rows=tuple(rows)
+    )
     head = ("Column", "Spread", "Highest", first.lead.heading, "Lowest", first.lead.heading)
     sheet = plain_sheet(head, ("text", unit, "text", unit, "text", unit), records, currency)
     plain = inquiry.asked.but(analysis="table", measures=(first.measure,), limit=None)
@@ -126,11 +150,15 @@ def _mix_and_within(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) ->
     gap = gaps.decompose(inquiry, contrast, measure, mix)
     significance = assess(table, None)
     ours, theirs = (format_figure(level, unit, currency) for level in gap.levels)
-    total, mixed, within = (format_change(it, unit, currency) for it in (gap.total, gap.mix_effect, gap.rate_effect))
+    total, mixed, within = (
+        format_change(it, unit, currency) for it in (gap.total, gap.mix_effect, gap.rate_effect)
+    )
     main = "mix" if abs(gap.mix_effect) > abs(gap.rate_effect) else "rate"
     sign = 1 if getattr(gap, f"{main}_effect") >= 0 else -1
     largest = mix.phrase(max(gap.parts, key=lambda it: sign * getattr(it, f"{main}_effect")).value)
-    summary = f"The {table.lead.label} is {ours} for {gap.sides[0]} against {theirs} for {gap.sides[1]}. "
+    summary = (
+        f"The {table.lead.label} is {ours} for {gap.sides[0]} against {theirs} for {gap.sides[1]}. "
+    )
     is_ratio = inquiry.figure(measure).is_ratio
     summary += (
         f"Of that gap of {total}, {mixed} comes from the mix by {mix.label} and {within} from "
@@ -158,7 +186,9 @@ def _mix_and_within(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) ->
         charts=(chart,) * is_ratio,
     )
     notes = [_METHOD] * is_ratio + cautions(inquiry, table)
-    return Finding(summary, data, _sheet(gap, mix, table, currency), notes, _other_mixes(inquiry, mixes, mix))
+    return Finding(
+        summary, data, _sheet(gap, mix, table, currency), notes, _other_mixes(inquiry, mixes, mix)
+    )
 
 
 def _sides(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) -> Table:
@@ -179,7 +209,11 @@ def _mixes(inquiry: Inquiry, contrast: gaps.Contrast) -> list[Axis]:
 
 def _other_mixes(inquiry: Inquiry, mixes: list[Axis], shown: Axis) -> list[Step]:
     return [
-        Step(label=capitalised(it.label), query=inquiry.asked.but(explain_by=it.name), menu="Explain by")
+        Step(
+            label=capitalised(it.label),
+            query=inquiry.asked.but(explain_by=it.name),
+            menu="Explain by",
+        )
         for it in mixes
         if it.name != shown.name
     ]
@@ -192,6 +226,7 @@ def _sheet(gap: Gap, mix: Axis, table: Table, currency: str | None) -> Sheet[lis
     head = (capitalised(mix.label), "Mix", "Within", *sides)
     units = ("text", f"+{unit}", f"+{unit}", "fraction", "fraction", unit, unit)
     records: Records = [
-        [mix.cell(it.value), it.mix_effect, it.rate_effect, *it.shares, *it.rates] for it in gap.parts
+        [mix.cell(it.value), it.mix_effect, it.rate_effect, *it.shares, *it.rates]
+        for it in gap.parts
     ]
     return plain_sheet(head, units, records, currency)

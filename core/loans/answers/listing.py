@@ -21,8 +21,13 @@ def single_loans(inquiry: Inquiry) -> Finding:
     query, model = inquiry.query, inquiry.model
     found = list_loans(inquiry, export=query.view in ("csv", "xlsx"))
     names = [it.name for it in found.columns]
-    rows = (CohortRow(key={found.id_name: row[0]}, values=dict(zip(names, row[1:], strict=True))) for row in found.rows)
-    data = CohortData(measures=tuple(found.columns), as_of=reporting_date(inquiry, found.spans), rows=tuple(rows))
+    rows = (
+        CohortRow(key={found.id_name: row[0]}, values=dict(zip(names, row[1:], strict=True)))
+        for row in found.rows
+    )
+    data = CohortData(
+        measures=tuple(found.columns), as_of=reporting_date(inquiry, found.spans), rows=tuple(rows)
+    )
     notes = timing(inquiry, found.spans)
     if query.analysis == "roll":
         notes.append("Each loan is shown as it stood at the opening.")
@@ -32,15 +37,24 @@ def single_loans(inquiry: Inquiry) -> Finding:
     units = ("text", *(it.unit for it in found.columns))
 
     def cells(row: list[Any]) -> tuple[str, ...]:
-        return (str(row[0]), *(_written(inquiry, *it) for it in zip(found.columns, row[1:], strict=True)))
+        return (
+            str(row[0]),
+            *(_written(inquiry, *it) for it in zip(found.columns, row[1:], strict=True)),
+        )
 
     sheet: Sheet[Any] = Sheet(head, 1, found.rows, cells, lambda: [list(head), *found.rows], units)
     if len(found.rows) == 1 and is_one_loan(query.where, model):
         shown = dict(zip(names, cells(found.rows[0])[1:], strict=True))
-        given = [it for it, value in zip(found.columns, found.rows[0][1:], strict=True) if value is not None]
+        given = [
+            it
+            for it, value in zip(found.columns, found.rows[0][1:], strict=True)
+            if value is not None
+        ]
         asked = query.listing.columns if query.listing else ()
         said = [f"{field_label(n, model)} {shown[n]}" for n in asked or _HEADLINE if n in shown]
-        summary = f"{capitalised(model.noun)} {found.rows[0][0]}" + (f": {listed(said)}." if said else ".")
+        summary = f"{capitalised(model.noun)} {found.rows[0][0]}" + (
+            f": {listed(said)}." if said else "."
+        )
         if query.view == "table":
             pairs = [[it.heading, shown[it.name]] for it in given] or [["–", "–"]]
             sheet = plain_sheet(("Field", "Value"), ("text", "text"), pairs, None)

@@ -53,8 +53,13 @@ def _analyses(inquiry: Inquiry, query: CohortQuery, finding: Finding) -> Iterato
         if not (timed or query.limit):
             trend = (x.ByPeriod(grain="month"), *query.group_by)
             yield Step(label="Trend", query=named.but(group_by=trend, order=None))
-    elif measure == x.Named(name="default_rate") and (has_default_curves(model) or has_vintage_curves(model)):
-        yield Step(label="By months on book", query=query.but(analysis="curve", measures=query.measures[:1]))
+    elif measure == x.Named(name="default_rate") and (
+        has_default_curves(model) or has_vintage_curves(model)
+    ):
+        yield Step(
+            label="By months on book",
+            query=query.but(analysis="curve", measures=query.measures[:1]),
+        )
     if len(finding.data.rows) == 2 and not query.limit and figure.is_ratio:
         yield Step(label="Why the gap?", query=named.but(analysis="gap"))
 

@@ -48,26 +48,45 @@ def headlines(inquiry: Inquiry) -> Finding:
     if all(now is None for now, *_ in figures):
         raise nothing_found(inquiry, live=True)
     records: Records = [
-        [capitalised(info.label), now, *before, *(None if None in (now, it) else now - it for it in before)]
+        [
+            capitalised(info.label),
+            now,
+            *before,
+            *(None if None in (now, it) else now - it for it in before),
+        ]
         for info, (now, *before) in zip(infos, figures, strict=True)
     ]
     units = {capitalised(it.label): it.unit for it in infos}
 
     def cells(row: list[Any]) -> tuple[str, ...]:
         unit = units[row[0]]
-        return (row[0], *(cell(it, u, model.currency) for it, u in zip(row[1:], (unit, unit, f"+{unit}"), strict=False)))
+        return (
+            row[0],
+            *(
+                cell(it, u, model.currency)
+                for it, u in zip(row[1:], (unit, unit, f"+{unit}"), strict=False)
+            ),
+        )
 
     head = ("Measure", *map(day_words, days), *["Change"] * (len(days) - 1))
-    sheet = Sheet(head, 1, records, cells, lambda: [[*head, "Unit"], *([*it, units[it[0]]] for it in records)])
+    sheet = Sheet(
+        head, 1, records, cells, lambda: [[*head, "Unit"], *([*it, units[it[0]]] for it in records)]
+    )
     said = [
         f"{info.label} {format_figure(row[1], info.unit, model.currency)}"
-        + "".join(f" ({format_change(it, info.unit, model.currency)})" for it in row[3:] if it is not None)
+        + "".join(
+            f" ({format_change(it, info.unit, model.currency)})" for it in row[3:] if it is not None
+        )
         for info, row in zip(infos, records, strict=True)
         if info.name in data_file(__file__, "review")["in_summary"] and row[1] is not None
     ]
-    row = CohortRow(key={}, values={info.name: it[0] for info, it in zip(infos, figures, strict=True)})
+    row = CohortRow(
+        key={}, values={info.name: it[0] for info, it in zip(infos, figures, strict=True)}
+    )
     data = CohortData(measures=tuple(infos), as_of=day, rows=(row,))
-    notes = ["Balances are of live loans, and flows are of the month. The workbook has each definition."]
+    notes = [
+        "Balances are of live loans, and flows are of the month. The workbook has each definition."
+    ]
     return Finding(f"Monthly review as on {day_words(day)}: {listed(said)}.", data, sheet, notes)
 
 
@@ -80,19 +99,28 @@ def sections(inquiry: Inquiry) -> Iterator[tuple[str, CohortQuery, bool]]:
         measures = [x.Named(name=name) for name in section.get("measures", ()) if name in held]
         if "measures" in section and not measures:
             continue
-        query = CohortQuery(measures=tuple(measures), where=others, as_of=day, analysis=section.get("analysis", "table"))
+        query = CohortQuery(
+            measures=tuple(measures),
+            where=others,
+            as_of=day,
+            analysis=section.get("analysis", "table"),
+        )
         match section.get("by"):
             case "month":
                 trend = (x.ByPeriod(grain="month"),)
                 query = query.but(group_by=trend, where=x.all_of(others, year), as_of=None)
             case "vintage":
-                made = x.ByPeriod(grain="quarter", financial=inquiry.model.currency == "INR", column="issue_d")
+                made = x.ByPeriod(
+                    grain="quarter", financial=inquiry.model.currency == "INR", column="issue_d"
+                )
                 recent = x.all_of(others, year.but(column="issue_d"))
                 query = query.but(group_by=(made,), where=recent, vintage=Vintage(days=30))
             case "asked":
                 if not inquiry.asked.group_by:
                     continue
-                query = query.but(group_by=inquiry.asked.group_by, names_accounts=inquiry.asked.names_accounts)
+                query = query.but(
+                    group_by=inquiry.asked.group_by, names_accounts=inquiry.asked.names_accounts
+                )
             case str(name):
                 query = query.but(group_by=(name,))
         yield section["name"], query, section.get("posted", False)

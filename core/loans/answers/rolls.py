@@ -45,13 +45,22 @@ def roll_rates(inquiry: Inquiry) -> Finding:
     least = inquiry.book.settings.min_cohort
 
     def values(cell: _Cell) -> dict[str, float | None]:
-        every = {"roll_rate": _rate(cell, roll), "loan_count": cell.moved.loans, "outstanding": cell.moved.balance}
+        every = {
+            "roll_rate": _rate(cell, roll),
+            "loan_count": cell.moved.loans,
+            "outstanding": cell.moved.balance,
+        }
         return {info.name: every[info.name] for info in infos}
 
     if query.order or query.limit:
         sign = 1 if query.order == "lowest" else -1
         rated = infos[0].name == "roll_rate"
-        cells.sort(key=lambda it: (rated and it.among.loans < least, sign * (values(it)[infos[0].name] or 0)))
+        cells.sort(
+            key=lambda it: (
+                rated and it.among.loans < least,
+                sign * (values(it)[infos[0].name] or 0),
+            )
+        )
         cells = cells[: query.limit or None]
     rows = (
         CohortRow(
@@ -63,25 +72,43 @@ def roll_rates(inquiry: Inquiry) -> Finding:
         for it in cells
     )
     data = CohortData(
-        measures=infos, as_of=reporting_date(inquiry, spans), rows=tuple(rows), charts=_charts(inquiry, cells, roll)
+        measures=infos,
+        as_of=reporting_date(inquiry, spans),
+        rows=tuple(rows),
+        charts=_charts(inquiry, cells, roll),
     )
-    whole = not (roll.to or roll.direction or query.order or query.limit) and infos[0].name == "roll_rate"
+    whole = (
+        not (roll.to or roll.direction or query.order or query.limit)
+        and infos[0].name == "roll_rate"
+    )
     sheet = _matrix_sheet(inquiry, cells, roll) if whole else _cell_sheet(inquiry, cells, roll)
-    notes = [_definition(roll), *timing(inquiry, spans), *column_notes(inquiry, [x.Named(name="par30_count")])]
+    notes = [
+        _definition(roll),
+        *timing(inquiry, spans),
+        *column_notes(inquiry, [x.Named(name="par30_count")]),
+    ]
     if small := len({(*it.group.values(), it.origin) for it in cells if it.among.loans < least}):
-        notes.append(f"Too small to lean on: {counted(small, 'bucket')} with under {least:,} loans.")
-    return Finding(_summary(inquiry, cells, roll, currency), data, sheet, notes, _steps(inquiry, cells, roll))
+        notes.append(
+            f"Too small to lean on: {counted(small, 'bucket')} with under {least:,} loans."
+        )
+    return Finding(
+        _summary(inquiry, cells, roll, currency), data, sheet, notes, _steps(inquiry, cells, roll)
+    )
 
 
 def _measures(inquiry: Inquiry, roll: Roll) -> tuple[MeasureInfo, ...]:
     asked = inquiry.query.measures
     if any(it not in (*_COUNTS, _AMOUNT) for it in asked) or inquiry.query.having:
-        raise Unanswerable("Of loans that rolled I can give the rate, the number or the outstanding.")
+        raise Unanswerable(
+            "Of loans that rolled I can give the rate, the number or the outstanding."
+        )
     if (roll.by_value or _AMOUNT in asked) and not inquiry.model.has("outstanding"):
         raise Unanswerable("The loaded book has no outstanding column, so rolls are by count only.")
     count = MeasureInfo(name="loan_count", label="number of loans", unit="count")
     amount = MeasureInfo(name="outstanding", label="opening outstanding", unit="money")
-    rate = MeasureInfo(name="roll_rate", label="roll rate", unit="fraction", definition=_definition(roll))
+    rate = MeasureInfo(
+        name="roll_rate", label="roll rate", unit="fraction", definition=_definition(roll)
+    )
     return tuple(dict.fromkeys(amount if it == _AMOUNT else count for it in asked)) or (rate,)
 
 
@@ -95,9 +122,13 @@ def _definition(roll: Roll) -> str:
 
 def _cells(group: RowKey, matrix: Matrix, roll: Roll) -> Iterator[_Cell]:
     """Several buckets on a side count as one."""
-    origins = [[it for it in BUCKETS if it in roll.origin]] if roll.origin else [[it] for it in BUCKETS]
+    origins = (
+        [[it for it in BUCKETS if it in roll.origin]] if roll.origin else [[it] for it in BUCKETS]
+    )
     for buckets in origins:
-        moves = [(start, end, moved) for start in buckets for end, moved in matrix.get(start, {}).items()]
+        moves = [
+            (start, end, moved) for start in buckets for end, moved in matrix.get(start, {}).items()
+        ]
         name, among = _span(buckets), _total([moved for *_, moved in moves])
         if not among.loans or (roll.direction == "back" and buckets == ["0"]):
             continue
@@ -106,8 +137,12 @@ def _cells(group: RowKey, matrix: Matrix, roll: Roll) -> Iterator[_Cell]:
             to = {"forward": "worse", "back": "better"}.get(roll.direction or "") or _span(roll.to)
             yield _Cell(group, name, to, _total(went), among)
         else:
-            ends = ((state, _total([it for _, end, it in moves if end == state])) for state in STATES)
-            yield from (_Cell(group, name, state, moved, among) for state, moved in ends if moved.loans)
+            ends = (
+                (state, _total([it for _, end, it in moves if end == state])) for state in STATES
+            )
+            yield from (
+                _Cell(group, name, state, moved, among) for state, moved in ends if moved.loans
+            )
 
 
 def _total(moves: Sequence[Moved]) -> Moved:
@@ -137,7 +172,9 @@ def _summary(inquiry: Inquiry, cells: list[_Cell], roll: Roll, currency: str | N
     def said(cell: _Cell) -> str:
         group = " · ".join(axis.phrase(cell.group[axis.name]) for axis in axes)
         rate = format_figure(_rate(cell, roll), "fraction")
-        return f"{rate} from {_state(cell.origin)} to {_state(cell.to)}" + f" for {group}" * bool(group)
+        return f"{rate} from {_state(cell.origin)} to {_state(cell.to)}" + f" for {group}" * bool(
+            group
+        )
 
     if len(cells) == 1:
         moved, among = cells[0].moved, cells[0].among
@@ -147,7 +184,9 @@ def _summary(inquiry: Inquiry, cells: list[_Cell], roll: Roll, currency: str | N
     if inquiry.query.order or inquiry.query.limit:
         return f"The {inquiry.query.order or 'highest'} is {said(cells[0])}, followed by {said(cells[1])}."
     if not axes:
-        onward = [it for it in cells if (it.origin, it.to) in zip(BUCKETS[:4], BUCKETS[1:], strict=False)]
+        onward = [
+            it for it in cells if (it.origin, it.to) in zip(BUCKETS[:4], BUCKETS[1:], strict=False)
+        ]
         shown = cells if roll.origin or roll.to or roll.direction else onward or cells
         return f"Roll rates are {listed([said(it) for it in shown[:4]])}."
     if len({(it.origin, it.to) for it in cells}) > 1:
@@ -174,10 +213,26 @@ def _matrix_sheet(inquiry: Inquiry, cells: list[_Cell], roll: Roll) -> Sheet[lis
 
 def _cell_sheet(inquiry: Inquiry, cells: list[_Cell], roll: Roll) -> Sheet[list[object]]:
     axes, owed = inquiry.slice.axes, inquiry.model.has("outstanding")
-    head = (*key_headings(axes), "From", "To", "Roll rate", "Rolled", "Of loans", *["Opening balance"] * owed)
+    head = (
+        *key_headings(axes),
+        "From",
+        "To",
+        "Roll rate",
+        "Rolled",
+        "Of loans",
+        *["Opening balance"] * owed,
+    )
     units = (*["text"] * (len(axes) + 2), "fraction", "count", "count", *["money"] * owed)
     rows: Records = [
-        [*key_cells(axes, it.group), it.origin, it.to, _rate(it, roll), it.moved.loans, it.among.loans, *[it.moved.balance] * owed]
+        [
+            *key_cells(axes, it.group),
+            it.origin,
+            it.to,
+            _rate(it, roll),
+            it.moved.loans,
+            it.among.loans,
+            *[it.moved.balance] * owed,
+        ]
         for it in cells
     ]
     return plain_sheet(head, units, rows, inquiry.model.currency)
@@ -186,7 +241,11 @@ def _cell_sheet(inquiry: Inquiry, cells: list[_Cell], roll: Roll) -> Sheet[list[
 def _charts(inquiry: Inquiry, cells: list[_Cell], roll: Roll) -> tuple[Chart, ...]:
     axes = inquiry.slice.axes
     drawn = [it for it in cells if it.among.loans >= inquiry.book.settings.min_cohort]
-    if len(axes) != 1 or len({(it.origin, it.to) for it in cells}) > 1 or not 3 <= len(drawn) <= MOST_POINTS:
+    if (
+        len(axes) != 1
+        or len({(it.origin, it.to) for it in cells}) > 1
+        or not 3 <= len(drawn) <= MOST_POINTS
+    ):
         return ()
     chart = chart_of(
         f"roll rate from {cells[0].origin} to {cells[0].to}",
@@ -210,8 +269,16 @@ def _steps(inquiry: Inquiry, cells: list[_Cell], roll: Roll) -> list[Step]:
     behind = query.but(listing=x.Listing(), measures=(), order=None, limit=None)
     if roll.to or roll.direction:
         return [*steps, Step(label="Show the loans", query=behind)]
-    worse = (it for it in cells if it.origin in BUCKETS and it.to in destinations(it.origin, Roll(direction="forward")))
+    worse = (
+        it
+        for it in cells
+        if it.origin in BUCKETS and it.to in destinations(it.origin, Roll(direction="forward"))
+    )
     return steps + [
-        Step(label=f"{it.origin} to {it.to}", query=behind.but(roll=roll.but(origin=(it.origin,), to=(it.to,))), menu="Loans behind")
+        Step(
+            label=f"{it.origin} to {it.to}",
+            query=behind.but(roll=roll.but(origin=(it.origin,), to=(it.to,))),
+            menu="Loans behind",
+        )
         for it in [*worse][:_MOST_OFFERED]
     ]

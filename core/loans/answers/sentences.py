@@ -60,7 +60,9 @@ class Narrator:
         if len(ranked) < (1 if order else 2):
             return self._unranked()
         if order:
-            return self._winner(sorted(ranked, key=lambda it: it.figure, reverse=order == "highest"), order)
+            return self._winner(
+                sorted(ranked, key=lambda it: it.figure, reverse=order == "highest"), order
+            )
         return self._series(ranked) if is_series(table) else self._range(ranked)
 
     def written(self, value: Any, info: MeasureInfo | None = None) -> str:
@@ -73,7 +75,9 @@ class Narrator:
         return f" for {self.table.name_of(cohort)}" if cohort.key else ""
 
     def _several(self, cohort: Cohort) -> str:
-        said = [f"{it.label} is {self.written(cohort.values[it.name], it)}" for it in self.table.asked]
+        said = [
+            f"{it.label} is {self.written(cohort.values[it.name], it)}" for it in self.table.asked
+        ]
         return f"The {listed(said, most=12)}{self._for(cohort)}."
 
     def _single(self, cohort: Cohort) -> str:
@@ -163,7 +167,11 @@ class Narrator:
         said = f"The {self._label} runs from {self._of(ranked[-1])} to {self._of(ranked[0])}"
         if (overall := self._overall()) is not None:
             total = self.written(overall)
-            said += f", of {total} in all" if self.table.form == "tally" else f", and is {total} overall"
+            said += (
+                f", of {total} in all"
+                if self.table.form == "tally"
+                else f", and is {total} overall"
+            )
         return f"{said}.{self._spread()}"
 
     def _overall(self) -> float | None:

@@ -144,13 +144,17 @@ def workbook(sheets: Mapping[str, Sheet[Any]]) -> bytes:
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(out, options) as book:
         bold = book.add_format({"bold": True})
-        formats = {unit: book.add_format({"num_format": it}) for unit, it in _NUMBER_FORMATS.items()}
+        formats = {
+            unit: book.add_format({"num_format": it}) for unit, it in _NUMBER_FORMATS.items()
+        }
         for name, sheet in sheets.items():
             page, (head, *rows) = book.add_worksheet(name), sheet.records()
             for n, heading in enumerate(head):
                 unit = sheet.units[n].lstrip("+") if n < len(sheet.units) else ""
                 widths = (len(row[n]) for row in rows[:200] if isinstance(row[n], str))
-                page.set_column(n, n, min(90, 2 + max(13, len(heading), *widths)), formats.get(unit))
+                page.set_column(
+                    n, n, min(90, 2 + max(13, len(heading), *widths)), formats.get(unit)
+                )
             page.write_row(0, 0, head, bold)
             page.freeze_panes(1, 0)
             for n, row in enumerate(rows, start=1):

@@ -117,7 +117,9 @@ def field_axis(name: str, compiler: Compiler) -> Axis:
     column = compiler.column(name)
     if column.role == "year" and column.values and isinstance(column.values[0], int):
         sql, years = quoted(name), Calendar("year")
-        return Axis(name, column.label, model, "time", sql, calendar=years, dimension=name, key=name)
+        return Axis(
+            name, column.label, model, "time", sql, calendar=years, dimension=name, key=name
+        )
     ordered = column.ordered or column.type in ("number", "date")
     return Axis(
         name,
@@ -170,7 +172,9 @@ def _banded(grouping: x.Banded, compiler: Compiler, quantiles: Quantiles) -> Axi
     if width := grouping.width:
         sql = f"FLOOR({value} / {literal(width)} + 1e-9)"  # 0.3 / 0.1 falls just short of 3
         return replace(axis, sql=sql, labels=lambda n: labelled([n * width, (n + 1) * width])[1])
-    edges = sorted({*(quantiles(name, grouping.quantiles) if grouping.quantiles else grouping.edges)})
+    edges = sorted(
+        {*(quantiles(name, grouping.quantiles) if grouping.quantiles else grouping.edges)}
+    )
     if not edges:
         own = model.bands_of(name)
         return _derived(own, compiler) if own else field_axis(name, compiler)

@@ -106,7 +106,9 @@ class Compiler:
         if not kept:
             labels = [value_label(name, value) for value in values]
             spans = len(labels) > 2 and (isinstance(found, DerivedDimension) or found.ordered)
-            said += f" It has {f'{labels[0]} to {labels[-1]}' if spans else listed(labels, most=15)}."
+            said += (
+                f" It has {f'{labels[0]} to {labels[-1]}' if spans else listed(labels, most=15)}."
+            )
         if absent and len(absent) <= len(kept) + 10:
             self.notes[said] = None
         return kept
@@ -177,7 +179,9 @@ class Compiler:
             written = ", ".join(literal(str(it)) for it in values)
             return f"CAST(CAST({quoted(name)} AS DATE) AS VARCHAR) IN ({written})"
         # An id is often typed in small letters.
-        texts = {form for it in map(str, values) for form in (it, it.upper())[: 2 - bool(column.values)]}
+        texts = {
+            form for it in map(str, values) for form in (it, it.upper())[: 2 - bool(column.values)]
+        }
         return f"{quoted(name)} IN ({', '.join(map(literal, sorted(texts)))})"
 
     def _compare(self, condition: x.Compare) -> str:
@@ -189,7 +193,9 @@ class Compiler:
                     "The book counts employment only up to “10+ years”, so I cannot cut it there."
                 )
             if capped and (op, bar) == (">", _LONGEST_EMPLOYMENT):
-                self.notes["The book's longest employment is “10+ years”, which includes ten."] = None
+                self.notes["The book's longest employment is “10+ years”, which includes ten."] = (
+                    None
+                )
                 op = ">="
         left, right = self.term(condition.left), self.term(bar)
         if left.type != right.type:

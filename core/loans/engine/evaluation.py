@@ -122,7 +122,8 @@ class Evaluator:
         kept = [
             place
             for place, axis in enumerate(sliced.axes)
-            if {axis.key, axis.name} & {*share.within} or (balance and _is_dated(axis.floats, axis.sides))
+            if {axis.key, axis.name} & {*share.within}
+            or (balance and _is_dated(axis.floats, axis.sides))
         ]
         across = [axis for place, axis in enumerate(sliced.axes) if place not in kept]
         if across:

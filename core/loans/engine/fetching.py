@@ -184,8 +184,12 @@ class Fetcher:
                 cells, numbers = iter(row), (number for number, _ in chosen)
                 yield [*(next(numbers if it.sides else cells) for it in sliced.axes), *cells]
 
-    def _from_graph(self, sliced: Slice, scope: Scope, figures: list[str]) -> list[list[Any]] | None:
-        plain = scope == ("fact", None, (), False) and not (sliced.as_of or sliced.since or sliced.tail or sliced.source)
+    def _from_graph(
+        self, sliced: Slice, scope: Scope, figures: list[str]
+    ) -> list[list[Any]] | None:
+        plain = scope == ("fact", None, (), False) and not (
+            sliced.as_of or sliced.since or sliced.tail or sliced.source
+        )
         groups = [axis.dimension for axis in sliced.axes if axis.dimension]
         if self._graph is None or not plain or len(groups) < len(sliced.axes):
             return None
@@ -228,7 +232,10 @@ class Fetcher:
                 cells = map(plain_value, row)
                 codes = [next(cells) if sql else number for sql in keys]
                 pairs = zip(sliced.axes, codes, strict=True)
-                yield [*(it if axis.column or it is None else int(it) for axis, it in pairs), *cells]
+                yield [
+                    *(it if axis.column or it is None else int(it) for axis, it in pairs),
+                    *cells,
+                ]
 
     def _key_sql(self, axis: Axis, scope: Scope) -> str:
         if axis.floats and axis.calendar and scope.kind == "fact":

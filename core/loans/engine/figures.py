@@ -127,7 +127,9 @@ def _aggregate(measure: x.Aggregate, among: str, compiler: Compiler) -> Figure:
         return Figure(sql | {"size": f"COUNT({value} + {other})"}, "none", "estimate")
     if function == "percentile":
         rank = (50 if measure.percentile is None else measure.percentile) / 100
-        return Figure({"value": f"QUANTILE_CONT({value}, {rank})", "size": size}, term.unit, "estimate")
+        return Figure(
+            {"value": f"QUANTILE_CONT({value}, {rank})", "size": size}, term.unit, "estimate"
+        )
     form: Literal["exact", "estimate"] = "exact" if function == "range" else "estimate"
     return Figure({"value": _PLAIN[function].format(value), "size": size}, term.unit, form)
 

@@ -59,7 +59,11 @@ def _groupings(book: Book) -> Iterator[tuple[str, ...]]:
     yield from ((name,) for name in names if name != "all")
     for pair in combinations(names[:MOST_PAIRED], 2):
         cells = len(book.dimensions[pair[0]]) * len(book.dimensions[pair[1]])
-        if cells <= MAX_CELLS and pair[0] not in ancestors(pair[1]) and cohort_type(pair) not in types:
+        if (
+            cells <= MAX_CELLS
+            and pair[0] not in ancestors(pair[1])
+            and cohort_type(pair) not in types
+        ):
             types.add(cohort_type(pair))
             yield pair
 

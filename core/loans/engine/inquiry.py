@@ -118,10 +118,14 @@ class Inquiry(Evaluator):
         query, model = self.asked, self.model
         as_of, since = (day and snapshot_on(day, model) for day in (query.as_of, query.since))
         conditions = [it for it in self._nodes if not isinstance(it, x.Aggregate | x.Listing)]
-        named = {getattr(it, slot, None) for it in conditions for slot in ("field", "column", "left")}
+        named = {
+            getattr(it, slot, None) for it in conditions for slot in ("field", "column", "left")
+        }
         segments = {it.name for it in conditions if isinstance(it, x.InSegment)}
         ended = (named | {*query.keys}) & _ENDINGS or segments & _ENDING_SEGMENTS
-        return Slice(where=where, as_of=as_of, since=since, live_only=model.has("live") and not ended)
+        return Slice(
+            where=where, as_of=as_of, since=since, live_only=model.has("live") and not ended
+        )
 
     def _usual_measure(self) -> str:
         query, held = self.query, self.catalogue.measures

@@ -56,7 +56,8 @@ def stepped(evaluator: Evaluates, step: x.OverTime, sliced: Slice) -> Cells:
     if not before:
         raise Unanswerable(f"The book has nothing for {when} to compare with.", "not_found")
     return {
-        key: _difference(step, own.get(key, absent), before.get(key, absent)) for key in own | before
+        key: _difference(step, own.get(key, absent), before.get(key, absent))
+        for key in own | before
     }
 
 
@@ -150,7 +151,9 @@ def _along(evaluator: Evaluates, step: x.OverTime, sliced: Slice, place: int, ow
             lag = step.periods * (axis.calendar.per_year if step.yearly else 1)
             found[key] = _difference(step, value, back(key, lag))
     if any(value != every.get(key) for key, value in own.items()):
-        evaluator.notes["The dates asked for cut a period short, and it is held against a whole one."] = None
+        evaluator.notes[
+            "The dates asked for cut a period short, and it is held against a whole one."
+        ] = None
     return found
 
 

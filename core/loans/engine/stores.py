@@ -43,7 +43,9 @@ def in_dialect(statement: str, dialect: str, *, pretty: bool = False) -> str:
     import sqlglot  # slow to import, and DuckDB needs no translation
 
     strict = sqlglot.ErrorLevel.RAISE
-    return sqlglot.transpile(statement, "duckdb", dialect, pretty=pretty, unsupported_level=strict)[0]
+    return sqlglot.transpile(statement, "duckdb", dialect, pretty=pretty, unsupported_level=strict)[
+        0
+    ]
 
 
 class ParquetStore:

@@ -113,7 +113,9 @@ def _matched(store: RowStore, model: SemanticModel, span: Span, names: Sequence[
         elif name in ("live", "npa"):
             value = f"COALESCE({closing}, 0)"
         else:
-            value = f"COALESCE({closing}, {opening})" if model.by_name[name].kind == "fact" else closing
+            value = (
+                f"COALESCE({closing}, {opening})" if model.by_name[name].kind == "fact" else closing
+            )
         picked.append(f"{value} AS {quoted(name)}")
     needed = {"loan_key", *(name.removeprefix(OPENING) for name in names)}
     return (

@@ -102,7 +102,9 @@ class Book:
         stored = self.facts.model
         statuses = stored.by_name["status"].values if stored.has("status") else ()
         self.outcomes = outcomes_among(statuses, settings, self.facts.status_aliases)
-        self.model = stored.but(outcomes=self.outcomes, fiscal_start=settings.fiscal_year_start)
+        self.model = stored.but(
+            outcomes=self.outcomes, fiscal_start=settings.fiscal_year_start, lender=settings.lender
+        )
         self.loans_file = self.path / LOANS_FILE
         self.snapshot_files = {date: snapshot_file(self.path, date) for date in stored.snapshots}
         # Whatever is derived from a book is keyed by its name, and other outcomes change it all.
@@ -119,6 +121,15 @@ class Book:
         """What has few enough values to list, with those values."""
         listed = {it.name: it.values for it in self.model.columns if it.values and not it.internal}
         return listed | {it.name: it.values for it in self.model.derived}
+
+    @cached_property
+    def menu(self) -> tuple[str, ...]:
+        """The dimensions that are worth offering, those with a role first."""
+        columns = [it for it in self.model.columns if it.type != "number" or it.role == "term"]
+        known = [it.name for it in columns if it.role]
+        derived = [it.name for it in self.model.derived if self.model.has(it.column) or it.grain]
+        names = dict.fromkeys((*known, *derived, *(it.name for it in columns)))
+        return tuple(name for name in names if len(self.dimensions.get(name, ())) > 1)
 
     @cached_property
     def source(self) -> str:

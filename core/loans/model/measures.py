@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from string import Template
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationError
 
 from core.errors import InputError
 from core.loans.model.formats import FigureUnit
+from core.loans.model.provisions import lenders, norms
 from core.loans.model.roles import phrases, roles
 from core.loans.model.semantic import SemanticModel
 from core.loans.model.sql import OPENING, literal, quoted, stored_type
@@ -24,6 +26,8 @@ Formula = Annotated[str, BeforeValidator(str)]
 _NAME_OR_TEXT = re.compile(r"'[^']*'|\b[a-z][a-z0-9_]*\b")
 _FORMULAS = ("sum", "mean", "where", "over", "among")
 _KEPT_CATALOGUES = 8
+_MINIMUM = "minimum_provision"
+_WITH_NORMS = ("label", "sum", "definition")
 
 
 class Definition(Value):
@@ -81,10 +85,13 @@ class Catalogue:
         for name, entry in shipped["terms"].items():
             self._add_term(name, entry)
         self._families = {n: e for n, e in shipped["measures"].items() if "days" in e}
-        for name, entry in shipped["measures"].items():
+        own = dict(model.measures)
+        rates = own.pop(_MINIMUM)["rates"] if own.get(_MINIMUM, {}).keys() == {"rates"} else {}
+        minimums = self._minimums(shipped["measures"][_MINIMUM], rates)
+        for name, entry in (shipped["measures"] | minimums).items():
             for days in entry.get("days", [None]):
                 self._keep(self._shipped(name, entry, days))
-        for name, entry in model.measures.items():
+        for name, entry in own.items():
             self.absent.pop(name, None)
             self.measures[name] = self._own(name, entry)
 
@@ -100,6 +107,17 @@ class Catalogue:
     def segment(self, name: str) -> SegmentDefinition | None:
         found = self.segments.get(name) or self.absent.get(name)
         return found if isinstance(found, SegmentDefinition) else None
+
+    def _minimums(self, entry: dict[str, Any], rates: Any) -> dict[str, dict[str, Any]]:
+        if not isinstance(rates, dict):
+            raise InputError("The mapping file's provision rates must be a table of fractions.")
+
+        def filled(lender: str) -> dict[str, Any]:
+            blanks = norms(lender, self.model.latest, rates if lender == self.model.lender else {})
+            return entry | {key: Template(entry[key]).substitute(blanks) for key in _WITH_NORMS}
+
+        others = {f"{_MINIMUM}_{it}": filled(it) | {"words": ""} for it in lenders()}
+        return {_MINIMUM: filled(self.model.lender)} | others
 
     def _keep(self, measure: MeasureDefinition) -> None:
         if measure.lacks:

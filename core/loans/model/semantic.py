@@ -98,6 +98,8 @@ class SemanticModel(Value):
     """The reporting dates, oldest first."""
     fiscal_start: int = 4
     """The first month of the financial year."""
+    lender: str = "nbfc"
+    """The kind of lender, as provisions.toml names it."""
     outcomes: Outcomes = Outcomes()
     measures: dict[str, dict[str, Any]] = {}
     """The mapping file's own, each as an entry of measures.toml."""

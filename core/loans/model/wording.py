@@ -163,7 +163,11 @@ class Wording:
         if query.analysis == "ecl":
             return _ecl(query.assumptions)
         if query.across:
-            return "number of groups" if query.across == "count" else f"average of the {asked or nouns}"
+            return (
+                "number of groups"
+                if query.across == "count"
+                else f"average of the {asked or nouns}"
+            )
         return _OPENINGS.get(query.analysis, "{}").format(asked or nouns)
 
     def _ranking(self, query: CohortQuery) -> str:

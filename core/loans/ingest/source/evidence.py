@@ -120,8 +120,7 @@ def _fit_numbers(role: Role, sample: list[str]) -> bool:
     return (
         not highest
         or statistics.median_low(numbers) <= highest
-        or (role.name == "int_rate"
-        and (max(numbers) < 5_000 and min(numbers) > highest))
+        or (role.name == "int_rate" and (max(numbers) < 5_000 and min(numbers) > highest))
     )
 
 

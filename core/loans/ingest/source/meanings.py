@@ -58,10 +58,8 @@ def stage_number(cell: str) -> int | None:
 def bucket_start(cell: str) -> int | None:
     """The fewest days past due in a bucket: 31 for "31-60", "30-60" and "30+"."""
     text = re.sub(r"^(?:[a-z]|0?\d)[.)]\s*|^b\d\s*[-:( ]\s*", "", cell.lower())
-    if (
-        (class_meaning(text) == "standard"
-        and "sma" not in text)
-        or re.fullmatch(r"0+( ?dpd| days)?", text)
+    if (class_meaning(text) == "standard" and "sma" not in text) or re.fullmatch(
+        r"0+( ?dpd| days)?", text
     ):
         return 0
     found = re.search(
