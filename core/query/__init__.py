@@ -137,7 +137,8 @@ class CohortQuery(BaseQuery):
         named = {it for it in (*self.group_by, self.explain_by) if isinstance(it, str)}
         for node in walk(self):
             counts = isinstance(node, Aggregate) and node.function in ("count", "distinct")
-            if not (counts or isinstance(node, InTop | Concentration | Blank)):
+            ranks = isinstance(node, InTop) and self.view != "query"  # its SQL lists them
+            if not (counts or ranks or isinstance(node, Concentration | Blank)):
                 named |= own_fields(node)
         return named
 

@@ -19,6 +19,7 @@ Analysis = Literal["table", "gap", "change", "curve", "drivers", "roll", "ecl", 
 Bucket = Literal["0", "1-30", "31-60", "61-90", "91-180", "181-365", "over 365"]
 EndState = Literal["closed", "written off"]
 BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
+NPA_DAYS = 90
 
 
 class Roll(Value):

@@ -197,8 +197,12 @@ def _beside(
         for name in names or ("loan_count",):
             found = inquiry.catalogue.measure(name)
             if found and not found.lacks:
-                other = _NAMED.get(name) or x.Named(name=name)
-                shown += [other] * (inquiry.fetcher.scope(inquiry.figure(other), sliced) == scope)
+                other = inquiry.figure(named := _NAMED.get(name) or x.Named(name=name))
+                repeats = any(
+                    isinstance(it, Leaf) and inquiry.figure(it).sql == other.sql
+                    for it in (lead, *shown)
+                )
+                shown += [named] * (inquiry.fetcher.scope(other, sliced) == scope and not repeats)
     return [it for it in dict.fromkeys(shown) if it not in measures]
 
 

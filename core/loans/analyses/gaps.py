@@ -126,11 +126,10 @@ def candidates(inquiry: Inquiry, sliced: Slice, fields: frozenset[str]) -> list[
         derived = model.dimension(name)
         column = model.by_name[derived.column if derived else name]
         apart = related.isdisjoint({name, column.name, *ancestors(name)})
-        return (
-            apart
-            and column.kind == "fact"
-            and not (derived and derived.grain != "year" and derived.grain)
-        )
+        finer = derived and derived.grain in ("quarter", "month")
+        # A number that is not recognised may be an outcome, as a recovery fee is.
+        unknown = derived and not column.role and model.has("loan_amnt", "status")
+        return apart and column.kind == "fact" and not (finer or unknown)
 
     names = dict.fromkeys((*_USUAL_MIXES, *known, *(it.name for it in model.derived), *held))
     return [

@@ -16,7 +16,7 @@ from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import Chart, CohortData, CohortRow, Curve, MeasureInfo
 from core.loans.model.formats import format_figure
 from core.query import expressions as x
-from core.query.analyses import Vintage
+from core.query.analyses import NPA_DAYS, Vintage
 from core.text.prose import capitalised, listed
 
 _MILESTONES = (12, 24, 36, 60, 120, 48, 6, 18, 3, 9, 240, 360)
@@ -24,7 +24,6 @@ _MILESTONES = (12, 24, 36, 60, 120, 48, 6, 18, 3, 9, 240, 360)
 _EARLY_MILESTONES = (6, 12, 3, 9, 18, 24, 36)
 _MOST_MILESTONES = 5
 _DEFAULTS = (x.Named(name="default_rate"), x.Named(name="default_count"))
-_USUAL_DAYS = 90
 _MONTH = "months_on_book"
 
 
@@ -81,7 +80,7 @@ def _followed(inquiry: Inquiry, vintage: Vintage) -> tuple[analysis.Followed, Me
     if any(it not in _DEFAULTS for it in asked) and vintage.days is None:
         raise Unanswerable("By months on book I can follow only defaults, or 30+, 60+ or 90+.")
     if analysis.has_vintage_curves(model):
-        days = _USUAL_DAYS if vintage.days is None else vintage.days
+        days = NPA_DAYS if vintage.days is None else vintage.days
         followed = analysis.vintage_curves(inquiry, days, by_value=vintage.by_value)
         name, label = f"ever_{days}_plus", f"share ever {days}+"
     elif vintage.days is not None or vintage.by_value:
@@ -205,8 +204,9 @@ def _sheet(
         return [[*(axis.name for axis in axes), _MONTH, info.name], *body]
 
     head = (*key_headings(axes), *(f"Month {month}" for month in months), "Loans")
+    shown = [it for it in lines if any(it.curve.at(month) is not None for month in months)]
     return Sheet(
-        head, len(axes), lines, cells, records, (*("text" for _ in axes), "count", "fraction")
+        head, len(axes), shown, cells, records, (*("text" for _ in axes), "count", "fraction")
     )
 
 

@@ -128,6 +128,7 @@ def _unfinished_period(inquiry: Inquiry, table: Table) -> list[str]:
     model = inquiry.model
     place = next((n for n, axis in enumerate(table.axes) if axis.calendar), None)
     adds_up = inquiry.figure(next(leaves(table.measure))).form == "tally"
+    adds_up = adds_up and not isinstance(table.measure, x.Share)
     if place is None or not adds_up or any(scope.kind == "balance" for scope in table.spans):
         return []
     axis, years = table.axes[place], model.dimension("year")

@@ -167,10 +167,11 @@ class Narrator:
         said = f"The {self._label} runs from {self._of(ranked[-1])} to {self._of(ranked[0])}"
         if (overall := self._overall()) is not None:
             total = self.written(overall)
+            together = "across them" if self.inquiry.query.having else "overall"
             said += (
                 f", of {total} in all"
                 if self.table.form == "tally"
-                else f", and is {total} overall"
+                else f", and is {total} {together}"
             )
         return f"{said}.{self._spread()}"
 

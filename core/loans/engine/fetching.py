@@ -139,6 +139,8 @@ class Fetcher:
             parts += (x.During(start=sliced.since + timedelta(days=1)),) if sliced.since else ()
             conditions = [self.compiler.condition(part, scope.date) for part in parts]
             conditions += ['"live" = 1'] * scope.live
+            if scope.date and any(axis.floats for axis in sliced.axes):
+                conditions.append(f"{quoted(scope.date)} IS NOT NULL")
             yield None, conditions, (self._facts_as_on(sliced, conditions, reads),)
             return
         others = tuple(part for part in parts if not is_about_time(part))

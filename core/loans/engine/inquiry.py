@@ -152,7 +152,9 @@ class Inquiry(Evaluator):
             if not (sliced.axes[0].column and sliced.axes[0].column.type == "id"):
                 named = self.words.condition(x.OneOf(field=node.field, values=tuple(top)))
                 self.notes[f"Those are {named.replace(' or ', ' and ')}."] = None
-            return x.OneOf(field=node.field, values=tuple(top))
+            picked = x.OneOf(field=node.field, values=tuple(top))
+            self.words.worked_out[picked] = node
+            return picked
         if isinstance(node, x.Compare | x.Arithmetic):
             left, right = (self._book_wide(it) for it in (node.left, node.right))
             return node.but(left=left, right=right)

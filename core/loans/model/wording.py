@@ -8,7 +8,7 @@ from core.loans.model.roles import roles
 from core.loans.model.semantic import SemanticModel
 from core.query import CohortQuery
 from core.query import expressions as x
-from core.query.analyses import Assumptions, Roll, Vintage
+from core.query.analyses import NPA_DAYS, Assumptions, Roll, Vintage
 from core.text.prose import capitalised, counted, listed
 
 _NO_BOOK = SemanticModel(columns=(), rows=0)
@@ -40,6 +40,8 @@ class Wording:
     def __init__(self, model: SemanticModel | None = None) -> None:
         self._model = model or _NO_BOOK
         self._catalogue = catalogue(self._model)
+        self.worked_out: dict[x.Condition, x.Condition] = {}
+        """Conditions to word as they were asked: "the top 20 borrowers" must not name them."""
 
     def query(self, query: CohortQuery) -> str:
         groupings = [self.grouping(each) for each in query.group_by]
@@ -70,7 +72,8 @@ class Wording:
             case x.Share():
                 whole = self.measure(measure.of).removeprefix("number of ").removeprefix("total ")
                 within = listed([self._field(key) for key in measure.within])
-                part = f" that is {self.condition(measure.where)}" if measure.where else ""
+                link = "that is" if isinstance(measure.where, x.InSegment | x.Not) else "with"
+                part = f" {link} {self.condition(measure.where)}" if measure.where else ""
                 return f"share of {whole}{part}" + (f" within each {within}" if within else "")
             case x.OverTime():
                 return self._over_time(measure)
@@ -78,6 +81,8 @@ class Wording:
                 return f"HHI of {self.measure(measure.of)} across {self._field(measure.field)}"
 
     def condition(self, condition: x.Condition) -> str:
+        if self.worked_out and isinstance(condition, x.OneOf):
+            condition = self.worked_out.get(condition, condition)
         match condition:
             case x.AllOf() | x.AnyOf():
                 word = " and " if isinstance(condition, x.AllOf) else " or "
@@ -159,7 +164,7 @@ class Wording:
             shown = listed([self._field(name) for name in query.listing.columns])
             return f"list of {nouns}" + (f" with {shown}" if shown else "")
         if query.analysis == "curve":
-            return _vintage(query.vintage)
+            return _vintage(query.vintage or Vintage(), live=len(self._model.snapshots) > 1)
         if query.analysis == "ecl":
             return _ecl(query.assumptions)
         if query.across:
@@ -246,9 +251,9 @@ def _roll(roll: Roll | None) -> str:
     return f"{way} rate{origin}{to}, by {'opening balance' if roll.by_value else 'count'}"
 
 
-def _vintage(vintage: Vintage | None) -> str:
-    vintage = vintage or Vintage()
-    what = "cumulative default" if vintage.days is None else f"ever {vintage.days}+ DPD"
+def _vintage(vintage: Vintage, *, live: bool) -> str:
+    days = NPA_DAYS if live and vintage.days is None else vintage.days
+    what = "cumulative default" if days is None else f"ever {days}+ DPD"
     when = "by months on book" if vintage.month is None else f"at month {vintage.month} on book"
     return f"{what} {when}" + ", by amount" * vintage.by_value
 
