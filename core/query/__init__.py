@@ -42,7 +42,6 @@ Route = Literal[
 Area = Literal["loans", "accounts", "credit", "law"]
 ALL_AREAS: frozenset[Area] = frozenset(get_args(Area))
 Job = Literal["cohort", "predict", "law", "case"]
-Metric = str
 ACCOUNT_IDS = frozenset({"loan_id", "borrower_id", "row"})
 Intent = Literal[
     "definitional", "factual", "procedural", "comparative", "temporal", "exploratory", "unknown"
@@ -84,6 +83,17 @@ class BaseQuery(Value):
         return self.model_dump(mode="json", include=set(self.reading_keys))
 
 
+class Synonym(Value):
+    """A word of the workspace's own, and the book's word for it."""
+
+    phrase: str
+    meaning: str
+
+    @staticmethod
+    def folded(phrase: str) -> str:
+        return " ".join(phrase.casefold().replace("-", " ").split())
+
+
 class CohortQuery(BaseQuery):
     """Any question about the book. Its parts are in `core.query.expressions`."""
 
@@ -119,6 +129,10 @@ class CohortQuery(BaseQuery):
     vintage: Vintage | None = None
     assumptions: Assumptions | None = None
     view: Literal["table", "query", "csv", "xlsx"] = "table"
+    implied: bool = False
+    """Whether the measures were not named, as a count is not in "loans by state"."""
+    confirms: Synonym | None = None
+    """On a button that offers a meaning for an unknown word. Running the query remembers it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -152,7 +166,7 @@ class CohortQuery(BaseQuery):
         reading = {
             "group_by": [grouping_name(grouping) for grouping in self.group_by],
             **flat_reading(conjuncts(all_of(self.where, part))),
-            "metric": metric_name(first) if first else None,
+            "metric": metric_name(first) if first and not self.implied else None,
         }
         if len(self.measures) > 1:
             reading["measures"] = [metric_name(measure) for measure in self.measures]
@@ -258,6 +272,16 @@ class CaseOutcomeQuery(CaseQuery):
     kind: Literal["case_outcome"] = "case_outcome"
 
 
+class SynonymQuery(BaseQuery):
+    """Lists the synonyms that the workspace has confirmed, or forgets one."""
+
+    route = "cohort"
+    area = "loans"
+
+    kind: Literal["synonym"] = "synonym"
+    forget: str | None = None
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -283,10 +307,16 @@ Query = Annotated[
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery
+    | SynonymQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
 ]
+
+
+class Suggestion(Value):
+    label: str
+    query: Query
 
 
 class Reading(Value):
@@ -294,6 +324,8 @@ class Reading(Value):
 
     query: Query
     rivals: tuple[Query, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    """For a query that cannot be run, the nearest that can."""
 
 
 class Memory(Value):
