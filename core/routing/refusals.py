@@ -1,6 +1,7 @@
 """Why a message cannot be answered, and the nearest questions that can."""
 
 from core.loans.language.examples import examples_for
+from core.loans.language.nearest import suggestions
 from core.query import Reading, UnknownQuery
 from core.routing.request import RoutingRequest
 from core.text.prose import quoted
@@ -24,4 +25,5 @@ def decline(request: RoutingRequest) -> Reading:
         reason = f"I found no column in the book for {quoted(reading.query.unsupported[:3])}."
     elif message.has("law.term", "law.lay"):
         usual = (_CASES, _LAW, *usual[:1])
-    return Reading(query=UnknownQuery(reason=reason, suggestions=usual))
+    nearest = suggestions(reading.text, reading, request.book, None) if reading.asks else ()
+    return Reading(query=UnknownQuery(reason=reason, suggestions=usual), suggestions=nearest)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 
 from core.loans.language.senses import COLUMNS
 from core.loans.language.spans import Span, at
+from core.loans.language.spelling import is_english_in_some_form
 from core.loans.language.vocabularies import word_set
 
 _ASKING = (*COLUMNS, "measure", "segment", "count", "ranked", "value", "unflagged")
 _FIRM = ("value", "period", "segment", "code", "beyond")
-_CONJUNCTIONS = ("so", "but", "because", "since", "as")
+_CONJUNCTIONS = ("so", "but", "because", "since", "as", "and")
 
 
 def _words(name: str) -> frozenset[str]:
@@ -23,13 +24,17 @@ def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]
     """The spans that remain, and what was passed over, as typed."""
     if not any(span.kind in ("unknown", "absent") for span in spans):
         return spans, []
+    for span in spans:
+        if span.kind == "unknown" and text[span.start].isupper():
+            span.marks |= {"titled"}
     clauses = list(_clauses(spans))
     weights = [_weight(clause) for clause in clauses]
     kept: list[Span] = []
     passed = []
-    for clause, weight in zip(clauses, weights, strict=True):
+    for index, (clause, weight) in enumerate(zip(clauses, weights, strict=True)):
         beside_a_question = weight < max(weights)
-        asides = [clause] if beside_a_question and _is_aside(clause) else _within(clause)
+        signed = index > 0 and len(clause) <= 2 and "titled" in clause[0].marks and _signs_off(clauses[index - 1])
+        asides = [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
         dropped = {id(span) for aside in asides for span in aside}
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
@@ -39,7 +44,8 @@ def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]
 def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
     clause: list[Span] = []
     for index, span in enumerate(spans):
-        turns = span.text in _CONJUNCTIONS and at(spans, index + 1).text in _words("personal")
+        following = at(spans, index + 1)
+        turns = span.text in _CONJUNCTIONS and (following.text in _words("personal") or following.name == "request")
         if clause and (turns or span.text == "so"):
             yield clause
             clause = []
@@ -52,6 +58,10 @@ def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
         yield clause
 
 
+def _signs_off(clause: list[Span]) -> bool:
+    return any(word in span.text for span in clause[-2:] for word in ("regard", "thank", "cheer"))
+
+
 def _weight(clause: list[Span]) -> int:
     strong = sum(span.kind in ("measure", "count", "stat", "by", "which") for span in clause)
     return 2 * strong + sum(span.kind in _ASKING for span in clause)
@@ -61,14 +71,21 @@ def _is_aside(clause: list[Span]) -> bool:
     """A remark with a subject of its own, which holds nothing that could pick rows."""
     unknown = [span for span in clause if span.kind in ("unknown", "absent")]
     said = {word for span in clause for word in span.text.split()}
+    if not all(map(_could_be_chatter, unknown)):
+        return False
     if not unknown or any(span.kind in _FIRM or _is_figure(span) for span in clause):
         return False
     if not said.isdisjoint(_words("narrowing")) and not _only_softens(clause):
         return False
-    occasional = not said.isdisjoint(_words("occasion"))
+    occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(_words("occasion"))
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _could_be_chatter(span: Span) -> bool:
+    """A word that is neither English nor a name may be the lender's own, for a kind of loan."""
+    return "titled" in span.marks or span.text in _words("occasion") or all(map(is_english_in_some_form, span.text.split()))
 
 
 def _is_figure(span: Span) -> bool:

@@ -50,7 +50,7 @@ def usual_book() -> ReadableBook:
     first, last = date(2007, 6, 1), date(2011, 12, 1)
     columns = (
         *(column_for(name, values) for name, values in listed.items()),
-        *map(column_for, others),
+        *(column_for(name, (*range(11),) if name == "emp_length" else ()) for name in others),
         column_for("issue_d").but(first=first, last=last),
     )
     no_bands = Bands(edges=(), labels=())

@@ -11,7 +11,7 @@ from core.loans.language.vocabularies import alternatives, vocabulary, word_set
 from core.loans.model.measures import Catalogue
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Cell, Column
-from core.query.expressions import Named
+from core.query.expressions import Arithmetic, Named
 
 Entries = Iterator[tuple[str, Sense]]
 """Phrases as they are written, each with a meaning."""
@@ -19,6 +19,8 @@ Entries = Iterator[tuple[str, Sense]]
 _KINDS = {"number": "number_column", "category": "column", "id": "column"}
 _MOST_VALUES = 20_000
 """Of one column. More than this are identifiers, and no words that people type."""
+_STANDS_IN = {"product": "purpose", "funded_amnt": "loan_amnt"}
+_AS_LENT = "the amount lent, as the book has no outstanding balances"
 _AS_DEFAULT = "default, as the book records how loans ended and not days past due"
 
 
@@ -34,11 +36,18 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
     for name, measure in catalogue.measures.items():
         if lends or name in model.measures:
             for phrase in (*measure.words, *trade["measure"].get(name, ()), measure.label):
-                yield phrase, Sense("measure", name, Named(name=name))
+                if name == "outstanding" and not model.has("outstanding"):
+                    yield phrase, Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT)
+                else:
+                    yield phrase, Sense("measure", name, Named(name=name))
     for name, segment in catalogue.segments.items() if lends else ():
         for phrase in (*segment.words, *trade["segment"].get(name, ())):
             yield phrase, Sense("segment", name)
     columns = [column for column in model.columns if not column.internal]
+    if model.has("monthly_inc") and (monthly := model.by_name["monthly_inc"]).heading:
+        # A plain "income" is the one that the file holds.
+        for phrase in ("income", "salary", "earning", "earn", "inc"):
+            yield phrase, column_sense(monthly)._replace(note=monthly.label)
     for column in columns:
         for phrase in (column.heading or column.label, column.name, *column.words[:1]):
             yield phrase, column_sense(column)
@@ -60,19 +69,22 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
     for name, absent in catalogue.absent.items():
         kind = "segment" if catalogue.segment(name) else "measure"
         for phrase in (*absent.words, *trade[kind].get(name, ())):
-            exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at"))
+            exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at", "stage"))
             if ended and absent.offer in ("default_rate", "defaulted") and not exact:
-                yield (
-                    phrase,
-                    Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT),
-                )
+                yield phrase, Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT)
+            elif ended and name == "slipped" and "npa" in phrase:
+                yield phrase, Sense(kind, "defaulted", note=_AS_DEFAULT)
             else:
                 yield phrase, Sense(kind, name, Named(name=name))
     for name, role in roles().items():
-        if name in book.model.by_name or role.internal:
+        if name in book.model.by_name or role.internal or role.reads in ("year", "helper"):
             continue
         absent_column = Sense("absent", name, role.label)
         sense = column_sense(column_for(name)) if name in RELEASED_NUMBERS else absent_column
+        if name in _STANDS_IN and (other := book.model.column(_STANDS_IN[name])):
+            sense = column_sense(other)._replace(note=other.label)
+        if name == "monthly_inc" and book.model.has("annual_inc"):
+            sense = Sense("number_column", "annual_inc", Arithmetic(left="annual_inc", op="/", right=12))
         for phrase in (*role.words, *trade["column"].get(name, ())):
             yield phrase, sense
 
@@ -97,7 +109,7 @@ def implied(book: ReadableBook) -> Entries:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
                 yield phrase, sense
         if column.type == "flag":
-            for phrase in _opposites(" ".join(words)):
+            for phrase in (*_opposites(" ".join(words)), f"un{words[0]}"):
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():
             yield from _parts_of_value(column, value)
@@ -112,7 +124,8 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     for value in values:
         if isinstance(value, str) and not value.replace(".", "").isdigit():
             yield value, _value(column, value)
-            if (short := value.lower().removesuffix("s").removesuffix(" loan")) != value.lower():
+            short = value.lower().removesuffix("s").removesuffix(" loan")
+            if len(value) > 4 and short != value.lower():
                 yield short, _value(column, value)
     for spelling, value in column.spellings.items():
         yield spelling, _value(column, value)

@@ -29,6 +29,7 @@ class BookLexicon:
             known = common.get(key, ())
             doubtful = bool(known) or len(key) < 2
             own = tuple(it._replace(weak=doubtful and it.kind == "value") for it in own)
+            known = tuple(it for it in known if it.kind != "occasion")
             senses[key] = (*own, *known)
         if self.lends:
             for key, absent in _by_key(glossary.lacking(book, self.catalogue)).items():
@@ -84,9 +85,7 @@ class BookLexicon:
         column = self.model.by_name.get(field)
         of_segment = field in ("is npa", "is sma", "is live", "is delinquent", "is performing")
         return of_segment or (
-            column is not None
-            and column.kind == "balance"
-            and field not in self.catalogue.life_to_date
+            column is not None and column.kind == "balance" and field not in self.catalogue.life_to_date
         )
 
     @cached_property

@@ -21,6 +21,12 @@ def is_english(word: str) -> bool:
     return word in _english()
 
 
+def is_english_in_some_form(key: str) -> bool:
+    """Keys have lost their plurals and their apostrophes."""
+    forms = (key, f"{key}s", f"{key[:-1]}ies", f"{key[:-1]}'t", f"{key[:-2]}'{key[-2:]}")
+    return any(map(is_english, forms))
+
+
 @lru_cache(maxsize=4096)
 def respelled(word: str, typed: str, lexicon: BookLexicon) -> str | None:
     """Never to one of the lender's own values: Patan and Patna are different towns."""

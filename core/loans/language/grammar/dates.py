@@ -7,6 +7,7 @@ from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Period, Quantity, Span, joined
+from core.query.expressions import conjuncts
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -16,6 +17,8 @@ _UNITS = "grain:day|grain:week|grain:month|grain:quarter|grain:year"
 
 @rule("numeral+")
 def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
+    if "figure" in s.text[words[-1].end :][:9]:
+        return None  # "six figures"
     counts = s.after().kind in ("scale", "grain", "share", "number_column", "onward")
     if words[0].name == "1" and not counts and s.before().kind not in ("bound", "top"):
         return joined("rows", "one", None, *words)  # "which one", "the 60 month one"
@@ -27,11 +30,7 @@ def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
     quantity = number.value
     if word.kind == "share":
         spelled = not word.lead and not quantity.unit and not quantity.plain
-        return (
-            joined("number", "", replace(quantity, unit="percent"), number, word)
-            if spelled
-            else None
-        )
+        return joined("number", "", replace(quantity, unit="percent"), number, word) if spelled else None
     scale = int(word.name)
     scaled = Quantity(quantity.value * scale, "money" if scale > 100 else "", scale)
     return joined("number", "", scaled, number, word)
@@ -56,9 +55,7 @@ def _first_month(s: Sentence) -> int:
 
 
 @rule("grain:financial number dash|slash number")
-def financial_span(
-    s: Sentence, word: Span | None, first: Span, mark: Span, second: Span
-) -> Outcome:
+def financial_span(s: Sentence, word: Span | None, first: Span, mark: Span, second: Span) -> Outcome:
     opens, closes = _year_of(first), _year_of(second)
     if not opens or closes != opens + 1:
         return None
@@ -113,9 +110,7 @@ def day_of_month(
 
 @rule("month number|ordinal comma? number")
 def month_then_day(s: Sentence, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
-    return (
-        day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
-    )
+    return day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
 
 
 @rule("month dash|comma? number")
@@ -144,6 +139,8 @@ def months_in_short(s: Sentence, number: Span, letter: Span) -> Outcome:
 @rule("number")
 def bare_year(s: Sentence, number: Span) -> Outcome:
     """2011 is a year, unless it stands where an amount would."""
+    if len(number.text) == 2 and number.text[0] == "0" and s.after().kind == "vintage":
+        return _period(periods.calendar_year(2000 + int(number.text)), number)
     if len(number.text) != 4 or not (year := _year_of(number)) or not 1950 <= year <= 2050:
         return None
     left, further, right = s.before(), s.before(2), s.after()
@@ -175,11 +172,7 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
     parts = 12 // MONTHS_IN[grain.name]
     of_a_year = s.after().kind == "period" and s.after().led_by("of")
     number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
-    return (
-        joined("part", f"{grain.name[0]}{number}", None, which, grain)
-        if 0 < number <= parts
-        else None
-    )
+    return joined("part", f"{grain.name[0]}{number}", None, which, grain) if 0 < number <= parts else None
 
 
 @rule("when:last|when:previous|when:this|when:latest grain")
@@ -190,6 +183,8 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
         return None
     first_month = {"financial": s.lexicon.model.fiscal_start, "calendar": 1}
     back = int(when.name in ("last", "previous"))
+    if when.name == "previous" and (moved := _from_the_thread(s, -MONTHS_IN[unit], when, grain)):
+        return moved
     found = periods.containing(today, unit, first_month.get(grain.name, _first_month(s)), back)
     made = _period(found, when, grain)
     made.value = replace(found, label=s.typed(made).lower())
@@ -210,10 +205,7 @@ def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome
     end = whole.end if whole else today
     label = f"last {quantity.value:g} {quantity.unit}s" * (not whole)
     found = replace(periods.months(month_number(end) - length + 1, length, label), grain=None)
-    return [
-        _period(found, when, number, year if whole else None),
-        *([year] if year and not whole else []),
-    ]
+    return [_period(found, when, number, year if whole else None), *([year] if year and not whole else [])]
 
 
 @rule("number when:ago")
@@ -270,9 +262,7 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     if not today:
         return None
     first_month = 1 if part.kind == "month" else _first_month(s)
-    found = (
-        _part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1)
-    )
+    found = (_part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1))
     return next((it for it in found if it and it.start and it.start <= today), None)
 
 
@@ -298,9 +288,7 @@ def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
     end = periods.containing(today, "month").end
     if year and year.value.grain == "year" and end:
         found = year.value
-        end = periods.months(
-            month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1
-        ).end
+        end = periods.months(month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1).end
     elif year:
         return None
     made = _period(found, word, year)
@@ -313,15 +301,29 @@ def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
     return to_date(s, word, year)
 
 
+def _from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
+    """The last question's period, moved."""
+    earlier = (periods.period_of(it) for it in conjuncts(s.last.where if s.last else None))
+    base = next(filter(None, earlier), None)
+    if not base or not base.start or not base.end or s.all("period"):
+        return None
+    length = month_number(base.end) - month_number(base.start) + 1
+    moved = periods.months(month_number(base.start) + months, length, financial=base.financial)
+    return _period(moved, *words).marked("previous")
+
+
+@rule("when:next")
+def the_one_after(s: Sentence, word: Span) -> Outcome:
+    return _from_the_thread(s, next(n for it, n in MONTHS_IN.items() if it in word.text), word)
+
+
 @rule("when:same")
 def a_year_before(s: Sentence, word: Span) -> Outcome:
+    if moved := _from_the_thread(s, -12, word):
+        return moved
     others = [span.value for span in s.all("period")]
     today = s.lexicon.today
-    base = (
-        others[0]
-        if others
-        else today and s.lexicon.model.snapshots and periods.containing(today, "month")
-    )
+    base = others[0] if others else today and s.lexicon.model.snapshots and periods.containing(today, "month")
     if not base or not base.start or not base.end:
         return None
     first, last = month_number(base.start), month_number(base.end)
@@ -334,11 +336,7 @@ def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "The year 2011", "the 2011 vintage", "the month of March"."""
     grain, period = (first, second) if first.kind == "grain" else (second, first)
     governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
-    if (
-        period.value.grain != grain.name
-        or (governed and first is grain)
-        or second.led_by("in", "for")
-    ):
+    if period.value.grain != grain.name or (governed and first is grain) or second.led_by("in", "for"):
         return None
     if first is period and s.after().kind == "wise":
         return None

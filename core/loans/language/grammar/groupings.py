@@ -46,23 +46,16 @@ def group(grouping: Grouping, *spans: Span | None) -> Span:
     return joined("group", parts.field_of(grouping), grouping, *spans)
 
 
-@EARLY.rule(
-    "made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement"
-)
+@EARLY.rule("made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement")
 def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "Disbursal quarter", "year of issue"."""
     grain, word = (first, second) if first.kind == "grain" else (second, first)
     if second.lead and not (grain is first and second.led_by("of")):
         return None
     if word.kind == "measure" or word.name in ("lent", "disbursed", "sanctioned"):
-        others = [
-            it for it in s.all("measure", "count", "analysis", "number_column") if it is not word
-        ]
+        others = [it for it in s.all("measure", "count", "analysis", "number_column") if it is not word]
         governed = s.before().kind in ("by", "which", "top")
-        if not (others or (governed and (grain is second or s.last))) or s.before().kind in (
-            "and",
-            "comma",
-        ):
+        if not (others or (governed and (grain is second or s.last))) or s.before().kind in ("and", "comma"):
             return None
     column = word.name if word.kind == "date" else "issue_d"
     return joined("grain", grain.name, column, first, second)
@@ -96,6 +89,13 @@ def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
     name = "each" if "each" in (first.name, second.name) else "by"
     made = joined("by", name, None, first, second)
     return [first, second] if first.kind == "wise" and s.before().kind != "edge" else made
+
+
+@rule("group by:by group")
+def one_by_one(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
+    """ "Grade by grade"."""
+    same = first.value == second.value
+    return joined("group", first.name, first.value, first, second).marked("by") if same else None
 
 
 @rule("group|number_column wise:wise")
@@ -144,7 +144,9 @@ def listed(s: Sentence, first: Span, _: Span | None, link: Span, second: Span) -
 def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
     """In "by grade, income" the income is the figure, if no other is named."""
     governed = "by" in first.marks or first.kind == "basis"
-    return not governed or not (s.all("measure") or s.last) or (link.kind == "comma" and not s.last)
+    if s.spans[s.matched[1] - 1].name == "term":
+        return False
+    return not governed or not (s.all("measure", "rows", "cond", "analysis") or s.last) or (link.kind == "comma" and not s.last)
 
 
 GRAMMAR.extend(GRAMMAR[-1:] * 2)
@@ -162,8 +164,4 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return cond.marked("apart")
     if "segment" in cond.marks or "event" in cond.marks:
         return joined("basis", cond.name, cond, word, cond)
-    return (
-        cond.but(lead=("for",))
-        if word.text in ("across", "by") and "period" not in cond.marks
-        else None
-    )
+    return cond.but(lead=("for",)) if word.text in ("across", "by") and "period" not in cond.marks else None

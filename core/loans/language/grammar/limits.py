@@ -114,6 +114,11 @@ def from_to(s: Sentence, word: Span | None, low: Span, link: Span, high: Span) -
     return _limits(*bounds, parts=(word, low, high)).marked("range")
 
 
+@rule("limits band")
+def in_that_range(s: Sentence, limits: Span, word: Span) -> Outcome:
+    return _limits(*limits.value.tests, parts=(limits, word)) if not word.lead else None
+
+
 @rule("bound|when:until number")
 def bounded(s: Sentence, word: Span, number: Span) -> Outcome:
     if word.name in ("worse", "better"):

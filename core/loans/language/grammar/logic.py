@@ -23,6 +23,15 @@ def _are_alternatives(first: Span, second: Span) -> bool:
     )
 
 
+@rule("all? column not:except cond")
+def all_of_them_except(
+    s: Sentence, every: Span | None, column: Span, word: Span, cond: Span
+) -> Outcome:
+    """ "For all grades other than F" is one figure, where "by grade, except F" is several."""
+    first = every or column
+    return [word, cond] if column.name == cond.name and first.led_by("for", "in", "of") else None
+
+
 @rule("cond rows? comma? and|or|comma|slash? cond")
 def listed(
     s: Sentence, first: Span, rows: Span | None, comma: Span | None, link: Span | None, second: Span
@@ -36,16 +45,10 @@ def listed(
 
 
 @rule("cond rows? and|comma cond")
-def disjoint_ranges(
-    s: Sentence, first: Span, rows: Span | None, link: Span, second: Span
-) -> Outcome:
+def disjoint_ranges(s: Sentence, first: Span, rows: Span | None, link: Span, second: Span) -> Outcome:
     """ "Under 10k and over 30k" can only be two sets of loans."""
     one, other = first.value, second.value
-    if (
-        first.name != second.name
-        or "compare" not in (one.kind, other.kind)
-        or one.kind != other.kind
-    ):
+    if first.name != second.name or "compare" not in (one.kind, other.kind) or one.kind != other.kind:
         return None
     low, high = (one, other) if one.op[0] == ">" else (other, one)
     numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
@@ -59,9 +62,7 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
     return _denied(s, word, cond, rows)
 
 
-@rule(
-    "not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond"
-)
+@rule("not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond")
 def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest
     assert cond
@@ -86,13 +87,7 @@ def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
 
 @rule("cond rows? comma? and|or rows? cond")
 def also_excepted(
-    s: Sentence,
-    first: Span,
-    _: Span | None,
-    __: Span | None,
-    link: Span,
-    rows: Span | None,
-    second: Span,
+    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, rows: Span | None, second: Span
 ) -> Outcome:
     """ "Excluding grade G and small business"."""
     if "excepted" not in first.marks or "negated" in second.marks or second.led_by("only"):
@@ -104,13 +99,7 @@ def also_excepted(
 
 @rule("cond rows? comma? or rows? cond")
 def either(
-    s: Sentence,
-    first: Span,
-    _: Span | None,
-    __: Span | None,
-    link: Span,
-    ___: Span | None,
-    second: Span,
+    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, ___: Span | None, second: Span
 ) -> Outcome:
     if s.all("degree", "who") or (s.all("which") and not s.all("column", "grain")):
         return [first, link.but(kind="vs", name="vs"), second]
@@ -118,9 +107,7 @@ def either(
     return made.but(marks=frozenset(("either",)))
 
 
-@rule(
-    "not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?"
-)
+@rule("not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?")
 def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
     if what.kind == "cond" and word.name == "drop" and s.last is None:
         return _denied(s, word, what)
@@ -138,6 +125,18 @@ def gone_without(s: Sentence, word: Span, what: Span, noun: Span | None) -> Outc
 @rule("not:drop|not:no all? wise|top|sort")
 def no_breakdown(s: Sentence, word: Span, _: Span | None, what: Span) -> Outcome:
     return joined("dropped", what.kind, what, word, what) if s.last else None
+
+
+@rule("column|number_column|grain filters")
+def taken_off(s: Sentence, what: Span, noun: Span) -> Outcome:
+    """ "Take the term restriction off"."""
+    return withdrawn(s, what.but(name="drop"), None, what, noun) if " off" in s.text else None
+
+
+@rule("column|number_column|grain")
+def taken_off_by_name(s: Sentence, what: Span) -> Outcome:
+    follows = s.text[what.end :].lower().split()[:1]
+    return withdrawn(s, what.but(name="drop"), None, what, None) if follows in (["off"], ["out"]) else None
 
 
 @rule("not:drop all filters")

@@ -10,7 +10,7 @@ from core.loans.language.spans import Quantity, Span, joined
 from core.loans.language.tokens import key_of_phrase
 from core.loans.language.vocabularies import vocabulary
 from core.loans.model.semantic import Cell
-from core.query.expressions import Blank, Compare, Condition, InSegment, Not, OneOf
+from core.query.expressions import Blank, Compare, Condition, InSegment, Not, OneOf, conjuncts
 
 NUMBERED, GRAMMAR = Grammar(), Grammar()
 rule = GRAMMAR.rule
@@ -106,11 +106,7 @@ def and_beyond(s: Sentence, *spans: Span | None) -> Outcome:
     held = _ordered(s, value.name)
     if not held or value.value[0] not in held or word.text == "within":
         return None
-    if (
-        word.kind == "bound"
-        and s.before().kind in ("value", "rows", "measure")
-        and word.led_by("is")
-    ):
+    if word.kind == "bound" and s.before().kind in ("value", "rows", "measure") and word.led_by("is"):
         if any(span.name == value.name for span in s.all("value") if span is not value):
             return None
     # A grade that is "below C" is a later letter, where a bucket "above 30" is a later one too.
@@ -120,6 +116,12 @@ def and_beyond(s: Sentence, *spans: Span | None) -> Outcome:
     at = held.index(value.value[0])
     chosen = held[at + (not inclusive) :] if later else held[: at + inclusive]
     return joined("value", value.name, chosen, *spans) if chosen else None
+
+
+@rule("column value")
+def named_with_its_range(s: Sentence, column: Span, value: Span) -> Outcome:
+    """ "Grades below C"."""
+    return None if is_governed(s) else named_before(s, column, value)
 
 
 @rule("value")
@@ -144,9 +146,7 @@ def blank(s: Sentence, *spans: Span | None) -> Outcome:
         if s.before().kind == "stat" or word.led_by("with", "for"):
             return None
     made: Condition = Blank(field=column.name)
-    return condition(
-        Not(condition=made) if (word.name == "filled") != bool(denied) else made, *spans
-    )
+    return condition(Not(condition=made) if (word.name == "filled") != bool(denied) else made, *spans)
 
 
 @rule(f"blank {_ANY_COLUMN}")
@@ -253,13 +253,12 @@ def during(s: Sentence, period: Span) -> Outcome:
 def with_no_amount(s: Sentence, word: Span, _: Span | None, column: Span) -> Outcome:
     held = s.lexicon.column(column.name)
     follows = s.after().kind in ("limits", "number", "filters", "wise", "bound", "norm")
+    if s.last is not None and s.before().kind == "edge" and s.after().kind == "edge":
+        if column.name in {parts.field_of(it) for it in (*s.last.group_by, *conjuncts(s.last.where))}:
+            return None
     if not held or follows or (word.name == "not" and not column.led_by("has")):
         return None
-    if (
-        held.low is not None
-        and held.low > 0
-        or (held.blanks and held.unit in ("percent", "months"))
-    ):
+    if held.low is not None and held.low > 0 or (held.blanks and held.unit in ("percent", "months")):
         if s.last is not None and not s.all("rows", "count"):
             return None
         return condition(Blank(field=column.name), word, column)
@@ -273,16 +272,16 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
     """ "Borrowers with a bankruptcy", "loans that had any late fee"."""
     held, first, left = s.lexicon.column(column.name), word or column, s.before()
     following = s.after()
+    if word and word.name == "all" and s.last and not s.all("rows"):
+        return joined("column", column.name, column.value, word, column)  # "all incomes"
     if not held or following.kind in ("limits", "bound", "norm", "arithmetic", "to", "times"):
         return None
-    if following.kind == "number" or (
-        following.kind in ("top", "degree") and following.led_by("is")
-    ):
+    if following.kind == "number" or (following.kind in ("top", "degree") and following.led_by("is")):
         return None
     often_none = held.unit == "count" if held.median is None else held.median == 0 == held.low
     counted = left.kind in ("count", "share") and left.name != "count"
     had = first.led_by("with", "has") and (left.kind in ("rows", "cond", "vs", "and") or counted)
-    some = word is not None and (word.name == "some" or word.text in ("any", "some"))
+    some = word is not None and (word.name == "some" or (word.text == "any" and held.low == 0))
     described = following.kind == "rows" and not following.lead and held.unit == "count"
     if not (some or (often_none and (had or described))):
         return None
