@@ -1,8 +1,7 @@
-"""The numeric columns: which numbers are plausible for each, and how it is averaged or banded."""
+"""The numeric columns: which numbers are plausible for each, and how it is banded."""
 
 from dataclasses import dataclass
 
-from core.query import Metric
 from core.routing.tagging.spans import Quantity, Unit
 
 
@@ -14,7 +13,6 @@ class NumericField:
     low: float = float("-inf")
     high: float = float("inf")
     band: str | None = None
-    average: Metric | None = None
 
     def takes(self, quantity: Quantity) -> bool:
         return quantity.unit in self.units
@@ -28,13 +26,13 @@ _RATE: tuple[Unit, ...] = ("plain", "percent")
 _TIME: tuple[Unit, ...] = ("plain", "months", "years")
 _COUNT: tuple[Unit, ...] = ("plain",)
 FIELDS = {
-    "loan_amnt": NumericField("amount", _MONEY, 100, band="amount_band", average="avg_loan_amount"),
-    "annual_inc": NumericField("income", _MONEY, 500, band="income_band", average="avg_income"),
+    "loan_amnt": NumericField("amount", _MONEY, 100, band="amount_band"),
+    "annual_inc": NumericField("income", _MONEY, 500, band="income_band"),
     "monthly_inc": NumericField(
-        "monthly income", _MONEY, 100, band="income_band", average="avg_income"
+        "monthly income", _MONEY, 100, band="income_band"
     ),
-    "int_rate": NumericField("interest rate", _RATE, 0, 50, "rate_band", "avg_interest_rate"),
-    "dti": NumericField("DTI", _RATE, 0, 100, "dti_band", "avg_dti"),
+    "int_rate": NumericField("interest rate", _RATE, 0, 50, "rate_band"),
+    "dti": NumericField("DTI", _RATE, 0, 100, "dti_band"),
     "fico": NumericField("FICO", _COUNT, 300, 900, "fico_band"),
     "term": NumericField("term", _TIME, 1, 480),
     "emp_length": NumericField("employment length", _TIME, 0, 60, "emp_length"),
