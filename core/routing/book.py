@@ -5,6 +5,7 @@ import re
 from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
+from core.query.expressions import Compare, walk
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
@@ -96,6 +97,8 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     quantities = (span.quantity for span in message.spans if span.quantity)
     one_loan = any(each.exact and each.unit == "money" for each in quantities)
+    if reading.is_whole:
+        one_loan &= any(isinstance(it, Compare) and it.op == "=" for it in walk(query.where))
     pooled = reading.is_whole and (reading.counts or not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
     asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole and not reading.names_a_measure)
     one = one_loan and (len(message.words) > 5 or not reading.follows) and not (message.has("credit.many") and reading.is_whole)

@@ -36,6 +36,8 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
     for name, measure in catalogue.measures.items():
         if lends or name in model.measures:
             for phrase in (*measure.words, *trade["measure"].get(name, ()), measure.label):
+                if name.startswith("avg_") and phrase.startswith("average"):
+                    continue  # the grammar makes these, and can share the "average" in a list
                 if name == "outstanding" and not model.has("outstanding"):
                     yield phrase, Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT)
                 else:
@@ -113,6 +115,20 @@ def implied(book: ReadableBook) -> Entries:
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():
             yield from _parts_of_value(column, value)
+        yield from _families(column)
+
+
+def _families(column: Column) -> Entries:
+    """Values that open alike: "self employed" is professionals and non-professionals."""
+    spelled = {str(value): value for value in column.values} | column.spellings
+    families: dict[str, dict[Cell, None]] = defaultdict(dict)
+    for spelling, value in spelled.items() if column.type == "category" else ():
+        if len(words := key_of_phrase(spelling).split()) > 2:
+            families[" ".join(words[:2])][value] = None
+    for opening, values in families.items():
+        if len(values) > 1:
+            note = f"{column.label} {' or '.join(map(str, values))}"
+            yield opening, Sense("value", column.name, tuple(values), note=note)
 
 
 def _values(column: Column, book: ReadableBook) -> Entries:
@@ -128,11 +144,16 @@ def _values(column: Column, book: ReadableBook) -> Entries:
             if len(value) > 4 and short != value.lower():
                 yield short, _value(column, value)
     for spelling, value in column.spellings.items():
-        yield spelling, _value(column, value)
+        if spelling != "Current" or not book.model.has("dpd"):
+            yield spelling, _value(column, value)
+    if column.name == "dpd_bucket" and "Current" not in getattr(book.model.column("status"), "values", ()):
+        yield from ((it, _value(column, "0")) for it in ("current", "regular", "current bucket"))
     usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
     for name, phrases in usual.items():
         held = [value for value in values if _same(value, column.spellings.get(name, name))]
-        if held or column.name == "status":
+        if book.model.has("dpd") and name in ("Current", "Late") and name not in values:
+            continue
+        if held or (column.name == "status" and not book.model.has("dpd")):
             sense = Sense("value", column.name, tuple(held or [name]))
             yield from ((phrase, sense) for phrase in phrases)
 

@@ -43,7 +43,7 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
         case "vs":
             return len(query.measures) > 1 or len(query.group_by) > 1 or bool(draft.compared)
         case "when":  # "the current AUM", "this"
-            return span.name == "this" or (span.name in ("latest", "as_of") and s.lexicon.is_live)
+            return span.name == "this" or (span.name in ("latest", "as_of", "end") and s.lexicon.is_live)
         case "vague":  # "large loans (over 25k)"
             return any(isinstance(it, Compare) for it in walk(query.where) if it) or _has_limits(query)
         case "bound":  # "over the last year"

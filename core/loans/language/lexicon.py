@@ -15,7 +15,7 @@ from core.loans.model.semantic import Cell, Column
 
 Senses = dict[str, tuple[Sense, ...]]
 _INSIDE_A_PHRASE = frozenset(("-", "(", ")", "the", "their", "our"))
-_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond", "vintage")
+_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond", "vintage", "shortfall")
 
 
 class BookLexicon:

@@ -159,9 +159,14 @@ def term_behind(measure: Measure, lexicon: BookLexicon) -> Term | None:
     return next(averaged, None) or column_behind(measure, lexicon)
 
 
+def is_a_balance(measure: Measure, lexicon: BookLexicon) -> bool:
+    defined = lexicon.catalogue.measure(measure.name) if isinstance(measure, Named) else None
+    return defined is not None and defined.kind == "balance"
+
+
 def usual_function(span: Span, lexicon: BookLexicon) -> Function:
     """What a number's name alone asks for: sales are added up, and ages are averaged."""
-    if "total" in span.marks:
+    if "total" in span.marks or span.text.startswith("total ") or span.name.startswith("total_rec"):
         return "sum"
     column = lexicon.column(span.name)
     if column is None or isinstance(span.value, Arithmetic):

@@ -52,7 +52,7 @@ MOST_NAMED = 8
 _MOST_SPANS = 70
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
-_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag")
+_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     """Also whether the message is a whole question of its own."""
     s = parse(text, lexicon, last)
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
-    telling = sum(span.kind in _TELLING for span in s.tagged)
+    telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
     try:
         draft = read_message(s)
@@ -140,7 +140,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
         names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or "code" in kinds,
+        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or bool(query.listing),
         asks=asks,
         follows=last is not None,
     )

@@ -109,6 +109,8 @@ class _Setting:
 
     def _prefers_value(self, value: Sense, other: Sense) -> bool:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
+            if self.following.kind in ("rows", "made") or self.left.name == "no":
+                return self.left.name != "no"
             return self.left.kind not in (*_GROUPERS, "count", "number") and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
@@ -119,14 +121,14 @@ class _Setting:
             return self.previous.name in ("in", "for") or self.typed[0].isupper()
         if not value.weak:
             return True
-        if self.typed.isupper() and not self.shouting and len(self.typed) <= 3:
+        if self.typed.isupper() and not self.shouting and len(self.typed) <= 3 and other.kind != "month":
             return self._capitals_count()
         if other.kind == "month":
-            return self.following.kind != "number"
+            return self.following.kind != "number" and self.typed.isupper() and not self.shouting
         if other.kind in ("vague", "band", "vs"):
             return self.right.kind == "rows"
         if other.kind == "when":
-            return self.right.kind not in ("grain", "number", "numeral", "period", *COLUMNS)
+            return self.following.kind not in ("grain", "number", "numeral", "period", "measure", "segment", "book", "stat", "count", *COLUMNS)
         if len(self.typed) > 4 and other.name == "hindi" and self.index > 0:
             return True
         ends = self.following.kind in ("edge", "stop", "by", "vs")
@@ -182,6 +184,11 @@ class _Setting:
         if sense.kind == "month" and span.text == "may":
             placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in ("to", "vs", "when", "number", "and")
             return self.following.kind in ("number", "to", "dash") or placed
+        if sense.kind == "money" and span.text == "value":
+            of_a_number = self.previous.kind in (*COLUMNS, "blank", "measure") or left.name == "distinct"
+            return not (of_a_number or right.kind in COLUMNS and self.following.name == "of" or self.typed.endswith("s"))
+        if sense.kind == "when" and "filler" in rival:
+            return left.kind in ("month", "number", "part")
         if sense.kind == "count" and span.text == "n":
             return self.following.kind in ("by", "edge", "comma", "bound")
         if sense.kind == "bound" and "filler" in rival:
@@ -200,6 +207,9 @@ class _Setting:
             counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
             governed = left.kind in ("by", "which", "top") or right.kind == "wise" or right.name == "concentration"
+            owns = right.kind in ("bound", "number", "numeral", "multiple") and self.following.name in ("with", "has", "that")
+            owns &= any(it.name == "loan" for it in self.spans[self.index + 3 : self.index + 7] if it.kind == "rows")
+            governed |= owns or right.kind == "code" or (self.following.name == "outstanding" and left.kind == "top")
             return not one_each and (ranked or counted or governed)
         if "made" in rival:
             return False
@@ -220,7 +230,8 @@ class _Setting:
             stored = column is not None and column.role != "year"
             return stored and previous.kind not in ("number", "numeral", "when")
         if "filler" in rival and column is not None and column.role:
-            return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric
+            paired = left.kind in ("compare", "between", "vs", "to") or right.kind in ("vs", "between")
+            return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric or paired
         return True
 
 

@@ -60,7 +60,7 @@ def _spans(tokens: list[Token], text: str, lexicon: BookLexicon) -> Iterator[Spa
         stop, key = lexicon.longest_at(tokens, index)
         end = tokens[stop - 1].end if key else token.end
         code = _CODE.match(text, token.start) if text[token.end : token.end + 1].strip() else None
-        if code and code.end() > end and not key and sum(map(str.isdigit, code[0])) > 2:
+        if code and code.end() > end and sum(map(str.isdigit, code[0])) > (4 if key else 2) and not _is_a_limit(key, lexicon):
             yield Span("code", "", code[0], token.start, code.end(), code[0])
             stop = next((n for n in range(index, len(tokens)) if tokens[n].start >= code.end()), 0)
             stop = stop or len(tokens)
@@ -71,6 +71,11 @@ def _spans(tokens: list[Token], text: str, lexicon: BookLexicon) -> Iterator[Spa
             yield _unlisted(token)
             stop = index + 1
         index = stop
+
+
+def _is_a_limit(key: str, lexicon: BookLexicon) -> bool:
+    """Typed with no space, as in "over10000"."""
+    return bool(key) and lexicon.senses[key][0].kind in ("bound", "number_column", "month")
 
 
 def _unlisted(token: Token) -> Span:

@@ -40,6 +40,8 @@ def pointed_at(message: ParsedMessage, memory: Memory) -> Query | None:
     if last.unsupported and agrees:
         return last.but(unsupported=())
     view = _view(message, rest)
+    if view == "csv" and isinstance(last, CohortQuery):
+        view = "xlsx" if not {"excel", "xlsx", "spreadsheet"}.isdisjoint(rest) else view
     if (view and isinstance(last, CohortQuery)) or (
         view == "csv" and isinstance(last, SparqlQuery)
     ):

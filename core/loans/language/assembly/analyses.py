@@ -9,8 +9,9 @@ from core.loans.language.grammar.analyses import ROLLING
 from core.loans.language.grammar.groupings import by_period
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
+from core.query import CohortQuery
 from core.query.analyses import BUCKETS, Assumptions, Roll, Vintage
-from core.query.expressions import Compare, During, Listing, Named, Side, Sides
+from core.query.expressions import Compare, During, Listing, Named, Side, Sides, conjuncts
 
 _DAY = timedelta(days=1)
 
@@ -159,7 +160,7 @@ def _why(s: Sentence, draft: Draft) -> None:
     plain = [it for it in conds if not it.periods]
     contrast = s.all("vs") and len(plain) > 1
     changed = bool(steps) and not contrast
-    changed |= not plain and s.lexicon.is_live and not (s.last and s.last.group_by and s.last.where)
+    changed |= not plain and s.lexicon.is_live and not (s.last and _shows_two_sides(s.last))
     draft.settings["analysis"] = "change" if changed else "gap"
     s.use(*s.all("analysis"), *steps, *s.all("vague", "relate"))
     if not changed:
@@ -168,6 +169,9 @@ def _why(s: Sentence, draft: Draft) -> None:
             _slice_against_the_rest(s, draft, (plain or conds)[0])
         return
     s.use(*s.all("degree", "top", "share"), *s.named("periodic", "on_month"))
+    for group in [it for it in s.all("group") if isinstance(it.value, str) and it.name != parts.TIME][:1]:
+        draft.settings["explain_by"] = group.value
+        s.use(group, *s.all("which"))
     dated = [it for it in conds if it.periods]
     if s.lexicon.model.snapshots:
         _between_snapshots(s, draft)
@@ -181,6 +185,11 @@ def _why(s: Sentence, draft: Draft) -> None:
         sides = (Side(label=it.label, where=periods.as_condition(it, None, s.lexicon)) for it in (last, first))
         draft.group(Sides(sides=tuple(sides)))
         draft.settings["analysis"] = "gap"
+
+
+def _shows_two_sides(query: CohortQuery) -> bool:
+    fields = {parts.field_of(it) for it in conjuncts(query.where)} - {parts.TIME}
+    return any(isinstance(it, Sides) or parts.field_of(it) in fields for it in query.group_by)
 
 
 def _slice_against_the_rest(s: Sentence, draft: Draft, cond: Span) -> None:

@@ -93,8 +93,8 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             _make_bands(s, column)
         elif left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead:
             _make_bands(s, column)
-        elif column.name == "term" and left.kind == "top" and left.name == "common":
-            _make_bands(s, column)
+        elif left.kind == "top" and left.name in ("common", "rare") and column.name:
+            column.kind, column.value = "group", column.name
 
 
 def read_bases(s: Sentence, draft: Draft) -> None:
@@ -108,6 +108,7 @@ def read_bases(s: Sentence, draft: Draft) -> None:
         weighs = inner.kind in ("money", "rows") or inner.name in ("loan_count", "outstanding")
         amount = inner.text in ("amount", "amt") and inner.kind == "number_column"
         analysis = draft.settings.get("analysis") or (s.last and s.last.analysis)
+        weighs |= "weighs" in basis.marks
         rated = [it for it in s.all("measure") if it.name.startswith(("par", "gnpa", "delinq", "slip"))]
         if weighs or (amount and (rated or analysis in ("roll", "curve") or s.last)):
             counts = inner.kind == "rows" or inner.name == "loan_count"
@@ -207,13 +208,28 @@ def _loose_statistics(s: Sentence) -> None:
             stat.kind, stat.name = "book", "overall"
 
 
+def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
+    """A bare "amount" or "value" is of whatever the question is about."""
+    lexicon = s.lexicon
+    fields = [it.name for it in s.all("cond", "group")]
+    segments = [parts.segment_behind(it.name) or "" for it in figures]
+    for segment in (*(name.removeprefix("is ") for name in fields), *segments):
+        if segment in ("slipped", "upgraded", "npa") and segment in segments + ["slipped", "upgraded"]:
+            return parts.figure(segment, "amount", lexicon)
+    if any("written off" in it.text for it in s.all("cond")) and lexicon.is_live:
+        return Named(name="write_offs")
+    if s.named("made", "disbursed") and "disbursement" in lexicon.catalogue.measures:
+        return Named(name="disbursement")
+    running = any(map(lexicon.is_a_balance, fields)) or any(it.text in ("active", "live") for it in s.all("cond"))
+    return parts.book_size(lexicon) if running and lexicon.is_live else None
+
+
 def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     """A kind of loan next to one figure of several is that figure's alone: "loans and defaults"."""
     lexicon = s.lexicon
     measure = parts.as_measure(span, lexicon)
-    if span.kind == "number_column" and span.text in ("amount", "amt") and lexicon.is_live:
-        if any(lexicon.is_a_balance(it.name) for it in s.all("cond", "group")):
-            measure = parts.book_size(lexicon)
+    if span.kind == "money" or (span.kind == "number_column" and span.text in ("amount", "amt")):
+        measure = _amount_meant(s, figures) or measure
     near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]
     near = [it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)]
     if not near or not isinstance(measure, Named | Aggregate):

@@ -1,7 +1,7 @@
 """What a message does to the thread's last question: the same field replaces, a new one adds, and
 "too" appends."""
 
-from core.loans.language import parts
+from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.steps import is_time
 from core.loans.language.rules import Sentence
@@ -51,6 +51,11 @@ class FollowUp:
         for dropped in self.draft.dropped:
             self._drop(dropped)
         self._widen()
+        trends = any(is_time(it, self.s) for it in self.draft.groups) and self.s.lexicon.is_live
+        for part in list(self.earlier):
+            period = periods.period_of(part) if getattr(part, "column", "") is None else None
+            if period and ("as_of" in self.draft.settings or (trends and period.grain == "month")):
+                self.earlier.remove(part)
         self._merge_measures()
         self._merge_conditions()
         self._merge_groups()
@@ -190,6 +195,10 @@ class FollowUp:
         kept = self.groups
         if draft.listing:
             return
+        if draft.settings.get("analysis") in ("change", "roll", "ecl", "review"):
+            kept = []
+        elif "as_of" in draft.settings:
+            kept = [it for it in kept if not is_time(it, s)]
         regroups = [it for it in draft.groups if it not in kept]
         splits = any(word in s.text.lower() for word in ("split", "break")) and "same" not in s.said
         over_time = bool(kept) and all(is_time(it, s) for it in kept) and splits and "now" not in s.said

@@ -16,6 +16,7 @@ from core.query.expressions import (
     Aggregate,
     Having,
     Measure,
+    Named,
     OverTime,
     Share,
     all_of,
@@ -25,7 +26,7 @@ from core.query.expressions import (
 )
 
 _MOST_GROUPS = 4
-_CARRIED = ("analysis", "roll", "vintage", "assumptions", "as_of", "since")
+_CARRIED = ("analysis", "roll", "vintage", "assumptions", "since", "explain_by")
 
 
 def read_message(s: Sentence) -> Draft:
@@ -35,6 +36,7 @@ def read_message(s: Sentence) -> Draft:
     figures.read_segments_as_figures(s)
     steps.read_trends(s, draft)
     steps.read_two_periods(s, draft)
+    steps.read_stretches(s, draft)
     read_comparisons(s, draft)
     read_shares(s, draft)
     figures.read_bands(s, draft)
@@ -51,6 +53,9 @@ def read_message(s: Sentence) -> Draft:
         if draft.as_shares and "by" in span.marks:
             draft.outer += [span.value] if _is_outer(s, span.value, "each" in span.marks) else []
     for span in s.all("cond"):
+        if "as_of" in span.marks and len(span.periods) == 1 and not any(steps.is_time(it, s) for it in draft.groups):
+            draft.settings["as_of"] = span.periods[0].end
+            continue
         draft.conditions.append(spelled_out(span.value, s))
         draft.periods += span.periods
     for span in s.all("having"):
@@ -128,9 +133,11 @@ def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
     figure = draft.names_a_figure and last.analysis not in ("gap", "change")
     if last.analysis == "roll" and draft.measures == [parts.COUNT]:
         figure = False
+    timed = any(parts.field_of(it) == parts.TIME and getattr(it, "column", "") is None for it in (*draft.conditions, *draft.groups))
+    dated = {"as_of": None if timed else last.as_of}
     if other or explained or figure or (draft.listing and last.analysis != "roll"):
-        return {}
-    return {name: getattr(last, name) for name in _CARRIED}
+        return dated
+    return {name: getattr(last, name) for name in _CARRIED} | dated
 
 
 def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure]:
@@ -151,6 +158,9 @@ def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure
     measures = steps.stepped(measures, s)
     within = tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
     if draft.as_shares and not any(isinstance(it, Share) for it in measures):
+        rates = [parts.rate_behind(getattr(it, "name", "")) for it in measures]
+        if all(rates) and rates and not draft.names_a_figure and "%" in s.text:
+            return [Named(name=str(name)) for name in rates]
         whole = [it for it in measures if parts.adds_up(it, s.lexicon)]
         measures = [Share(of=it) if it in whole else it for it in measures] or [Share()]
     keys = set(map(key_of, draft.groups))
@@ -168,11 +178,11 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     """With no figure named, loans are counted, and things compared are compared by their risk."""
     usual = parts.risk(s.lexicon)
     if s.all("step"):
-        return [parts.book_size(s.lexicon)]
+        return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
     if s.all("degree") and usual:
         return [usual]
     performs = "performance" in s.said or draft.compared
-    counts = s.all("rows", "wise", "list") and not performs
+    counts = (s.all("rows", "list") and not performs) or (s.all("wise") and "performance" not in s.said)
     return [parts.COUNT] if counts or not s.lexicon.lends else []
 
 

@@ -40,14 +40,14 @@ def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
     grouping = by_period(s, grain)
     if grouping is None:
         raise Unreadable(word)
-    s.spans.insert(s.index(word), word.but(kind="group", name=parts.TIME, value=grouping).marked("by"))
+    s.spans.insert(s.index(word), word.but(kind="group", name=parts.TIME, value=grouping, marks=frozenset(("by",)), periods=()))
 
 
 def read_trends(s: Sentence, draft: Draft) -> None:
     """Words that group by time."""
     for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
         dated = any(it.periods for it in s.all("cond")) or s.all("top", "vs")
-        describes = _ASKS_HOW.search(s.text) and not s.all("much", "share")
+        describes = _ASKS_HOW.search(s.text) and not s.all("much", "share") and not (dated and word.name == "grew")
         describes = describes or (word.name == "change" and s.all("periodic") and word.text.endswith("ed") and not s.all("much", "top"))
         if s.last and not dated and word.led_by("person") and s.all("cond"):
             s.use(word)  # "does it change for renters?"
@@ -74,6 +74,17 @@ def read_trends(s: Sentence, draft: Draft) -> None:
         if not timed and (step.name in ("running_total", "moving_average") or not dated):
             unit = step.value.unit if step.value else _usual_grain(s)
             _group_by_time(s, step, unit)
+
+
+def read_stretches(s: Sentence, draft: Draft) -> None:
+    """A balance has no one value "for the last 3 months", so each month is shown."""
+    figures = s.all("measure")
+    if not figures or _time_groups(s, draft) or s.all("step", "vs") or draft.settings.get("analysis"):
+        return
+    for span in s.all("cond") if all(parts.is_a_balance(it.value, s.lexicon) for it in figures) else ():
+        runs = "range" in span.marks or "since" in span.marks or span.periods and span.periods[0].label[:5] == "last " and not span.periods[0].grain
+        if runs and span.periods and "on issue_d" not in span.marks and len(s.lexicon.model.snapshots) > 1:
+            _group_by_time(s, span, "quarter" if "quarter" in span.text else "month")
 
 
 def read_two_periods(s: Sentence, draft: Draft) -> None:

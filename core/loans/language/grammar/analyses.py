@@ -66,7 +66,7 @@ def one_bucket(s: Sentence, word: Span) -> Outcome:
     elif word.kind != "value":
         held = _BY_NAME.get(word.name if word.kind == "segment" else word.text)
     elif word.name == "dpd_bucket":
-        held = word.value
+        held = tuple("over 365" if it == "365+" else it for it in word.value)
     elif word.name in ("sma_class", "asset_class", "status"):
         held = _BY_NAME.get(str(word.value[0]).lower())
     return joined("bucket", "", held, word) if held else None

@@ -150,7 +150,7 @@ def bare_year(s: Sentence, number: Span) -> Outcome:
     if right.kind in joiners and s.after(2).kind == "number" and _is_an_amount(s.after(2)):
         return None
     if left.kind == "bound" and (further.kind != "grain" and left.text != "up to"):
-        if further.kind not in ("date", "made"):
+        if further.kind not in ("date", "made", "period") and not s.all("step"):
             return None
     column = further if left.kind == "between" else left
     held = s.lexicon.column(column.name) if column.kind == "number_column" else None
@@ -173,6 +173,11 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
     of_a_year = s.after().kind == "period" and s.after().led_by("of")
     number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
     return joined("part", f"{grain.name[0]}{number}", None, which, grain) if 0 < number <= parts else None
+
+
+@rule("this")
+def this_one(s: Sentence, word: Span) -> Outcome:
+    return [word.but(kind="when", name="this"), word.but(kind="grain", lead=())]
 
 
 @rule("when:last|when:previous|when:this|when:latest grain")
@@ -357,6 +362,11 @@ def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span)
     return made.marked("range")
 
 
+@rule("period bound:} period")
+def one_over_another(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
+    return [first, word.but(kind="vs", name="vs"), second] if word.text == "over" else None
+
+
 @rule("when:since|when:after|when:before|when:until|bound period")
 def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
     start: date | None = period.value.start
@@ -382,9 +392,12 @@ def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
     return open_ended(s, word, period)
 
 
-@rule("when:as_of period")
-def as_of(s: Sentence, word: Span, period: Span) -> Outcome:
-    day = period.value.end
-    if s.lexicon.model.snapshots and day:
-        return _period(Period(day.replace(day=1), day, grain="month"), word, period).marked("as_of")
-    return None
+@rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
+def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
+    day, snapshots = period.value.end, s.lexicon.model.snapshots
+    if not snapshots or not day:
+        return None
+    day = snapshots[-1] if (period.value.start or day) <= snapshots[-1] < day else day
+    first = words[0] if isinstance(words, list) else words
+    made = Period(day.replace(day=1), day, f"{day:%b %Y}", "month")
+    return _period(made, first, period, end).but(periods=()).marked("as_of")

@@ -125,7 +125,7 @@ def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
     if word.name != "by" and what.kind == "number_column":
         made = _as_group(s, what)
         return made and by_group(s, word, None, made)
-    if word.name != "by" or (what.kind == "rows" and what.name != "loan"):
+    if word.name != "by" or (what.kind == "rows" and (what.name != "loan" or word.text != "by")):
         return None
     return joined("basis", what.name, what, word, what)
 
@@ -133,6 +133,8 @@ def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
 @rule("group|basis comma? and|comma|slash|vs|arithmetic:* group|number_column")
 def listed(s: Sentence, first: Span, _: Span | None, link: Span, second: Span) -> Outcome:
     if not second.adjoins or (second.kind == "number_column" and _is_asked_for(s, first, link)):
+        return None
+    if link.kind == "comma" and second.led_by("article"):
         return None
     if first.kind == "basis" and second.kind == "number_column":
         return [first, joined("basis", second.name, second, second)]
@@ -150,6 +152,17 @@ def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
 
 
 GRAMMAR.extend(GRAMMAR[-1:] * 2)
+
+
+@rule("basis comma? and? not:except|not:not|not:instead basis|measure?")
+def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
+    """ "By amount, not by count"."""
+    word, other = rest[2], rest[3]
+    assert word
+    named = other is not None and other.name in ("loan_count", "loan", "money", "loan_amnt")
+    if not (named or word.text.endswith("count")):
+        return None
+    return [basis.marked("weighs"), *([other] if other and not named else [])]
 
 
 @rule("by cond")

@@ -44,6 +44,18 @@ def multiple(s: Sentence, number: Span, word: Span) -> Outcome:
     return joined("times", "", number.value.value, number, word)
 
 
+@rule("number? step:moving_average")
+def over_so_many_periods(s: Sentence, number: Span | None, word: Span) -> Outcome:
+    if number is None or number.value.unit not in ("month", "quarter", "year", "week", "day"):
+        return None
+    return joined("step", word.name, number.value, number, word)
+
+
+@rule("step:moving_average number stat:mean?")
+def rolling_so_many(s: Sentence, word: Span, number: Span, stat: Span | None) -> Outcome:
+    return over_so_many_periods(s, number, joined("step", word.name, None, word, stat))
+
+
 @rule("top:min|top:max number")
 def at_least(s: Sentence, word: Span, number: Span) -> Outcome:
     op = ">=" if word.name == "min" else "<="

@@ -1,10 +1,12 @@
 """And, or, not and versus: how conditions go together."""
 
+import math
+
 from core.loans.language import parts
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
-from core.query.expressions import Blank, During, InSegment
+from core.query.expressions import Blank, Compare, Condition, During, InSegment, conjuncts
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -44,16 +46,26 @@ def listed(
     return made.marked("listed", *(["or"] if link and link.kind == "or" else []))
 
 
-@rule("cond rows? and|comma cond")
-def disjoint_ranges(s: Sentence, first: Span, rows: Span | None, link: Span, second: Span) -> Outcome:
-    """ "Under 10k and over 30k" can only be two sets of loans."""
-    one, other = first.value, second.value
-    if first.name != second.name or "compare" not in (one.kind, other.kind) or one.kind != other.kind:
+def _ends(part: Condition) -> tuple[float, float] | None:
+    low, high = -math.inf, math.inf
+    for each in conjuncts(part):
+        if not isinstance(each, Compare) or not isinstance(each.right, int | float) or "=" == each.op:
+            return None
+        low, high = (each.right, high) if each.op[0] == ">" else (low, each.right)
+    return low, high
+
+
+@rule("cond rows? comma? and|comma|vs|slash cond")
+def disjoint_ranges(
+    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, second: Span
+) -> Outcome:
+    """ "Under 10, 10 to 20 and over 20" can only be three sets of loans."""
+    one, other = _ends(first.value), _ends(second.value)
+    if first.name != second.name or not one or not other or (one[1] > other[0] and other[1] > one[0]):
         return None
-    low, high = (one, other) if one.op[0] == ">" else (other, one)
-    numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
-    if not (numbers and low.op[0] == ">" and high.op[0] == "<" and low.right >= high.right):
-        return None
+    tests = conjuncts(first.value)
+    if one[1] == other[0] and len(tests) == 2 and any(getattr(it, "op", "") == ">=" for it in conjuncts(second.value)):
+        first = first.but(value=parts.both(tests[0], tests[1].but(op="<")))  # the edge is the next band's
     return [first, link.but(kind="vs", name="vs"), second]
 
 

@@ -40,6 +40,9 @@ def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
             return total
     if term is None:
         return None
+    if stat.name == "iqr":
+        upper, lower = (Aggregate(function="percentile", of=term, percentile=n) for n in (75, 25))
+        return Combined(left=upper, op="-", right=lower)
     if function == "percentile":
         return Aggregate(function=function, of=term, percentile=stat.value)
     return parts.aggregate(function, term, lexicon)
@@ -414,18 +417,6 @@ def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Sp
     one, other = (parts.as_measure(it, s.lexicon) for it in (left, right))
     made = Combined(left=one, op="+" if sign.name == "+" else "-", right=other)
     return measure(made, word, left, right)
-
-
-@FIGURES.rule("number? step:moving_average")
-def over_so_many_periods(s: Sentence, number: Span | None, word: Span) -> Outcome:
-    if number is None or number.value.unit not in ("month", "quarter", "year", "week", "day"):
-        return None
-    return joined("step", word.name, number.value, number, word)
-
-
-@FIGURES.rule("step:moving_average number stat:mean?")
-def rolling_so_many(s: Sentence, word: Span, number: Span, stat: Span | None) -> Outcome:
-    return over_so_many_periods(s, number, joined("step", word.name, None, word, stat))
 
 
 @FIGURES.rule(f"periodic? {_NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {_NUMERIC}")

@@ -149,6 +149,14 @@ def blank(s: Sentence, *spans: Span | None) -> Outcome:
     return condition(Not(condition=made) if (word.name == "filled") != bool(denied) else made, *spans)
 
 
+@rule("cond vs not? blank")
+def blank_or_not(s: Sentence, first: Span, link: Span, denied: Span | None, word: Span) -> Outcome:
+    held = first.value.condition if isinstance(first.value, Not) else first.value
+    if not isinstance(held, Blank):
+        return None
+    return [first, link, condition(parts.negated(first.value, s.lexicon), denied, word)]
+
+
 @rule(f"blank {_ANY_COLUMN}")
 def blank_after_an_exception(s: Sentence, word: Span, column: Span) -> Outcome:
     return blank(s, word, column)

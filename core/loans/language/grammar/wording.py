@@ -1,7 +1,9 @@
 """Joining words that mean one thing or another by their neighbours, settled before all else."""
 
+from core.loans.language import parts
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
+from core.query.expressions import Aggregate, Combined
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -109,6 +111,92 @@ def as_it_rises(s: Sentence, first: Span, column: Span, second: Span) -> Outcome
 @rule("number_column comma bound|number|between")
 def in_brackets(s: Sentence, column: Span, mark: Span, limit: Span) -> Outcome:
     return [column, limit] if mark.text == "(" else None
+
+
+@rule("by:by share|much")
+def by_how_much(s: Sentence, by: Span, word: Span) -> Outcome:
+    asks = word.kind == "much" or word.led_by("request") or word.text.startswith("how")
+    return word if asks and s.all("step", "degree") else None
+
+
+@rule("weighted")
+def weighted_twice(s: Sentence, word: Span) -> Outcome:
+    again = any(it.start > word.start for it in s.all("weighted"))
+    return word.but(kind="stat", name="mean") if again else None
+
+
+@rule("count:count number_column")
+def number_of_a_count(s: Sentence, word: Span, column: Span) -> Outcome:
+    """ "The average number of open accounts" counts no rows."""
+    held = s.lexicon.column(column.name)
+    counts = held is not None and held.unit != "money" and held.unit != "percent"
+    if not word.text.endswith(" of") or column.lead or not counts or s.after().kind in ("bound", "number", "rows", "band"):
+        return None
+    made = joined("number_column", column.name, column.value, word, column)
+    return made.marked("total") if s.before().kind not in ("stat", "by") else made
+
+
+@rule("measure:disbursement count:count", "count measure:disbursement")
+def disbursements_counted(s: Sentence, first: Span, second: Span) -> Outcome:
+    count, word = (second, first) if first.kind == "measure" else (first, second)
+    if second.lead or (count is first and not count.text.endswith((" of", "many"))):
+        return None
+    return [count, word.but(kind="made", name="disbursed", value=None, lead=())]
+
+
+@rule("count and money|number_column:loan_amnt measure")
+def count_and_amount(s: Sentence, count: Span, link: Span, amount: Span, what: Span) -> Outcome:
+    """ "The number and value of slippages"."""
+    if not what.led_by("of") or not parts.adds_up(what.value, s.lexicon):
+        return None
+    return [count, what.but(lead=("of",)), link, what.but(lead=())]
+
+
+@rule("number_column:loan_amnt|money measure", "measure money|number_column:loan_amnt")
+def amount_of_an_amount(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "How much principal did we lose", "the value of slippages"."""
+    amount, what = (second, first) if first.kind == "measure" else (first, second)
+    defined = s.lexicon.catalogue.measure(what.name)
+    plain = amount.kind == "money" or amount.text in ("amount", "amt", "principal")
+    if not plain or s.before().kind == "by" or (amount is second and amount.lead):
+        return None
+    if defined and defined.unit == "money":
+        return joined("measure", what.name, what.value, first, second)
+    return None
+
+
+@rule("segment:npa segment:upgraded|segment:slipped", "segment:upgraded|segment:slipped segment:npa")
+def npas_that_moved(s: Sentence, first: Span, second: Span) -> Outcome:
+    moved = second if first.name == "npa" else first
+    return joined("segment", moved.name, None, first, second)
+
+
+@rule("ordinal:1|when:latest|when:last|extreme date")
+def first_or_last_day(s: Sentence, word: Span, date: Span) -> Outcome:
+    name = "min" if word.kind == "ordinal" or word.name == "oldest" else "max"
+    return [word.but(kind="stat", name=name), date] if not s.all("list", "which") else None
+
+
+@rule("extreme")
+def by_age(s: Sentence, word: Span) -> Outcome:
+    """ "The oldest passenger", "the newest loans"."""
+    of_people = s.after().name != "loan" and "age" in s.lexicon.model.by_name and word.name != "newest"
+    column = s.lexicon.column("age") if of_people else s.lexicon.date_column
+    if column is None:
+        return None
+    highest = (word.name == "oldest") == of_people
+    top = word.but(kind="top", name="highest" if highest else "lowest")
+    if s.after().kind == "number_column":
+        return top
+    return [top, word.but(kind="number_column" if of_people else "date", name=column.name, value=column.name, lead=())]
+
+
+@rule("shortfall")
+def collection_shortfall(s: Sentence, word: Span) -> Outcome:
+    if not s.lexicon.model.has("demand", "collection"):
+        return None
+    due, paid = (Aggregate(function="sum", of=name) for name in ("demand", "collection"))
+    return joined("measure", "", Combined(left=due, op="-", right=paid), word)
 
 
 @rule("asks_when")
