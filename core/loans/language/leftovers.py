@@ -49,7 +49,7 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
         case "bound":  # "over the last year"
             return span.text in ("over", "within") and bool(draft.periods or query.as_of or query.since)
         case "by":
-            return (span.name == "each" and rows) or span.text in ("across", "by") and _governs_nothing(span, s)
+            return (span.name == "each" and rows) or span.text in ("across", "by", "across all") and _governs_nothing(span, s)
         case "band":
             return rows and span.name == "band" and span.text != "range"
         case "rate":

@@ -218,7 +218,7 @@ def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
             return parts.figure(segment, "amount", lexicon)
     if any("written off" in it.text for it in s.all("cond")) and lexicon.is_live:
         return Named(name="write_offs")
-    if s.named("made", "disbursed") and "disbursement" in lexicon.catalogue.measures:
+    if (s.named("made", "disbursed") or "disbursals" in s.said) and "disbursement" in lexicon.catalogue.measures:
         return Named(name="disbursement")
     running = any(map(lexicon.is_a_balance, fields)) or any(it.text in ("active", "live") for it in s.all("cond"))
     return parts.book_size(lexicon) if running and lexicon.is_live else None

@@ -191,6 +191,7 @@ def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQue
     by = next((it for it in measures if isinstance(it, OverTime) and by in (None, it.of)), by)
     by = next((it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by)
     by = next((it for it in measures if isinstance(it, Share) and isinstance(by, Share)), by)
+    by = by if by in measures or len(measures) > 1 or s.last else None
     direction = draft.direction
     ranked = by or last.order_by or next(iter(measures), None)
     if direction in ("worst", "best"):

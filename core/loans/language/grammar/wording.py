@@ -141,7 +141,8 @@ def disbursements_counted(s: Sentence, first: Span, second: Span) -> Outcome:
     count, word = (second, first) if first.kind == "measure" else (first, second)
     if second.lead or (count is first and not count.text.endswith((" of", "many"))):
         return None
-    return [count, word.but(kind="made", name="disbursed", value=None, lead=())]
+    s.said |= {"disbursals"}
+    return [word.but(kind="made", name="made", value=None, lead=()), count]
 
 
 @rule("count and money|number_column:loan_amnt measure")
