@@ -12,6 +12,8 @@ from core.routing.verdict import CASE_ROUTES
 from core.text.prose import quoted
 
 _MOST_UNKNOWN = 3
+_LONGEST_EDIT = 5
+"""In words. "Make that 5k" changes a question, and describes no applicant."""
 _SYNONYMS = re.compile(
     r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? [\"']?(?P<phrase>[^\"']{1,60})[\"']?"
     r"|(?:(?:list|show|what|which)(?: me| are)? )?(?:the |our |all )?synonyms(?: (?:do|have) you \w+)?)[.?]?"
@@ -32,7 +34,9 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     if _is_an_application(request, reading) or _asks_what_a_word_means(request, reading):
         return None
     if reading.is_whole:
-        return Reading(query=reading.query) if reading.telling or reading.counts else None
+        # "Charge" and "mortgage" are the book's words too, but a lawyer names no figure.
+        of_law = request.verdict.route == "statute" and request.verdict.sure and reading.query.analysis == "gap"
+        return Reading(query=reading.query) if (reading.telling or reading.counts) and not (of_law and not reading.names_a_measure and request.book.lends and message.has("law.term", "law.lay")) else None
     if message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
     route = request.verdict.route
@@ -42,8 +46,6 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     strong = (strong or (named > 0 and not request.book.lends)) and bool(reading.unknown or route not in ("statute", *CASE_ROUTES) or reading.names_a_measure)
     legal = message.is_legal or message.has("law.frame", "law.lay") or message.cites_law
     if not strong or (legal and route in ("statute", *CASE_ROUTES) and reading.unknown):
-        return None
-    if route == "predict" and request.book.lends and not reading.counts and any(span.quantity for span in message.spans):
         return None
     return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
 
@@ -95,14 +97,19 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
     message, query = request.message, reading.query
     if request.verdict.route != "predict" or not request.book.lends:
         return False
-    quantities = (span.quantity for span in message.spans if span.quantity)
-    one_loan = any(each.exact and each.unit == "money" for each in quantities)
-    if reading.is_whole:
-        one_loan &= any(isinstance(it, Compare) and it.op == "=" for it in walk(query.where))
-    pooled = reading.is_whole and (reading.counts or not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
-    asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole and not reading.names_a_measure)
-    one = one_loan and (len(message.words) > 5 or not reading.follows) and not (message.has("credit.many") and reading.is_whole)
-    return bool(asks and not (pooled and reading.is_whole) or (one and not pooled) or (message.has("credit.score") and message.has("credit.one") and not pooled))
+    pooled = query.group_by or query.listing or query.analysis != "table"
+    if reading.is_whole and (reading.counts or (pooled and not reading.follows)):
+        return False
+    if message.has("credit.decide") or (message.has("credit.score") and message.has("credit.one")):
+        return True
+    quantities = [span.quantity for span in message.spans if span.quantity]
+    if reading.follows and len(message.words) <= _LONGEST_EDIT:
+        return False
+    if not reading.is_whole:
+        return bool(quantities) or (message.has("credit.score") and not reading.names_a_measure)
+    tests = [it for it in walk(query.where) if isinstance(it, Compare)]
+    only_limits = bool(tests) and all(it.op != "=" for it in tests)
+    return any(each.exact and each.unit == "money" for each in quantities) and not only_limits
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

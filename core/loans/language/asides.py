@@ -71,6 +71,8 @@ def _is_aside(clause: list[Span]) -> bool:
     """A remark with a subject of its own, which holds nothing that could pick rows."""
     unknown = [span for span in clause if span.kind in ("unknown", "absent")]
     said = {word for span in clause for word in span.text.split()}
+    if any(_may_be_borrowers(clause, index) for index in range(len(clause))):
+        return False
     if not all(map(_could_be_chatter, unknown)):
         return False
     if not unknown or any(span.kind in _FIRM or _is_figure(span) for span in clause):
@@ -81,6 +83,14 @@ def _is_aside(clause: list[Span]) -> bool:
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _may_be_borrowers(clause: list[Span], index: int) -> bool:
+    """As in "I am studying immigrants", and "the farmers we lend to"."""
+    span, following = clause[index], at(clause, index + 1)
+    plural = span.kind == "unknown" and span.end - span.start > len(span.text)
+    ends = following.kind in ("edge", "stop", "comma") or following.name == "person"
+    return plural and ends and span.text not in _words("occasion")
 
 
 def _could_be_chatter(span: Span) -> bool:

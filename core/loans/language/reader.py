@@ -1,5 +1,6 @@
 """Text becomes a `CohortQuery`, in which every word is bound or named as unsupported."""
 
+import re
 from dataclasses import dataclass, replace
 
 from core.loans.language import parts
@@ -50,6 +51,7 @@ LONGEST = 700
 """Characters. A longer message is prose, and is never mined for a query."""
 MOST_NAMED = 8
 _MOST_SPANS = 70
+_PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
 _TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
@@ -100,6 +102,7 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     spans, passed = without_asides(spans, text)
     s.notes += [f"I passed over “{aside}”." for aside in passed]
     s.said = frozenset(span.name for span in spans if span.kind == "filler")
+    s.said |= {"also"} if _PUTS_BACK.search(text) else set()
     s.tagged = [span.but() for span in spans]
     s.spans = without_filler(spans)
     if len(s.spans) <= _MOST_SPANS:
@@ -140,7 +143,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
         names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or bool(query.listing),
+        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")) or bool(query.listing),
         asks=asks,
         follows=last is not None,
     )

@@ -19,7 +19,15 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
         span.kind, span.name, span.value = sense[:3]
         if sense.note and sense.note.lower() != (typed := text[span.start : span.end]).lower():
             notes.append(f"I read “{typed}” as {sense.note}.")
-        if span.kind == "occasion":
+        if span.kind == "who" and at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column"):
+            span.kind, span.name = "filler", "that"
+        elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
+            span.kind = "unknown"
+        elif span.text == "good" and span.kind == "segment":
+            following = at(spans, index + 1)
+            if following.name != "loan" and "vs" not in (following.kind, at(spans, index - 1).kind):
+                span.kind = "unknown"
+        elif span.kind == "occasion":
             _settle_occasion(spans, index)
 
 

@@ -237,7 +237,7 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     cond = near[0]
     others = [parts.as_measure(it, lexicon) for it in figures if it is not span]
     own_rate = parts.rate_of(cond.value, lexicon) in others and parts.adds_up(measure, lexicon)
-    local = measure in others and (cond.start > span.start or not cond.lead) or own_rate
+    local = own_rate or (measure in others and bool(s.all("and", "vs")))
     segment = parts.segment_of(cond.value, lexicon)
     named = not others and measure == parts.COUNT and parts.figure(segment, "count", lexicon)
     named = named and "value" not in cond.marks

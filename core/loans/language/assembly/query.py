@@ -153,7 +153,7 @@ def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure
     tested = [it.measure for it in draft.having]
     if not draft.names_a_figure and tested and not (s.last and s.last.measures):
         measures = list(dict.fromkeys(tested))
-    if not measures and analysis == "table":
+    if not measures and (analysis == "table" or s.all("degree")):
         measures = _implied(s, draft)
     measures = steps.stepped(measures, s)
     within = tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
@@ -179,6 +179,8 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     usual = parts.risk(s.lexicon)
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
+    if any(it.text.startswith(("large", "big", "small")) for it in s.all("degree")) and s.lexicon.lends:
+        return [Named(name="avg_loan_amount")]
     if s.all("degree") and usual:
         return [usual]
     performs = "performance" in s.said or draft.compared

@@ -71,6 +71,11 @@ def periodic_vintages(s: Sentence, word: Span, vintage: Span) -> Outcome:
 def periods(s: Sentence, word: Span) -> Outcome:
     if word.kind == "date" and not (s.before().kind in ("by", "which") or s.after().kind == "wise"):
         return None
+    if word.kind == "grain" and word.led_by("that") and not s.all("top"):
+        return []  # "that year"
+    asked = s.all("top", "ranked", "which", "having", "compare") or s.after().kind == "wise"
+    if word.kind == "grain" and not asked and (s.before().kind == "when" or word.lead[-1:] == ("article",) and s.before().kind != "by"):
+        return None
     grain = word.name if word.kind == "grain" else "year"
     column = word.value if word.kind == "grain" else "issue_d"
     if word.kind == "date":

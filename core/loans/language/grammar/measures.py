@@ -329,7 +329,8 @@ def _rate(s: Sentence, cond: Span) -> Measure:
 
 @FIGURES.rule("rate:rate|rate:likely cond")
 def rate_then_event(s: Sentence, word: Span, cond: Span) -> Outcome:
-    if "period" in cond.marks or (word.name == "rate" and not cond.led_by("of")):
+    event = not cond.marks.isdisjoint(("segment", "event")) or cond.name == "status"
+    if "period" in cond.marks or not (cond.led_by("of") if word.name == "rate" else event):
         return None
     return measure(_rate(s, cond), word, cond)
 

@@ -295,7 +295,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if unit == "money" or (unit == "" and quantity.value >= 1000):
         return "loan_amnt"
     if unit in ("month", "year"):
-        return "term"
+        of_people = s.before().name == "person" and s.after().kind != "rows" and not limits.exact
+        return ("age" if unit == "year" and quantity.value > 17 else None) if of_people else "term"
     if unit == "day" or ("plus" in number.marks and quantity.value % 30 == 0 and "dpd" in held):
         return "dpd" if "dpd" in held else None
     if unit == "percent":

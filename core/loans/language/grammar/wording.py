@@ -45,8 +45,11 @@ def no_more_than(s: Sentence, word: Span, bound: Span) -> Outcome:
 @rule("bound")
 def than_another(s: Sentence, word: Span) -> Outcome:
     """In "is F worse than G" two things are compared, and no limit is set."""
+    if word.text == "over" and s.after().led_by("plain"):
+        return []  # "over the course of 2010"
     right = s.after(2) if s.after().kind in ("column", "rows") else s.after()
-    if word.text in ("under", "within") and right.kind in ("value", "segment") and s.before().kind != "column":
+    inside = word.text == "within" or (word.text == "under" and s.before().name != right.name)
+    if inside and right.kind in ("value", "segment"):
         return []
     if not word.text.endswith(" than"):
         return None
@@ -78,7 +81,8 @@ def between_two_sides(s: Sentence, word: Span) -> Outcome:
     link = next((it for it in s.spans[s.matched[1] :] if it.kind == "and"), None)
     if not compares or numbers or link is None or s.all("step") or s.after().kind in ("date", "number_column", "made", "measure"):
         return None
-    link.kind = link.name = "vs"
+    if s.beside(link, -2).kind != "comma":
+        link.kind = link.name = "vs"
     return []
 
 
