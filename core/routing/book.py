@@ -29,25 +29,35 @@ def about_synonyms(request: RoutingRequest) -> Reading | None:
 def plainly_about_book(request: RoutingRequest) -> Reading | None:
     """The grammar knows this book's own words, and the classifier does not, so it goes first."""
     message, reading = request.message, request.about_book
-    if request.job not in (None, "cohort") or not reading.asks or message.case_ids:
+    if request.job not in (None, "cohort") or message.case_ids:
         return None
-    if _is_an_application(request, reading) or _asks_what_a_word_means(request, reading):
+    if not (reading.asks or reading.computes) or not (reading.telling or reading.computes or reading.counts):
+        return None
+    if _is_an_application(request, reading) or _is_a_legal_question(request, reading):
         return None
     if reading.is_whole:
-        # "Charge" and "mortgage" are the book's words too, but a lawyer names no figure.
-        of_law = request.verdict.route == "statute" and request.verdict.sure and reading.query.analysis == "gap"
-        return Reading(query=reading.query) if (reading.telling or reading.counts) and not (of_law and not reading.names_a_measure and request.book.lends and message.has("law.term", "law.lay")) else None
-    if message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
-        return None
+        return Reading(query=reading.query)
     route = request.verdict.route
-    named = reading.telling + reading.counts
-    # The classifier has never seen this book's own words, so they weigh against its verdict.
-    strong = named > len(reading.unknown) + (route != "cohort") or (reading.names_a_measure and route == "statute")
-    strong = (strong or (named > 0 and not request.book.lends)) and bool(reading.unknown or route not in ("statute", *CASE_ROUTES) or reading.names_a_measure)
-    legal = message.is_legal or message.has("law.frame", "law.lay") or message.cites_law
-    if not strong or (legal and route in ("statute", *CASE_ROUTES) and reading.unknown):
+    elsewhere = route == "help" or (route == "unknown" and request.book.lends and reading.telling < 2)
+    if elsewhere or message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
-    return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    return book_reading(request) if reading.computes or reading.telling > len(reading.unknown) else None
+
+
+def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
+    """ "Charge", "mortgage" and "NPA" are a lawyer's words too."""
+    message = request.message
+    if request.verdict.route not in ("statute", *CASE_ROUTES):
+        return False
+    if _asks_what_a_word_means(request, reading):
+        return True
+    legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
+    if reading.is_whole:
+        figured = reading.names_a_measure or reading.counts or not request.book.lends
+        return legal and not figured and request.verdict.sure and bool(reading.query.group_by and reading.query.where)
+    sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
+    vague = request.book.lends and not (reading.names_a_measure or reading.counts) and reading.telling <= len(reading.unknown)
+    return message.cites_law or (legal and not sliced) or vague
 
 
 def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:

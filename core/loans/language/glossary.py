@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for
 from core.loans.language.spans import Sense
@@ -61,7 +62,8 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
             yield phrase, Sense("column", dimension.name, dimension.name)
     for column in columns:
         yield from _values(column, book)
-    yield from _row_nouns(book)
+    if lends:
+        yield from row_nouns(book)
 
 
 def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
@@ -104,8 +106,9 @@ def implied(book: ReadableBook) -> Entries:
         parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
         parts += [[words[1], "of", words[0]], words[::-1]] if len(words) == 2 else []
         if model.noun == "row":
-            cut = next((n for n, word in enumerate(words) if n and word in prepositions), None)
-            parts += [words[:cut], words[cut:]] if cut else [words[n:] for n in range(len(words))]
+            runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
+            parts += [run for run in runs if run[-1] not in prepositions and run[0] not in suffixes]
+            parts += [words[-1:]] if words[-1] not in ("id", "no", "flag") else []
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
@@ -205,14 +208,14 @@ def _opposites(heading: str) -> list[str]:
     return [word for flag, rest in lines if flag.strip() in named for word in alternatives(rest)]
 
 
-def _row_nouns(book: ReadableBook) -> Entries:
+def row_nouns(book: ReadableBook) -> Entries:
     """A table's rows are what its title, its own id or its headings show them to be."""
     if book.model.noun == "loan":
         for name, phrases in vocabulary("lending")["rows"].items():
             yield from ((phrase, Sense("rows", name)) for phrase in phrases)
         return
     tables, model = vocabulary("tables"), book.model
-    title = key_of_phrase(book.title.replace("_", " ")).split()
+    title = key_of_phrase(Path(book.title.rpartition("(")[2]).stem.replace("_", " ")).split()
     headings = [key_of_phrase(it.words[0] if it.words else it.name) for it in model.columns]
     own_ids = [
         heading.split()[0]
@@ -231,4 +234,10 @@ def _row_nouns(book: ReadableBook) -> Entries:
     for kind in (kind for kind, score in scores.items() if score == best):
         sense = Sense("rows", "row", note="" if best else "a row of the table")
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
-    yield from ((noun, Sense("rows", "row")) for noun in own_ids if len(noun) > 3)
+    named = (*own_ids, *(word for word in title if word.isalpha()))
+    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3)
+
+
+def idle_verbs() -> Entries:
+    for name, phrases in vocabulary("tables")["filler"].items():
+        yield from ((phrase, Sense("filler", name)) for phrase in phrases)

@@ -37,10 +37,12 @@ class BookLexicon:
                 senses[key] = (*senses[key], *named) if key in senses else absent
         for key, guessed in _by_key(glossary.implied(book)).items():
             known = senses.get(key, ())
-            if not self.lends and all(it.kind in ("band", "vague", "rate") for it in known):
+            if not self.lends and all(it.kind in ("band", "vague", "rate", "occasion") for it in known):
                 senses[key] = (*_one_of(guessed), *known)
             elif not known:
                 senses[key] = _one_of(guessed)
+        if not self.lends:
+            self._add_words_for_rows()
         for key in [key for key in senses if 0 < key.count(" ") < 5]:
             if len(run_together := key.replace(" ", "")) > 5 and senses[key][0].kind != "filler":
                 senses.setdefault(run_together, senses[key])
@@ -48,6 +50,20 @@ class BookLexicon:
         shorter: Iterable[str] = senses
         while shorter := {key.rpartition(" ")[0] for key in shorter if " " in key}:
             self._openings |= shorter
+
+    def _add_words_for_rows(self) -> None:
+        """They yield to a heading: in a table with a Sales column, a "sale" is no row."""
+        for key, nouns in _by_key(glossary.row_nouns(self.book)).items():
+            held = self.senses.get(key, ())
+            whole = [it for it in held if it.kind == "value" and not it.note]
+            numbers = [it for it in held if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)]
+            names = [it for it in held if it.kind == "column" and not it.note]
+            if not numbers and not any(it.kind in ("filler", "book") for it in held):
+                self.senses[key] = (*whole, *names, nouns[-1])
+        for key, idle in _by_key(glossary.idle_verbs()).items():
+            held = self.senses.get(key, ())
+            if not held or held[0].kind in ("ambiguous", "occasion"):
+                self.senses[key] = idle
 
     def longest_at(self, tokens: Sequence[Token], first: int) -> tuple[int, str]:
         """Where the longest phrase that starts at a token stops, and its key. Else (first, "")."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Quantity, Span
+from core.loans.language.tokens import key_of_phrase
 from core.loans.language.vocabularies import vocabulary, word_set
 from core.query.expressions import (
     Aggregate,
@@ -172,7 +173,8 @@ def usual_function(span: Span, lexicon: BookLexicon) -> Function:
     if column is None or isinstance(span.value, Arithmetic):
         return "mean"
     summed, averaged = (word_set("tables", "usual", kind) for kind in ("sum", "mean"))
-    for words in (span.text.split(), column.name.split("_")):
+    said = [span.text.split(), key_of_phrase(column.name.replace("_", " ")).split()]
+    for words in said if lexicon.lends else reversed(said):
         if not averaged.isdisjoint(words):
             return "mean"
         if not summed.isdisjoint(words):

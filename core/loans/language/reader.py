@@ -52,6 +52,7 @@ LONGEST = 700
 MOST_NAMED = 8
 _MOST_SPANS = 70
 _PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
+_COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
 _TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
@@ -72,6 +73,8 @@ class BookReading:
     names_a_measure: bool = False
     counts: bool = False
     """Whether it asks how many rows."""
+    computes: bool = False
+    """Whether it has a word that asks for a figure, and a word of the book's to take it of."""
     asks: bool = False
     """Whether it names a figure, a breakdown, an analysis or a list."""
     follows: bool = False
@@ -120,6 +123,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         draft = read_message(s)
         alone = _stands_alone(s, draft)
         asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
+        asks |= bool(s.all("rows") and draft.conditions)
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
@@ -144,6 +148,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         telling=telling,
         names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
         counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")) or bool(query.listing),
+        computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,
         follows=last is not None,
     )

@@ -19,7 +19,9 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
         span.kind, span.name, span.value = sense[:3]
         if sense.note and sense.note.lower() != (typed := text[span.start : span.end]).lower():
             notes.append(f"I read “{typed}” as {sense.note}.")
-        if span.kind == "who" and at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column"):
+        if span.kind == "ambiguous":
+            _settle_by_a_value(spans, index)
+        elif span.kind == "who" and (at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column") or at(spans, index - 1).name == "those"):
             span.kind, span.name = "filler", "that"
         elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
             span.kind = "unknown"
@@ -29,6 +31,14 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
                 span.kind = "unknown"
         elif span.kind == "occasion":
             _settle_occasion(spans, index)
+
+
+def _settle_by_a_value(spans: list[Span], index: int) -> None:
+    """ "Job" could be the role or the level, but not in "job Manager"."""
+    span = spans[index]
+    near = {at(spans, index + step).name for step in (-1, 1, 2) if at(spans, index + step).kind == "value"}
+    if len(meant := [sense for sense in span.value if sense.name in near and sense.kind != "value"]) == 1:
+        span.kind, span.name, span.value = meant[0][:3]
 
 
 def _settle_occasion(spans: list[Span], index: int) -> None:

@@ -177,7 +177,10 @@ def read_figures(s: Sentence, draft: Draft) -> None:
     figures = s.all(*_FIGURES)
     if not figures and s.all("much") and s.lexicon.lends and not s.last:
         draft.measure(parts.book_size(s.lexicon))
+    stated = {parts.term_behind(it.value, s.lexicon) for it in figures if it.kind == "measure"}
     for span in figures:
+        if span.kind == "number_column" and span.value in stated:
+            continue  # "how old is the oldest"
         measure = _scoped(s, span, figures)
         if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span):
             measure = parts.aggregate("sum", span.value, s.lexicon)

@@ -287,7 +287,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
             if large == (column.unit == "money") and (name == "term" or not limits.exact or large):
                 return name
     if not s.lexicon.lends:
-        aged = unit == "year" or (unit == "" and s.before().kind in ("rows", "cond"))
+        aged = unit in ("", "year") and not number.led_by("with", "has", "for")
+        aged &= s.before().kind in ("rows", "cond") or "rows" in s.before().marks
         return "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
     earns = s.before().kind == "made" and s.before().text in ("make", "made") and s.before(2).name == "person"
     if quantity.per_year or earns:

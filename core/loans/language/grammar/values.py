@@ -36,14 +36,14 @@ def _numbered(s: Sentence, field: str, number: Span) -> Cell | None:
     return found[0] if len(found) == 1 else None
 
 
-@NUMBERED.rule("column|flag number", "ordinal column")
+@NUMBERED.rule("column|flag number", "ordinal column|number_column")
 def by_its_number(s: Sentence, first: Span, second: Span) -> Outcome:
     column, number = (second, first) if first.kind == "ordinal" else (first, second)
     if number.kind == "ordinal":
         number = number.but(value=Quantity(int(number.name)))
     if not (second.adjoins or second.led_by("is")):
         return None
-    value = _numbered(s, column.name, number)
+    value = _numbered(s, column.name, number) if len(s.lexicon.values_of(column.name)) < 50 else None
     return None if value is None else joined("value", column.name, (value,), first, second)
 
 
@@ -57,6 +57,12 @@ def and_its_like(s: Sentence, value: Span, link: Span | None, number: Span) -> O
         return None
     made = joined("value", value.name, (other,), number)
     return [value, link or number.but(kind="comma"), made]
+
+
+@rule("column by:by value")
+def named_by_a_verb(s: Sentence, column: Span, _: Span, value: Span) -> Outcome:
+    """ "Shipped by air"."""
+    return joined("value", value.name, value.value, column, value) if column.name == value.name and s.after().kind not in ("vs", "and") else None
 
 
 @rule("column value", "number_column:term|number_column:dpd value")
