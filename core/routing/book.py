@@ -38,7 +38,8 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     if reading.is_whole:
         return Reading(query=reading.query)
     route = request.verdict.route
-    elsewhere = route == "help" or (route == "unknown" and request.book.lends and reading.telling < 2)
+    off_topic = message.has("elsewhere.subject") or reading.telling < 2 or not reading.computes
+    elsewhere = route == "help" or (route == "unknown" and request.book.lends and off_topic)
     if elsewhere or message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
     return book_reading(request) if reading.computes or reading.telling > len(reading.unknown) else None
@@ -52,9 +53,11 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     if _asks_what_a_word_means(request, reading):
         return True
     legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
+    if request.verdict.route in CASE_ROUTES and message.has("cases.noun", "cases.court") and message.is_legal:
+        return True
     if reading.is_whole:
         figured = reading.names_a_measure or reading.counts or not request.book.lends
-        return legal and not figured and request.verdict.sure and bool(reading.query.group_by and reading.query.where)
+        return legal and not figured and request.verdict.sure and reading.telling <= 2
     sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
     vague = request.book.lends and not (reading.names_a_measure or reading.counts) and reading.telling <= len(reading.unknown)
     return message.cites_law or (legal and not sliced) or vague
@@ -119,7 +122,8 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return bool(quantities) or (message.has("credit.score") and not reading.names_a_measure)
     tests = [it for it in walk(query.where) if isinstance(it, Compare)]
     only_limits = bool(tests) and all(it.op != "=" for it in tests)
-    return any(each.exact and each.unit == "money" for each in quantities) and not only_limits
+    one_loan = any(it.exact and it.number >= 1000 and not it.like_a_year for it in quantities)
+    return (one_loan or not reading.computes or message.has("credit.one")) and bool(quantities) and not only_limits
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

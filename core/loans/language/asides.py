@@ -12,6 +12,7 @@ from core.loans.language.spelling import is_english_in_some_form
 from core.loans.language.vocabularies import word_set
 
 _ASKING = (*COLUMNS, "measure", "segment", "count", "ranked", "value", "unflagged")
+_FIGURED = ("measure", "count", "stat", "share", "by", "wise", "top", "segment", "analysis", "ranked", "much", "list")
 _FIRM = ("value", "period", "segment", "code", "beyond")
 _CONJUNCTIONS = ("so", "but", "because", "since", "as", "and")
 
@@ -20,7 +21,7 @@ def _words(name: str) -> frozenset[str]:
     return word_set("asides", "words", name)
 
 
-def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]:
+def without_asides(spans: list[Span], text: str, *, in_a_thread: bool) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
     if not any(span.kind in ("unknown", "absent") for span in spans):
         return spans, []
@@ -38,7 +39,8 @@ def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]
         dropped = {id(span) for aside in asides for span in aside}
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
-    return kept, passed
+    asks = any(span.kind in _FIGURED for span in kept) or in_a_thread
+    return (kept, passed) if asks else (spans, [])
 
 
 def _clauses(spans: list[Span]) -> Iterator[list[Span]]:

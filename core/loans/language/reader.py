@@ -102,7 +102,7 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     s = Sentence(text, lexicon, last)
     spans = tag(text, lexicon, s.notes)
     settle(spans, text, lexicon, s.notes)
-    spans, passed = without_asides(spans, text)
+    spans, passed = without_asides(spans, text, in_a_thread=last is not None)
     s.notes += [f"I passed over “{aside}”." for aside in passed]
     s.said = frozenset(span.name for span in spans if span.kind == "filler")
     s.said |= {"also"} if _PUTS_BACK.search(text) else set()

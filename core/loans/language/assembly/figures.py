@@ -93,7 +93,7 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             _make_bands(s, column)
         elif left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead:
             _make_bands(s, column)
-        elif left.kind == "top" and left.name in ("common", "rare") and column.name:
+        elif left.kind == "top" and left.name in ("common", "rare") and column.name and not s.all("group"):
             column.kind, column.value = "group", column.name
 
 
@@ -178,7 +178,10 @@ def read_figures(s: Sentence, draft: Draft) -> None:
     if not figures and s.all("much") and s.lexicon.lends and not s.last:
         draft.measure(parts.book_size(s.lexicon))
     stated = {parts.term_behind(it.value, s.lexicon) for it in figures if it.kind == "measure"}
-    for span in figures:
+    for span in list(figures):
+        if span.kind == "number_column" and span.value not in stated and _is_stray(s, span, figures):
+            figures.remove(span)
+            continue
         if span.kind == "number_column" and span.value in stated:
             continue  # "how old is the oldest"
         measure = _scoped(s, span, figures)
@@ -187,6 +190,13 @@ def read_figures(s: Sentence, draft: Draft) -> None:
         draft.measure(measure)
     s.use(*figures)
     draft.names_a_figure = bool(draft.measures)
+
+
+def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
+    """A number's name is a second figure only in a list. Elsewhere it was meant as something else."""
+    linked = any(s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1))
+    ranked = any(it.kind in ("top", "sort") for it in s.tagged)
+    return any(it.kind == "measure" for it in figures) and not (linked or ranked or column.led_by("with"))
 
 
 def _can_be_summed(s: Sentence, span: Span) -> bool:

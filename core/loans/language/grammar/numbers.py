@@ -142,7 +142,7 @@ def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Sp
 
 @ROWS.rule(f"{_NUMBER} number_column")
 def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
-    if column.lead and not column.led_by("of", "in", "hindi", "on", "article"):
+    if column.lead and not column.led_by("of", "in", "hindi", "on", "article", "plain"):
         return None
     if s.before().kind in ("measure", "number_column") and number.kind == "limits":
         if not number.lead and has_groups(s) and s.before().kind == "measure" and is_about_groups(s):
@@ -323,6 +323,6 @@ def of_no_named_column(s: Sentence, number: Span) -> Outcome:
 @UNNAMED.rule("cond number_column", "number_column cond")
 def named_after_all(s: Sentence, first: Span, second: Span) -> Outcome:
     cond, column = (first, second) if first.kind == "cond" else (second, first)
-    if cond.name != column.name or second.lead or "unnamed" not in cond.marks:
+    if cond.name != column.name or second.lead or s.before().kind in ("stat", "top", "by"):
         return None
     return condition(cond.value, first, second)
