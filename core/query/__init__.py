@@ -13,17 +13,17 @@ from core.query.expressions import (
     Blank,
     Concentration,
     Condition,
-    InTop,
-    own_fields,
-    walk,
     Grouping,
     Having,
+    InTop,
     Listing,
     Measure,
     Share,
     all_of,
     conjuncts,
     key_of,
+    own_fields,
+    walk,
 )
 from core.query.expressions import Scalar as Scalar
 from core.query.released import FIRST_FORMAT, flat_reading, grouping_name, metric_name, upgraded

@@ -3,8 +3,8 @@
 import re
 
 from core.query import CohortQuery, Query, UnknownQuery
-from core.routing.classifier import classifier
 from core.routing.applications.asides import SLOTS
+from core.routing.classifier import classifier
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.request import RoutingRequest

@@ -52,7 +52,7 @@ class RoutingRequest:
 
     def read_book(self, last: CohortQuery | None) -> BookReading:
         reading = read(self.message.text, self.book, last)
-        if not reading.unknown or not reading.telling and last is None:
+        if not reading.unknown or (not reading.telling and last is None):
             return reading
         text, remarks = with_synonyms(self.message.text, reading, self.synonyms())
         return read(text, self.book, last).remarking(*remarks) if remarks else reading

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from core.query import Job, Route
+from core.routing.applications.asides import SLOTS
 from core.routing.classifier import classifier
 from core.routing.features import law_features
-from core.routing.applications.asides import SLOTS
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 

@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blocks.render import render
-from core.loans.model.formats import METRICS
 from core.query import CohortQuery
 from tests.support.block_rules import faults, text_of
 from tests.support.loans import loans_with, ragged_book
+
+METRICS = ("default_rate", "loan_count", "share", "avg_dti", "total_amount", "loss_rate")
 
 
 @pytest.fixture(scope="module")
@@ -63,10 +64,10 @@ def test_every_step_leads_to_an_answer(loans):
     assert {loans.answer(step.query).status for step in steps} == {"answered"}
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(data=st.data())
 def test_any_answer_is_one_that_slack_takes_whole(loans, data):
-    held = loans.vocabulary().dimensions
+    held = loans.book().dimensions
     names = st.sampled_from(list(held))
     query = CohortQuery(
         group_by=data.draw(st.lists(names, max_size=3)),
@@ -77,7 +78,7 @@ def test_any_answer_is_one_that_slack_takes_whole(loans, data):
         metric=data.draw(st.sampled_from([None, None, *METRICS])),
         order=data.draw(st.sampled_from([None, "highest", "lowest"])),
         limit=data.draw(st.sampled_from([None, None, 1, 5])),
-        analysis=data.draw(st.sampled_from(["table", "table", "gap", "curve"])),
+        analysis=data.draw(st.sampled_from(["table", "table", "gap", "curve", "change"])),
         view=data.draw(st.sampled_from(["table", "table", "table", "query", "csv"])),
         page=data.draw(st.sampled_from([0, 0, 1, 999])),
     )

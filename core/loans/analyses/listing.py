@@ -52,10 +52,8 @@ def id_column(model: SemanticModel) -> str:
 def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
     query, model, compiler = inquiry.query, inquiry.model, inquiry.compiler
     listing, sliced = query.listing or x.Listing(), inquiry.slice
-    if (
-        any(not axis.sql for axis in sliced.axes)
-        and model.snapshots
-        or any(a.sides for a in sliced.axes)
+    if (any(not axis.sql for axis in sliced.axes) and model.snapshots) or any(
+        a.sides for a in sliced.axes
     ):
         raise Unanswerable("I can list loans as on one date, and within the values of a column.")
     one = is_one_loan(query.where, model)

@@ -46,6 +46,10 @@ class Axis:
     def floats(self) -> bool:
         return self.calendar is not None and not self.sql
 
+    def plain(self, cell: Any) -> Code:
+        """A database gives the number of a band or a period as whatever type it likes."""
+        return cell if self.column or cell is None else int(cell)
+
     def value(self, code: Code) -> x.Scalar | None:
         if code is None or self.column:
             return code.isoformat()[:10] if isinstance(code, date) else code

@@ -232,12 +232,8 @@ class Fetcher:
                 )
             for row in rows:
                 cells = map(plain_value, row)
-                codes = [next(cells) if sql else number for sql in keys]
-                pairs = zip(sliced.axes, codes, strict=True)
-                yield [
-                    *(it if axis.column or it is None else int(it) for axis, it in pairs),
-                    *cells,
-                ]
+                pairs = zip(sliced.axes, keys, strict=True)
+                yield [*[it.plain(next(cells)) if sql else number for it, sql in pairs], *cells]
 
     def _key_sql(self, axis: Axis, scope: Scope) -> str:
         if axis.floats and axis.calendar and scope.kind == "fact":

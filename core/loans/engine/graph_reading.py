@@ -33,7 +33,7 @@ class CohortGraph:
         self._archive = _open(book)
         self._members = set(self._archive.namelist())
         self._dimensions = graph_dimensions(book)
-        self._properties = {it.sql: it for it in reversed(properties(book))}
+        self._properties = properties(book)
         self._store = lru_cache(_TYPES_IN_MEMORY)(self._load)
 
     def cohorts(
@@ -55,13 +55,16 @@ class CohortGraph:
         if not all(uses[term] for term in (*map(predicate, names), *(it.term for it in held))):
             return None
         always = {term for term, count in uses.items() if count == uses["cohortType"]}
-        statement = _statement(kind, groups, filters, keys + [it.term for it in held], always)
+        terms = list(dict.fromkeys((*keys, *(it.term for it in held))))
+        statement = _statement(kind, groups, filters, terms, always)
         solutions = store.query(statement)
         assert isinstance(solutions, QuerySolutions)
-        readers: list[Callable[[str], Any]] = [type(self._book.dimensions[n][0]) for n in groups]
-        readers += [int if it.whole else float for it in held]
+        readers: list[tuple[int, Callable[[str], Any]]] = [
+            *((n, type(self._book.dimensions[name][0])) for n, name in enumerate(groups)),
+            *((terms.index(it.term), int if it.whole else float) for it in held),
+        ]
         rows = [
-            [None if it is None else read(it.value) for read, it in zip(readers, row, strict=True)]
+            [None if (it := row[n]) is None else read(it.value) for n, read in readers]
             for row in solutions
         ]
         return rows, statement

@@ -1,7 +1,7 @@
 """Precompute the cohorts of one and two dimensions, and the edges between them, as Turtle."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from pathlib import Path
 from typing import IO
@@ -11,9 +11,10 @@ from core.datasets.loadable import Progress, no_progress
 from core.graph.namespace import EX, node
 from core.loans.engine.axes import field_axis
 from core.loans.engine.compiler import Compiler
-from core.loans.engine.fetching import Fetcher, Slice
+from core.loans.engine.fetching import Fetcher, Slice, plain_value
 from core.loans.engine.ontology import (
     PARENTS,
+    PREDICATES,
     PREFIX,
     Property,
     ancestors,
@@ -24,16 +25,21 @@ from core.loans.engine.ontology import (
     properties,
 )
 from core.loans.engine.stores import ParquetStore, RowStore
+from core.loans.engine.windows import EVERY_LOAN
 from core.loans.model.book import Book
 from core.query import Scalar
 
-MOST_PAIRED = 24
-"""Dimensions after these have cohorts of their own, and are in no pair."""
+MOST_PAIRED = 6
+"""Of a book's own dimensions. The rest have cohorts of their own, and are in no pair."""
 MAX_CELLS = 3_000
 """A pair of dimensions with more combinations than this is left to DuckDB."""
 _WHOLE_BOOK = f"<{node('Cohort', 'all')}>"
 
+_BATCH = 24
+
+Names = tuple[str, ...]
 Coordinates = dict[str, Scalar | None]
+Node = tuple[Coordinates, Sequence[Scalar | None]]
 
 
 def write_graph(
@@ -45,10 +51,14 @@ def write_graph(
     """A zip with a member for each cohort type, so that a question parses only what it needs."""
     writer = _Writer(book, store or ParquetStore(book))
     groupings = list(_groupings(book))
+    singles = [names for names in groupings if len(names) < 2]
+    parts = (singles, groupings[len(singles) :])
+    batches = [part[n : n + _BATCH] for part in parts for n in range(0, len(part), _BATCH)]
     with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for done, names in enumerate(groupings, start=1):
-            archive.writestr(f"{cohort_type(names)}.ttl", writer.nodes(names))
-            progress("Building the cohort graph", done, len(groupings))
+        for done, batch in enumerate(batches, start=1):
+            for names, nodes in writer.nodes(batch):
+                archive.writestr(f"{cohort_type(names)}.ttl", nodes)
+            progress("Building the cohort graph", done, len(batches))
         archive.writestr("_edges.ttl", PREFIX + "".join(writer.edges))
 
 
@@ -57,7 +67,9 @@ def _groupings(book: Book) -> Iterator[tuple[str, ...]]:
     types = {cohort_type([name]) for name in names} | {"all", "_edges"}
     yield ()
     yield from ((name,) for name in names if name != "all")
-    for pair in combinations(names[:MOST_PAIRED], 2):
+    varied = [name for name in names if name in PREDICATES or len(book.dimensions[name]) > 1]
+    own = [name for name in varied if name not in PREDICATES][MOST_PAIRED:]
+    for pair in combinations((name for name in varied if name not in own), 2):
         cells = len(book.dimensions[pair[0]]) * len(book.dimensions[pair[1]])
         if (
             cells <= MAX_CELLS
@@ -72,38 +84,43 @@ class _Writer:
     def __init__(self, book: Book, store: RowStore) -> None:
         self._store = store
         self._compiler = Compiler(book)
-        self._properties = properties(book)
+        self._properties = list({it.term: it for it in properties(book).values()}.values())
         self._axes = {name: field_axis(name, self._compiler) for name in graph_dimensions(book)}
         self._slugs = {name: _slugs(book.dimensions[name]) for name in self._axes}
         self.edges: list[str] = []
 
-    def nodes(self, names: tuple[str, ...]) -> str:
+    def nodes(self, batch: list[Names]) -> Iterator[tuple[Names, str]]:
         """Also gathers their edges."""
-        held = [it for it in self._properties if len(names) < 2 or not it.term.endswith("Error")]
-        cohorts = self._cohorts(names, held)
-        keys = [key for key, _ in cohorts]
-        self._link_upwards(names, keys)
-        self._link_periods(names, keys)
-        kind = f"a ex:Cohort; ex:cohortType {literal(cohort_type(names))}"
-        terms = [*map(predicate, names), *(it.term for it in held)]
-        return PREFIX + "".join(
-            f"{self._iri(key)} {kind}{_said(terms, [*key.values(), *figures])} .\n"
-            for key, figures in cohorts
-        )
-
-    def _cohorts(
-        self, names: tuple[str, ...], wanted: list[Property]
-    ) -> list[tuple[Coordinates, list[Scalar | None]]]:
-        axes = tuple(self._axes[name] for name in names)
-        fetcher = Fetcher(self._compiler, self._store, None)
-        columns = fetcher.fetch(Slice(axes), [(it.figure, it.sql) for it in wanted])
-        return [
-            (
-                {axis.name: axis.value(code) for axis, code in zip(axes, key, strict=True)},
-                [column[key] for column in columns],
+        held = [it for it in self._properties if len(batch[0]) < 2 or not it.term.endswith("Error")]
+        for names, cohorts in self._cohorts(batch, held).items():
+            keys = [key for key, _ in cohorts]
+            self._link_upwards(names, keys)
+            self._link_periods(names, keys)
+            kind = f"a ex:Cohort; ex:cohortType {literal(cohort_type(names))}"
+            terms = [*map(predicate, names), *(it.term for it in held)]
+            lines = (
+                f"{self._iri(key)} {kind}{_said(terms, [*key.values(), *figures])} .\n"
+                for key, figures in cohorts
             )
-            for key in columns[0]
-        ]
+            yield names, PREFIX + "".join(lines)
+
+    def _cohorts(self, batch: list[Names], wanted: list[Property]) -> dict[Names, list[Node]]:
+        """In one statement, since planning it costs more than running it on a small book."""
+        axes = [axis for name, axis in self._axes.items() if any(name in it for it in batch)]
+        sets = (f"({', '.join(self._axes[name].sql for name in names)})" for names in batch)
+        keys = [axis.sql for axis in axes]
+        columns = [*keys, *(f"GROUPING({key})" for key in keys), *(it.sql for it in wanted)]
+        tail = f"GROUP BY GROUPING SETS ({', '.join(sets)})" if keys else ""
+        fetcher = Fetcher(self._compiler, self._store, None)
+        found: dict[Names, list[Node]] = {names: [] for names in batch}
+        for row in fetcher.select(Slice(), columns, (), (EVERY_LOAN,), tail):
+            key = {
+                axis.name: axis.value(axis.plain(code))
+                for axis, code, left_out in zip(axes, row, row[len(axes) :], strict=False)
+                if not left_out
+            }
+            found[tuple(key)].append((key, row[2 * len(axes) :]))
+        return found
 
     def _iri(self, key: Coordinates) -> str:
         parts = "".join(f"_{name}_{self._slugs[name][value]}" for name, value in key.items())
@@ -122,7 +139,8 @@ class _Writer:
 
     def _link_subdivisions(self, name: str, parent: str) -> None:
         within = defaultdict(list)
-        for pair, _ in self._cohorts((name, parent), self._properties[:1]):
+        (pairs,) = self._cohorts([(parent, name)], self._properties[:1]).values()
+        for pair, _ in pairs:
             within[pair[name]].append(pair[parent])
         for value, parents in within.items():
             if value is not None and len(parents) == 1:
@@ -159,5 +177,5 @@ def _slugs(values: tuple[Scalar, ...]) -> dict[Scalar | None, str]:
 
 
 def _said(terms: list[str], values: list[Scalar | None]) -> str:
-    pairs = zip(terms, values, strict=True)
+    pairs = zip(terms, map(plain_value, values), strict=True)
     return "".join(f"; ex:{term} {literal(value)}" for term, value in pairs if value is not None)

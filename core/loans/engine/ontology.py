@@ -8,6 +8,7 @@ from core.graph.namespace import EX
 from core.loans.engine.compiler import Compiler
 from core.loans.engine.figures import Figure, figure_of
 from core.loans.model.book import Book
+from core.loans.model.sql import quoted
 from core.query import Scalar
 from core.query.expressions import Named
 
@@ -66,19 +67,22 @@ def graph_dimensions(book: Book) -> list[str]:
     return list(reversed(by_term.values()))[:_MOST_DIMENSIONS]
 
 
-def properties(book: Book) -> list[Property]:
-    """The precomputed figures. A question finds one by its SQL."""
-    compiler, found = Compiler(book), {}
+def properties(book: Book) -> dict[str, Property]:
+    """The precomputed figures, by the SQL that a question would otherwise run."""
+    compiler = Compiler(book)
+    found: dict[str, Property] = {}
     for measure in compiler.catalogue.measures.values():
         if measure.graph:
-            figure = figure_of(Named(name=measure.name), compiler)
-            parts = {measure.graph: figure.sql["value"]}
+            figure, term = figure_of(Named(name=measure.name), compiler), measure.graph
+            parts = {term: figure.sql["value"]}
             if figure.form == "ratio":
-                parts[f"{measure.graph}Count"] = figure.sql["size"]
-                parts[f"{measure.graph}Error"] = figure.sql["error"]
-            for term, sql in parts.items():
-                found[term] = Property(term, figure, sql, term.endswith("Count"))
-    return list(found.values())
+                parts |= {f"{term}Count": figure.sql["size"], f"{term}Error": figure.sql["error"]}
+            for name, sql in parts.items():
+                found[sql] = Property(name, figure, sql, name.endswith("Count"))
+    for column in book.model.columns:  # with no blanks, an average is over every loan
+        if not column.blanks and (sql := f"COUNT({quoted(column.name)})") in found:
+            found[sql] = found["COUNT(*)"]
+    return found
 
 
 def cohort_type(dimensions: Iterable[str]) -> str:

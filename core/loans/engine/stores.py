@@ -57,14 +57,14 @@ class ParquetStore:
 
     name = "DuckDB"
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, *, copied_from: int = COPIED_FROM_ROWS) -> None:
         self._book = book
         self._model = model = book.model
         self._db: duckdb.DuckDBPyConnection | None = None
         self._lock = threading.RLock()
         self._relations: set[str] = set()
         self._kept = (None, *model.snapshots[-_COPIED_SNAPSHOTS:])
-        self._copied = self._much_used() if model.rows >= COPIED_FROM_ROWS else set()
+        self._copied = self._much_used() if model.rows >= copied_from else set()
         segments = catalogue(model).segments
         outcomes = (name for name in ("finished", "defaulted") if name in segments)
         self._flags = {f"_{name}": segments[name].where for name in outcomes}

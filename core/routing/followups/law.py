@@ -10,11 +10,11 @@ from core.query import (
     Route,
     StatuteQuery,
 )
+from core.routing.applications.asides import SLOTS
 from core.routing.followups.pointers import item, position_in, without_position
 from core.routing.law.cases import AnyCaseQuery, CaseReading
 from core.routing.law.naming import FindCases
 from core.routing.law.subjects import ThreadSubject, asks_for_a_detail, resolve
-from core.routing.applications.asides import SLOTS
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.verdict import CASE_ROUTES, Verdict

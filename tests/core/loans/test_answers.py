@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from core.query import CohortQuery
-from tests.support.loans import counted_book, loans_with
+from tests.support.loans import among, ask, counted_book, loans_with
 
 BY_STATE = CohortQuery(group_by=("state",), metric="default_rate")
 
@@ -49,7 +49,7 @@ def test_bottom_n_says_what_it_leaves_out(states):
 
 
 def test_a_count_is_exact_however_small(states):
-    answer = states.answer(BY_STATE.but(metric="loan_count", order="lowest", limit=1))
+    answer = states.answer(ask("loan_count", by="state", order="lowest", limit=1))
     assert keys(answer) == [("IA",)]
 
 
@@ -62,7 +62,7 @@ def test_a_count_is_exact_however_small(states):
     ],
 )
 def test_a_comparison_says_whether_it_is_noise(states, pair, words):
-    assert words in states.answer(BY_STATE.but(filters={"state": pair})).summary
+    assert words in states.answer(BY_STATE.but(where=among("state", *pair))).summary
 
 
 def test_averages_are_compared_by_their_standard_errors(loans, frame):
@@ -105,9 +105,9 @@ def test_a_share_is_of_the_slice_before_its_groups_are_picked(loans, frame):
     [
         (CohortQuery(group_by=("grade",)), "unsupported", "no grade column"),
         (CohortQuery(filters={"year": (2011,)}), "unsupported", "no issue date column"),
-        (CohortQuery(ranges={"fico": (700, None)}), "unsupported", "no FICO score column"),
+        (CohortQuery(ranges={"fico": (700, None)}), "unsupported", "score column"),
         (CohortQuery(ranges={'x"; DROP': (1, None)}), "unsupported", "has no"),
-        (CohortQuery(metric="net_return"), "unsupported", "payments"),
+        (CohortQuery(metric="net_return"), "unsupported", "no net return"),
         (CohortQuery(analysis="curve"), "unsupported", "last payment date"),
         (CohortQuery(group_by=tuple("abcd")), "unsupported", "up to 3"),
         (CohortQuery(filters={"state": ("WY",)}), "not_found", "no loans with state WY"),
@@ -172,20 +172,22 @@ def test_a_gap_splits_into_mix_and_rates(tmp_path, early, mix, within):
 @pytest.mark.parametrize("metric", ["default_rate", "avg_income", "loss_rate"])
 @pytest.mark.parametrize("mix", ["sub_grade", "purpose"])
 def test_the_parts_of_a_gap_add_up(loans, metric, mix):
-    data = loans.answer(GAP.but(group_by=("year", mix), metric=metric)).data
-    first, second = (row.figure(metric) for row in data.rows)
+    data = loans.answer(GAP.but(group_by=("year", mix), measures=ask(metric).measures)).data
+    first, second = (row.values[metric] for row in data.rows)
     assert data.gap.mix == mix
     assert data.gap.mix_effect + data.gap.rate_effect == pytest.approx(first - second)
 
 
 def test_one_cohort_is_held_against_the_rest(loans, frame):
-    gap = loans.answer(GAP.but(filters={"year": (2007,)}, metric="avg_dti")).data.gap
+    gap = loans.answer(
+        ask("avg_dti", by="year", where=among("year", 2007), analysis="gap")
+    ).data.gap
     assert gap.sides == ("2007", "the rest")
     assert gap.levels[1] == pytest.approx(frame[frame["issue_d"].dt.year > 2007]["dti"].mean())
 
 
 def test_a_gap_to_a_year_that_is_not_there_is_not_turned_into_another_question(loans):
-    answer = loans.answer(GAP.but(filters={"year": (2007, 2019)}))
+    answer = loans.answer(GAP.but(where=among("year", 2007, 2019)))
     assert answer.status == "not_found"
     assert "2019" in answer.summary
 

@@ -40,7 +40,7 @@ def test_the_sample_is_the_same_every_time_and_riskier_down_the_grades():
 
 def test_every_answer_from_the_sample_says_so(home):
     loans = Loans(home)
-    assert (loans.holding().origin, loans.vocabulary()) == ("empty", None)
+    assert (loans.holding().origin, loans.book()) == ("empty", None)
     loans.load_sample()
     for query in (BY_GRADE, BY_GRADE.but(view="csv"), CohortQuery(filters={"year": (1999,)})):
         assert "sample: synthetic" in loans.answer(query).text
@@ -55,7 +55,7 @@ def test_another_process_sees_a_new_book(home, loaded):
     assert total(loaded) == (4, 2, 1)
     Loans(home).replace(counted_book(({"grade": "B"}, 3, 4)), OWN)
     assert total(loaded) == (7, 7, 3)
-    assert loaded.vocabulary().dimensions["grade"] == ("B",)
+    assert loaded.book().dimensions["grade"] == ("B",)
 
 
 def test_a_frame_has_the_columns_asked_for(loaded):
@@ -137,8 +137,8 @@ def test_a_damaged_book_is_explained(loaded, home):
 
 
 def test_many_threads_get_the_same_answers(loans):
-    queries = [BY_GRADE.but(ranges={"dti": (n, None)}) for n in range(8)]
-    queries += [CohortQuery(group_by=(name,)) for name in loans.vocabulary().dimensions]
+    queries = [CohortQuery(group_by=("grade",), ranges={"dti": (n, None)}) for n in range(8)]
+    queries += [CohortQuery(group_by=(name,)) for name in loans.book().dimensions]
 
     def counts(query):
         return [row.loan_count for row in loans.answer(query).data.rows]

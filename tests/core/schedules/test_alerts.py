@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.answer import Answer
+from core.loans.engine.results import CohortData, MeasureInfo
 from core.query import CohortQuery
 from core.schedules.alerts import read_alert, threshold_plan
 
@@ -46,19 +48,21 @@ def test_leaves_ordinary_questions_to_the_router(text):
 
 
 @pytest.mark.parametrize(
-    ("amount", "metric", "threshold"),
+    ("amount", "unit", "threshold"),
     [
-        ("18%", "default_rate", 0.18),
-        ("18", "default_rate", 0.18),
-        ("0.18", "default_rate", 0.18),
-        ("0.5%", "default_rate", 0.005),
-        ("13.5%", "avg_interest_rate", 13.5),
-        ("$12k", "avg_loan_amount", 12_000),
+        ("18%", "fraction", 0.18),
+        ("18", "fraction", 0.18),
+        ("0.18", "fraction", 0.18),
+        ("0.5%", "fraction", 0.005),
+        ("13.5%", "percent", 13.5),
+        ("$12k", "money", 12_000),
     ],
 )
-def test_a_threshold_is_in_its_metrics_unit(amount, metric, threshold):
+def test_a_threshold_is_in_its_metrics_unit(amount, unit, threshold):
     wish = read_alert(f"tell me when it goes above {amount}")
-    assert threshold_plan(wish, CohortQuery(metric=metric)).threshold == pytest.approx(threshold)
+    data = CohortData(measures=(MeasureInfo(name="it", label="it", unit=unit),))
+    answer = Answer(query=CohortQuery(metric="it"), summary="", data=data)
+    assert threshold_plan(wish, answer).threshold == pytest.approx(threshold)
 
 
 WORDS = ["it", "is", "above", "1,", ".", "-", "%", "k", "new", "cases"]
