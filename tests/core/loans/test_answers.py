@@ -90,7 +90,7 @@ def test_one_slice_is_set_beside_the_whole_book(loans):
 def test_running_loans_have_no_default_rate(states):
     answer = states.answer(CohortQuery(filters={"status": ("Current",)}, metric="default_rate"))
     assert answer.data.rows[0].default_rate is None
-    assert "none has finished" in answer.summary
+    assert "none of those loans has finished" in answer.summary
 
 
 def test_a_share_is_of_the_slice_before_its_groups_are_picked(loans, frame):

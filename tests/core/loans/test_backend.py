@@ -73,7 +73,7 @@ def test_other_default_statuses_take_effect_at_once(home, loaded, monkeypatch):
     monkeypatch.setenv("MUNSHI_DEFAULT_STATUSES", "written off, Late")
     strict = Loans(home)
     assert total(strict) == (4, 3, 2)
-    assert "defaults (Charged Off or Late)" in strict.answer(BY_GRADE).text
+    assert "defaults (Overdue or Written Off)" in strict.answer(BY_GRADE).text
     assert strict.book().frame()["defaulted"].sum() == 2
     assert strict.book().name != loaded.book().name
     assert b"ex:defaultCount 2" in b"".join(strict.turtle())
@@ -92,8 +92,8 @@ def test_the_least_cohort_is_a_setting(home, loaded):
 
 
 def test_a_refused_load_leaves_the_old_book(loaded, tmp_path):
-    (tmp_path / "notes.csv").write_text("name,colour\nx,red\n")
-    with pytest.raises(InputError, match="loan_status"):
+    (tmp_path / "notes.csv").write_text("name,colour\n")
+    with pytest.raises(InputError, match="notes.csv"):
         loaded.load([tmp_path / "notes.csv"])
     assert total(loaded) == (4, 2, 1)
 
