@@ -1,5 +1,6 @@
 """Text becomes a `CohortQuery`, in which every word is bound or named as unsupported."""
 
+import re
 from dataclasses import dataclass, replace
 
 from core.loans.language import parts
@@ -50,9 +51,10 @@ LONGEST = 700
 """Characters. A longer message is prose, and is never mined for a query."""
 MOST_NAMED = 8
 _MOST_SPANS = 70
+_PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
-_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag")
+_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     spans, passed = without_asides(spans, text)
     s.notes += [f"I passed over “{aside}”." for aside in passed]
     s.said = frozenset(span.name for span in spans if span.kind == "filler")
+    s.said |= {"also"} if _PUTS_BACK.search(text) else set()
     s.tagged = [span.but() for span in spans]
     s.spans = without_filler(spans)
     if len(s.spans) <= _MOST_SPANS:
@@ -111,14 +114,12 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     """Also whether the message is a whole question of its own."""
     s = parse(text, lexicon, last)
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
-    telling = sum(span.kind in _TELLING for span in s.tagged)
+    telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
     try:
         draft = read_message(s)
         alone = _stands_alone(s, draft)
-        asks = bool(
-            draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having
-        )
+        asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
@@ -141,11 +142,8 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         lacks=not kinds.isdisjoint(("absent", "beyond")),
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
-        names_a_measure="measure" in kinds
-        or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
-        or {"stat", "number_column"} <= kinds,
-        counts=("rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")))
-        or "code" in kinds,
+        names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
+        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")) or bool(query.listing),
         asks=asks,
         follows=last is not None,
     )
@@ -156,9 +154,7 @@ def _stands_alone(s: Sentence, draft: Draft) -> bool:
     """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
     if s.last is None or "afresh" in s.said:
         return True
-    words = [
-        span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")
-    ]
+    words = [span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")]
     opening = " ".join(span.text for span in words[:1])
     tied = not _TIES.isdisjoint(s.said) and opening != "also"
     if tied or draft.dropped or opening in _OPENERS or _points_back(s.tagged):
@@ -189,9 +185,7 @@ def _points_back(spans: list[Span]) -> bool:
         relative = left.kind in ("rows", "column", "value", "segment") and left is not span
         empty = span.text in ("there", "it") and left.text in ("are", "is", "were", "would", "hi")
         own = span.text == "their" and left.name == "with"
-        dated = span.text == "this" and any(
-            it.kind == "grain" and it.start > span.start for it in spans
-        )
+        dated = span.text == "this" and any(it.kind == "grain" and it.start > span.start for it in spans)
         if len(words) == 1 and not (relative or empty or own or dated):
             return True
     return False

@@ -24,6 +24,10 @@ LOAN_KEY = "(md5_number(loan_id) % 9223372036854775807)::BIGINT"
 """The same number for a loan in every month, with no register of loans to keep."""
 _PREVIOUS = {"dpd": "prev_dpd", "dpd_bucket": "prev_bucket", "npa": "prev_npa"}
 _PREVIOUS |= {"outstanding": "prev_outstanding"}
+WORKED_OUT = (
+    *("written_off", "live", "npa", "dpd_bucket", "sma_class", "stage", "mob"),
+    *("loan_key", "peak_dpd", "next_bucket", *_PREVIOUS.values()),
+)
 
 
 @dataclass(frozen=True)
@@ -163,7 +167,8 @@ class LiveColumns:
             f"CASE WHEN live = 1 THEN {_by_days(BUCKETS, LAST_BUCKET)} "
             f"WHEN written_off = 1 THEN {literal(WRITTEN_OFF)} ELSE {literal(CLOSED)} END"
         )
-        later = f"SELECT {LOAN_KEY} AS later_key, {state} AS later FROM ({_stepped(after, self._steps()[:1])})"
+        after = _stepped(after, self._steps()[:1])
+        later = f"SELECT {LOAN_KEY} AS later_key, {state} AS later FROM ({after})"
         moved = f"if(live = 0, NULL, if(later_key IS NULL, {literal(CLOSED)}, later))"
         return (
             f"SELECT * EXCLUDE (later_key, later), {moved} AS next_bucket "

@@ -10,7 +10,8 @@ from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.storing import checks
 from core.loans.ingest.storing.customising import customised, own_edges
 from core.loans.ingest.storing.describing import MAX_LISTED, describe
-from core.loans.ingest.storing.live import LiveColumns
+from core.loans.ingest.storing.joining import arranged
+from core.loans.ingest.storing.live import WORKED_OUT, LiveColumns
 from core.loans.ingest.storing.parts import (
     Part,
     Sql,
@@ -31,13 +32,12 @@ from core.loans.model.book import (
     outcomes_among,
     snapshot_file,
 )
+from core.loans.model.measures import catalogue
 from core.loans.model.semantic import Column, SemanticModel
 from core.loans.settings import LoanSettings
 from core.text.prose import counted, listed
 
 MAX_SNAPSHOTS = 400
-_FROM_OTHERS = ("loan_amnt", "annual_inc", "grade", "ntc", "dpd", "as_of", "loan_id", "year")
-"""Columns that a table may come with although no heading names them."""
 
 
 @dataclass
@@ -55,6 +55,7 @@ class BookWriter:
         self._mapping = Mapping.model_validate(self.provenance.mapping)
 
     def write(self, parts: Sequence[Part]) -> Facts:
+        parts = arranged(self.db, parts, self.base, self.lines)
         live = [part for part in parts if part.is_live]
         dates = {date for part in live or parts for date in part.dates}
         apart = bool(live) and any(it.has("loan_id") and not it.is_live for it in parts)
@@ -66,6 +67,7 @@ class BookWriter:
         model = customised(model, self._mapping, self.provenance.status_aliases)
         edges = own_edges(model, self._mapping, self.base)
         model = describe(self.folder / LOANS_FILE, model, edges)
+        catalogue(model)  # refuses a mapping's measure that the book cannot give
         statuses = model.by_name["status"].values if model.has("status") else ()
         return Facts(
             **self.provenance.model_dump(),
@@ -115,9 +117,10 @@ class BookWriter:
         )
         if not count(self.db, "FROM overlap"):
             return rows
+        hashed = f"hash({', '.join(f'r.{quoted(name)}' for name in names)})"
         once = (
             f'SELECT * EXCLUDE ("#file") FROM ({numbered}) r ANTI JOIN overlap o '
-            f'ON hash({", ".join(f"r.{quoted(n)}" for n in names)}) = o.digest AND r."#file" > o.first'
+            f'ON {hashed} = o.digest AND r."#file" > o.first'
         )
         again = count(self.db, rows) - count(self.db, once)
         self.lines.append(f"Skipped {counted(again, 'row')}: in an earlier file.")
@@ -178,7 +181,7 @@ class BookWriter:
     def _base_part(self) -> list[Part]:
         if self.base is None:
             return []
-        given = [it for it in self.base.model.columns if it.heading or it.name in _FROM_OTHERS]
+        given = [it for it in self.base.model.columns if it.heading or it.name not in WORKED_OUT]
         return [Part("the book", "", {column.name: column for column in given})]
 
     def _master(self, masters: Sequence[Part]) -> str | None:

@@ -31,9 +31,7 @@ def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
     if what.kind in ("column", "date", "grain"):
         extreme = what.kind == "date" and function in ("min", "max")
         wanted = function == "distinct" or extreme
-        return (
-            Aggregate(function=function, of=what.name) if wanted and what.kind != "grain" else None
-        )
+        return Aggregate(function=function, of=what.name) if wanted and what.kind != "grain" else None
     term = what.value if what.kind == "number_column" else None
     if what.kind != "number_column":
         total = parts.as_measure(what, lexicon)
@@ -42,6 +40,9 @@ def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
             return total
     if term is None:
         return None
+    if stat.name == "iqr":
+        upper, lower = (Aggregate(function="percentile", of=term, percentile=n) for n in (75, 25))
+        return Combined(left=upper, op="-", right=lower)
     if function == "percentile":
         return Aggregate(function=function, of=term, percentile=stat.value)
     return parts.aggregate(function, term, lexicon)
@@ -61,7 +62,7 @@ def ranked_in_a_word(s: Sentence, word: Span) -> Outcome:
 
 @STATISTICS.rule("top:highest|top:lowest|top:min|top:max and|comma|slash top|stat")
 def extreme_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
-    if first.value or (second.value and second.kind == "top") or s.all("which"):
+    if first.value or second.value and second.kind == "top" or s.all("which"):
         return None
     if second.name not in _EXTREMES and second.kind == "top":
         return None
@@ -284,9 +285,7 @@ def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
     return measure(parts.aggregate("sum", column.value, s.lexicon), word, column)
 
 
-@COUNTS.rule(
-    "stat:sum? count rows?", "stat:sum? rows count:count", "stat:sum|stat:distinct all? rows"
-)
+@COUNTS.rule("stat:sum? count rows?", "stat:sum? rows count:count", "stat:sum|stat:distinct all? rows")
 def how_many(s: Sentence, *spans: Span | None) -> Outcome:
     rows = next((span for span in spans if span and span.kind == "rows"), None)
     counts = any(span and span.kind == "count" for span in spans)
@@ -330,7 +329,8 @@ def _rate(s: Sentence, cond: Span) -> Measure:
 
 @FIGURES.rule("rate:rate|rate:likely cond")
 def rate_then_event(s: Sentence, word: Span, cond: Span) -> Outcome:
-    if "period" in cond.marks or (word.name == "rate" and not cond.led_by("of")):
+    event = not cond.marks.isdisjoint(("segment", "event")) or cond.name == "status"
+    if "period" in cond.marks or not (cond.led_by("of") if word.name == "rate" else event):
         return None
     return measure(_rate(s, cond), word, cond)
 
@@ -388,9 +388,7 @@ def ratio(
     one, other = (_side(s, side) for side in (left, right))
     if left.kind == "cond" and right.kind != "cond":
         one = other and parts.restricted(other, left.value, s.lexicon)
-    if link.kind == "by" and not (
-        other and parts.adds_up(other, s.lexicon) and right.name != "term"
-    ):
+    if link.kind == "by" and not (other and parts.adds_up(other, s.lexicon) and right.name != "term"):
         return None
     if link.kind == "by" and right.kind == "number_column":
         if parts.usual_function(right, s.lexicon) != "sum":
@@ -422,21 +420,7 @@ def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Sp
     return measure(made, word, left, right)
 
 
-@FIGURES.rule("number? step:moving_average")
-def over_so_many_periods(s: Sentence, number: Span | None, word: Span) -> Outcome:
-    if number is None or number.value.unit not in ("month", "quarter", "year", "week", "day"):
-        return None
-    return joined("step", word.name, number.value, number, word)
-
-
-@FIGURES.rule("step:moving_average number stat:mean?")
-def rolling_so_many(s: Sentence, word: Span, number: Span, stat: Span | None) -> Outcome:
-    return over_so_many_periods(s, number, joined("step", word.name, None, word, stat))
-
-
-@FIGURES.rule(
-    f"periodic? {_NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {_NUMERIC}"
-)
+@FIGURES.rule(f"periodic? {_NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {_NUMERIC}")
 def growth_held_to_a_limit(s: Sentence, *spans: Span | None) -> Outcome:
     """ "Branches with AUM growth over 20%". Any other step waits for the question's periods."""
     if s.after().kind != "limits":
