@@ -15,8 +15,10 @@ _MOST_UNKNOWN = 3
 _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
 _SYNONYMS = re.compile(
-    r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? [\"']?(?P<phrase>[^\"']{1,60})[\"']?"
-    r"|(?:(?:list|show|what|which)(?: me| are)? )?(?:the |our |all )?synonyms(?: (?:do|have) you \w+)?)[.?]?"
+    r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? "
+    r"[\"']?(?P<phrase>[^\"']{1,60})[\"']?"
+    r"|(?:(?:list|show|what|which)(?: me| are)? )?"
+    r"(?:the |our |all )?synonyms(?: (?:do|have) you \w+)?)[.?]?"
 )
 
 
@@ -31,7 +33,9 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     message, reading = request.message, request.about_book
     if request.job not in (None, "cohort") or message.case_ids:
         return None
-    if not (reading.asks or reading.computes) or not (reading.telling or reading.computes or reading.counts):
+    if not (reading.asks or reading.computes) or not (
+        reading.telling or reading.computes or reading.counts
+    ):
         return None
     if _is_an_application(request, reading) or _is_a_legal_question(request, reading):
         return None
@@ -42,7 +46,11 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     elsewhere = route == "help" or (route == "unknown" and request.book.lends and off_topic)
     if elsewhere or message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
-    return book_reading(request) if reading.computes or reading.telling > len(reading.unknown) else None
+    return (
+        book_reading(request)
+        if reading.computes or reading.telling > len(reading.unknown)
+        else None
+    )
 
 
 def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
@@ -53,13 +61,21 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     if _asks_what_a_word_means(request, reading):
         return True
     legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
-    if request.verdict.route in CASE_ROUTES and message.has("cases.noun", "cases.court") and message.is_legal:
+    if (
+        request.verdict.route in CASE_ROUTES
+        and message.has("cases.noun", "cases.court")
+        and message.is_legal
+    ):
         return True
     if reading.is_whole:
         figured = reading.names_a_measure or reading.counts or not request.book.lends
         return legal and not figured and request.verdict.sure and reading.telling <= 2
     sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
-    vague = request.book.lends and not (reading.names_a_measure or reading.counts) and reading.telling <= len(reading.unknown)
+    vague = (
+        request.book.lends
+        and not (reading.names_a_measure or reading.counts)
+        and reading.telling <= len(reading.unknown)
+    )
     return message.cites_law or (legal and not sliced) or vague
 
 
@@ -89,9 +105,13 @@ def follow_cohort(request: RoutingRequest, last: CohortQuery) -> Reading | None:
     if message.is_legal or message.has("help.ask") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
     narrows = _narrows(message)
-    if verdict.route != "cohort" and verdict.sure and not (narrows or message.leans):
-        if len(message.strange) >= 2 or not changes:
-            return None
+    if (
+        verdict.route != "cohort"
+        and verdict.sure
+        and not (narrows or message.leans)
+        and (len(message.strange) >= 2 or not changes)
+    ):
+        return None
     elsewhere = message.has("elsewhere.action", "elsewhere.lookup", "elsewhere.subject")
     if verdict.route == "unknown" and elsewhere and not narrows:
         return None
@@ -123,7 +143,11 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
     tests = [it for it in walk(query.where) if isinstance(it, Compare)]
     only_limits = bool(tests) and all(it.op != "=" for it in tests)
     one_loan = any(it.exact and it.number >= 1000 and not it.like_a_year for it in quantities)
-    return (one_loan or not reading.computes or message.has("credit.one")) and bool(quantities) and not only_limits
+    return (
+        (one_loan or not reading.computes or message.has("credit.one"))
+        and bool(quantities)
+        and not only_limits
+    )
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

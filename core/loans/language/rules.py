@@ -103,6 +103,10 @@ class Grammar(list[Rule]):
 
         return register
 
+    def again(self, times: int) -> None:
+        """Repeat the last rule, so that it can work along a list."""
+        self.extend(self[-1:] * times)
+
 
 def reduce(sentence: Sentence, rules: Iterable[Rule]) -> None:
     kinds = {span.kind for span in sentence.spans}

@@ -10,7 +10,8 @@ from core.text.amounts import Amount, find_amounts
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"
 _TOKEN = re.compile(
     rf"""
-      (?P<skipped>^[ ]*(?:\d{{1,2}}[.)]|[-*•◦▪])[ ]+ | https?://\S+ | (?<!\w)(?:cc:?[ ])?@[^\W\d][\w.-]*
+      (?P<skipped>^[ ]*(?:\d{{1,2}}[.)]|[-*•◦▪])[ ]+ | https?://\S+
+        | (?<!\w)(?:cc:?[ ])?@[^\W\d][\w.-]*
         | (?<=\w)'s\b | (?<=\b[A-G]\d)s\b | \(s\))
     | (?P<date>\d{{4}}-\d\d-\d\d\b | \d\d?(?P<gap>[-/.])\d\d?(?P=gap)(?:\d{{4}}|\d\d)\b)
     | (?P<short_year>(?<![\d\s]\d)'[0-3]\d\b)
@@ -22,7 +23,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _DIGIT = re.compile(r"\d")
-_ABBREVIATIONS = re.compile(r"amt|approx|avg|bal|dept|emp|excl|inc|int|max|min|mos?|nos?|rs|vs?|yrs?")
+_ABBREVIATIONS = re.compile(
+    r"amt|approx|avg|bal|dept|emp|excl|inc|int|max|min|mos?|nos?|rs|vs?|yrs?"
+)
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise"))
 _LONGEST_NUMBER = 18
 _IRREGULAR = {"statuses": "status", "emis": "emi", "skus": "sku", "its": "its", "ones": "ones"}
@@ -99,7 +102,9 @@ def _day(typed: str) -> date | None:
     """Day first, as in India, unless only the other order is a date."""
     first, second, third = map(int, re.split(r"[-/.]", typed))
     year = third if third > 99 else 2000 + third
-    orders = [(first, second, third)] if first > 99 else [(year, second, first), (year, first, second)]
+    orders = (
+        [(first, second, third)] if first > 99 else [(year, second, first), (year, first, second)]
+    )
     for order in orders:
         try:
             return date(*order)
@@ -114,7 +119,9 @@ def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
         return False
     last, following = tokens[-1], text[at + 1 : at + 2]
     if text[at] == ".":
-        initial = len(last.key) == 1 and last.is_word and (following.isalpha() or text[at - 2] == ".")
+        initial = (
+            len(last.key) == 1 and last.is_word and (following.isalpha() or text[at - 2] == ".")
+        )
         return initial or bool(_ABBREVIATIONS.fullmatch(last.key))
     if text[at] != "-" or not following.isalnum():
         return False

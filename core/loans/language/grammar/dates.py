@@ -1,7 +1,6 @@
-"""Numbers in words, and every way of naming a period."""
+"""Every way of naming a day, a month, a quarter or a year."""
 
 from dataclasses import replace
-from datetime import date, timedelta
 
 from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
@@ -11,32 +10,10 @@ from core.query.expressions import conjuncts
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
-_DAY = timedelta(days=1)
 _UNITS = "grain:day|grain:week|grain:month|grain:quarter|grain:year"
 
 
-@rule("numeral+")
-def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
-    if "figure" in s.text[words[-1].end :][:9]:
-        return None  # "six figures"
-    counts = s.after().kind in ("scale", "grain", "share", "number_column", "onward")
-    if words[0].name == "1" and not counts and s.before().kind not in ("bound", "top"):
-        return joined("rows", "one", None, *words)  # "which one", "the 60 month one"
-    return joined("number", "", Quantity(sum(int(word.name) for word in words)), *words)
-
-
-@rule("number scale", "number share:percent")
-def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
-    quantity = number.value
-    if word.kind == "share":
-        spelled = not word.lead and not quantity.unit and not quantity.plain
-        return joined("number", "", replace(quantity, unit="percent"), number, word) if spelled else None
-    scale = int(word.name)
-    scaled = Quantity(quantity.value * scale, "money" if scale > 100 else "", scale)
-    return joined("number", "", scaled, number, word)
-
-
-def _period(period: Period, *parts: Span | None) -> Span:
+def period_span(period: Period, *parts: Span | None) -> Span:
     return joined("period", "", period, *parts)
 
 
@@ -55,12 +32,14 @@ def _first_month(s: Sentence) -> int:
 
 
 @rule("grain:financial number dash|slash number")
-def financial_span(s: Sentence, word: Span | None, first: Span, mark: Span, second: Span) -> Outcome:
+def financial_span(
+    s: Sentence, word: Span | None, first: Span, mark: Span, second: Span
+) -> Outcome:
     opens, closes = _year_of(first), _year_of(second)
     if not opens or closes != opens + 1:
         return None
     year = periods.financial_year(closes, s.lexicon.model.fiscal_start)
-    return _period(year, word, first, second)
+    return period_span(year, word, first, second)
 
 
 @rule("grain:financial|grain:calendar number")
@@ -68,8 +47,8 @@ def named_year(s: Sentence, word: Span, number: Span) -> Outcome:
     if not (year := _year_of(number)) or not number.adjoins:
         return None
     if word.name == "calendar":
-        return _period(periods.calendar_year(year), word, number)
-    return _period(periods.financial_year(year, s.lexicon.model.fiscal_start), word, number)
+        return period_span(periods.calendar_year(year), word, number)
+    return period_span(periods.financial_year(year, s.lexicon.model.fiscal_start), word, number)
 
 
 @rule("number dash number")
@@ -89,7 +68,7 @@ def year_and_two_digits(s: Sentence, first: Span, dash: Span, second: Span) -> O
         found = periods.months(year * 12, 12 * (later - year + 1))
     else:
         return None
-    return _period(found, first, second)
+    return period_span(found, first, second)
 
 
 @rule("number|ordinal dash? month dash|comma? number?")
@@ -104,20 +83,22 @@ def day_of_month(
     if not whole or not whole.end or number > whole.end.day:
         return None
     found = whole.end.replace(day=number)
-    made = _period(Period(found, found, grain="day"), day, month, year if known else None)
+    made = period_span(Period(found, found, grain="day"), day, month, year if known else None)
     return [made] if known else [made, *filter(None, (gap, year))]
 
 
 @rule("month number|ordinal comma? number")
 def month_then_day(s: Sentence, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
-    return day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
+    return (
+        day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
+    )
 
 
 @rule("month dash|comma? number")
 def month_of_year(s: Sentence, month: Span, _: Span | None, number: Span) -> Outcome:
     if not (year := _year_of(number)) or (len(number.text) == 2 and not number.adjoins):
         return None
-    return _period(periods.months(year * 12 + int(month.name) - 1, 1), month, number)
+    return period_span(periods.months(year * 12 + int(month.name) - 1, 1), month, number)
 
 
 @rule(f"number dash? {_UNITS}")
@@ -140,7 +121,7 @@ def months_in_short(s: Sentence, number: Span, letter: Span) -> Outcome:
 def bare_year(s: Sentence, number: Span) -> Outcome:
     """2011 is a year, unless it stands where an amount would."""
     if len(number.text) == 2 and number.text[0] == "0" and s.after().kind == "vintage":
-        return _period(periods.calendar_year(2000 + int(number.text)), number)
+        return period_span(periods.calendar_year(2000 + int(number.text)), number)
     if len(number.text) != 4 or not (year := _year_of(number)) or not 1950 <= year <= 2050:
         return None
     left, further, right = s.before(), s.before(2), s.after()
@@ -149,9 +130,13 @@ def bare_year(s: Sentence, number: Span) -> Outcome:
         return None
     if right.kind in joiners and s.after(2).kind == "number" and _is_an_amount(s.after(2)):
         return None
-    if left.kind == "bound" and (further.kind != "grain" and left.text != "up to"):
-        if further.kind not in ("date", "made", "period") and not s.all("step"):
-            return None
+    if (
+        left.kind == "bound"
+        and (further.kind != "grain" and left.text != "up to")
+        and further.kind not in ("date", "made", "period")
+        and not s.all("step")
+    ):
+        return None
     column = further if left.kind == "between" else left
     held = s.lexicon.column(column.name) if column.kind == "number_column" else None
     dated = s.lexicon.date_column or s.lexicon.year_column or s.lexicon.lends
@@ -159,7 +144,7 @@ def bare_year(s: Sentence, number: Span) -> Outcome:
         return None
     if held and number.led_by("is") and held is not s.lexicon.year_column:
         return None
-    return _period(periods.calendar_year(year), number) if dated else None
+    return period_span(periods.calendar_year(year), number) if dated else None
 
 
 def _is_an_amount(number: Span) -> bool:
@@ -172,7 +157,11 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
     parts = 12 // MONTHS_IN[grain.name]
     of_a_year = s.after().kind == "period" and s.after().led_by("of")
     number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
-    return joined("part", f"{grain.name[0]}{number}", None, which, grain) if 0 < number <= parts else None
+    return (
+        joined("part", f"{grain.name[0]}{number}", None, which, grain)
+        if 0 < number <= parts
+        else None
+    )
 
 
 @rule("this")
@@ -191,7 +180,7 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
     if when.name == "previous" and (moved := _from_the_thread(s, -MONTHS_IN[unit], when, grain)):
         return moved
     found = periods.containing(today, unit, first_month.get(grain.name, _first_month(s)), back)
-    made = _period(found, when, grain)
+    made = period_span(found, when, grain)
     made.value = replace(found, label=s.typed(made).lower())
     return made.marked("previous") if back else made
 
@@ -206,11 +195,14 @@ def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome
     whole = year.value if year and year.led_by("of") else None
     if when.kind == "ordinal":
         found = whole and periods.months(month_number(whole.start), length)
-        return found and _period(replace(found, grain=None), when, number, year)
+        return found and period_span(replace(found, grain=None), when, number, year)
     end = whole.end if whole else today
     label = f"last {quantity.value:g} {quantity.unit}s" * (not whole)
     found = replace(periods.months(month_number(end) - length + 1, length, label), grain=None)
-    return [_period(found, when, number, year if whole else None), *([year] if year and not whole else [])]
+    return [
+        period_span(found, when, number, year if whole else None),
+        *([year] if year and not whole else []),
+    ]
 
 
 @rule("number when:ago")
@@ -219,7 +211,7 @@ def ago(s: Sentence, number: Span, word: Span) -> Outcome:
     back = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
     if not today or not 0 < back <= 1200:
         return None
-    return _period(periods.containing(today, "month", back=back), number, word)
+    return period_span(periods.containing(today, "month", back=back), number, word)
 
 
 @rule("part to|dash|vs|and|comma part period", "month to|dash|vs|and|comma month period")
@@ -242,7 +234,7 @@ def _part_of(year: Period, part: Span) -> Period | None:
 @rule("part|month dash|comma? period")
 def part_of_year(s: Sentence, part: Span, _: Span | None, year: Span) -> Outcome:
     found = _part_of(year.value, part)
-    return _period(found, part, year).but(marks=frozenset()) if found else None
+    return period_span(found, part, year).but(marks=frozenset()) if found else None
 
 
 @rule("period dash? part|month")
@@ -258,7 +250,7 @@ def year_of_the_other_end(s: Sentence, part: Span, link: Span, other: Span) -> O
     found = _part_of(periods.containing(end, "year", first_month), part) if end else None
     if found and found.start and found.start > end and link.kind in ("to", "dash"):
         found = _part_of(periods.containing(end, "year", first_month, back=1), part)
-    return [_period(found, part), link, other] if found else None
+    return [period_span(found, part), link, other] if found else None
 
 
 def _latest(s: Sentence, part: Span) -> Period | None:
@@ -267,7 +259,9 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     if not today:
         return None
     first_month = 1 if part.kind == "month" else _first_month(s)
-    found = (_part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1))
+    found = (
+        _part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1)
+    )
     return next((it for it in found if it and it.start and it.start <= today), None)
 
 
@@ -277,10 +271,10 @@ def part_alone(s: Sentence, part: Span) -> Outcome:
     years = [span for span in s.all("period") if span.value.grain == "year"]
     if len(years) == 1:
         found = _part_of(years[0].value, part)
-        return _period(found, part) if found else None
+        return period_span(found, part) if found else None
     one_year = dated and dated.first and dated.last and (dated.last - dated.first).days < 366
     found = _latest(s, part) if model.snapshots or one_year or part.kind == "part" else None
-    return _period(found, part) if found else None
+    return period_span(found, part) if found else None
 
 
 @rule("to_date period?")
@@ -293,10 +287,12 @@ def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
     end = periods.containing(today, "month").end
     if year and year.value.grain == "year" and end:
         found = year.value
-        end = periods.months(month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1).end
+        end = periods.months(
+            month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1
+        ).end
     elif year:
         return None
-    made = _period(found, word, year)
+    made = period_span(found, word, year)
     made.value = Period(found.start, end, s.typed(made).upper(), financial=found.financial)
     return made
 
@@ -314,7 +310,7 @@ def _from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
         return None
     length = month_number(base.end) - month_number(base.start) + 1
     moved = periods.months(month_number(base.start) + months, length, financial=base.financial)
-    return _period(moved, *words).marked("previous")
+    return period_span(moved, *words).marked("previous")
 
 
 @rule("when:next")
@@ -328,12 +324,16 @@ def a_year_before(s: Sentence, word: Span) -> Outcome:
         return moved
     others = [span.value for span in s.all("period")]
     today = s.lexicon.today
-    base = others[0] if others else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    base = (
+        others[0]
+        if others
+        else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    )
     if not base or not base.start or not base.end:
         return None
     first, last = month_number(base.start), month_number(base.end)
     found = periods.months(first - 12, last - first + 1, financial=base.financial)
-    return _period(found, word).marked("previous")
+    return period_span(found, word).marked("previous")
 
 
 @rule("grain period", "period grain")
@@ -341,63 +341,12 @@ def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "The year 2011", "the 2011 vintage", "the month of March"."""
     grain, period = (first, second) if first.kind == "grain" else (second, first)
     governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
-    if period.value.grain != grain.name or (governed and first is grain) or second.led_by("in", "for"):
+    if (
+        period.value.grain != grain.name
+        or (governed and first is grain)
+        or second.led_by("in", "for")
+    ):
         return None
     if first is period and s.after().kind == "wise":
         return None
-    return _period(period.value, first, second)
-
-
-@rule("between? period to|dash|when:until|bound:{= period", "between period and period")
-def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
-    start, end = first.value.start, last.value.end
-    if link.kind == "and" and s.all("compare") and not s.all("step"):
-        return [first.but(lead=()), link.but(kind="vs"), last]
-    if s.all("compare") and s.before().kind == "compare" and link.kind == "to":
-        return [first, link.but(kind="vs"), last]
-    if not start or not end or start > end:
-        return None
-    made = _period(Period(start, end, financial=first.value.financial), word, first, last)
-    made.periods = (first.value, last.value)
-    return made.marked("range")
-
-
-@rule("period bound:} period")
-def one_over_another(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
-    return [first, word.but(kind="vs", name="vs"), second] if word.text == "over" else None
-
-
-@rule("when:since|when:after|when:before|when:until|bound period")
-def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
-    start: date | None = period.value.start
-    end: date | None = period.value.end
-    if word.text in ("over", "within") or not start or not end:
-        return None
-    names = {">": "after", ">=": "since", "<": "before", "<=": "until"}
-    ends = {
-        **dict.fromkeys(("since", "onward"), (start, None)),
-        **dict.fromkeys(("after", "baad"), (end + _DAY, None)),
-        **dict.fromkeys(("before", "pehle"), (None, start - _DAY)),
-        **dict.fromkeys(("until", "earlier"), (None, end)),
-    }.get(names.get(word.name, word.name))
-    if not ends:
-        return None
-    made = _period(Period(*ends, financial=period.value.financial), word, period)
-    made.periods = (period.value,)
-    return made.marked("since" if word.name == "since" else "open")
-
-
-@rule("period when:onward|when:earlier|when:baad|when:pehle|onward:}=|onward:{=")
-def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
-    return open_ended(s, word, period)
-
-
-@rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
-def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
-    day, snapshots = period.value.end, s.lexicon.model.snapshots
-    if not snapshots or not day:
-        return None
-    day = snapshots[-1] if (period.value.start or day) <= snapshots[-1] < day else day
-    first = words[0] if isinstance(words, list) else words
-    made = Period(day.replace(day=1), day, f"{day:%b %Y}", "month")
-    return _period(made, first, period, end).but(periods=()).marked("as_of")
+    return period_span(period.value, first, second)

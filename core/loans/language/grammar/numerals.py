@@ -1,0 +1,34 @@
+"""Numbers in words."""
+
+from dataclasses import replace
+
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Quantity, Span, joined
+
+GRAMMAR = Grammar()
+rule = GRAMMAR.rule
+
+
+@rule("numeral+")
+def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
+    if "figure" in s.text[words[-1].end :][:9]:
+        return None  # "six figures"
+    counts = s.after().kind in ("scale", "grain", "share", "number_column", "onward")
+    if words[0].name == "1" and not counts and s.before().kind not in ("bound", "top"):
+        return joined("rows", "one", None, *words)  # "which one", "the 60 month one"
+    return joined("number", "", Quantity(sum(int(word.name) for word in words)), *words)
+
+
+@rule("number scale", "number share:percent")
+def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
+    quantity = number.value
+    if word.kind == "share":
+        spelled = not word.lead and not quantity.unit and not quantity.plain
+        return (
+            joined("number", "", replace(quantity, unit="percent"), number, word)
+            if spelled
+            else None
+        )
+    scale = int(word.name)
+    scaled = Quantity(quantity.value * scale, "money" if scale > 100 else "", scale)
+    return joined("number", "", scaled, number, word)

@@ -1,0 +1,66 @@
+"""Stretches of time: "April to June", "since 2010", "as on 31 March"."""
+
+from datetime import date, timedelta
+
+from core.loans.language.grammar.dates import period_span
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Period, Span
+
+GRAMMAR = Grammar()
+rule = GRAMMAR.rule
+_DAY = timedelta(days=1)
+
+
+@rule("between? period to|dash|when:until|bound:{= period", "between period and period")
+def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
+    start, end = first.value.start, last.value.end
+    if link.kind == "and" and s.all("compare") and not s.all("step"):
+        return [first.but(lead=()), link.but(kind="vs"), last]
+    if s.all("compare") and s.before().kind == "compare" and link.kind == "to":
+        return [first, link.but(kind="vs"), last]
+    if not start or not end or start > end:
+        return None
+    made = period_span(Period(start, end, financial=first.value.financial), word, first, last)
+    made.periods = (first.value, last.value)
+    return made.marked("range")
+
+
+@rule("period bound:} period")
+def one_over_another(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
+    return [first, word.but(kind="vs", name="vs"), second] if word.text == "over" else None
+
+
+@rule("when:since|when:after|when:before|when:until|bound period")
+def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
+    start: date | None = period.value.start
+    end: date | None = period.value.end
+    if word.text in ("over", "within") or not start or not end:
+        return None
+    names = {">": "after", ">=": "since", "<": "before", "<=": "until"}
+    ends = {
+        **dict.fromkeys(("since", "onward"), (start, None)),
+        **dict.fromkeys(("after", "baad"), (end + _DAY, None)),
+        **dict.fromkeys(("before", "pehle"), (None, start - _DAY)),
+        **dict.fromkeys(("until", "earlier"), (None, end)),
+    }.get(names.get(word.name, word.name))
+    if not ends:
+        return None
+    made = period_span(Period(*ends, financial=period.value.financial), word, period)
+    made.periods = (period.value,)
+    return made.marked("since" if word.name == "since" else "open")
+
+
+@rule("period when:onward|when:earlier|when:baad|when:pehle|onward:}=|onward:{=")
+def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
+    return open_ended(s, word, period)
+
+
+@rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
+def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
+    day, snapshots = period.value.end, s.lexicon.model.snapshots
+    if not snapshots or not day:
+        return None
+    day = snapshots[-1] if (period.value.start or day) <= snapshots[-1] < day else day
+    first = words[0] if isinstance(words, list) else words
+    made = Period(day.replace(day=1), day, f"{day:%b %Y}", "month")
+    return period_span(made, first, period, end).but(periods=()).marked("as_of")
