@@ -101,7 +101,7 @@ class _WholeSections:
         """The rank of the first right section, and whether the question would be declined."""
         cosines = self._vectors @ self._encoder.embed_queries([row.q])[0]
         keys = [self._provisions[n].key for n in np.argsort(-cosines)[:_BASELINE_DEPTH]]
-        places = [{key, *(twin.key for twin in self._snapshot.twins(*key))} for key in keys]
+        places = [{key, *(twin.key for twin in self._snapshot.equivalents(*key))} for key in keys]
         return first_right(row, places), bool(cosines.max() < _BASELINE_THRESHOLD)
 
 

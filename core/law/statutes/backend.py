@@ -43,7 +43,7 @@ class Statutes:
         question = parse(query, snapshot)
         detection = self._intents.detect(query.text, given=query.intent)
         strategy = choose_strategy(detection, self._settings, count=question.count)
-        if snapshot.provisions:
+        if snapshot.size:
             selector = Selector(snapshot, self.searcher(snapshot))
             selection = selector.select(question, detection.intent)
         else:
@@ -54,7 +54,7 @@ class Statutes:
         return Searcher(self._indexes.of(snapshot), self._vectors)
 
     def twins(self, act: str, section: str) -> tuple[tuple[str, str], ...]:
-        return tuple(twin.key for twin in self.corpus.twins(act, section))
+        return tuple(twin.key for twin in self.corpus.snapshot().equivalents(act, section))
 
     def examples(self) -> tuple[str, ...]:
         snapshot = self.corpus.snapshot()
@@ -90,12 +90,12 @@ class Statutes:
 
     def index(self, progress: Progress = no_progress) -> None:
         snapshot = self.corpus.snapshot()
-        if snapshot.provisions:
+        if snapshot.size:
             index = self._indexes.of(snapshot)
             self._vectors.build(
                 index, lambda: passages_of(snapshot, uncovered_subjects(snapshot)), progress
             )
 
     def _index_keywords(self) -> None:
-        if (snapshot := self.corpus.snapshot()).provisions:
+        if (snapshot := self.corpus.snapshot()).size:
             self._indexes.of(snapshot)

@@ -1,4 +1,4 @@
-"""Acts, their provisions and the links between them, as values."""
+"""Instruments, their provisions and the links between them, as values."""
 
 from typing import Literal, NamedTuple
 
@@ -11,15 +11,32 @@ class Key(NamedTuple):
     section: str
 
 
-class Act(Value):
+InstrumentKind = Literal["act", "rules", "regulations", "directions", "orders", "schedule"]
+
+
+class Instrument(Value):
+    """An Act, rules, regulations or directions, or an Act's Orders or Schedules.
+
+    It is the unit that is stored, replaced, removed and indexed.
+    """
+
     code: str
+    """ "NIA", or "CPC-Orders" for a part of an Act."""
     name: str
+    kind: InstrumentKind = "act"
+    part_of: str | None = None
+    """For Orders and Schedules, the code of the Act under which they are cited."""
+    digest: str = ""
+    """Changes when, and only when, the stored content does."""
     source: str
     """Where the text came from, in words: "India Code", or a file's name."""
     url: str | None = None
     as_of: str = ""
     """The date of the text, worded to follow "as of": "May 2026", "its enactment on…"."""
     in_force: bool = True
+    """False when it is known to be repealed, superseded or not yet in force."""
+    status: str | None = None
+    """A sentence on that: "It was superseded on 28 November 2025 by…"."""
     replaced_by: str | None = None
     """The code of the Act that took its place."""
     replaces: str | None = None
@@ -32,6 +49,18 @@ class Act(Value):
     """False for a selection, where a missing number may well exist."""
     gaps: tuple[str, ...] = ()
     """Numbers that the loaded copy skips. They may exist, so do not say that they do not."""
+
+    @property
+    def act(self) -> str:
+        """The code under which its provisions are cited."""
+        return self.part_of or self.code
+
+
+def instrument_code(act: str, section: str) -> str:
+    """The code of the instrument to which a provision belongs: "CPC", "CPC-Orders"."""
+    if section[:1].isdigit():
+        return act
+    return f"{act}-Orders" if section.startswith("Order ") else f"{act}-Schedule"
 
 
 class Provision(Value):
@@ -96,7 +125,7 @@ class Correspondence(Value):
     act: str
     section: str
     subsection: str | None = None
-    """The part of this twin that corresponds, if only a part does: "(4)" for IPC 420 in BNS 318."""
+    """The part that corresponds, if only a part does: "(4)" for IPC 420 in BNS 318."""
     inferred: bool = False
     """Found by comparing the texts, and not listed in a published table."""
 
@@ -106,9 +135,9 @@ class Correspondence(Value):
 
 
 class Link(NamedTuple):
-    """`source` replaces `target`, or refers to it. A published table's row is kept as `listed`."""
+    """`source` replaces `target`. A published table's row is kept as `listed`."""
 
-    kind: Literal["replaces", "refers", "listed"]
+    kind: Literal["replaces", "listed"]
     source: Key
     target: Key
     source_part: str | None = None

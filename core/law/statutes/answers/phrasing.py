@@ -89,7 +89,7 @@ def steps_from(snapshot: StatuteLibrary, provision: Provision, *, whole: bool) -
     """`whole`: its full text is already shown."""
     query = opening(provision)
     steps = [] if whole else [Step(label=f"Full text of {provision.label}", query=query)]
-    twins = (snapshot.get(*twin.key) for twin in snapshot.twins(*provision.key))
+    twins = (snapshot.get(*twin.key) for twin in snapshot.equivalents(*provision.key))
     for twin in [twin for twin in twins if twin][:_MOST_TWIN_STEPS]:
         name = f"{'Now' if twin.in_force else 'Was'} {twin.label}"
         steps.append(Step(label=name, query=opening(twin)))

@@ -159,7 +159,9 @@ class Selector:
 
     def _twins_of(self, cited: Sequence[Pick]) -> list[Pick]:
         """For "how has IPC 420 changed", where only one side is cited."""
-        twins = [twin for pick in cited for twin in self._snapshot.twins(*pick.provision.key)[:2]]
+        twins = [
+            twin for pick in cited for twin in self._snapshot.equivalents(*pick.provision.key)[:2]
+        ]
         return [
             Pick(provision, 1.0, cited=True, part=twin.subsection or "")
             for twin in twins
@@ -179,7 +181,7 @@ class Selector:
             key = pick.provision.key
             if key not in shown and (pick.cited or pick.side or key not in twins):
                 shown[key] = pick
-                twins.update(twin.key for twin in self._snapshot.twins(*key))
+                twins.update(twin.key for twin in self._snapshot.equivalents(*key))
         return list(shown.values())
 
 

@@ -50,7 +50,9 @@ def source_of(
         relevance_score=relevance,
         in_force=provision.in_force,
         summary=provision.summary,
-        equivalents=tuple(Equivalent(**dict(twin)) for twin in snapshot.twins(*provision.key)),
+        equivalents=tuple(
+            Equivalent(**dict(twin)) for twin in snapshot.equivalents(*provision.key)
+        ),
         standing=_standing(snapshot, provision),
     )
 
@@ -60,7 +62,7 @@ def opening(provision: Provision) -> ProvisionQuery:
 
 
 def twins_in_words(snapshot: StatuteLibrary, provision: Provision) -> str:
-    twins = snapshot.twins(*provision.key)
+    twins = snapshot.equivalents(*provision.key)
     if not twins:
         return ""
     numbers = [f"{twin.section}{twin.subsection or ''}" for twin in twins[:_MOST_TWINS_NAMED]]
@@ -105,7 +107,7 @@ def source_line(snapshot: StatuteLibrary, codes: Iterable[str]) -> str:
         for (source, as_of), acts in by_origin.items()
     ]
     acts = len(snapshot.acts)
-    size = f"{len(snapshot.provisions):,} provisions of {acts} Act{'s' * (acts != 1)} loaded"
+    size = f"{snapshot.size:,} provisions of {acts} Act{'s' * (acts != 1)} loaded"
     return " · ".join(["Indian law", *origins, size])
 
 

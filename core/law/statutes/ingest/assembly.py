@@ -10,7 +10,7 @@ from core.law.statutes.ingest import defects
 from core.law.statutes.ingest.naming import identify
 from core.law.statutes.ingest.readers.draft import Draft, Section
 from core.law.statutes.library.facts import known_copy, note_on, with_replacement
-from core.law.statutes.provision import Act, Provision
+from core.law.statutes.provision import Instrument, Provision, instrument_code
 from core.storage.schema import now
 
 Part = tuple[Path, Draft]
@@ -18,7 +18,7 @@ Part = tuple[Path, Draft]
 
 @dataclass
 class Assembled:
-    act: Act
+    act: Instrument
     provisions: list[Provision]
     remarks: list[str] = field(default_factory=list)
 
@@ -44,6 +44,28 @@ def assemble(parts: Sequence[Part], taken: Mapping[str, str], *, own: bool) -> l
     return acts
 
 
+def split_parts(whole: Assembled) -> list[Assembled]:
+    """An Act's sections, its Orders and its Schedules, each as an instrument of its own."""
+    grouped: dict[str, list[Provision]] = {}
+    for provision in whole.provisions:
+        grouped.setdefault(instrument_code(*provision.key), []).append(provision)
+    act, parts = whole.act, []
+    for code, provisions in grouped.items():
+        part = act.but(gaps=tuple(n for n in act.gaps if instrument_code(act.code, n) == code))
+        if code != act.code:
+            first = provisions[0]
+            part = part.but(
+                code=code,
+                kind="orders" if code.endswith("-Orders") else "schedule",
+                part_of=act.code,
+                source=first.source,
+                as_of=first.as_of,
+                complete=act.complete and not first.summary,
+            )
+        parts.append(Assembled(part, provisions))
+    return parts
+
+
 def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     parts = sorted(parts, key=lambda part: section_order(part[1].sections[0].number))
     path, first = parts[0]
@@ -54,7 +76,7 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     as_of = first.as_of[:60] or f"an unknown date (loaded in {now():%B %Y})"
     source, as_of = (copy.source, copy.as_of) if copy else (source, as_of)
     act = with_replacement(
-        Act(code=code, name=name, source=source, url=first.url, as_of=as_of, own=own)
+        Instrument(code=code, name=name, source=source, url=first.url, as_of=as_of, own=own)
     )
     sections, repeated = _distinct([section for draft in drafts for section in draft.sections])
     provisions = defects.without_glued_titles([_provision(act, each) for each in sections])
@@ -102,7 +124,7 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", text.lower())
 
 
-def _provision(act: Act, section: Section) -> Provision:
+def _provision(act: Instrument, section: Section) -> Provision:
     repealed = _is_repealed(section)
     return Provision(
         act=act.code,
@@ -119,7 +141,7 @@ def _provision(act: Act, section: Section) -> Provision:
     )
 
 
-def _remarks(act: Act, provisions: list[Provision], drafts: list[Draft]) -> Iterator[str]:
+def _remarks(act: Instrument, provisions: list[Provision], drafts: list[Draft]) -> Iterator[str]:
     if drafts[0].part and len(drafts) < drafts[0].part[1]:
         yield f"Only {len(drafts)} of its {drafts[0].part[1]} files were given."
     if act.gaps:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from core.law.citations import section_order
-from core.law.statutes.ingest.summaries import sample_twins
-from core.law.statutes.ingest.text_overlap import likeness
+from core.law.statutes.ingest.summaries import built_in_equivalents
+from core.law.statutes.ingest.text_overlap import text_overlap
 from core.law.statutes.library.facts import replaced_acts
-from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key, Link, Provision
 
 BORNE_OUT = 0.3
@@ -21,14 +20,14 @@ Scores = Mapping[str, Mapping[str, float]]
 
 
 def replacements(
-    texts: StatuteLibrary, listed: Sequence[Link]
+    texts: Mapping[str, Sequence[Provision]], listed: Sequence[Link]
 ) -> tuple[list[Link], dict[tuple[str, str], str]]:
     """The links, best known first, and what to report of each pair of codes."""
-    links = {(link.source, link.target): link for link in sample_twins()}
+    links = {(link.source, link.target): link for link in built_in_equivalents()}
     remarks = {}
     for new, old in replaced_acts().items():
         olds, news = _wording(texts, old), _wording(texts, new)
-        scores = likeness(olds, news) if olds and news else {}
+        scores = text_overlap(olds, news) if olds and news else {}
         rows = _merged([link for link in listed if link.source.act == new])
         if rows:
             found, remark = _checked(rows, scores)
@@ -37,10 +36,11 @@ def replacements(
             found = [Link("replaces", Key(new, n), Key(old, o), None, True) for o, n in pairs]
             remark = f"{len(found)} pairs, all inferred from the wording"
         if scores:
-            remarks[new, old] = f"Twins of {new} and {old}: {remark}."
+            remarks[new, old] = f"Equivalents in {new} and {old}: {remark}."
         for link in found:
             links.setdefault((link.source, link.target), link)
-    loaded = [x for x in links.values() if texts.get(*x.source) or texts.get(*x.target)]
+    keys = {provision.key for provisions in texts.values() for provision in provisions}
+    loaded = [link for link in links.values() if link.source in keys or link.target in keys]
     return loaded, remarks
 
 
@@ -60,8 +60,8 @@ def infer(scores: Scores) -> list[tuple[str, str]]:
     return sorted(pairs, key=lambda pair: section_order(pair[0]))
 
 
-def _wording(texts: StatuteLibrary, act: str) -> list[Provision]:
-    sections = (p for p in texts.provisions if p.act == act and p.section[0].isdigit())
+def _wording(texts: Mapping[str, Sequence[Provision]], act: str) -> list[Provision]:
+    sections = texts.get(act, ())
     return [p for p in sections if p.text and not p.repealed and not p.summary]
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from core.datasets.loadable import LoadReport, Origin, Progress
+from core.datasets.loadable import LoadReport, Progress
 from core.errors import InputError
-from core.law.citations import act_codes
-from core.law.statutes.ingest.assembly import Assembled, Part, assemble
+from core.law.citations import CitationFinder, act_codes
+from core.law.statutes.ingest.assembly import Assembled, Part, assemble, split_parts
 from core.law.statutes.ingest.correspondence import TABLES, read_table
 from core.law.statutes.ingest.equivalents import replacements
 from core.law.statutes.ingest.readers import SUFFIXES, read_acts
 from core.law.statutes.ingest.references import references
 from core.law.statutes.ingest.summaries import add_limitation_periods, sample_acts
+from core.law.statutes.library.facts import replaced_acts
+from core.law.statutes.library.reading import LibraryReader
 from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.library.storage import read_snapshot, write_snapshot
-from core.law.statutes.provision import Link, Provision
+from core.law.statutes.library.storage import LibraryWriter
+from core.law.statutes.provision import Instrument, Link
 from core.storage.home import Home
 
 MAX_FILES = 2_000
@@ -24,11 +26,12 @@ LOCK = "statute-corpus"
 class Loader:
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._reader = LibraryReader(home.db)
 
     def sample(self) -> None:
         with self._home.generations.lock(LOCK):
-            if not self._real().acts:
-                self._store(StatuteLibrary(), sample_acts(), [], origin="sample")
+            if not self._real():
+                self._store(sample_acts(), [], sample=True)
 
     def pack(self, progress: Progress) -> LoadReport:
         paths = self._home.packs.fetch("statutes", progress)
@@ -37,10 +40,9 @@ class Loader:
         parts, skipped = _read(texts, texts, progress)
         acts = assemble(parts, {}, own=False)
         with self._home.generations.lock(LOCK):
-            held = self._real()
-            own = [code for code, act in held.acts.items() if act.own]
+            own = [code for code, act in self._real().items() if act.own]
             skipped += [f"Kept your own copy of {a.act.code}." for a in acts if a.act.code in own]
-            lines = self._store(held, [a for a in acts if a.act.code not in own], listed)
+            lines = self._store([a for a in acts if a.act.code not in own], listed)
         return LoadReport(lines=(*lines, *skipped))
 
     def files(self, paths: Sequence[Path], progress: Progress) -> LoadReport:
@@ -52,44 +54,44 @@ class Loader:
                 " ".join([f"No Act was found in {where}.", *(skipped[:5] or [formats])])
             )
         with self._home.generations.lock(LOCK):
-            held = self._real()
-            acts = assemble(parts, {code: act.name for code, act in held.acts.items()}, own=True)
-            lines = self._store(held, acts, [link for link in held.links if link.kind == "listed"])
+            acts = assemble(parts, {code: act.name for code, act in self._real().items()}, own=True)
+            lines = self._store(acts, [x for x in self._reader.links() if x.kind == "listed"])
         return LoadReport(lines=(*lines, *skipped))
 
-    def _real(self) -> StatuteLibrary:
+    def _real(self) -> dict[str, Instrument]:
         """What a load adds to. Real Acts never mix with the sample."""
-        held = read_snapshot(self._home.db)
-        return StatuteLibrary() if held.origin == "sample" else held
+        held = StatuteLibrary(self._reader)
+        return {} if held.origin == "sample" else held.acts
 
     def _store(
-        self,
-        held: StatuteLibrary,
-        new: list[Assembled],
-        listed: list[Link],
-        origin: Origin | None = None,
+        self, new: list[Assembled], listed: list[Link], *, sample: bool = False
     ) -> list[str]:
-        acts = dict(held.acts)
-        provisions: dict[str, list[Provision]] = {code: [] for code in acts}
-        for provision in held.provisions:
-            provisions[provision.act].append(provision)
+        library, held = StatuteLibrary(self._reader), self._real()
+        changed = {each.act.code: each for each in sorted(new, key=lambda e: _rank(e.act.code))}
+        names = {code: act.name for code, act in held.items()}
+        finder = CitationFinder(names | {code: each.act.name for code, each in changed.items()})
         lines: list[str] = []
-        for each in sorted(new, key=lambda each: _rank(each.act.code)):
+        for each in changed.values():
             add_limitation_periods(each)
-            acts[each.act.code] = each.act.but(provisions=len(each.provisions))
-            provisions[each.act.code] = each.provisions
             lines += _described(each, held)
-        codes = sorted(acts, key=_rank)
-        texts = StatuteLibrary((acts[c] for c in codes), (p for c in codes for p in provisions[c]))
-        twins, remarks = replacements(texts, listed)
-        origin = origin or ("own" if all(act.own for act in acts.values()) else "public")
-        links = [*listed, *twins, *references(texts)]
-        what = "sample summaries" if origin == "sample" else "provisions"
-        summary = f"{len(texts.provisions):,} {what} of {len(acts)} Act{'s' * (len(acts) != 1)}"
-        whole = StatuteLibrary(texts.acts.values(), texts.provisions, links, origin=origin)
-        write_snapshot(self._home.db, whole, summary)
-        changed = {each.act.code for each in new}
-        lines += [remark for pair, remark in remarks.items() if changed & set(pair)]
+        parts = [part for each in changed.values() for part in split_parts(each)]
+        cited = [references(part.provisions, finder) for part in parts]
+        texts = {
+            code: changed[code].provisions if code in changed else library.provisions_of(code)
+            for pair in replaced_acts().items()
+            for code in pair
+            if code in changed or code in held
+        }
+        links, remarks = replacements(texts, listed)
+        with self._home.db.write() as connection:
+            writer = LibraryWriter(connection)
+            stored = library.instruments.values()
+            writer.remove(x.code for x in stored if x.act in changed or x.act not in held)
+            for part, its_references in zip(parts, cited, strict=True):
+                writer.put(part.act, part.provisions, its_references)
+            writer.put_links([*listed, *links])
+            summary = writer.finish(sample=sample)
+        lines += [remark for pair, remark in remarks.items() if changed.keys() & set(pair)]
         return [*lines, f"Loaded in all: {summary}."]
 
 
@@ -134,7 +136,7 @@ def _read(
     return parts, skipped
 
 
-def _described(each: Assembled, held: StatuteLibrary) -> list[str]:
+def _described(each: Assembled, held: dict[str, Instrument]) -> list[str]:
     sections = [p for p in each.provisions if p.section[0].isdigit()]
     line = f"{each.act.name} ({each.act.code}): {len(sections):,} "
     line += "article" if each.act.code == "COI" else "section"
@@ -143,6 +145,6 @@ def _described(each: Assembled, held: StatuteLibrary) -> list[str]:
         line += f", {repealed} of them repealed"
     if others := sum(not p.section[0].isdigit() and not p.summary for p in each.provisions):
         line += f"; other provisions, such as Schedules and Rules: {others:,}"
-    if each.act.own and (old := held.acts.get(each.act.code)):
+    if each.act.own and (old := held.get(each.act.code)):
         line += f". It replaces the copy from {old.source}, which had {old.provisions:,} provisions"
     return [f"{line}.", *(f"  {remark}" for remark in each.remarks)]

@@ -1,11 +1,10 @@
-"""Which loaded provisions each provision's text refers to."""
+"""Which provisions each provision's text refers to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from core.law.citations import Citation
-from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.provision import Key, Link, Provision
+from core.law.citations import Citation, CitationFinder
+from core.law.statutes.provision import Key, Provision
 
 _ELSEWHERE = re.compile(
     r"(?i)[\s,]{0,2}(?:thereof|of (?:that|the said|the aforesaid|the principal|the same|such) )"
@@ -14,18 +13,17 @@ _NAMES_A_LAW = re.compile(r"(?:Act|Code|Sanhita|Adhiniyam),? \d{4}|Penal Code")
 _OWN_RULE = re.compile(r"(?<![\w-])rules? (\d{1,3}[A-Z]?)\b(?!,? of (?:Order|the))")
 
 
-def references(snapshot: StatuteLibrary) -> Iterator[Link]:
-    for provision in snapshot.provisions:
-        if provision.repealed or provision.damaged:
-            continue
-        for key in dict.fromkeys(_cited(provision, snapshot)):
-            if key != provision.key and snapshot.get(*key):
-                yield Link("refers", provision.key, key)
+def references(provisions: Iterable[Provision], finder: CitationFinder) -> dict[Key, list[Key]]:
+    return {
+        p.key: [key for key in dict.fromkeys(_cited(p, finder)) if key != p.key]
+        for p in provisions
+        if not p.repealed and not p.damaged
+    }
 
 
-def _cited(provision: Provision, snapshot: StatuteLibrary) -> Iterator[Key]:
+def _cited(provision: Provision, finder: CitationFinder) -> Iterator[Key]:
     for line in provision.text.split("\n"):
-        citations = snapshot.citations(line)
+        citations = finder.citations(line)
         for index, citation in enumerate(citations):
             if act := citation.act or _implied_act(provision, line, citations[index:]):
                 yield Key(act, citation.section)

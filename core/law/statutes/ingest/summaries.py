@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.law.citations import act_name, find_citations
 from core.law.statutes.ingest.assembly import Assembled
 from core.law.statutes.library.facts import note_on, with_replacement
-from core.law.statutes.provision import Act, Key, Link, Provision
+from core.law.statutes.provision import Instrument, Key, Link, Provision
 from core.text.data_files import data_file
 
 SAMPLE_SOURCE = "Munshi's built-in sample of summaries"
@@ -16,7 +16,9 @@ def sample_acts() -> list[Assembled]:
     sample = data_file(__file__, "sample")
     acts = []
     for code, entries in sample["acts"].items():
-        act = Act(code=code, name=act_name(code), source=SAMPLE_SOURCE, as_of=sample["as_of"])
+        act = Instrument(
+            code=code, name=act_name(code), source=SAMPLE_SOURCE, as_of=sample["as_of"]
+        )
         act = with_replacement(act.but(complete=False))
         provisions = [
             Provision(
@@ -36,15 +38,15 @@ def sample_acts() -> list[Assembled]:
     return acts
 
 
-def sample_twins() -> Iterator[Link]:
+def built_in_equivalents() -> Iterator[Link]:
     """The much-asked pairs, which hold whatever is loaded."""
-    for table in ("twins", "inferred_twins"):
+    for table in ("equivalents", "inferred_equivalents"):
         for new, olds in data_file(__file__, "sample")[table].items():
             (source,) = find_citations(new)
             for old in find_citations(olds):
                 assert source.act and old.act
                 keys = Key(source.act, source.section), Key(old.act, old.section)
-                yield Link("replaces", *keys, source.subsection, inferred=table != "twins")
+                yield Link("replaces", *keys, source.subsection, inferred=table != "equivalents")
 
 
 def add_limitation_periods(loaded: Assembled) -> None:

@@ -12,7 +12,7 @@ COMMON = 0.15
 """Wording found in more than this share of a code's sections says nothing about any of them."""
 
 
-def likeness(old: Sequence[Provision], new: Sequence[Provision]) -> dict[str, dict[str, float]]:
+def text_overlap(old: Sequence[Provision], new: Sequence[Provision]) -> dict[str, dict[str, float]]:
     """From 0 to 1, by old section and then by new. Pairs that share nothing are left out.
 
     Mostly the share of the old wording that is in the new, since a new section often joins several

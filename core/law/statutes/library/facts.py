@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from core.datasets.packs import catalogue
-from core.law.statutes.provision import Act
+from core.law.statutes.provision import Instrument
 from core.text.data_files import data_file
 from core.value import Value
 
@@ -27,7 +27,7 @@ def replaced_acts() -> dict[str, str]:
     return dict(data_file(__file__, "facts")["replacements"]["acts"])
 
 
-def with_replacement(act: Act) -> Act:
+def with_replacement(act: Instrument) -> Instrument:
     replaces = replaced_acts().get(act.code)
     replaced_by = {old: new for new, old in replaced_acts().items()}.get(act.code)
     day = data_file(__file__, "facts")["replacements"]["on"] if replaces or replaced_by else None

@@ -24,18 +24,18 @@ def triples(snapshot: StatuteLibrary) -> Iterator[Triple]:
             yield subject, ex.replaces, _act(act.replaces)
         if act.replaced_by:
             yield subject, ex.replacedBy, _act(act.replaced_by)
-    for provision in snapshot.provisions:
+    for provision in snapshot.all_provisions():
         subject = _provision(provision.key)
         yield from _named(provision.key)
         yield subject, RDF.type, ex.Provision
         yield subject, ex.inAct, _act(provision.act)
         yield subject, ex["title"], Literal(provision.title)
         yield subject, ex.inForce, Literal(provision.in_force)
+    for citing, cited in snapshot.all_references():
+        yield _provision(citing), ex.refersTo, _provision(cited)
     for link in snapshot.links:
         source, target = _provision(link.source), _provision(link.target)
-        if link.kind == "refers":
-            yield source, ex.refersTo, target
-        elif link.kind == "replaces":
+        if link.kind == "replaces":
             yield source, ex.replaces, target
             yield target, ex.replacedBy, source
             if link.inferred:

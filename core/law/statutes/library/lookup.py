@@ -47,7 +47,7 @@ def _why_absent(snapshot: StatuteLibrary, code: str, section: str) -> str:
     act, title = snapshot.acts[code], act_title(snapshot, code)
     if not section[:1].isdigit() or not act.complete or section in act.gaps:
         return f"{label(code, section)} is not in the loaded copy of the {title}."
-    numbers = (p.section for p in snapshot.provisions if p.act == code and p.section[:1].isdigit())
+    numbers = (number for number in snapshot.sections_of(code) if number[:1].isdigit())
     last = max(numbers, key=section_order, default=None)
     word = "Article" if code == "COI" else "section"
     absent = f"{word.capitalize()} {section} does not exist in the {title}"

@@ -1,110 +1,120 @@
-"""The corpus in SQL. It is written whole, in one transaction, so a failed load changes nothing."""
+"""Writing the library to SQL, one instrument at a time."""
 
 import hashlib
 import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from core.datasets.loadable import DataStatus
-from core.law.statutes.library.snapshot import StatuteLibrary
+from core.datasets.loadable import Origin
 from core.law.statutes.library.tables import (
-    statute_acts,
     statute_corpus,
+    statute_instruments,
     statute_links,
     statute_provisions,
+    statute_references,
 )
-from core.law.statutes.provision import Act, Key, Link, Provision
-from core.storage.database import Database
+from core.law.statutes.provision import Instrument, Key, Link, Provision
 from core.storage.schema import now
 
 _COLUMNS = {"act", "section", "title", "text"}
-_VERSION = sa.select(statute_corpus.c.version)
 
 
-def stored_version(db: Database) -> str:
-    with db.read() as connection:
-        return connection.scalar(_VERSION) or ""
+class LibraryWriter:
+    """Changes within one transaction. Call `finish` last, so that readers notice them."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+
+    def put(
+        self,
+        instrument: Instrument,
+        provisions: Sequence[Provision],
+        references: Mapping[Key, Sequence[Key]],
+    ) -> None:
+        """Store an instrument, in place of any that has its code."""
+        code = instrument.code
+        details = instrument.but(provisions=len(provisions)).model_dump_json(exclude={"digest"})
+        rows = [_row(provision, code, place) for place, provision in enumerate(provisions)]
+        digest = _digest([details, rows])
+        self.remove([code])
+        self._insert(statute_instruments, [{"code": code, "digest": digest, "details": details}])
+        self._insert(statute_provisions, rows)
+        self._insert(
+            statute_references,
+            [
+                _ends(source, target) | {"instrument": code, "position": place}
+                for source, targets in references.items()
+                for place, target in enumerate(targets)
+            ],
+        )
+
+    def remove(self, codes: Iterable[str]) -> None:
+        columns = (
+            statute_instruments.c.code,
+            statute_provisions.c.instrument,
+            statute_references.c.instrument,
+        )
+        for code in codes:
+            for column in columns:
+                self._connection.execute(sa.delete(column.table).where(column == code))
+
+    def put_links(self, links: Sequence[Link]) -> None:
+        self._connection.execute(sa.delete(statute_links))
+        self._insert(
+            statute_links,
+            [
+                _ends(link.source, link.target)
+                | {"position": place, "kind": link.kind}
+                | {"source_part": link.source_part, "inferred": link.inferred}
+                for place, link in enumerate(links)
+            ],
+        )
+
+    def finish(self, *, sample: bool = False) -> str:
+        """Record the library's new version, and return a summary of what it holds."""
+        rows = self._connection.execute(sa.select(statute_instruments)).all()
+        instruments = [Instrument.model_validate_json(row.details) for row in rows]
+        self._connection.execute(sa.delete(statute_corpus))
+        if not rows:
+            return "nothing"
+        own = all(instrument.own for instrument in instruments)
+        origin: Origin = "sample" if sample else "own" if own else "public"
+        version = _digest([origin, sorted(row.digest for row in rows)])
+        summary = _summary(instruments, "sample summaries" if sample else "provisions")
+        corpus = {"version": version, "origin": origin, "summary": summary, "loaded_at": now()}
+        self._insert(statute_corpus, [corpus])
+        return summary
+
+    def _insert(self, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self._connection.execute(sa.insert(table), rows)
 
 
-def stored_holding(db: Database) -> DataStatus:
-    with db.read() as connection:
-        row = connection.execute(sa.select(statute_corpus)).first()
-    if row is None:
-        return DataStatus()
-    loaded_at = row.loaded_at.isoformat(timespec="seconds")
-    return DataStatus(origin=row.origin, summary=row.summary, loaded_at=loaded_at)
+def _row(provision: Provision, instrument: str, position: int) -> dict[str, Any]:
+    details = provision.model_dump_json(exclude=_COLUMNS, exclude_defaults=True)
+    placed = {"instrument": instrument, "position": position, "details": details}
+    return provision.model_dump(include=_COLUMNS) | placed
 
 
-def read_snapshot(db: Database) -> StatuteLibrary:
-    while True:
-        with db.read() as connection:
-            corpus = connection.execute(sa.select(statute_corpus)).first()
-            if corpus is None:
-                return StatuteLibrary()
-            acts, provisions, links = (
-                connection.execute(sa.select(table).order_by(table.c.position)).all()
-                for table in (statute_acts, statute_provisions, statute_links)
-            )
-        if stored_version(db) == corpus.version:  # else a load came between the reads
-            break
-    return StatuteLibrary(
-        (Act.model_validate_json(row.details) for row in acts),
-        (
-            Provision(
-                act=row.act,
-                section=row.section,
-                title=row.title,
-                text=row.text,
-                **json.loads(row.details),
-            )
-            for row in provisions
-        ),
-        (
-            Link(
-                row.kind,
-                Key(row.source_act, row.source_section),
-                Key(row.target_act, row.target_section),
-                row.source_part,
-                row.inferred,
-            )
-            for row in links
-        ),
-        origin=corpus.origin,
-        version=corpus.version,
-    )
-
-
-def write_snapshot(db: Database, snapshot: StatuteLibrary, summary: str) -> None:
-    rows: dict[sa.Table, list[dict[str, Any]]] = {
-        statute_acts: [
-            {"code": act.code, "details": act.model_dump_json()} for act in snapshot.acts.values()
-        ],
-        statute_provisions: [
-            provision.model_dump(include=_COLUMNS)
-            | {"details": provision.model_dump_json(exclude=_COLUMNS, exclude_defaults=True)}
-            for provision in snapshot.provisions
-        ],
-        statute_links: [
-            {
-                "kind": link.kind,
-                "source_act": link.source.act,
-                "source_section": link.source.section,
-                "source_part": link.source_part,
-                "target_act": link.target.act,
-                "target_section": link.target.section,
-                "inferred": link.inferred,
-            }
-            for link in snapshot.links
-        ],
+def _ends(source: Key, target: Key) -> dict[str, Any]:
+    return {
+        "source_act": source.act,
+        "source_section": source.section,
+        "target_act": target.act,
+        "target_section": target.section,
     }
-    version = hashlib.sha256(json.dumps([snapshot.origin, *rows.values()]).encode()).hexdigest()
-    corpus = {"version": version[:16], "origin": snapshot.origin, "summary": summary}
-    with db.write() as connection:
-        connection.execute(sa.delete(statute_corpus))
-        connection.execute(sa.insert(statute_corpus).values(**corpus, loaded_at=now()))
-        for table, content in rows.items():
-            connection.execute(sa.delete(table))
-            if content:
-                placed = [row | {"position": place} for place, row in enumerate(content)]
-                connection.execute(sa.insert(table), placed)
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _summary(instruments: Sequence[Instrument], what: str) -> str:
+    acts = sum(instrument.kind == "act" for instrument in instruments)
+    others = sum(each.kind != "act" and not each.part_of for each in instruments)
+    held = [f"{acts:,} Act{'s' * (acts != 1)}"] if acts or not others else []
+    if others:
+        held.append(f"{others:,} set{'s' * (others != 1)} of rules, regulations or directions")
+    return f"{sum(each.provisions for each in instruments):,} {what} of {' and '.join(held)}"

@@ -1,4 +1,4 @@
-"""The loaded Acts. Search indexes and the graph are derived from these rows."""
+"""The loaded instruments. Search indexes and the graph are derived from these rows."""
 
 import sqlalchemy as sa
 
@@ -13,11 +13,11 @@ statute_corpus = sa.Table(
     sa.Column("loaded_at", Moment, nullable=False),
 )
 
-statute_acts = sa.Table(
-    "statute_acts",
+statute_instruments = sa.Table(
+    "statute_instruments",
     metadata,
     sa.Column("code", sa.String, primary_key=True),
-    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("digest", sa.String, nullable=False),
     sa.Column("details", sa.Text, nullable=False),
 )
 
@@ -30,8 +30,23 @@ statute_provisions = sa.Table(
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("details", sa.Text, nullable=False),
+    sa.Column("instrument", sa.String, nullable=False, server_default="", index=True),
 )
 
+# The target need not be loaded, so that loading it later changes no other instrument's rows.
+statute_references = sa.Table(
+    "statute_references",
+    metadata,
+    sa.Column("source_act", sa.String, primary_key=True),
+    sa.Column("source_section", sa.String, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("instrument", sa.String, nullable=False, index=True),
+    sa.Column("target_act", sa.String, nullable=False),
+    sa.Column("target_section", sa.String, nullable=False),
+    sa.Index("ix_statute_references_target", "target_act", "target_section"),
+)
+
+# Which section of a new code replaced which of an old one.
 statute_links = sa.Table(
     "statute_links",
     metadata,

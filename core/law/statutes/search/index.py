@@ -132,7 +132,7 @@ def write_index(
     definers = defaultdict(list)
     for row, provision in enumerate(provisions):
         if not provision.in_force:
-            twins = (row_of.get(twin.key) for twin in snapshot.twins(*provision.key))
+            twins = (row_of.get(twin.key) for twin in snapshot.equivalents(*provision.key))
             successors[row] = next((twin for twin in twins if twin is not None), row)
         for term in defined_terms(provision.title, provision.text):
             definers[term].append(row)

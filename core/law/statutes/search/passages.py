@@ -48,7 +48,7 @@ class Passage:
 
 
 def searchable(snapshot: StatuteLibrary) -> list[Provision]:
-    return [provision for provision in snapshot.provisions if not provision.repealed]
+    return [provision for provision in snapshot.all_provisions() if not provision.repealed]
 
 
 def passages_of(snapshot: StatuteLibrary, subjects: Sequence[UncoveredSubject]) -> list[Passage]:
@@ -87,7 +87,7 @@ def _of_law(row: int, provision: Provision, snapshot: StatuteLibrary) -> Iterato
     name = short_act_name(act.code) if short_act_name(act.code) != act.code else act.name
     name = re.sub(r",? \d{4}$", "", name)
     yield Passage(row, *provision.key, PassageKind.TITLE, provision.title or provision.label)
-    twins = () if provision.in_force else snapshot.twins(*provision.key)
+    twins = () if provision.in_force else snapshot.equivalents(*provision.key)
     most = _CHUNKS_OF_REPLACED if any(snapshot.get(*t.key) for t in twins) else _MAX_CHUNKS
     for _, (start, end) in zip(range(most), chunk_spans(provision.text), strict=False):
         text = f"{name}. {provision.title}. {provision.text[start:end]}"
@@ -101,6 +101,6 @@ def _descriptions_by_key(snapshot: StatuteLibrary) -> dict[Key, list[Description
         if snapshot.get(*description.key):
             found[description.key].append(description)
         else:
-            for twin in snapshot.twins(*description.key):
+            for twin in snapshot.equivalents(*description.key):
                 found[twin.key].append(Description(twin.key, "", description.phrases))
     return found

@@ -32,7 +32,7 @@ def uncovered_subjects(snapshot: StatuteLibrary) -> list[UncoveredSubject]:
 
 def _listed(snapshot: StatuteLibrary) -> Iterator[UncoveredSubject]:
     titles = [act.name for act in snapshot.acts.values()]
-    scheduled = [p.label for p in snapshot.provisions if not p.section[:1].isdigit()]
+    scheduled = [p.label for p in snapshot.all_provisions() if not p.section[:1].isdigit()]
     loaded = "\n".join([*titles, *scheduled])
     for name, entry in wording.table("subjects")["subjects"].items():
         if not ("covered_by" in entry and re.search(f"(?im){entry['covered_by']}", loaded)):
@@ -43,7 +43,7 @@ def _of_absent_acts(snapshot: StatuteLibrary) -> Iterator[UncoveredSubject]:
     """A described Act that is absent, whole or in part, is known by its most asked provisions."""
     absent = defaultdict(list)
     for description in sorted(descriptions(), key=lambda d: -len(d.phrases)):
-        keys = (description.key, *(twin.key for twin in snapshot.twins(*description.key)))
+        keys = (description.key, *(twin.key for twin in snapshot.equivalents(*description.key)))
         if not any(snapshot.get(*key) for key in keys):
             absent[description.key.act].append(description.phrases[0])
     predecessors = {act.replaced_by for act in snapshot.acts.values() if act.complete}

@@ -9,7 +9,7 @@ import pytest
 from core.law.citations import act_codes
 from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.equivalents import infer
-from core.law.statutes.ingest.summaries import sample_acts, sample_twins
+from core.law.statutes.ingest.summaries import built_in_equivalents, sample_acts
 from core.law.statutes.ingest.text_overlap import likeness
 from core.settings import HomeSettings
 from core.storage.home import Home
@@ -42,7 +42,7 @@ def limitation_xml(shared_data):
 
 
 def of(pack, act):
-    return [provision for provision in pack.provisions if provision.act == act]
+    return [provision for provision in pack.all_provisions() if provision.act == act]
 
 
 def quantities(text):
@@ -60,7 +60,7 @@ def test_every_act_is_there_whole(pack):
 
 def test_no_text_holds_marks_footnotes_or_state_amendments(pack):
     apparatus = re.compile(r"[\^*]|\d ?\[|(?:Subs|Ins)\. by|STATE AMEND|\[Vide|Footnotes|\nCHAPTER")
-    live = [provision for provision in pack.provisions if not provision.repealed]
+    live = [provision for provision in pack.all_provisions() if not provision.repealed]
     assert [p.label for p in live if apparatus.search(f"{p.title}\n{p.text}")] == []
     assert all(provision.title and provision.text for provision in live)
 
@@ -69,7 +69,7 @@ def test_known_defects_are_marked(pack):
     assert "text of BNSS s. 59" in pack.get("BNSS", "58").damage
     assert not pack.get("BNSS", "59").damaged
     assert "84" not in pack.get("CPA", "83").title
-    assert {p.act for p in pack.provisions if p.abridged} == {"CrPC", "IEA", "COI"}
+    assert {p.act for p in pack.all_provisions() if p.abridged} == {"CrPC", "IEA", "COI"}
 
 
 def test_the_gazette_agrees_with_the_markdown(pack, shared_data):
@@ -99,7 +99,7 @@ def test_the_civil_code_has_its_orders(shared_data):
 
 def test_each_summarised_period_is_that_of_the_schedule(pack, limitation_xml):
     assert sum(number.startswith("Article") for number in limitation_xml) == 137
-    summaries = [provision for provision in pack.provisions if provision.summary]
+    summaries = [provision for provision in pack.all_provisions() if provision.summary]
     assert len(summaries) >= 40
     for summary in summaries:
         real = limitation_xml[summary.section].text
@@ -116,7 +116,7 @@ def test_every_period_and_amount_in_the_sample_is_in_the_real_text(pack):
 
 def test_the_samples_twins_are_in_the_published_tables(pack):
     listed = {(link.source, link.target) for link in pack.links if link.kind == "listed"}
-    assert {(x.source, x.target) for x in sample_twins() if not x.inferred} <= listed
+    assert {(x.source, x.target) for x in built_in_equivalents() if not x.inferred} <= listed
 
 
 @pytest.mark.parametrize(
@@ -134,13 +134,13 @@ def test_the_samples_twins_are_in_the_published_tables(pack):
     ],
 )
 def test_twins_run_both_ways(pack, old, new, inferred):
-    assert [(twin.key, twin.inferred) for twin in pack.twins(*old)] == [(new, inferred)]
-    assert old in [twin.key for twin in pack.twins(*new)]
+    assert [(twin.key, twin.inferred) for twin in pack.equivalents(*old)] == [(new, inferred)]
+    assert old in [twin.key for twin in pack.equivalents(*new)]
 
 
 def test_what_was_dropped_or_is_new_has_no_twin(pack):
     for key in (("IPC", "377"), ("IPC", "497"), ("BNS", "111"), ("IEA", "166"), ("CrPC", "412R")):
-        assert pack.twins(*key) == ()
+        assert pack.equivalents(*key) == ()
 
 
 @pytest.mark.parametrize(("new", "old"), [("BNS", "IPC"), ("BNSS", "CrPC")])
@@ -163,6 +163,6 @@ def test_the_users_own_copy_outlives_a_pull_and_keeps_its_twins(corpus, pack, tm
     own = tmp_path / "bns.csv"
     own.write_text("section,text\n49,Abetment is punished.")
     corpus.load([own])
-    assert [twin.key for twin in corpus.twins("BNS", "49")] == [("IPC", "109")]
+    assert [twin.key for twin in corpus.snapshot().equivalents("BNS", "49")] == [("IPC", "109")]
     assert "Kept your own copy of BNS." in corpus.load_pack().lines
-    assert (corpus.acts()["BNS"].provisions, corpus.holding().origin) == (1, "public")
+    assert (corpus.snapshot().acts["BNS"].provisions, corpus.holding().origin) == (1, "public")

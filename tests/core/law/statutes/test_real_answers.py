@@ -49,7 +49,9 @@ def test_every_excerpt_is_verbatim_and_every_answer_fits(statutes):
 
 
 def test_the_longest_provisions_fit(statutes):
-    for provision in sorted(statutes.corpus.provisions(), key=lambda p: -len(p.text))[:10]:
+    for provision in sorted(
+        statutes.corpus.snapshot().all_provisions(), key=lambda p: -len(p.text)
+    )[:10]:
         for view in ("full", "references"):
             query = ProvisionQuery(act=provision.act, section=provision.section, view=view)
             assert_fits_slack(statutes.answer(query))
