@@ -1,31 +1,35 @@
-"""Finds runs of numbers, then decides from their neighbours whether they cite, and which Act."""
+"""The first step of reading citations: runs of numbers, with the word and the law beside each."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from core.law.citations.names import ActMention, ActNames, vocabulary
+from core.law.citations.names import ActMention, ActNames
 from core.law.citations.numbers import order_section
 from core.law.citations.others import other_law_at, other_law_ending
 from core.law.citations.runs import (
-    ARTICLE_WORD,
     PART_OF,
-    SECTION_WORD,
+    UNIT_WORD,
     Number,
     idioms,
     is_quantity,
+    joined_parts,
     parts_named,
+    read_paragraph,
     read_run,
 )
+from core.law.citations.titles import Unit
 
-_LONGEST_NAME = 120
+_LONGEST_NAME = 180
 _START = re.compile(r"(?<![0-9$₹])(?<![0-9][.,/-])[1-9]")
 _LEAD = re.compile(
     rf"(?<![\w'’.])(?<!sub-)(?<!sub )(?<!sub- )(?:{PART_OF})?"
-    rf"(?:(?P<article>{ARTICLE_WORD})|{SECTION_WORD})\.?[\s:-]{{0,3}}"
+    rf"{UNIT_WORD}\.?[\s:-]{{0,3}}"
     r"(?(article)|(?:(?:nos?\.?|number)\s?)?)$",  # "Article No. 1" is an exhibit
     re.IGNORECASE,
 )
+_UNIT_BEFORE = re.compile(rf"(?i){UNIT_WORD}\.?[\s:-]{{0,3}}(?:(?:nos?\.?|number)\s?)?$")
 _LINK = re.compile(
     r"(?i)(?:[\s,]{0,3}\(?(?:part[-\s]{0,2}(?:ii|i|1|2)|[a-z]{5,7}ly)\b\)?)?"
     r"(?:,?\s{1,30}(?:etc\.?|respectively|as the case may be|clause \(\w{1,4}\)"
@@ -39,6 +43,8 @@ _ORDER = re.compile(
     r"(?:[\s,]{0,3}(?:rules?|r\.?)\s{0,3}(?=[1-9])|\b(?P<whole>))",
     re.IGNORECASE,
 )
+_POSSESSIVE = re.compile(r"(?:['’]s|\s(?:k[aie]|का|की|के))$")
+_NAME_END = re.compile(r"[\w\u0900-\u0963]")
 _RULE_OF = re.compile(r"(?i)\brule\s([1-9][0-9]{0,2}[a-z]?)\sof\s$")
 _PROCEEDING = re.compile(
     r"(?i)\s(?:case|complaint|notice|matter|proceeding|petition|application|charge|fir|offence|"
@@ -55,72 +61,51 @@ _NOT_A_SECTION = re.compile(
 
 
 @dataclass(frozen=True)
-class Citation:
-    act: str | None
-    """A code. For a law that has none, its name as written. None when no law is named."""
-    section: str
-    """ "138", "498A", "Order 37 Rule 2", or "Article 62" of the Limitation Act's Schedule."""
-    subsection: str | None
-    """With its brackets: "(2)", "(1)(a)"."""
-    start: int
-    end: int
+class Reference:
+    """A run of numbers as the text has it, before it is resolved to provisions."""
 
-    @property
-    def known(self) -> bool:
-        """Whether `act` is one of `act_codes()`."""
-        return self.act in vocabulary()["acts"]
+    numbers: tuple[Number, ...]
+    unit: Unit | Literal["order"] | None
+    """The word that led it, if any did."""
+    law: ActMention | None
+    """The law named beside it, or that a well-known number implies."""
 
 
-class CitationFinder:
-    """`others` adds Acts, by code and title, to those that are always recognised."""
+class ReferenceFinder:
+    def __init__(self, names: ActNames) -> None:
+        self._names = names
 
-    def __init__(self, others: Mapping[str, str] | None = None) -> None:
-        self._names = ActNames(others)
-
-    def acts(self, text: str) -> list[ActMention]:
-        return list(self._names.mentions(text))
-
-    def code_of(self, name: str) -> str | None:
-        """The Act that the whole of `name` names, so not one that it amends or resembles."""
-        name = re.sub(r"(?i)^the\s", "", name.strip(" ."))
-        mention = self._names.at(name, 0, cited=True)
-        whole = mention and mention.end == len(name) and mention.act in self._names
-        return mention.act if mention and whole else None
-
-    def citations(self, text: str) -> list[Citation]:
+    def references(self, text: str) -> list[Reference]:
         found = list(self._orders(text))
-        taken = {index for citation in found for index in range(citation.start, citation.end)}
+        taken = {at for each in found for n in each.numbers for at in range(n.start, n.end)}
         position = claimed = 0
         while start := _START.search(text, position):
-            run = [] if start.start() in taken else read_run(text, start.start())
-            position = run[-1].end if run else start.end()
-            if run and (cited := self._cited(text, run, claimed)):
-                found += cited
-                position = claimed = cited[-1].end
-        return sorted(found, key=lambda citation: citation.start)
+            position = start.end()
+            if start.start() in taken:
+                continue
+            run = read_run(text, start.start()) or read_paragraph(text, start.start())
+            position = run[-1].end if run else position
+            if run and (reference := self._reference(text, run, claimed)):
+                found.append(reference)
+                position = claimed = max(position, reference.law.end if reference.law else 0)
+        return found
 
-    def _cited(self, text: str, run: list[Number], claimed: int) -> list[Citation]:
-        """`claimed` is where the last citation ended: its Act is not this one's too."""
+    def _reference(self, text: str, run: list[Number], claimed: int) -> Reference | None:
+        """`claimed` is where the last reference ended: its law is not this one's too."""
         first = run[0]
-        lead = _LEAD.search(text, max(claimed, first.start - 80), first.start)
+        lead = _lead(text, claimed, first.start)
+        unit = _unit(lead) if lead else None
+        if "." in first.section and unit != "paragraph":
+            return None
         if lead:
-            parts = first.subsection or parts_named(lead[0])
+            parts = joined_parts(first.subsection, parts_named(lead[0]))
             run = [replace(first, subsection=parts, start=lead.start()), *run[1:]]
         elif is_quantity(text, first):
-            return []
+            return None
         law = self._law(text, run, claimed, cited=bool(lead))
-        act = law.act if law else None
-        if lead and lead["article"]:
-            nearby = text[max(0, first.start - 80) : first.end + 80].lower()
-            act = act or ("LA" if "limitation" in nearby and "constitu" not in nearby else "COI")
-            if act == "LA":
-                run = [replace(each, section=f"Article {each.section}") for each in run]
-        elif not law:
-            act = _idiom(text, run, cited=bool(lead))
-            if not act and not lead:
-                return []
-        citations = [Citation(act, n.section, n.subsection, n.start, n.end) for n in run]
-        return _covering(citations, law)
+        if not law and unit in (None, "section") and (act := _idiom(text, run, cited=bool(lead))):
+            law = ActMention(act, run[0].start, run[-1].end)
+        return Reference(tuple(run), unit, law) if law or lead else None
 
     def _law(self, text: str, run: list[Number], claimed: int, *, cited: bool) -> ActMention | None:
         start, end = run[0].start, run[-1].end
@@ -150,16 +135,16 @@ class CitationFinder:
         before = text[window:start].rstrip(" ,:-(" if cited else " :-")
         if re.search(r"\.\s?\w\.$", before[-4:]):
             before = before[:-1]  # the last dot of "I.P.C."
-        before = before.removesuffix("'s").removesuffix("’s")
+        before = _POSSESSIVE.sub("", before)
         end = window + len(before)
-        if not before[-1:].isalnum():
+        if not _NAME_END.match(before[-1:]):
             return None
         if mention := self._names.ending(text, window, end, cited=cited):
             return mention
         other = other_law_ending(text, window, end) if cited else None
         return _as_written(other) if other else None
 
-    def _orders(self, text: str) -> Iterator[Citation]:
+    def _orders(self, text: str) -> Iterator[Reference]:
         for match in _ORDER.finditer(text):
             start = match.start()
             rules = [] if match["whole"] is not None else read_run(text, match.end())
@@ -170,32 +155,28 @@ class CitationFinder:
             numeral = match["order"]
             # "An order I passed" and "order 2 copies" cite nothing.
             evident = (law and law.act == "CPC") or (numeral.isupper() and len(numeral) > 1)
-            if not rules and not evident and match[0].lower().strip() != "order 37":
-                continue
-            act = law.act if law else "CPC"
-            citations = [
-                Citation(
-                    act,
-                    order_section(numeral, match["letter"], r.section),
-                    r.subsection,
-                    r.start,
-                    r.end,
+            if rules or evident or match[0].lower().strip() == "order 37":
+                first, *rest = (
+                    replace(rule, section=order_section(numeral, match["letter"], rule.section))
+                    for rule in rules or [Number("", None, *match.span())]
                 )
-                for r in rules or [Number("", None, *match.span())]
-            ]
-            yield from _covering([replace(citations[0], start=start), *citations[1:]], law)
+                yield Reference((replace(first, start=start), *rest), "order", law)
+
+
+def _lead(text: str, claimed: int, start: int) -> re.Match[str] | None:
+    """The "section" before a number. Most numbers have none, so the cheap search comes first."""
+    if not _UNIT_BEFORE.search(text, max(claimed, start - 22), start):
+        return None
+    return _LEAD.search(text, max(claimed, start - 100), start)
+
+
+def _unit(lead: re.Match[str]) -> Unit:
+    units: tuple[Unit, ...] = ("article", "rule", "regulation", "paragraph")
+    return next((unit for unit in units if lead[unit]), "section")
 
 
 def _as_written(match: re.Match[str]) -> ActMention:
     return ActMention(" ".join(match[0].split()), *match.span())
-
-
-def _covering(citations: list[Citation], law: ActMention | None) -> list[Citation]:
-    """Stretch the run over the name of its Act, so that no word of a citation is left over."""
-    if law:
-        citations[0] = replace(citations[0], start=min(citations[0].start, law.start))
-        citations[-1] = replace(citations[-1], end=max(citations[-1].end, law.end))
-    return citations
 
 
 def _idiom(text: str, run: list[Number], *, cited: bool) -> str | None:

@@ -1,146 +1,231 @@
-"""Which Act a name or an acronym means."""
+"""Which law a name or an acronym means.
+
+Names are looked up by their letters alone, so spacing, dots and brackets make no difference.
+"""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from core.text.data_files import data_file
+from core.law.citations.titles import core_codes, label_name, titles, vocabulary
 
 YEAR = r"(?:,?\s{0,2}\(?(?:of\s)?(?P<year>1[89]\d\d|20\d\d)\b\)?)?"
-_KIND = r"(?:act|code|sanhita|adhiniyam|ordinance|rules|regulations?)"
+_YEAR = re.compile(YEAR)
+_FINAL_YEAR = re.compile(r",? (\d{4})$")
+_WORD = re.compile(r"[A-Za-z]+|[0-9]+|&|[\u0900-\u0963]+")
+_BETWEEN_WORDS = re.compile(r"(?:['’][Ss]\b)?(?:(?<![A-Za-z]{4})\.)?[\s(),'’\"“”–-]{0,30}")
 # "Constitution of the tribunal" and "Constitution Bench" do not name the Constitution.
-_ORDINARY_USE = r"(?!(?<=constitution)\s{1,3}(?:bench|of\s(?!india)|\())"
+_ORDINARY_USE = re.compile(r"(?i)(?<=constitution)\s{1,3}(?:bench|of\s(?!india)|\()")
+_THEN_ACT = re.compile(r"(?i)\.?\s?act\b")
+_DEPENDENT_ACT = re.compile(r"(?i)\((?:[^)]*)(?:amendment|repeal|validation|extension|supplem)")
 
 
 @dataclass(frozen=True)
 class ActMention:
     act: str
+    """A code. For a law that has none, or a name that could mean two, the name."""
     start: int
     end: int
+    candidates: tuple[str, ...] = ()
+    """What an ambiguous name could mean: codes, and the titles of laws that have none."""
+    weak: bool = False
+    """The name means this law only beside a provision's number."""
 
 
-def vocabulary() -> dict[str, Any]:
-    return data_file(__file__, "vocabulary")
-
-
-def act_codes() -> tuple[str, ...]:
-    return tuple(vocabulary()["acts"])
-
-
-def act_name(code: str) -> str:
-    """The Act's title. What is not one of `act_codes()` comes back as it is."""
-    return str(vocabulary()["acts"].get(code, {}).get("name", code))
-
-
-def short_act_name(code: str) -> str:
-    """The title, or the usual short form of one that is too long for a line."""
-    return str(vocabulary()["acts"].get(code, {}).get("short", act_name(code)))
+class _Name(NamedTuple):
+    law: str
+    """A code, or the title of a law that has none."""
+    acronym: str = ""
+    weak: bool = False
+    shortened: bool = False
+    """Made by leaving words out of a title, so it yields to any law that is really so named."""
 
 
 class ActNames:
-    """The Acts of the vocabulary, and any `others`, given as code and title."""
+    """Every law that has a code, and the `loaded` ones, given as titles by code."""
 
-    def __init__(self, others: Mapping[str, str] | None = None) -> None:
-        self._acts: dict[str, dict[str, Any]] = dict(vocabulary()["acts"])
-        for code, title in (others or {}).items():
-            self._acts.setdefault(code, _entry(code, title))
-        self._years = {code: _year(entry["name"]) for code, entry in self._acts.items()}
-
-    def __contains__(self, code: str) -> bool:
-        return code in self._acts
+    def __init__(self, loaded: Mapping[str, str] | None = None) -> None:
+        own = {code: title for code, title in (loaded or {}).items() if titles().get(code) != title}
+        self.titles = titles() | own
+        # A user's copy of a listed Act may have a code of its own, or have taken another's code.
+        stored_as = {title: code for code, title in own.items()}
+        self._renamed = {code: titles()[code] for code in own if code in titles()}
+        self._renamed |= {c: stored_as[t] for c, t in titles().items() if t in stored_as}
+        self._own = _index(name for code, title in own.items() for name in _own_names(code, title))
+        self._keys = sorted([*_listed_names(), *self._own])
 
     def mentions(self, text: str) -> Iterator[ActMention]:
-        for match in self._pattern.finditer(text):
-            mention = self._mention(match)
-            if mention.act in self._acts and not match["cited"]:
+        """The names of laws that have a code, and those that could mean one."""
+        for mention in self._scan(text, 0, len(text), cited=False):
+            if mention.act in self.titles or mention.candidates:
                 yield mention
+
+    def ending(self, text: str, start: int, end: int, *, cited: bool) -> ActMention | None:
+        found = self._scan(text[:end], start, end, cited=cited)
+        return next((mention for mention in found if mention.end == end), None)
 
     def at(self, text: str, position: int, *, cited: bool) -> ActMention | None:
         """The law named just here. `cited`: it is beside "section N", so weaker names count."""
-        match = self._pattern.match(text, position)
-        return self._mention(match) if match and (cited or not match["cited"]) else None
-
-    def ending(self, text: str, start: int, end: int, *, cited: bool) -> ActMention | None:
-        for match in self._pattern.finditer(text, start, end):
-            if match.end() == end and (cited or not match["cited"]):
-                return self._mention(match)
+        for end, names in reversed(list(self._names_at(text, position))):
+            weak_counts = cited and not _THEN_ACT.match(text, end)
+            names = [
+                name
+                for name in names
+                if (weak_counts or not name.weak)
+                and (not name.acronym or _acronym(name.acronym).fullmatch(text, position, end))
+            ]
+            if names and not _ORDINARY_USE.match(text, end):
+                return self._mention(text, position, end, names)
         return None
 
-    def _mention(self, match: re.Match[str]) -> ActMention:
-        """A code, or the name as written if it only resembles that of an Act that has one."""
-        written = match["name"] or match["cited"]
-        codes = [code for code, pattern in self._each.items() if pattern.fullmatch(written or "")]
-        if match["year"]:
-            # An earlier year names a predecessor, such as the Limitation Act of 1908.
-            year = int(match["year"])
-            codes = [code for code in codes if year >= self._years[code] - 1]
-            codes.sort(key=lambda code: self._years[code] != year)
-        return ActMention(codes[0] if codes else " ".join(match[0].split()), *match.span())
+    def _scan(self, text: str, start: int, end: int, *, cited: bool) -> Iterator[ActMention]:
+        while word := _WORD.search(text, start, end):
+            mention = self.at(text, word.start(), cited=cited)
+            start = mention.end if mention else word.end()
+            if mention:
+                yield mention
 
-    @cached_property
-    def _each(self) -> dict[str, re.Pattern[str]]:
-        return {
-            code: re.compile("|".join([*_forms(entry), *_cited_forms(entry)]), re.IGNORECASE)
-            for code, entry in self._acts.items()
-        }
+    def _names_at(self, text: str, position: int) -> Iterator[tuple[int, list[_Name]]]:
+        """Each name that starts here, and where it ends, the shortest first."""
+        key = ""
+        if position and text[position - 1].isalpha():
+            return
+        while word := _WORD.match(text, position):
+            letters = _letters(word[0])
+            key += letters
+            following = bisect_left(self._keys, key)
+            if not key or not "".join(self._keys[following : following + 1]).startswith(key):
+                return
+            if letters and self._keys[following] == key:
+                listed = _listed_names().get(key, ())
+                renamed = [n._replace(law=self._renamed.get(n.law, n.law)) for n in listed]
+                yield word.end(), [*renamed, *self._own.get(key, ())]
+            gap = _BETWEEN_WORDS.match(text, word.end())
+            position = gap.end() if gap else word.end()
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        entries = self._acts.values()
-        names = sorted((form for entry in entries for form in _forms(entry)), key=len, reverse=True)
-        cited = "|".join(form for entry in entries for form in _cited_forms(entry))
-        lookalikes = "|".join(map(_phrase, vocabulary()["lookalikes"]))
-        return re.compile(
-            rf"(?<![a-z])(?=[a-z])(?:{lookalikes}|(?P<name>{'|'.join(names)})"
-            rf"|(?P<cited>{cited})(?!\.?\s?act\b))(?![a-z]){_ORDINARY_USE}{YEAR}",
-            re.IGNORECASE,
-        )
+    def _mention(self, text: str, start: int, end: int, names: list[_Name]) -> ActMention:
+        year = _YEAR.match(text, end)
+        assert year  # it is optional
+        if year["year"]:
+            names = self._of_year(names, int(year["year"]))
+        if place := _jurisdiction().search(text, max(0, start - 24), start):
+            start, names = place.start(), []
+        names = [name for name in names if not name.shortened] or names
+        laws = tuple(dict.fromkeys(name.law for name in names))
+        if len(laws) == 1:
+            return ActMention(laws[0], start, year.end(), weak=all(name.weak for name in names))
+        return ActMention(" ".join(text[start : year.end()].split()), start, year.end(), laws)
+
+    def _of_year(self, names: list[_Name], year: int) -> list[_Name]:
+        """An earlier year names a predecessor, such as the Limitation Act of 1908.
+
+        A later one is taken for the year of an amendment only in the much-amended core Acts.
+        """
+        enacted = {name: _year(self.titles.get(name.law, name.law)) for name in names}
+        return [name for name in names if enacted[name] == year] or [
+            name
+            for name in names
+            if abs(enacted[name] - year) == 1
+            or not enacted[name]
+            or (year > enacted[name] and name.law in core_codes())
+        ]
 
 
-def _entry(code: str, title: str) -> dict[str, Any]:
-    """The ways to name an Act of which only the title is known."""
-    name = re.sub(r"^the\s+|,?\s*\d{4}$", "", title.lower())
-    names = {name, re.sub(r"\s*\(.*?\)", "", name), name.removeprefix("indian ")}
-    if joined := re.fullmatch(rf"(.+?) and .+ ({_KIND})", name):
-        names.add(f"{joined[1]} {joined[2]}")
-    letters = re.sub(r"[^A-Za-z]", "", code)
-    return {
-        "name": title,
-        "names": sorted(name for name in names if " " in name),
-        "with_act": [letters[:-1]] if len(letters) > 2 and name.endswith(" act") else [],
-        "acronyms" if len(code) > 3 else "if_cited": [code],
-    }
+@cache
+def _listed_names() -> dict[str, list[_Name]]:
+    return _index(_all_listed())
+
+
+def _all_listed() -> Iterator[tuple[str, _Name]]:
+    for code, title in titles().items():
+        yield from _title_names(code, title)
+        if len(code) > 2:
+            yield code, _Name(code, code, weak=True)
+    for title in vocabulary()["other_titles"]:
+        yield from _title_names(title, title)
+    for code, entry in vocabulary()["acts"].items():
+        usual = [entry["short"]] if "short" in entry else []
+        usual += [label_name(code)] if " " in entry.get("label", "") else []
+        for phrase in (*entry.get("names", ()), *usual):
+            yield re.sub(r",? \d{4}$", "", phrase), _Name(code)
+        for word in entry.get("acronyms", ()):
+            yield from _acronym_names(word, _Name(code, word))
+        for word in entry.get("with_act", ()):
+            yield from _acronym_names(f"{word} Act", _Name(code, word))
+        for phrase in entry.get("if_cited", ()):
+            yield phrase, _Name(code, phrase if phrase.isupper() else "", weak=True)
+
+
+def _own_names(code: str, title: str) -> Iterator[tuple[str, _Name]]:
+    """The ways to name a law of which only the code and the title are known."""
+    yield from _title_names(code, title)
+    if joined := re.fullmatch(r"(.+?) and .+ (\w+)", _FINAL_YEAR.sub("", title)):
+        yield f"{joined[1]} {joined[2]}", _Name(code, shortened=True)
+    yield code, _Name(code, code, weak=len(code) <= 3)
+    initials = re.sub(r"[^A-Za-z]", "", code)[:-1]
+    if len(initials) > 1 and " Act" in title:
+        yield f"{initials} Act", _Name(code, initials, shortened=True)
+
+
+def _title_names(law: str, title: str) -> Iterator[tuple[str, _Name]]:
+    name = _FINAL_YEAR.sub("", title)
+    if " " not in name:
+        return
+    plain = name.removeprefix("Indian ")
+    yield from ((form, _Name(law)) for form in (plain, f"Indian {plain}"))
+    if "(" not in name or _DEPENDENT_ACT.search(name):
+        return
+    for regulator, acronym in vocabulary()["regulators"].items():
+        if name.startswith(f"{regulator} ("):
+            subject = name.removeprefix(regulator)
+            yield from ((form, _Name(law)) for form in (subject, acronym + subject))
+            return
+    yield re.sub(r"\(.*\)", "", name), _Name(law, shortened=True)
+
+
+def _acronym_names(written: str, name: _Name) -> Iterator[tuple[str, _Name]]:
+    """With dots between its letters, an acronym keeps a final "s" that a word would lose."""
+    for form in (written, " ".join(written)):
+        yield form, name
+        if not written.endswith(" Act"):
+            yield f"{form} Act", name
+
+
+def _index(names: Iterator[tuple[str, _Name]]) -> dict[str, list[_Name]]:
+    index = defaultdict(list)
+    for written, name in names:
+        index["".join(map(_letters, _WORD.findall(re.sub(r"['’]s\b", "", written))))].append(name)
+    return dict(index)
+
+
+@lru_cache(maxsize=20_000)
+def _letters(word: str) -> str:
+    word = word.lower().replace("z", "s")
+    if len(word) > 3 and not word.endswith("ss"):
+        return word.removesuffix("s")
+    return {"&": "and", "the": ""}.get(word, word)
 
 
 def _year(title: str) -> int:
-    return int(title[-4:]) if title[-4:].isdecimal() else 0
+    return int(year[1]) if (year := _FINAL_YEAR.search(title)) else 0
 
 
-def _forms(entry: Mapping[str, Any]) -> list[str]:
-    return [
-        *map(_phrase, entry.get("names", ())),
-        *(rf"{_acronym(word)}(?:\s{{1,3}}act)?" for word in entry.get("acronyms", ())),
-        *(rf"{_acronym(word)}\.?\s{{0,3}}act" for word in entry.get("with_act", ())),
-    ]
-
-
-def _cited_forms(entry: Mapping[str, Any]) -> list[str]:
-    return [_phrase(words) for words in entry.get("if_cited", ())]
-
-
-def _phrase(name: str) -> str:
-    words = [
-        "(?:and|&)" if word == "and" else re.escape(word) + "?" * word.endswith("s")
-        for word in re.findall(r"[^\s(),]+", name.replace("&", " and "))
-    ]
-    return r"[\s(),]{0,30}".join(words)
-
-
-def _acronym(word: str) -> str:
+@cache
+def _acronym(word: str) -> re.Pattern[str]:
     """ "CrPC" also matches "Cr. P.C.". A final dot is left, as it may end the sentence."""
-    if len(word) > 7:
-        return re.escape(word)
     parts = re.findall(r"[A-Z][a-z]*|\d+", word)
-    return r"(?:\.\s?|(?<=cr)\s|\s(?=code|(?-i:[A-Z])\b))?".join(parts)
+    letters = r"(?:\.\s?|(?<=cr)\s|\s(?=code|(?-i:[A-Z])\b))?".join(parts)
+    return re.compile(rf"{letters}(?:\.?\s{{0,3}}act)?", re.IGNORECASE)
+
+
+@cache
+def _jurisdiction() -> re.Pattern[str]:
+    places = [
+        re.escape(place) if place.isupper() else f"(?i:{place})"
+        for place in vocabulary()["other_jurisdictions"]
+    ]
+    return re.compile(rf"\b(?:{'|'.join(places)})(?:['’]s)?\s{{1,2}}$")

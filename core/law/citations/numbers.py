@@ -2,6 +2,7 @@
 
 import re
 
+ASCII_DIGITS = str.maketrans("०१२३४५६७८९", "0123456789")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _PLAIN = re.compile(r"(\d{1,4})([A-Z]*)")
 _ORDER = re.compile(r"(?i)order\s*([IVXL]+|\d{1,3})[-\s]?([A-H])?(?:[\s,]*rule\s*(\d[\w\s-]*))?")
@@ -22,7 +23,7 @@ def order_section(order: str, letter: str | None = None, rule: str | None = None
 
 def normal_section(written: str) -> str:
     """ "498-a" is "498A", and "Order XXXVII, rule 2" is "Order 37 Rule 2"."""
-    written = " ".join(written.split()).strip(" .")
+    written = " ".join(written.translate(ASCII_DIGITS).split()).strip(" .")
     if _PLAIN.fullmatch(compact := re.sub(r"[\s–-]", "", written).upper()):
         return compact
     if order := _ORDER.fullmatch(written):
@@ -36,10 +37,3 @@ def section_order(section: str) -> tuple[bool, tuple[tuple[int, str], ...]]:
     """A sort key: 9, 10, 10A, 11, and then what the Schedules hold."""
     numbers = tuple((int(number), letters) for number, letters in _PLAIN.findall(section))
     return not section[:1].isdigit(), numbers
-
-
-def label(act: str, section: str) -> str:
-    """How a lawyer would cite it in short: "NIA s. 138", "COI Art. 21", "CPC Order 37 Rule 2"."""
-    if not section[:1].isdigit():
-        return f"{act} {section}"
-    return f"{act} {'Art.' if act == 'COI' else 's.'} {section}"

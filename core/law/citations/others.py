@@ -3,9 +3,10 @@
 import re
 from functools import cache
 
-from core.law.citations.names import YEAR, vocabulary
+from core.law.citations.names import YEAR
+from core.law.citations.titles import vocabulary
 
-_KIND = r"(?i:act|code|sanhita|adhiniyam|ordinance|rules|regulations?)\b"
+_KIND = r"(?i:act|code|sanhita|adhiniyam|ordinance|rules|regulations?|directions|circular)\b"
 _FILLER = (
     "the|this|that|said|same|a|an|any|which|what|whose|is|are|was|were|does|do|did|has|have|can|"
     "in|under|for|to|by|or|as|if|it|its|from|with|about|per|says?|new|old|present|principal|"
@@ -19,6 +20,7 @@ _CAPITALISED = r"[A-Z][\w.&/()'’-]{0,30}\s{1,30}"
 @cache
 def _pattern(after_of: bool) -> re.Pattern[str]:
     listed = "|".join(map(re.escape, vocabulary()["other_laws"]))
+    documents = "|".join([*vocabulary()["treaties"], *vocabulary()["contracts"]])
     forms = [
         rf"{_FIRST}(?:{_WORD}){{0,{12 if after_of else 4}}}?{_KIND}{YEAR}",
         rf"(?i:{listed})\b",
@@ -31,9 +33,14 @@ def _pattern(after_of: bool) -> re.Pattern[str]:
             rf"(?!{_KIND}){long_title}{_KIND}",
             # An agreement, a treaty or a scheme also has sections and articles.
             rf"(?!{_KIND}|(?i:{_FILLER}|chapter|part)\b)[A-Z][A-Za-z]{{2,30}}\b",
-            r"(?i:(?:loan\s)?(?:agreement|contract|deed|policy))\b",
+            rf"(?:{_WORD}){{0,4}}?(?i:{documents})\b",
         ]
     return re.compile("|".join(forms))
+
+
+@cache
+def _ending() -> re.Pattern[str]:
+    return re.compile(rf"(?:{_KIND}{YEAR}|(?i:{'|'.join(vocabulary()['other_laws'])}))$")
 
 
 def other_law_at(text: str, position: int, *, after_of: bool) -> re.Match[str] | None:
@@ -42,6 +49,8 @@ def other_law_at(text: str, position: int, *, after_of: bool) -> re.Match[str] |
 
 def other_law_ending(text: str, start: int, end: int) -> re.Match[str] | None:
     """The law whose name ends at `end`, as in "Companies Act section 138"."""
+    if not _ending().search(text, max(start, end - 24), end):
+        return None
     for word in re.compile(r"\b[A-Za-z]").finditer(text, start, end):
         if match := _pattern(False).fullmatch(text, word.start(), end):
             return match
