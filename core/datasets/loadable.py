@@ -8,7 +8,11 @@ from core.value import Value
 
 Origin = Literal["empty", "sample", "public", "own"]
 Pack = Literal["loans", "statutes", "cases"]
+"""A kind of data. Each has a public pack of the same name."""
 PACKS: tuple[Pack, ...] = ("loans", "statutes", "cases")
+
+LawPack = Literal["statutes", "regulations", "acts", "orders"]
+"""The public packs that fill the statute library."""
 
 Progress = Callable[[str, int, int], None]
 """Told the task's name, how much is done, and how much there is."""

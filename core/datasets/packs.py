@@ -3,20 +3,23 @@
 import hashlib
 import json
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from core.datasets.loadable import Pack, Progress, no_progress
+from core.datasets.loadable import LawPack, Pack, Progress, no_progress
 from core.errors import UnavailableError
 
 ORIGIN = "https://raw.githubusercontent.com"
+_PARALLEL_DOWNLOADS = 8
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class PackFile:
-    pack: Pack
+    pack: Pack | LawPack
     repo: str
     commit: str
     path: str
@@ -29,9 +32,10 @@ class PackFile:
         return f"{self.repo}/{self.path}"
 
 
-def catalogue() -> list[PackFile]:
+@cache
+def catalogue() -> tuple[PackFile, ...]:
     lines = Path(__file__).with_name("catalogue.jsonl").read_text(encoding="utf-8").splitlines()
-    return [PackFile(**json.loads(line)) for line in lines]
+    return tuple(PackFile(**json.loads(line)) for line in lines)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Packs:
     origin: str = ORIGIN
 
     def fetch(
-        self, pack: Pack, progress: Progress = no_progress, *, suffix: str = ""
+        self, pack: Pack | LawPack, progress: Progress = no_progress, *, suffix: str = ""
     ) -> list[Path]:
         """Checked copies of a pack's files, or of those whose names end in `suffix`.
 
@@ -51,9 +55,13 @@ class Packs:
         """
         wanted = [file for file in catalogue() if file.pack == pack and file.path.endswith(suffix)]
         paths = []
-        for file in wanted:
-            paths.append(self.fetch_file(file))
-            progress(f"Getting the {pack} pack", len(paths), len(wanted))
+        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
+        try:
+            for path in pool.map(self.fetch_file, wanted):
+                paths.append(path)
+                progress(f"Getting the {pack} pack", len(paths), len(wanted))
+        finally:
+            pool.shutdown(cancel_futures=True)
         return paths
 
     def fetch_file(self, file: PackFile) -> Path:

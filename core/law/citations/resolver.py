@@ -53,11 +53,14 @@ class CitationFinder:
     def acts(self, text: str) -> list[ActMention]:
         return list(self._names.mentions(text))
 
+    def knows(self, code: str) -> bool:
+        return code in self._names.titles
+
     def code_of(self, name: str) -> str | None:
         """The law that the whole of `name` names, so not one that it amends or resembles."""
         name = re.sub(r"(?i)^the\s", "", name.strip(" ."))
         mention = self._names.at(name, 0, cited=True)
-        whole = mention and mention.end == len(name) and mention.act in self._names.titles
+        whole = mention and mention.end == len(name) and self.knows(mention.act)
         return mention.act if mention and whole else None
 
     def citations(self, text: str) -> list[Citation]:

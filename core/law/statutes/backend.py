@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.answer import Answer
-from core.datasets.loadable import DataStatus, LoadReport, Progress, no_progress
+from core.datasets.loadable import DataStatus, LawPack, LoadReport, Progress, no_progress
 from core.law.statutes import wording
 from core.law.statutes.answers.composer import Composer
 from core.law.statutes.answers.fulltext import open_provision
@@ -78,13 +78,18 @@ class Statutes:
         self.corpus.load_sample()
         self._index_keywords()
 
-    def load_pack(self, progress: Progress = no_progress) -> LoadReport:
-        report = self.corpus.load_pack(progress)
+    def load_pack(self, progress: Progress = no_progress, pack: LawPack = "statutes") -> LoadReport:
+        report = self.corpus.load_pack(progress, pack)
         self._index_keywords()
         return report
 
     def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
         report = self.corpus.load(paths, progress)
+        self._index_keywords()
+        return report
+
+    def remove(self, names: Sequence[str]) -> LoadReport:
+        report = self.corpus.remove(names)
         self._index_keywords()
         return report
 

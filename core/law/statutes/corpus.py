@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.datasets.loadable import DataStatus, LoadReport, Progress, no_progress
+from core.datasets.loadable import DataStatus, LawPack, LoadReport, Progress, no_progress
 from core.errors import UnavailableError
 from core.law.statutes.library.reading import LibraryReader
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -52,11 +52,15 @@ class Corpus:
         """Does nothing when real Acts are loaded."""
         self._loader().sample()
 
-    def load_pack(self, progress: Progress = no_progress) -> LoadReport:
-        return self._loader().pack(progress)
+    def load_pack(self, progress: Progress = no_progress, pack: LawPack = "statutes") -> LoadReport:
+        return self._loader().pack(pack, progress)
 
     def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
         return self._loader().files(paths, progress)
+
+    def remove(self, names: Sequence[str]) -> LoadReport:
+        """By code or by title. An Act takes its Orders and Schedules along."""
+        return self._loader().remove(names)
 
     def _loader(self) -> "Loader":
         from core.law.statutes.ingest.loading import Loader

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from core.law.citations import label
+from core.law.citations import Unit, label
 from core.value import Value
 
 
@@ -44,6 +44,10 @@ class Instrument(Value):
     """The day of that change, on both Acts: "1 July 2024"."""
     own: bool = False
     """Loaded from the user's files, and so not replaced by the public pack."""
+    on_shelf: bool = True
+    """Part of a lender's everyday law: anything but the `acts` pack."""
+    edition: str = ""
+    """For a public text, a digest of its files and of the reader, so that a pull can skip it."""
     provisions: int = 0
     complete: bool = True
     """False for a selection, where a missing number may well exist."""
@@ -66,11 +70,13 @@ def instrument_code(act: str, section: str) -> str:
 class Provision(Value):
     act: str
     section: str
-    """ "138", "498A", "Order 37 Rule 2", "Article 62" of a Schedule, "First Schedule"."""
+    """ "138", "498A", "Order 37 Rule 2", "Article 62" of a Schedule, "First Schedule", "4.2"."""
     title: str
     text: str
     """One line for each sub-section, clause, proviso, Explanation and Illustration."""
     chapter: str | None = None
+    unit: Unit | None = None
+    """What its instrument calls it. None leaves that to the instrument's code."""
     source: str = ""
     as_of: str = ""
     in_force: bool = True
@@ -96,7 +102,7 @@ class Provision(Value):
 
     @property
     def label(self) -> str:
-        return label(self.act, self.section)
+        return label(self.act, self.section, self.unit)
 
     @property
     def damaged(self) -> bool:

@@ -1,19 +1,24 @@
 """From what the readers found in some files to whole Acts, named, dated and checked."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.law.citations import section_order
+from core.law.citations import Unit, section_order, unit_of
 from core.law.statutes.ingest import defects
-from core.law.statutes.ingest.naming import identify
+from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.readers.draft import Draft, Section
-from core.law.statutes.library.facts import known_copy, note_on, with_replacement
-from core.law.statutes.provision import Instrument, Provision, instrument_code
+from core.law.statutes.library.facts import known_copy, with_replacement
+from core.law.statutes.provision import Instrument, InstrumentKind, Provision, instrument_code
 from core.storage.schema import now
 
 Part = tuple[Path, Draft]
+_KINDS: dict[Unit, InstrumentKind] = {
+    "rule": "rules",
+    "regulation": "regulations",
+    "paragraph": "directions",
+}
 
 
 @dataclass
@@ -21,15 +26,17 @@ class Assembled:
     act: Instrument
     provisions: list[Provision]
     remarks: list[str] = field(default_factory=list)
+    paths: Sequence[Path] = ()
+    fault: str | None = None
+    """Why its numbering cannot be trusted."""
 
 
-def assemble(parts: Sequence[Part], taken: Mapping[str, str], *, own: bool) -> list[Assembled]:
+def assemble(parts: Sequence[Part], namer: Namer) -> list[Assembled]:
     """Files that hold different sections of one Act are joined. Of two copies, the last wins."""
-    names = dict(taken)
     grouped: dict[str, list[Part]] = {}
     remarks: dict[str, list[str]] = {}
     for path, draft in parts:
-        code, names[code] = identify(draft, path, names)
+        code = namer.code_for(draft, path)
         group = grouped.setdefault(code, [])
         numbers = {section.number for section in draft.sections}
         held = {section.number for _, other in group for section in other.sections}
@@ -38,7 +45,7 @@ def assemble(parts: Sequence[Part], taken: Mapping[str, str], *, own: bool) -> l
             remarks.setdefault(code, []).append(remark)
             group.clear()
         group.append((path, draft))
-    acts = [_joined(code, names[code], group, own) for code, group in grouped.items()]
+    acts = [_joined(code, namer.titles[code], group, namer.own) for code, group in grouped.items()]
     for each in acts:
         each.remarks += remarks.get(each.act.code, [])
     return acts
@@ -53,14 +60,10 @@ def split_parts(whole: Assembled) -> list[Assembled]:
     for code, provisions in grouped.items():
         part = act.but(gaps=tuple(n for n in act.gaps if instrument_code(act.code, n) == code))
         if code != act.code:
-            first = provisions[0]
             part = part.but(
                 code=code,
                 kind="orders" if code.endswith("-Orders") else "schedule",
                 part_of=act.code,
-                source=first.source,
-                as_of=first.as_of,
-                complete=act.complete and not first.summary,
             )
         parts.append(Assembled(part, provisions))
     return parts
@@ -75,12 +78,12 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     source = f"{first.publisher} ({files})" if first.publisher else files
     as_of = first.as_of[:60] or f"an unknown date (loaded in {now():%B %Y})"
     source, as_of = (copy.source, copy.as_of) if copy else (source, as_of)
-    act = with_replacement(
-        Instrument(code=code, name=name, source=source, url=first.url, as_of=as_of, own=own)
-    )
+    kind = _KINDS.get(unit_of(name), "act")
+    act = Instrument(code=code, name=name, kind=kind, source=source, as_of=as_of)
+    act = with_replacement(act.but(url=first.url, own=own))
     sections, repeated = _distinct([section for draft in drafts for section in draft.sections])
     provisions = defects.without_glued_titles([_provision(act, each) for each in sections])
-    provisions = defects.marked(provisions)
+    provisions = defects.marked(provisions, name)
     known_damage = dict.fromkeys(
         repeated, "the file has another text under this number, and the first is shown"
     )
@@ -94,7 +97,9 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     gaps = defects.gaps(provisions, [*listed, *(copy.gaps if copy else ())])
     all_parts = not first.part or len(parts) >= first.part[1]
     act = act.but(gaps=gaps, complete=all_parts and len(gaps) < len(provisions))
-    return Assembled(act, provisions, list(_remarks(act, provisions, drafts)))
+    remarks = list(_remarks(act, provisions, drafts))
+    fault = defects.broken_numbering(provisions, repeated, listed if all_parts else ())
+    return Assembled(act, provisions, remarks, [path for path, _ in parts], fault)
 
 
 def _distinct(sections: list[Section]) -> tuple[list[Section], list[str]]:
@@ -137,7 +142,7 @@ def _provision(act: Instrument, section: Section) -> Provision:
         in_force=act.in_force and not repealed,
         repealed=repealed,
         amended_by_states=section.amended_by_states,
-        note=note_on(act.code, section.number),
+        unit=unit_of(act.name),
     )
 
 
@@ -159,4 +164,6 @@ def _remarks(act: Instrument, provisions: list[Provision], drafts: list[Draft]) 
         yield f"State amendments were left out of {amended} of its provisions."
     if unread := sum(draft.unread for draft in drafts):
         yield f"Records skipped for want of a section number: {unread:,}."
+    if drafts[0].mended:
+        yield "This copy was cut by page. Words that had been split by stray spaces were rejoined."
     yield from (draft.scanned_note for draft in drafts if draft.scanned_note)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from core.law.citations import section_order
+from core.law.citations import act_name, core_codes, section_order
+from core.law.statutes.ingest.naming import short_title
 from core.law.statutes.provision import Provision
 
 NEIGHBOURS = 3
@@ -45,6 +46,25 @@ def gaps(provisions: Sequence[Provision], listed: Sequence[str] = ()) -> tuple[s
     return tuple(sorted(expected - present, key=section_order))
 
 
+def broken_numbering(
+    provisions: Sequence[Provision], repeated: Sequence[str], listed: Sequence[str]
+) -> str | None:
+    """The sign, if there is one, that what was read as provisions is something else."""
+    present = {provision.section for provision in provisions}
+    numbers = [int(number) for number in present if number.isdecimal()]
+    years = [number for number in numbers if 1800 <= number < 2100]
+    if years and len(numbers) < 1000:
+        return f"it jumps to {min(years)}, which looks like a year"
+    if len(repeated) >= 3 and len(repeated) * 4 > len(present):
+        return f"{len(repeated):,} provisions have a number that an earlier one has"
+    absent = set(listed) - present
+    if len(absent) >= 5 and len(absent) * 2 > len(set(listed)):
+        return (
+            f"{len(absent):,} of the {len(set(listed)):,} provisions in its contents were not found"
+        )
+    return None
+
+
 def in_ranges(numbers: Sequence[str], limit: int = 12) -> str:
     """ "3-5, 9, 9A" """
     runs = [
@@ -58,9 +78,12 @@ def in_ranges(numbers: Sequence[str], limit: int = 12) -> str:
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
-def marked(provisions: Sequence[Provision]) -> list[Provision]:
+def marked(provisions: Sequence[Provision], title: str) -> list[Provision]:
     """The same provisions, with `damage` set where the text is missing or is another's."""
     damage = dict(_doubled(provisions))
+    called = short_title(provisions[0].text)
+    if called in set(map(act_name, core_codes())) - {title}:
+        damage[provisions[0].section] = f"it carries a section of the {called} in place of its own"
     return [
         p.but(damage=found) if (found := damage.get(p.section, _fault(p))) else p
         for p in provisions

@@ -1,150 +1,155 @@
-"""Taking Acts in: the sample, the public pack or the user's files, over what is already there."""
+"""Loading and removing instruments: the sample, the public packs and the user's own files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from core.datasets.loadable import LoadReport, Progress
+from core.datasets.loadable import LawPack, LoadReport, Progress
 from core.errors import InputError
-from core.law.citations import CitationFinder, act_codes
-from core.law.statutes.ingest.assembly import Assembled, Part, assemble, split_parts
-from core.law.statutes.ingest.correspondence import TABLES, read_table
-from core.law.statutes.ingest.equivalents import replacements
-from core.law.statutes.ingest.readers import SUFFIXES, read_acts
-from core.law.statutes.ingest.references import references
-from core.law.statutes.ingest.summaries import add_limitation_periods, sample_acts
-from core.law.statutes.library.facts import replaced_acts
-from core.law.statutes.library.reading import LibraryReader
-from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.library.storage import LibraryWriter
-from core.law.statutes.provision import Instrument, Link
+from core.law.statutes.ingest import reports
+from core.law.statutes.ingest.assembly import Assembled, assemble, split_parts
+from core.law.statutes.ingest.changes import LibraryChange
+from core.law.statutes.ingest.files import files_in, read_files
+from core.law.statutes.ingest.naming import Namer
+from core.law.statutes.ingest.public import PublicText, fetch_pack
+from core.law.statutes.ingest.readers import SUFFIXES
+from core.law.statutes.ingest.summaries import is_summarised, sample_acts
+from core.law.statutes.provision import Instrument
 from core.storage.home import Home
 
-MAX_FILES = 2_000
 LOCK = "statute-corpus"
+_TEXTS_A_TRANSACTION = 64
+"""The shelf goes in whole. The other Acts go in steps, so that an interrupted pull resumes."""
+_LEAST_LOSS = 5
 
 
 class Loader:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._reader = LibraryReader(home.db)
 
     def sample(self) -> None:
         with self._home.generations.lock(LOCK):
-            if not self._real():
-                self._store(sample_acts(), [], sample=True)
+            change = LibraryChange(self._home.db)
+            if not change.held:
+                for act in sample_acts():
+                    change.put(act)
+                change.commit(sample=True)
 
-    def pack(self, progress: Progress) -> LoadReport:
-        paths = self._home.packs.fetch("statutes", progress)
-        listed = [link for path in paths if path.name in TABLES for link in read_table(path)]
-        texts = [path for path in paths if path.name not in TABLES and path.suffix in SUFFIXES]
-        parts, skipped = _read(texts, texts, progress)
-        acts = assemble(parts, {}, own=False)
-        with self._home.generations.lock(LOCK):
-            own = [code for code, act in self._real().items() if act.own]
-            skipped += [f"Kept your own copy of {a.act.code}." for a in acts if a.act.code in own]
-            lines = self._store([a for a in acts if a.act.code not in own], listed)
-        return LoadReport(lines=(*lines, *skipped))
+    def pack(self, pack: LawPack, progress: Progress) -> LoadReport:
+        texts, listed = fetch_pack(self._home.packs, pack, progress)
+        loaded: list[Assembled] = []
+        kept: list[str] = []
+        closing: list[str] = []
+        for start in range(0, len(texts), _TEXTS_A_TRANSACTION):
+            with self._home.generations.lock(LOCK):
+                change = LibraryChange(self._home.db)
+                namer = Namer(_titles(change.held), own=False)
+                for done, text in enumerate(texts[start : start + _TEXTS_A_TRANSACTION], start + 1):
+                    loaded += _put_public(change, text, namer, kept)
+                    progress(f"Reading the {pack} pack", done, len(texts))
+                closing = change.commit(listed)
+        lines = reports.pack_summary(loaded) if pack == "acts" else reports.described(loaded, {})
+        if not loaded and not kept:
+            lines = [f"The {pack} pack is already loaded."]
+        return LoadReport(lines=(*lines, *closing, *kept))
 
     def files(self, paths: Sequence[Path], progress: Progress) -> LoadReport:
-        parts, skipped = _read(_files_in(paths), paths, progress)
-        if not parts:
-            where = ", ".join(path.name for path in paths)
-            formats = f"The formats are {', '.join(SUFFIXES)}."
-            raise InputError(
-                " ".join([f"No Act was found in {where}.", *(skipped[:5] or [formats])])
-            )
+        parts, skipped = read_files(files_in(paths), paths, progress)
         with self._home.generations.lock(LOCK):
-            acts = assemble(parts, {code: act.name for code, act in self._real().items()}, own=True)
-            lines = self._store(acts, [x for x in self._reader.links() if x.kind == "listed"])
-        return LoadReport(lines=(*lines, *skipped))
+            change = LibraryChange(self._home.db)
+            accepted = []
+            for text in assemble(parts, Namer(_titles(change.held), own=True)):
+                if not (refusal := _refusal(text, change.held)):
+                    accepted.append(text)
+                    _put_own(change, text)
+                elif set(text.paths) & set(paths):
+                    raise InputError(f"{refusal} Nothing was changed.")
+                else:
+                    skipped.append(f"Skipped. {refusal}")
+            if not accepted:
+                where = ", ".join(path.name for path in paths)
+                causes = skipped[:5] or [f"The formats are {', '.join(SUFFIXES)}."]
+                raise InputError(" ".join([f"No Act was found in {where}.", *causes]))
+            closing = change.commit()
+        return LoadReport(lines=(*reports.described(accepted, change.held), *closing, *skipped))
 
-    def _real(self) -> dict[str, Instrument]:
-        """What a load adds to. Real Acts never mix with the sample."""
-        held = StatuteLibrary(self._reader)
-        return {} if held.origin == "sample" else held.acts
-
-    def _store(
-        self, new: list[Assembled], listed: list[Link], *, sample: bool = False
-    ) -> list[str]:
-        library, held = StatuteLibrary(self._reader), self._real()
-        changed = {each.act.code: each for each in sorted(new, key=lambda e: _rank(e.act.code))}
-        names = {code: act.name for code, act in held.items()}
-        finder = CitationFinder(names | {code: each.act.name for code, each in changed.items()})
-        lines: list[str] = []
-        for each in changed.values():
-            add_limitation_periods(each)
-            lines += _described(each, held)
-        parts = [part for each in changed.values() for part in split_parts(each)]
-        cited = [references(part.provisions, finder) for part in parts]
-        texts = {
-            code: changed[code].provisions if code in changed else library.provisions_of(code)
-            for pair in replaced_acts().items()
-            for code in pair
-            if code in changed or code in held
-        }
-        links, remarks = replacements(texts, listed)
-        with self._home.db.write() as connection:
-            writer = LibraryWriter(connection)
-            stored = library.instruments.values()
-            writer.remove(x.code for x in stored if x.act in changed or x.act not in held)
-            for part, its_references in zip(parts, cited, strict=True):
-                writer.put(part.act, part.provisions, its_references)
-            writer.put_links([*listed, *links])
-            summary = writer.finish(sample=sample)
-        lines += [remark for pair, remark in remarks.items() if changed.keys() & set(pair)]
-        return [*lines, f"Loaded in all: {summary}."]
+    def remove(self, names: Sequence[str]) -> LoadReport:
+        with self._home.generations.lock(LOCK):
+            change = LibraryChange(self._home.db)
+            by_code = {code.lower(): code for code in change.held}
+            gone: dict[str, Instrument] = {}
+            for name in names:
+                code = by_code.get(name.lower()) or change.library.resolve_act(name)
+                found = {c: each for c, each in change.held.items() if code in (c, each.act)}
+                if not found:
+                    raise InputError(
+                        f"No loaded instrument has the code or title “{name[:100]}”. "
+                        "Nothing was removed."
+                    )
+                gone |= found
+            change.remove(gone)
+            return LoadReport(lines=(*map(reports.removed, gone.values()), *change.commit()))
 
 
-def _rank(code: str) -> tuple[int, str]:
-    known = act_codes()
-    return known.index(code) if code in known else len(known), code
+def _titles(held: Mapping[str, Instrument]) -> dict[str, str]:
+    return {instrument.act: instrument.name for instrument in held.values()}
 
 
-def _files_in(paths: Sequence[Path]) -> list[Path]:
-    files: dict[Path, Path] = {}
-    for path in paths:
-        for file in _walk(path) if path.is_dir() else [path]:
-            files.setdefault(file.resolve(), file)
-            if len(files) > MAX_FILES:
-                raise InputError(
-                    f"There are more than {MAX_FILES:,} files, the limit for one load."
-                )
-    return list(files.values())
+def _put_public(
+    change: LibraryChange, text: PublicText, namer: Namer, kept: list[str]
+) -> list[Assembled]:
+    """A pull never replaces the user's own copy. `kept` is told of each that it leaves."""
+    if any(instrument.edition == text.edition for instrument in change.held.values()):
+        return []
+    loaded = []
+    for whole in text.read(namer):
+        parts = split_parts(whole)
+        held = [change.held.get(part.act.code) for part in parts]
+        if own := [old.code for old in held if old and old.own and not is_summarised(old)]:
+            kept.append(f"Kept your own copy of {own[0]}.")
+            continue
+        loaded.append(whole)
+        for part in parts:
+            change.put(part)
+    return loaded
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for file in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-        if file.is_file() and not hidden:
-            yield file
+def _put_own(change: LibraryChange, text: Assembled) -> None:
+    """The Orders and Schedules that came with the old copy go with it."""
+    parts = split_parts(text)
+    old = change.held.get(text.act.code)
+    if old and any(part.act.code == old.code for part in parts):
+        came_with_it = (old.act, old.source, old.edition)
+        change.remove(
+            c for c, x in change.held.items() if (x.act, x.source, x.edition) == came_with_it
+        )
+    for part in parts:
+        public = change.held.get(part.act.code)
+        if public and not public.own and _loss(part, public):
+            text.remarks.append(f"The loaded {public.code} is fuller than this copy's, and stays.")
+        else:
+            change.put(part)
 
 
-def _read(
-    files: Sequence[Path], named: Sequence[Path], progress: Progress
-) -> tuple[list[Part], list[str]]:
-    """A bad file stops the load if it was named, and is skipped if it only lay in a folder."""
-    parts: list[Part] = []
-    skipped = []
-    for done, path in enumerate(files, 1):
-        try:
-            parts += [(path, draft) for draft in read_acts(path)]
-        except InputError as error:
-            if path in named:
-                raise
-            skipped.append(f"Skipped. {error}")
-        progress("Reading Acts", done, len(files))
-    return parts, skipped
+def _refusal(text: Assembled, held: Mapping[str, Instrument]) -> str | None:
+    """Why a text must not be loaded, if it looks misread or would displace a fuller one."""
+    subject = f"{text.paths[0].name} was read as the {text.act.name}"
+    if text.fault:
+        return f"{subject}, but its numbering is broken: {text.fault}."
+    main = split_parts(text)[0]
+    if (old := held.get(main.act.code)) and (loss := _loss(main, old)):
+        remedy = f"To load it all the same, first run `munshi remove statutes {old.code}`."
+        return f"{subject}, but {loss}. {remedy}"
+    return None
 
 
-def _described(each: Assembled, held: dict[str, Instrument]) -> list[str]:
-    sections = [p for p in each.provisions if p.section[0].isdigit()]
-    line = f"{each.act.name} ({each.act.code}): {len(sections):,} "
-    line += "article" if each.act.code == "COI" else "section"
-    line += "s" * (len(sections) != 1)
-    if repealed := sum(provision.repealed for provision in sections):
-        line += f", {repealed} of them repealed"
-    if others := sum(not p.section[0].isdigit() and not p.summary for p in each.provisions):
-        line += f"; other provisions, such as Schedules and Rules: {others:,}"
-    if each.act.own and (old := held.get(each.act.code)):
-        line += f". It replaces the copy from {old.source}, which had {old.provisions:,} provisions"
-    return [f"{line}.", *(f"  {remark}" for remark in each.remarks)]
+def _loss(new: Assembled, old: Instrument) -> str | None:
+    """What would be lost by replacing `old`, if it is too much to be an amendment."""
+    count, skipped = len(new.provisions), len(set(new.act.gaps) - set(old.gaps))
+    if is_summarised(old):
+        return None
+    if count * 2 < old.provisions and old.provisions - count >= _LEAST_LOSS:
+        found = f"{count:,} provision{'s' * (count != 1)}"
+        return f"it has only {found}, where the loaded copy has {old.provisions:,}"
+    if skipped >= _LEAST_LOSS and skipped * 4 > old.provisions and count < old.provisions:
+        return f"its numbering is broken: it skips {skipped:,} numbers that the loaded copy has"
+    return None

@@ -4,37 +4,56 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from core.law.citations import CitationFinder, act_codes, act_name, find_acts
+from core.law.citations import CitationFinder, act_codes, act_name, find_acts, pack_of
 from core.law.statutes.ingest.readers.draft import Draft
 
 _SHORT_TITLE = re.compile(
-    r"This (?:Act|Code|Sanhita|Adhiniyam|Ordinance) (?:may|shall) be (?:called|cited as) "
+    r"Th(?:is|ese) (?i:act|code|sanhita|adhiniyam|ordinance|rules|regulations|directions) "
+    r"(?:may|shall) be (?:called|cited as) "
     r"(.{5,200}?(?:, ?\d{4}|(?=, and\b|\.)))"
 )
 _A_LAW = re.compile(
-    r"(?i)\b(?:act|code|sanhita|adhiniyam|ordinance|rules|regulations|constitution)\b"
+    r"(?i)\b(?:act|code|sanhita|adhiniyam|ordinance|rules|regulations|directions?|circular|constitution)\b"
 )
 _SMALL_WORDS = {"the", "of", "and", "for", "to", "in", "on", "from", "by", "at", "with", "or"}
 
 
-def identify(draft: Draft, path: Path, taken: Mapping[str, str]) -> tuple[str, str]:
-    """`taken` has the titles of the loaded Acts by code, so that an Act keeps the code it got."""
-    finder = CitationFinder(taken)
-    stated = draft.name if _A_LAW.search(draft.name) else ""
-    written = draft.name if finder.code_of(_titled(draft.name)) else _short_title(draft) or stated
-    written = written or _from_file_name(path, draft.name, finder)
-    name = _titled(written)
-    code = finder.code_of(name)
-    if code in act_codes():
-        return code, act_name(code)
-    if code and _same_law(name, taken[code], code):
-        return code, taken[code]
-    return _new_code(name, taken), name
+class Namer:
+    """`taken` has the titles of the loaded instruments by code, so that each keeps its code."""
+
+    def __init__(self, taken: Mapping[str, str], *, own: bool) -> None:
+        self.titles = dict(taken)
+        self.own = own
+        self._finder = CitationFinder(taken)
+
+    def code_for(self, draft: Draft, path: Path) -> str:
+        name = self._name(draft, path)
+        loaded = (code for code, title in self.titles.items() if _same_law(name, title, code))
+        code = self._finder.code_of(name)
+        if code in act_codes() and self.titles.get(code, act_name(code)) == act_name(code):
+            name = act_name(code)
+            if self.own and pack_of(code) == "acts" and code not in self.titles:
+                code = None
+        else:
+            code = None
+        code = code or next(loaded, None) or _new_code(name, self.titles)
+        self.titles.setdefault(code, name)
+        return code
+
+    def _name(self, draft: Draft, path: Path) -> str:
+        stated = _titled(draft.name)
+        if self._finder.code_of(stated):
+            return stated
+        called = next(filter(None, (short_title(each.text) for each in draft.sections[:3])), "")
+        if called or _A_LAW.search(draft.name):
+            return _titled(called) if called else stated
+        return _titled(_from_file_name(path, draft.name, self._finder))
 
 
-def _short_title(draft: Draft) -> str:
-    found = (_SHORT_TITLE.search(section.text) for section in draft.sections[:3])
-    return next((match[1] for match in found if match), "")
+def short_title(text: str) -> str:
+    """What a first section says that its Act may be called."""
+    called = _SHORT_TITLE.search(text)
+    return called[1].removeprefix("the ") if called else ""
 
 
 def _from_file_name(path: Path, otherwise: str, finder: CitationFinder) -> str:
@@ -47,6 +66,7 @@ def _from_file_name(path: Path, otherwise: str, finder: CitationFinder) -> str:
 
 
 def _titled(name: str) -> str:
+    name = re.sub(r"(?<=\d{4}) The [\u0900-\u097f].*", "", name)  # the title again, in Hindi
     name = re.sub(r"(?i)^the\s+|\s*[\[(](?:act )?(?:no\.? )?\d+ of \d{4}[)\]]$", "", name[:250])
     name = re.sub(r",? ?\b(1[89]\d\d|20\d\d)$", r", \1", " ".join(name.split()).strip(" ."))
     if (name.isupper() or name.islower()) and " " in name:

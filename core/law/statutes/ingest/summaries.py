@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from core.law.citations import act_name, find_citations
 from core.law.statutes.ingest.assembly import Assembled
-from core.law.statutes.library.facts import note_on, with_replacement
+from core.law.statutes.library.facts import with_replacement
 from core.law.statutes.provision import Instrument, Key, Link, Provision
 from core.text.data_files import data_file
 
 SAMPLE_SOURCE = "Munshi's built-in sample of summaries"
+LIMITATION_SCHEDULE = "LA-Schedule"
 PERIODS_SOURCE = "Munshi's summary of the Schedule"
 
 
@@ -30,7 +31,6 @@ def sample_acts() -> list[Assembled]:
                 as_of=act.as_of,
                 in_force=act.in_force,
                 summary=True,
-                note=note_on(code, section),
             )
             for section, entry in entries.items()
         ]
@@ -49,29 +49,39 @@ def built_in_equivalents() -> Iterator[Link]:
                 yield Link("replaces", *keys, source.subsection, inferred=table != "equivalents")
 
 
-def add_limitation_periods(loaded: Assembled) -> None:
-    """Most copies of the Limitation Act lack its Schedule, which holds every period."""
-    if loaded.act.code != "LA" or any(p.section.startswith("Article") for p in loaded.provisions):
-        return
+def limitation_summaries(act: Instrument) -> Assembled:
+    """Stands in for the Limitation Act's Schedule, which most copies lack."""
     periods = data_file(__file__, "limitation")
-    sampled = loaded.act.source == SAMPLE_SOURCE
-    loaded.provisions += [
+    sampled = act.source == SAMPLE_SOURCE
+    source = SAMPLE_SOURCE if sampled else PERIODS_SOURCE
+    provisions = [
         Provision(
             act="LA",
             section=f"Article {number}",
             title=entry["title"],
             text=entry["text"].strip(),
             chapter="The Schedule: periods of limitation",
-            source=SAMPLE_SOURCE if sampled else PERIODS_SOURCE,
+            source=source,
             as_of=periods["as_of"],
             summary=True,
         )
         for number, entry in periods["articles"].items()
         if not sampled or entry.get("sample")
     ]
-    absent = (str(n) for n in range(1, periods["last"] + 1) if str(n) not in periods["articles"])
-    loaded.act = loaded.act.but(gaps=(*loaded.act.gaps, *(f"Article {n}" for n in absent)))
-    count = len(periods["articles"])
-    loaded.remarks.append(
-        f"Its Schedule is missing. {count} of its periods are given as summaries."
+    absent = (n for n in range(1, periods["last"] + 1) if str(n) not in periods["articles"])
+    schedule = act.but(
+        code=LIMITATION_SCHEDULE,
+        kind="schedule",
+        part_of="LA",
+        source=source,
+        as_of=periods["as_of"],
+        url=None,
+        edition="",
+        complete=False,
+        gaps=tuple(f"Article {number}" for number in absent),
     )
+    return Assembled(schedule, provisions)
+
+
+def is_summarised(instrument: Instrument) -> bool:
+    return instrument.source in (SAMPLE_SOURCE, PERIODS_SOURCE)

@@ -12,10 +12,13 @@ from core.law.citations import (
     Citation,
     CitationFinder,
     act_codes,
+    act_name,
     normal_section,
     section_order,
 )
+from core.law.statutes.library.facts import with_notes, with_status
 from core.law.statutes.library.reading import LibraryReader
+from core.law.statutes.library.register import MissingLaw, how_to_load, missing_laws
 from core.law.statutes.provision import (
     Correspondence,
     Instrument,
@@ -33,7 +36,8 @@ class StatuteLibrary:
 
     def __init__(self, reader: LibraryReader) -> None:
         self._reader = reader
-        self.version, self.origin, instruments = reader.contents()
+        self.version, self.origin, stored = reader.contents()
+        instruments = [with_status(instrument) for instrument in stored]
         rank = {code: place for place, code in enumerate(act_codes())}
         instruments.sort(key=lambda each: (rank.get(each.act, len(rank)), each.code))
         self.instruments: dict[str, Instrument] = {each.code: each for each in instruments}
@@ -57,14 +61,15 @@ class StatuteLibrary:
         with self._caching:
             known = {key: self._cache[key] for key in wanted if key in self._cache}
         if unread := set(wanted) - known.keys():
-            known |= dict.fromkeys(unread) | {p.key: p for p in self._reader.provisions(unread)}
+            read = map(with_notes, self._reader.provisions(unread))
+            known |= dict.fromkeys(unread) | {provision.key: provision for provision in read}
             with self._caching:
                 self._cache.update(known)
         return {key: provision for key in wanted if (provision := known[key])}
 
     def provisions_of(self, instrument: str) -> list[Provision]:
         """The provisions of one of `instruments`, in their order."""
-        return self._reader.provisions_of(instrument)
+        return [with_notes(provision) for provision in self._reader.provisions_of(instrument)]
 
     def all_provisions(self) -> Iterator[Provision]:
         """Reads the whole library, so it has no place in answering a question."""
@@ -112,7 +117,15 @@ class StatuteLibrary:
         """The code that a code or a name stands for. The Act need not be loaded."""
         if code := next((code for code in self.acts if code.lower() == written.lower()), None):
             return code
-        return self._finder.code_of(written)
+        return self._finder.code_of(act_name(written))
+
+    def missing(self, text: str) -> list[MissingLaw]:
+        """The laws that a question names or is plainly about, and that are not loaded."""
+        return missing_laws(text, self.find_acts(text), self.instruments)
+
+    def how_to_load(self, code: str) -> str:
+        """A sentence, for an Act that is not loaded."""
+        return how_to_load(code)
 
     @cached_property
     def links(self) -> list[Link]:

@@ -16,7 +16,7 @@ SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".json", ".jsonl", ".csv", ".tsv
 def read_acts(path: Path) -> list[Draft]:
     """Raises InputError, naming the file and the cause, unless it yields some provision."""
     try:
-        drafts = [d for d in _read(path) if any(section.text for section in d.sections)]
+        drafts = [d for d in _read(path) if d.pages or any(each.text for each in d.sections)]
         if not drafts:
             raise InputError("no numbered sections were found in it")
     except InputError as error:
@@ -48,7 +48,7 @@ def _read(path: Path) -> list[Draft]:
     if suffix in (".csv", ".tsv"):
         return read_csv(text)
     drafts = read_markdown(text)
-    return drafts if drafts[0].sections else read_plain(text)
+    return drafts if drafts[0].sections or drafts[0].pages else read_plain(text)
 
 
 def _decoded(content: bytes) -> str:

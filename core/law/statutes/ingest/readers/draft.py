@@ -39,6 +39,11 @@ class Draft:
     part: tuple[int, int] | None = None
     """Which of how many files this is, when the Act is split."""
 
+    pages: list[str] = field(default_factory=list)
+    """For a copy that is cut by page: its text, to be read once all its files are together."""
+    mended: bool = False
+    """Stray spaces were taken out of its words."""
+
     def add(self, section: Section) -> None:
         if len(self.sections) == MAX_PROVISIONS:
             raise InputError(f"it has more than {MAX_PROVISIONS:,} provisions, the limit")

@@ -1,11 +1,13 @@
 """Acts as Markdown, with a heading for each provision."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import clean_heading, clean_section, clean_title
 from core.law.statutes.ingest.readers.draft import Draft, Section
+from core.law.statutes.ingest.readers.paged import paged_text
 from core.law.statutes.ingest.readers.schedules import (
     SCHEDULE,
     is_table_of_periods,
@@ -27,6 +29,8 @@ _APPARATUS = re.compile(r"(?i)foot ?notes?|notes?$|(table of )?contents|arrangem
 def read_markdown(text: str) -> list[Draft]:
     front = _FRONT_MATTER.match(text)
     draft = _described(front[1] if front else "")
+    if pages := paged_text(text):
+        return [replace(draft, pages=pages)]
     headings = list(_HEADING.finditer(text, front.end() if front else 0))
     ends = [heading.start() for heading in headings[1:]] + [len(text)]
     found: list[tuple[str, str, list[str], str | None]] = []

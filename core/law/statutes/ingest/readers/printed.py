@@ -34,7 +34,7 @@ def read_pdf(path: Path) -> list[Draft]:
         pages = read_pages(path, name="it", max_pages=MAX_PAGES)
     except InputError as error:
         raise InputError(str(error).rstrip(".")) from None
-    draft = _read(read_layout(pages, legislation=True, mark="^1").rows)
+    draft = read_rows(read_layout(pages, legislation=True, mark="^1").rows)
     if any("GAZETTE OF INDIA" in line.text for page in pages[:4] for line in page.lines):
         draft.publisher = "Gazette of India"
     if scanned := [page.number for page in pages if page.scanned]:
@@ -56,10 +56,10 @@ def read_plain(text: str) -> list[Draft]:
         elif not in_footnote:
             rows.append(Row(line, opens=opens))
             opens = False
-    return [_read(rows)]
+    return [read_rows(rows)]
 
 
-def _read(rows: list[Row]) -> Draft:
+def read_rows(rows: list[Row]) -> Draft:
     plain = [unmark(row.text).strip() for row in rows[:4000]]
     contents = next((i for i, text in enumerate(plain[:300]) if _CONTENTS.search(text)), None)
     start = _start(plain, contents)

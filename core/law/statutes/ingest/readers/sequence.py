@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from core.documents.layout import Row
 from core.law.citations import normal_section, section_order
@@ -31,6 +32,8 @@ _OPERATIVE = re.compile(r"\b(?:shall|may|means|Whoever|namely)\b|^In this |^Whe[
 _DIVISION = re.compile(
     r"(CHAPTER|PART|Chapter|Part) ?([IVXL]{1,7}|\d{1,2})[ -]?([A-E])?(?:[ .:—–-]+([^a-z]*))?"
 )
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_NUMBERED_TITLE = re.compile(rf"{_LEAD}{{0,12}}{NUMBER}\. ?[A-Z][a-z]")
 _VIDE = re.compile(r"(?i)[\[(]\s?vide\b")
 
 
@@ -73,7 +76,8 @@ def _head(rows: Sequence[Row], index: int) -> _Head | None:
         and not rows[index].opens
     ):
         return None
-    opening = " ".join(row.text for row in rows[index : index + 5])[match.end() :]
+    below = takewhile(lambda row: not _NUMBERED_TITLE.match(row.text), rows[index + 1 : index + 5])
+    opening = " ".join(row.text for row in (rows[index], *below))[match.end() :]
     title = _TITLE.match(opening)
     dashed = bool(title and (".—" in title[0][-3:] or not _OPERATIVE.search(title[0])))
     titled = dashed or bool(_REPEALED.match(opening))
@@ -89,7 +93,7 @@ def _in_sequence(
     last_evident = {head.number: head.row for head in candidates if evident(head)}
     contents = set(listed)
     current, row, quoting = "0", 0, False
-    for head in candidates:
+    for place, head in enumerate(candidates):
         for passed in rows[row : head.row]:
             starts = STATE_AMENDMENT.match(passed.text) or (
                 quoting and not _VIDE.search(passed.text)
@@ -101,12 +105,22 @@ def _in_sequence(
         skip = _base(head.number) - _base(current)
         if not evident(head) and (skip > LONGEST_SKIP or last_evident.get(head.number, 0) > row):
             continue
+        ahead = [other for other in candidates[place + 1 : place + 12] if evident(other)]
+        if skip > LONGEST_SKIP and _is_stray(head, current, ahead):
+            continue
         # A State's amendment may set out a new section, numbered like one of the Act's own.
         central = head.number in contents if contents else head.number.isdigit()
         if quoting and not (central and skip <= LONGEST_SKIP):
             continue
         yield head
         current, quoting = normal_section(head.last or head.number), False
+
+
+def _is_stray(head: _Head, current: str, ahead: Sequence[_Head]) -> bool:
+    """A year or a figure that ends a sentence, or a quoted section. The numbering resumes."""
+    if _YEAR.fullmatch(head.number) and _base(current) < 1000:
+        return True
+    return any(0 < _base(other.number) - _base(current) <= LONGEST_SKIP for other in ahead)
 
 
 def _base(number: str) -> int:
