@@ -1,6 +1,7 @@
 """Where a page's footnotes begin, and the raised marks that call them."""
 
 import re
+from collections.abc import Sequence
 
 from core.documents.pdf import Line, Page
 
@@ -57,17 +58,27 @@ def _opens_note(lines: list[Line], at: int, page: Page, size: float, marks: set[
     return low and (raised or (called and set_off and after not in ".)"))
 
 
-def amendment_notes_start(lines: list[Line], size: float) -> int:
-    """Footnotes as India Code sets them: numbered like sections, in the small type at the foot.
+def notes_quote_old_wording(pages: Sequence[Page], size: float) -> bool:
+    """As a regulator's consolidated prints do. Such notes run on from page to page."""
+    small = (line for page in pages for line in page.lines if line.size < 0.95 * size)
+    return sum("stood as" in line.text for line in small) >= 3
 
-    A raised mark that opens a line is no sign of one there, since it also opens an amended clause.
+
+def amendment_notes_start(lines: list[Line], size: float, open_note: Line | None) -> int:
+    """Footnotes as legislation has them: numbered, in the small type at the foot.
+
+    `open_note` is the last line of the previous page's footnotes, if they may run on.
     """
     marks = {line.text[start:end] for line in lines for start, end in line.raised}
-    cut = len(lines)
-    for at in reversed(range(len(lines))):
+    if lines and lines[-1].text.isdecimal():  # a page number, set too high to pass for a footer
+        lines = lines[:-1]
+    cut = small_from = len(lines)
+    while small_from and lines[small_from - 1].size <= 0.95 * size:
+        small_from -= 1
+    if open_note and any(line.size == open_note.size for line in lines[small_from:][:1]):
+        return small_from
+    for at in reversed(range(small_from, len(lines))):
         line = lines[at]
-        if line.size > 0.95 * size:
-            break
         number = _note_number(line)
         if number and (number in marks or AMENDMENT_WORDS.search(line.text)):
             cut = at
@@ -77,12 +88,15 @@ def amendment_notes_start(lines: list[Line], size: float) -> int:
 
 
 def _note_number(line: Line) -> str | None:
-    text = line.text
+    """A raised mark before a bracket opens an amended clause, and not a note."""
+    if ".—" in line.text:
+        return None
     for start, end in mark_spans(line)[:1]:
         if start == 0:
-            text = "1" + (" " if text[end : end + 1].isdigit() else "") + text[end:]
-    note = _DOTTED_START.match(text)
-    return note[1] if note and ".—" not in text else None
+            opens_clause = line.text[end:].lstrip().startswith(("[", "*"))
+            return None if opens_clause else line.text[:end]
+    note = _DOTTED_START.match(line.text)
+    return note[1] if note else None
 
 
 def _carried_over(lines: list[Line], cut: int) -> int:

@@ -6,7 +6,11 @@ from itertools import pairwise
 from statistics import median
 
 from core.documents.layout.columns import as_drawn, text_column, top_to_bottom
-from core.documents.layout.footnotes import amendment_notes_start, citation_notes_start
+from core.documents.layout.footnotes import (
+    amendment_notes_start,
+    citation_notes_start,
+    notes_quote_old_wording,
+)
 from core.documents.layout.marginal_notes import attach_notes, margin_lines
 from core.documents.layout.rows import Row, page_rows
 from core.documents.layout.running_heads import RunningHeads
@@ -30,6 +34,7 @@ def read_layout(pages: Sequence[Page], *, legislation: bool = False, mark: str =
     heads = RunningHeads(pages, usual.size, tables=legislation)
     layout, bodies = Layout(), []
     open_note: Line | None = None
+    long_notes = legislation and notes_quote_old_wording(pages, usual.size)
     for page in pages:
         ordered = page.lines if legislation else top_to_bottom(page.lines)
         printed = [line for line in ordered if not heads.is_stamp(line)]
@@ -40,7 +45,7 @@ def read_layout(pages: Sequence[Page], *, legislation: bool = False, mark: str =
         if legislation:
             margin = margin_lines(lines, column)
             lines = as_drawn([line for line in lines if line not in margin])
-            cut = amendment_notes_start(lines, column.size)
+            cut = amendment_notes_start(lines, column.size, open_note if long_notes else None)
         else:
             margin = set()
             cut = citation_notes_start(lines, page, column.size, open_note)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from core.law.citations.titles import core_codes, label_name, titles, vocabulary
 
 YEAR = r"(?:,?\s{0,2}\(?(?:of\s)?(?P<year>1[89]\d\d|20\d\d)\b\)?)?"
-_YEAR = re.compile(YEAR)
+_YEAR = re.compile(rf"(?:\)(?=, \d{{4}}))?{YEAR}")
 _FINAL_YEAR = re.compile(r",? (\d{4})$")
 _WORD = re.compile(r"[A-Za-z]+|[0-9]+|&|[\u0900-\u0963]+")
 _BETWEEN_WORDS = re.compile(r"(?:['’][Ss]\b)?(?:(?<![A-Za-z]{4})\.)?[\s(),'’\"“”–-]{0,30}")
@@ -129,9 +129,7 @@ class ActNames:
         return [name for name in names if enacted[name] == year] or [
             name
             for name in names
-            if abs(enacted[name] - year) == 1
-            or not enacted[name]
-            or (year > enacted[name] and name.law in core_codes())
+            if not enacted[name] or (year >= enacted[name] - 1 and name.law in core_codes())
         ]
 
 

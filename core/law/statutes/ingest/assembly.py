@@ -77,7 +77,7 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     files = path.name if len(parts) == 1 else f"{path.name} and {len(parts) - 1} more"
     source = f"{first.publisher} ({files})" if first.publisher else files
     as_of = first.as_of[:60] or f"an unknown date (loaded in {now():%B %Y})"
-    source, as_of = (copy.source, copy.as_of) if copy else (source, as_of)
+    source, as_of = (copy.source, copy.as_of or as_of) if copy else (source, as_of)
     kind = _KINDS.get(unit_of(name), "act")
     act = Instrument(code=code, name=name, kind=kind, source=source, as_of=as_of)
     act = with_replacement(act.but(url=first.url, own=own))

@@ -34,6 +34,7 @@ def lost_its_numbering(provisions: Sequence[Provision]) -> bool:
 def gaps(provisions: Sequence[Provision], listed: Sequence[str] = ()) -> tuple[str, ...]:
     """Numbers that are skipped, or are in the table of contents alone."""
     present = {provision.section for provision in provisions}
+    present |= {section.partition(".")[0] for section in present}  # 4 may be only 4.1 and 4.2
     highest: dict[str, int] = {}
     for numbered in filter(None, map(_NUMBERED.fullmatch, present)):
         series = numbered["series"] or ""
@@ -115,7 +116,7 @@ def _doubled(provisions: Sequence[Provision]) -> Iterator[tuple[str, str]]:
     """Only neighbours are compared: far apart, an Act may rightly say the same thing twice."""
     texts = ["" if p.repealed else " ".join(_words(p.text)) for p in provisions]
     for index, (one, text) in enumerate(zip(provisions, texts, strict=True)):
-        if len(text) < SHORTEST_DOUBLE:
+        if len(text) < SHORTEST_DOUBLE or one.unit == "paragraph":  # directions repeat themselves
             continue
         for near in range(max(0, index - NEIGHBOURS), min(len(texts), index + NEIGHBOURS + 1)):
             other = provisions[near]

@@ -66,6 +66,8 @@ def _from_file_name(path: Path, otherwise: str, finder: CitationFinder) -> str:
 
 
 def _titled(name: str) -> str:
+    name = re.sub(r'["\\]', "", name)
+    name = re.sub(r"(?i)^master directions?\W+(?=reserve bank)", "", name)
     name = re.sub(r"(?<=\d{4}) The [\u0900-\u097f].*", "", name)  # the title again, in Hindi
     name = re.sub(r"(?i)^the\s+|\s*[\[(](?:act )?(?:no\.? )?\d+ of \d{4}[)\]]$", "", name[:250])
     name = re.sub(r",? ?\b(1[89]\d\d|20\d\d)$", r", \1", " ".join(name.split()).strip(" ."))

@@ -39,7 +39,8 @@ class PublicText:
             return [(self.paths[0], read_offence_table(self.paths[0]))]
         parts, _ = read_files(self.paths, self.paths, no_progress)
         if self.pack == "orders":  # India Code's sections are the newer
-            for _, draft in parts:
+            for path, draft in parts:
+                draft.name = path.stem
                 draft.sections = [
                     s for s in draft.sections if s.number.startswith(("Order ", "Article "))
                 ]

@@ -19,7 +19,8 @@ class Copy(Value):
     """One file, or set of files, of the public pack."""
 
     source: str
-    as_of: str
+    as_of: str = ""
+    """Empty when the file states its own date."""
     abridged: bool = False
     gaps: tuple[str, ...] = ()
     damage: dict[str, str] = {}

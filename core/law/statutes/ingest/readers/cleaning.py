@@ -36,6 +36,7 @@ _ILLUSTRATIONS = re.compile(r"[Il]{2,3}ustrations?(?: to [\w ()]{1,30})?[.:—]{
 _RUN_ON = re.compile(
     r"(?<=[a-z)][.:;]) ?(?=Provided (?:that|further|also)|Explanation[ \dIV]*\.?—)"
 )
+_SUBSECTION = re.compile(r"\(\d{1,2}[A-Z]{0,2}\)")
 _BARE_LABEL = re.compile(r"(?:\(\w{1,4}\) ?){1,3}")
 _HEADING = re.compile(rf"({NUMBER})\.\s?([^\n]{{0,300}}?)(?:\.?\s?—|\.(?=\s?\(1\))|\.$)\s?", re.M)
 
@@ -70,7 +71,9 @@ def clean_text(text: str, *, wrapped: bool) -> str:
                 parts[-1][-1] += line
             after_blank = after_blank or not line
             continue
-        if not parts or _starts_part(parts[-1][-1], line, after_blank or not wrapped):
+        if parts and _is_emptied(parts[-1], line):
+            parts[-1] = [line]
+        elif not parts or _starts_part(parts[-1][-1], line, after_blank or not wrapped):
             parts.append([line])
         else:
             hyphenated = re.search(r"[a-z]-$", parts[-1][-1][-2:])
@@ -121,6 +124,12 @@ def _tidy(line: str) -> str:
     line = re.sub(r"(?<=[a-z]-) (?!and |or )(?=[a-z])", "", line)
     line = re.sub(r"^(Ex(?:planation|ception)(?: [\dIVX]{1,4})?\.) ?(?=[A-Z(])", r"\1—", line)
     return re.sub(r"^(\(\w{1,4}\))(?=[A-Za-z“\"])", r"\1 ", line)
+
+
+def _is_emptied(part: list[str], following: str) -> bool:
+    """Of an omitted sub-section only its number is left, and the next one is not a part of it."""
+    label, next_label = _SUBSECTION.fullmatch(part[0].strip(" .;")), _SUBSECTION.match(following)
+    return len(part) == 1 and bool(label and next_label)
 
 
 def _starts_part(previous: str, line: str, separated: bool) -> bool:

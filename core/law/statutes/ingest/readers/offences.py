@@ -1,4 +1,4 @@
-"""The BNSS's First Schedule: which offences are cognizable and bailable, and which court tries them.
+"""The BNSS's First Schedule: which offences are cognizable and bailable, and where tried.
 
 Its cells wrap, so it is read by the place of each word, from India Code's PDF.
 """
@@ -18,7 +18,8 @@ from core.law.statutes.ingest.readers.draft import Draft, Section
 _FIRST_PAGE = "CLASSIFICATION OF OFFENCES"
 _LAST_PAGE = "OFFENCES AGAINST OTHER LAWS"
 _CHAPTER = "First Schedule: Classification of offences"
-_COLUMN_NUMBERS = re.compile(r"(?m)^1 2 3 4(?: 5 6)? *\r?$")
+_COLUMN_NUMBERS = re.compile(r"(?m)^1\s+2\s+3\s+4(?:\s+5\s+6)? *\r?$")
+_WORD = re.compile(r"\S+?(?:(?<=\.)(?=[A-Z][a-z])|(?!\S))")
 _SECTION_COLUMN_ENDS = 100
 """In points from the page's left edge."""
 
@@ -73,7 +74,7 @@ def _words(text_page: Any, text: str) -> Iterator[_Word]:
     """Those below the row of column numbers."""
     heading = _COLUMN_NUMBERS.search(text)
     start = heading.end() if heading else text.index("\n")
-    for word in re.compile(r"\S+").finditer(text, start):
+    for word in _WORD.finditer(text, start):
         before = text[word.start() - 2 : word.start()]
         left = text_page.get_charbox(word.start(), loose=True)[0]
         # PDFium gives U+FFFE for a hyphen that ends a line, as in "Non-cognizable".

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from core.documents.layout import Row
 from core.errors import InputError
@@ -19,15 +20,15 @@ _NOTE_WORDS = re.compile(
     r"(?i)\b(?:subs|ins|rep)\b|\b(?:added|omitted|repealed|amended|substituted|inserted) by"
     r"|re-?numbered|\bibid\b|w\.e\.f|\bvide\b|\bsee (?:now|also|gazette)|^\W*\d+\W+see\b"
     r"|(?:the|this) act (?:has been|was|shall|came) (?:extended|declared|come|into)"
-    r"|the words?\b.{0,3}“"
+    r"|the words?\b.{0,3}“.{0,200}\bomitted"
     r"|statement of objects|short title given|now see"
 )
 _MARK = re.compile(r"(?<![\w.,(-])\d{1,2} (?=\[|\* ?\*)|(?<=\bdate) \d(?= as\b)")
 _SPLIT_NUMBER = re.compile(
     r"(?:^|(?<=^\d \[)|(?<=^\d\d \[))\d[\d ]{0,4}[A-Z -]{0,5}(?=\. ?[A-Z\[])"
 )
-_TITLED = re.compile(r".{0,6}\d\. .{3,100}\. ?—")
-_ROMAN_HEAD = re.compile(r"([IVXL]{1,7})\. ")
+_TITLED = re.compile(r"(?:\^1\[)?1\. .{3,100}\. ?—")
+_ROMAN_HEAD = re.compile(r"([IVXL][IVXL ]{0,8})\. ")
 
 
 def paged_text(markdown: str) -> list[str]:
@@ -58,19 +59,22 @@ def read_paged(drafts: Sequence[Draft]) -> Draft:
 
 def _with_roman_numbers(rows: Sequence[Row]) -> Draft | None:
     """Acts from before 1860 number their sections I, II, III, and give them no titles."""
-    bodies: list[list[Row]] = []
+    bodies: dict[int, list[Row]] = {}
+    last = 0
     for row in rows:
         if not bodies and _TITLED.match(row.text):
             return None
-        if (head := _ROMAN_HEAD.match(row.text)) and from_roman(head[1]) == len(bodies) + 1:
-            bodies.append([Row(row.text[head.end() :])])
+        head = _ROMAN_HEAD.match(row.text)
+        if head and from_roman(head[1].replace(" ", "")) == last + 1:
+            last += 1
+            bodies[last] = [Row(row.text[head.end() :])]
         elif bodies and row.text.startswith("SCHEDULE"):
             break
         elif bodies:
-            bodies[-1].append(row)
+            bodies[last].append(row)
     sections = [
         clean_section(str(number), "", joined(body), wrapped=True)
-        for number, body in enumerate(bodies, 1)
+        for number, body in bodies.items()
     ]
     return Draft(sections=sections) if sections else None
 
@@ -96,9 +100,13 @@ def _footnotes_start(lines: Sequence[str]) -> int:
         if re.search(r"\.\]?\.? ?—|^\S+ \[", lines[at]):
             break
         if "." in note[0] or note[1] == "*":
-            text = " ".join(lines[at : at + 2] if note[1] == "1" else lines[at : at + 1])
+            text = " ".join([lines[at], *takewhile(_runs_on, lines[at + 1 : at + 3])])
             if _NOTE_WORDS.search(text) or (note[1] == "1" and start < len(lines)):
                 start = at
                 if note[1] == "1":
                     break
     return start
+
+
+def _runs_on(line: str) -> bool:
+    return not re.match(r"\d{1,2} ?\. ", line)

@@ -10,6 +10,8 @@ from core.documents.pdf import read_pages, scanned_note
 from core.errors import InputError
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import NUMBER, clean_title, unmark
+from core.law.statutes.ingest.readers.dates import date_of
+from core.law.statutes.ingest.readers.directions import is_direction, read_direction
 from core.law.statutes.ingest.readers.draft import MAX_PAGES, Draft
 from core.law.statutes.ingest.readers.schedules import printed_schedules, schedule_starts
 from core.law.statutes.ingest.readers.sequence import sections_in
@@ -20,10 +22,6 @@ _ENACTED = re.compile(
 )
 _TITLE = re.compile(r"\bTHE [A-Z][A-Z ,()&'’.-]{3,250}?(?:, ?\d{4}| CODE(?= ACT NO|$)| OF INDIA$)")
 _A_LAW = re.compile(r"\b(?:ACT|CODE|SANHITA|ADHINIYAM|ORDINANCE|CONSTITUTION)\b")
-_AS_ON = re.compile(
-    r"(?i)(?:as on|last updated?|as modified up ?to)[ :]{1,3}(?:the )?(\d[\w ,.-]{5,22}\d{4})"
-)
-_ASSENT = re.compile(r"\[(\d{1,2})\w\w (\w+),? ?(\d{4})\.?\]")
 _END = re.compile(
     r"^STATEMENT OF OBJECTS AND REASONS|(?P<signed>(?:Secretary|Secy\.).{0,40}Gov\S+ of India\.$)"
 )
@@ -60,13 +58,16 @@ def read_plain(text: str) -> list[Draft]:
 
 
 def read_rows(rows: list[Row]) -> Draft:
+    if is_direction(rows):
+        return read_direction(rows)
     plain = [unmark(row.text).strip() for row in rows[:4000]]
     contents = next((i for i, text in enumerate(plain[:300]) if _CONTENTS.search(text)), None)
     start = _start(plain, contents)
     end = _end(rows, start)
     schedules = next((i for i in schedule_starts(rows[:end]) if i > start + 3), end)
     draft = Draft(
-        name=_title(plain[: start + 1]), as_of=_as_of([r.text for r in rows[: start + 8]])
+        name=_title(plain[: start + 1]),
+        as_of=date_of(" ".join(row.text for row in rows[: start + 8])),
     )
     if contents is not None:
         draft.listed = _listed(plain[contents:start])
@@ -111,15 +112,6 @@ def _title(front: Sequence[str]) -> str:
             if title and _A_LAW.search(title[0]):
                 return clean_title(title[0])
     return ""
-
-
-def _as_of(front: Sequence[str]) -> str:
-    text = " ".join(front)
-    if stated := _AS_ON.search(text):
-        return stated[1]
-    assent = _ASSENT.search(text)
-    published = "hereby published for general information" in text
-    return f"its enactment on {' '.join(assent.groups())}" if assent and published else ""
 
 
 def _listed(contents: Sequence[str]) -> list[str]:

@@ -22,6 +22,7 @@ SCHEDULE = re.compile(
 ORDER = re.compile(
     r"(?i)order\s?([IVXL]{1,7}|\d{1,2})[\s-]?((?-i:[A-B])\b)?(?![a-z])[\s.:—–-]*(.*)"
 )
+_FORM = re.compile(r"\bFORM [A-Z]{1,2}\b")
 _PERIODS = re.compile(r"(?i)periods? of\s+limitation")
 _ENTRY = re.compile(r"(\d{1,3}[A-Z]?)(?:\.\s?|$)")
 _TABLE_HEAD = re.compile(r"(?i)description of (?:suit|appeal|application)|^period of|^time from wh")
@@ -54,6 +55,8 @@ def printed_schedules(rows: Sequence[Row]) -> Iterator[Section]:
         heading = unmark(rows[start].text).strip(" [")
         match, body = SCHEDULE.match(heading), rows[start + 1 : end]
         assert match
+        if any(_FORM.search(row.text) for row in rows[start : start + 2]):
+            continue  # blank forms make no sense as running text
         if orders := list(_printed_orders(body)):
             yield from orders
         elif _PERIODS.search(joined(rows[start : start + 12])):
