@@ -5,7 +5,7 @@ from blocks.kit import Block, Span
 from core.answer import Answer
 from core.law.statutes.results import Quote, Source, StatuteResult
 
-_MOST_QUOTED = 8
+_MOST_QUOTED = 5
 _QUOTED_OF_MANY = 3
 _TITLE_CHARS = 120
 
@@ -28,7 +28,7 @@ def body(answer: Answer) -> list[Block]:
 
 def _quotations(source: Source, *, numbered: bool) -> list[Block]:
     number = f"{source.rank}. " if numbered else ""
-    heading: list[Span] = [kit.bold(f"{number}{source.label}")]
+    heading: list[Span] = [kit.bold(f"{number}{source.clause_label}")]
     heading.append(f"  {kit.clip(source.title, _TITLE_CHARS)}")
     remarks = [
         f"For “{kit.clip(source.side, 80)}”" if source.side else "",
@@ -44,12 +44,13 @@ def _quotations(source: Source, *, numbered: bool) -> list[Block]:
 
 
 def _spans(quote: Quote) -> list[Span]:
-    return [
-        "… " if quote.cut_before else "",
-        *kit.marked(quote.excerpt, quote.marks),
-        " …" if quote.cut_after else "",
-        kit.italic(f"\n[{quote.warning}]" if quote.warning else ""),
-    ]
+    spans: list[Span] = []
+    for start, end in quote.shown:
+        marks = [(a - start, b - start) for a, b in quote.marks if start <= a and b <= end]
+        spans.append(" … " if spans else "… " * quote.cut_before)
+        spans += kit.marked(quote.excerpt[start:end], marks)
+    warning = f"\n[{quote.warning}]" if quote.warning else ""
+    return [*spans, " …" * quote.cut_after, kit.italic(warning)]
 
 
 def _listed(source: Source) -> list[Span]:

@@ -132,6 +132,8 @@ class StatuteQuery(BaseQuery):
     kind: Literal["statute"] = "statute"
     text: str
     """A self-contained question: a follow-up has its subject filled in."""
+    follow_up: str = ""
+    """A follow-up's own words. They say what is asked, and the rest of `text` is background."""
     intent: Intent = "unknown"
     acts: tuple[str, ...] = ()
     count: int | None = None

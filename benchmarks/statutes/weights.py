@@ -1,15 +1,12 @@
-"""Prints new tables for `core/law/statutes/wording/weights.toml`.
+"""Fits `core/law/statutes/wording/weights.toml` to the practice questions, and writes it.
 
-Most of the training questions are the descriptions' own. Each is asked of an index that was built
-without it, and a few provisions lose their whole description, so that the weights do not rely
-on there being one.
+Run it with `python -m`, in a home that holds every Act. Each way of searching gets three tables:
+`ranking` by a softmax over passages, then `trust` and `claim` by logistic regression on rankings
+that were made without the question that they are judged on.
 """
 
-import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,182 +14,167 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
-from core.errors import UnavailableError
+from benchmarks.recovery_questions import RecoveryQuestion
+from benchmarks.statute_questions import FOLDER, Labelled, public_acts, read_questions
+from core.assistant import Assistant
 from core.law.statutes import wording
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key
 from core.law.statutes.questions.intent import detect_intent
 from core.law.statutes.questions.question import parse
-from core.law.statutes.search.adapter import Adapter
-from core.law.statutes.search.index import Index, write_index
-from core.law.statutes.search.passages import Passage, PassageKind, passages_of
-from core.law.statutes.search.ranking import Ranking, Searcher
-from core.law.statutes.search.signals import Nearness
-from core.law.statutes.search.subjects import uncovered_subjects
-from core.query import StatuteQuery
-from core.retrieval.encoder import Encoder
-from core.retrieval.store import Hit
-from core.storage.generations import Generation
+from core.law.statutes.search.features import Evidence
+from core.law.statutes.search.ranking import Ranking
+from core.query import Memory, StatuteQuery
 
-TUNING_SETS = ("statutes.jsonl", "statutes_dev.jsonl", "statutes_uncovered.jsonl")
+Weights = dict[str, float]
+_BY_PROVISION = ("statutes.jsonl", "statutes_dev.jsonl", "statutes_uncovered.jsonl")
+_BY_CLAUSE = ("recovery_practice.jsonl",)
 _FOLDS = 5
-_UNDESCRIBED_ONE_IN = 60
-_PER_FOLD = 300
-_CANDIDATES = 40
-_LABELLED_WEIGHT = 3.0
-_PENALTIES = ("crowding", "passed_over", "replaced")
-# Holding a phrase back makes its provision look less asked about, which hides this signal's worth.
-_FLOORS = {"asked": 0.5}
-_SHRINKAGE = 2e-4
+_SHRINKAGE = 4e-4
 _COST_OF_REFUSING = 2.5  # a question that can be answered, against answering one that cannot
+_GROUNDS = {
+    "trust": "score unknown_words words_described cosine_described reranker any_pointer",
+    "claim": "score lead passage_share words_in_context words_described reranker unknown_words",
+}
+_HEAD = """# What each feature is worth, in log-odds. `python -m benchmarks.statute_weights` writes this file.
+#
+# ranking: orders the passages. The features are made in search/features.py.
+# trust:   whether the library answers at all.
+# claim:   whether the best passage is the one that answers.
+format = 2
+"""
 
 
 @dataclass(frozen=True)
-class WeightExample:
-    text: str
-    gold: set[Key]
-    weight: float
+class PracticeQuestion:
+    query: StatuteQuery
+    answerable: bool
+    is_right: Callable[[Evidence], bool]
 
 
-class ExactNeighbours:
-    def __init__(self, encoder: Encoder, index: Index, passages: Sequence[Passage]) -> None:
-        self._encoder = encoder
-        self._ids = [passage.id for passage in passages]
-        self._acts = np.array([passage.act for passage in passages])
-        self._vectors = encoder.embed_documents([passage.text for passage in passages])
-        self._adapter = Adapter.fit(index, self._vectors)
-
-    def near(self, stamp: str, text: str, *, limit: int, acts: Sequence[str] = ()) -> Nearness:
-        vector = self._encoder.embed_documents([text])[0]
-        cosines = self._vectors @ vector
-        if acts:
-            cosines[~np.isin(self._acts, acts)] = -1
-        hits = [Hit(self._ids[n], float(cosines[n]), {}) for n in np.argsort(-cosines)[:limit]]
-        return Nearness(hits, self._adapter.affinity(vector), self._adapter.crowding)
-
-
-class NoNeighbours:
-    def near(self, stamp: str, text: str, *, limit: int, acts: Sequence[str] = ()) -> Nearness:
-        raise UnavailableError("Keywords alone are being fitted.")
-
-
-def rounds(snapshot: StatuteLibrary) -> Iterator[tuple[list[Passage], list[WeightExample]]]:
-    """Passages to index, and the questions to ask of them. The last has the labelled questions."""
-    passages = passages_of(snapshot, uncovered_subjects(snapshot))
-    plain = [passage for passage in passages if passage.kind == PassageKind.PLAIN and passage.act]
-    described = {(passage.owner, passage.part): passage for passage in reversed(plain)}
-    for fold in range(_FOLDS):
-        held = {
-            passage: None
-            for passage in plain
-            if zlib.crc32(f"{passage.act} {passage.name}".encode()) % _UNDESCRIBED_ONE_IN == fold
-            or (
-                zlib.crc32(passage.text.encode()) % _FOLDS == fold
-                and passage is not described[passage.owner, passage.part]
-            )
-        }
-        asked = sorted(held, key=lambda passage: passage.id)[:_PER_FOLD]
-        yield (
-            [passage for passage in passages if passage not in held],
-            [WeightExample(p.text, {Key(p.act, p.name)}, 1.0) for p in asked],
-        )
-    labelled = [row for name in TUNING_SETS for row in read_questions(FOLDER / name)]
-    yield passages, [WeightExample(row.q, row.keys, _LABELLED_WEIGHT) for row in labelled]
-
-
-def index_of(snapshot: StatuteLibrary, passages: Sequence[Passage]) -> Index:
-    with TemporaryDirectory() as folder:
-        write_index(snapshot, uncovered_subjects(snapshot), passages, Path(folder))
-        return Index(Generation("", Path(folder), "", {"stamp": ""}))
-
-
-def ranked(snapshot: StatuteLibrary, searcher: Searcher, text: str) -> Ranking | None:
-    """None for a question that a citation answers."""
-    question = parse(StatuteQuery(text=text), snapshot)
-    if question.cited:
-        return None
-    return searcher.rank(question.text, detect_intent(text).intent, acts=question.acts)
-
-
-@dataclass(frozen=True)
-class Case:
-    """What fitting needs of one search."""
-
-    example: WeightExample
-    signals: dict[str, NDArray[np.float32]]
-    right: NDArray[np.bool_]
-    evidence: dict[str, float]
-
-
-def case_of(example: WeightExample, ranking: Ranking) -> Case:
-    index = ranking.index
-    gold = [index.row_of[key] for key in example.gold if key in index.row_of]
-    right = np.isin(index.successors, index.successors[gold]) & np.isfinite(ranking.scores)
-    rows = np.argsort(-(ranking.scores + 1e3 * right))[:_CANDIDATES]
-    signals = {name: values[rows] for name, values in ranking.signals.by_name.items()}
-    return Case(example, signals, right[rows], ranking.doubt.evidence)
-
-
-def fit_ranking(cases: Sequence[Case], names: Sequence[str]) -> dict[str, float]:
-    """Makes a right provision likely under a softmax. No evidence may count the wrong way."""
-    cases = [case for case in cases if case.right.any()]
-    signals = np.array([[case.signals[name] for name in names] for case in cases], dtype=float)
-    right = np.array([case.right for case in cases])
-    share = np.array([case.example.weight for case in cases])
-    share /= share.sum()
+def fit_ranking(
+    features: Sequence[NDArray[np.float64]], right: Sequence[NDArray[np.bool_]]
+) -> NDArray[np.float64]:
+    """For each question, a row for each passage. Where none is right, "none of these" is."""
+    longest, width = max(map(len, right)), features[0].shape[1]
+    table = np.zeros((len(right), longest + 1, width))
+    present, wanted = (np.full(table.shape[:2], -np.inf) for _ in range(2))
+    for n, (rows, marks) in enumerate(zip(features, right, strict=True)):
+        table[n, 1 : len(rows) + 1] = rows
+        present[n, : len(rows) + 1] = 0
+        wanted[n, np.flatnonzero(marks) + 1 if marks.any() else 0] = 0
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        scores = np.einsum("csr,s->cr", signals, weights)
-        every = scores - logsumexp(scores, axis=1, keepdims=True)
-        kept = logsumexp(np.where(right, every, -np.inf), axis=1, keepdims=True)
-        pull = np.exp(every) - np.where(right, np.exp(np.minimum(every - kept, 0)), 0)
-        gradient = np.einsum("csr,cr,c->s", signals, pull, share) + 2 * _SHRINKAGE * weights
-        return float(-share @ kept[:, 0] + _SHRINKAGE * weights @ weights), gradient
+        scores = table @ weights
+        every, good = (logsumexp(scores + m, axis=1, keepdims=True) for m in (present, wanted))
+        excess = np.exp(scores + present - every) - np.exp(scores + wanted - good)
+        slope = np.tensordot(excess, table, 2) / len(table) + 2 * _SHRINKAGE * weights
+        return float(np.mean(every - good) + _SHRINKAGE * weights @ weights), slope
 
-    bounds = [(None, 0) if name in _PENALTIES else (_FLOORS.get(name, 0), None) for name in names]
-    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B")
-    return {name: round(float(w), 2) for name, w in zip(names, found.x, strict=True) if w}
+    return np.asarray(minimize(loss, np.zeros(width), jac=True, method="L-BFGS-B").x)
 
 
-def fit_trust(cases: Sequence[Case], names: Sequence[str]) -> dict[str, float]:
-    """From the labelled questions alone, as only they include some that cannot be answered."""
-    cases = [case for case in cases if case.example.weight > 1 and case.evidence]
-    names = [name for name in names if name != "bias"]
-    evidence = [[case.evidence[name] for name in names] for case in cases]
-    answerable = [bool(case.example.gold) for case in cases]
-    model = LogisticRegression(C=3, max_iter=1000, class_weight={True: _COST_OF_REFUSING}).fit(
-        evidence, answerable
-    )
-    weights = zip(["bias", *names], [*model.intercept_, *model.coef_[0]], strict=True)
-    return {name: round(float(weight), 2) for name, weight in weights}
+def fit(questions: Sequence[PracticeQuestion], rankings: Sequence[Ranking]) -> dict[str, Weights]:
+    pairs = [(q, r) for q, r in zip(questions, rankings, strict=True) if r.evidence]
+    names = list(pairs[0][1].evidence[0].features)
+    features = [np.array([[e.features[n] for n in names] for e in r.evidence], float) for _, r in pairs]
+    right = [np.array([q.is_right(each) for each in r.evidence]) for q, r in pairs]
+    # A question whose answer was never a candidate teaches nothing about the order.
+    usable = [n for n, (q, _) in enumerate(pairs) if right[n].any() or not q.answerable]
 
+    def ranking_from(chosen: Sequence[int]) -> Weights:
+        weights = fit_ranking([features[n] for n in chosen], [right[n] for n in chosen])
+        return dict(zip(names, weights, strict=True))
 
-def collect(snapshot: StatuteLibrary, encoder: Encoder) -> dict[str, list[Case]]:
-    cases: dict[str, list[Case]] = {"hybrid": [], "keywords": []}
-    for passages, examples in rounds(snapshot):
-        index = index_of(snapshot, passages)
-        searchers = {
-            "hybrid": Searcher(index, ExactNeighbours(encoder, index, passages)),
-            "keywords": Searcher(index, NoNeighbours()),
-        }
-        for mode, searcher in searchers.items():
-            for example in examples:
-                if ranking := ranked(snapshot, searcher, example.text):
-                    cases[mode].append(case_of(example, ranking))
-    return cases
+    folds = [ranking_from([n for n in usable if n % _FOLDS != fold]) for fold in range(_FOLDS)]
+    unseen = [replace(r, weights={"ranking": folds[n % _FOLDS]}) for n, (_, r) in enumerate(pairs)]
+    answerable = np.array([q.answerable for q, _ in pairs])
+    places = np.array([_place(q, r) for (q, _), r in zip(pairs, unseen, strict=True)])
+    first, top = (np.mean(places[answerable] < place) for place in (1, 3))
+    print(f"  cross-validated: the right passage leads {first:.3f}, is in the top three {top:.3f}")
+    return {
+        "ranking": ranking_from(usable),
+        "trust": _logistic("trust", unseen, answerable, _COST_OF_REFUSING),
+        "claim": _logistic("claim", unseen, places == 0, 1.0),
+    }
 
 
 def main() -> None:
-    """Trust is fitted on the scores of the present ranking, so run it twice after a change."""
+    text = _HEAD
     with public_acts() as assistant:
-        snapshot = assistant.backends.statutes.corpus.snapshot()
-        collected = collect(snapshot, assistant.home.search.encoder)
-    present = wording.table("weights")
-    for mode, cases in collected.items():
-        tables = {
-            "ranking": fit_ranking(cases, list(cases[0].signals)),
-            "trust": fit_trust(cases, list(present[mode]["trust"])),
-        }
-        for name, weights in tables.items():
-            print(f"\n[{mode}.{name}]", *(f"{k} = {v}" for k, v in weights.items()), sep="\n")
+        library = assistant.backends.statutes.corpus.snapshot()
+        searcher = assistant.backends.statutes.searcher(library)
+        parsed = [(q, parse(q.query, library)) for q in _practice(assistant, library)]
+        searched = [(q, asked) for q, asked in parsed if asked.has_subject]
+        questions = [question for question, _ in searched]
+        for name, vectors in (("hybrid", True), ("keywords", False)):
+            rankings = [searcher.first_pass(a, q.query.intent, vectors=vectors) for q, a in searched]
+            print(name)
+            tables = fit(questions, rankings)
+            text += _as_toml(name, tables)
+            print(f"{name}, reranked")
+            rankings = [searcher.reranked(replace(r, weights=tables)) for r in rankings]
+            text += _as_toml(f"{name}_reranked", fit(questions, rankings))
+    (wording.FOLDER / "weights.toml").write_text(text, encoding="utf-8")
+
+
+def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[PracticeQuestion]:
+    for file in _BY_PROVISION:
+        for labelled in read_questions(FOLDER / file, Labelled):
+            keys = {e.key for key in labelled.keys for e in library.equivalents(*key)} | labelled.keys
+            yield PracticeQuestion(_alone(labelled.q), bool(keys), _among(keys))
+    for file in _BY_CLAUSE:
+        last = None
+        for row in read_questions(FOLDER / file, RecoveryQuestion):
+            follows = last is not None and row.thread is not None and row.thread == last[0]
+            memory = Memory(query=last[1]) if last and follows else None
+            reading = assistant.router.read(row.q, memory=memory, job="law")
+            query = reading.query if reading else None
+            query = query if isinstance(query, StatuteQuery) else _alone(row.q)
+            last = row.thread, query
+            yield PracticeQuestion(query, bool(row.gold), _in_gold(row, library))
+
+
+def _alone(text: str) -> StatuteQuery:
+    return StatuteQuery(text=text, intent=detect_intent(text).intent)
+
+
+def _among(keys: set[Key]) -> Callable[[Evidence], bool]:
+    return lambda evidence: evidence.provision.key in keys
+
+
+def _in_gold(row: RecoveryQuestion, library: StatuteLibrary) -> Callable[[Evidence], bool]:
+    def is_right(evidence: Evidence) -> bool:
+        provision, passage = evidence.provision, evidence.passage
+        if row.period and row.period not in (mention.period for mention in passage.time_limits):
+            return False
+        golds = (gold for gold in row.gold if gold.is_of(library, provision.key))
+        return any(gold.lies_in(passage) for gold in golds)
+
+    return is_right
+
+
+def _place(question: PracticeQuestion, ranking: Ranking) -> float:
+    best = (match.passages[0][0] for match in ranking.matches)
+    return next((place for place, each in enumerate(best) if question.is_right(each)), np.inf)
+
+
+def _logistic(
+    table: str, rankings: Sequence[Ranking], outcomes: NDArray[np.bool_], cost: float
+) -> Weights:
+    names = [name for name in _GROUNDS[table].split() if name in rankings[0].grounds]
+    grounds = [[ranking.grounds[name] for name in names] for ranking in rankings]
+    model = LogisticRegression(C=2, class_weight={True: cost, False: 1}).fit(grounds, outcomes)
+    return {"bias": model.intercept_[0], **dict(zip(names, model.coef_[0], strict=True))}
+
+
+def _as_toml(name: str, tables: dict[str, Weights]) -> str:
+    lines = []
+    for table, weights in tables.items():
+        lines += ["", f"[{name}.{table}]"]
+        lines += [f"{feature} = {weight:.2f}" for feature, weight in weights.items() if weight]
+    return "\n".join([*lines, ""])
+
+
+if __name__ == "__main__":
+    main()

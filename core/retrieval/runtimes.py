@@ -1,7 +1,7 @@
 """Two ways to run an embedding model. Both return vectors that are not yet normalised."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,23 +22,26 @@ def hub_file(repo: str, filename: str) -> str:
     return cached if isinstance(cached, str) else hf_hub_download(repo, filename)
 
 
+def onnx_session(model: str | bytes, *, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Spinning threads compete with BLAS and with the other questions in flight.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
 class OnnxRuntime:
     """A mean-pooled BERT model in int8. It starts in a fraction of PyTorch's time and memory."""
 
     def __init__(self, repo: str, *, threads: int, max_tokens: int = 256) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(hub_file(repo, "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(max_tokens)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # Spinning threads compete with BLAS and with the other questions in flight.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            hub_file(repo, "onnx/model_quantized.onnx"), options, ["CPUExecutionProvider"]
-        )
+        self._session = onnx_session(hub_file(repo, "onnx/model_quantized.onnx"), threads=threads)
 
     def encode(self, texts: Sequence[str], prompt: str | None) -> Vectors:
         tokens = [self._tokenizer.encode((prompt or "") + text).ids for text in texts]

@@ -15,6 +15,8 @@ class SearchSettings(Settings):
     encoder_document_prompt: str | None = None
     encoder_dimensions: int | None = Field(default=None, gt=0)
     encoder_threads: int = Field(default=0, ge=0)
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """A BERT cross-encoder on the hub, its folder, or `none`."""
     chroma_url: str | None = None
     pinecone_api_key: SecretStr | None = Field(default=None, validation_alias="PINECONE_API_KEY")
     pinecone_index: str = Field(default="munshi", validation_alias="PINECONE_INDEX")

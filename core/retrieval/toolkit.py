@@ -1,4 +1,4 @@
-"""The encoder and vector stores that the settings choose. Nothing is opened until it is used."""
+"""The models and vector stores that the settings choose. Nothing is opened until it is used."""
 
 from functools import partial
 from pathlib import Path
@@ -7,6 +7,7 @@ from core.retrieval.chroma import ChromaStore, server_client
 from core.retrieval.embedded import EmbeddedChroma
 from core.retrieval.encoder import Encoder
 from core.retrieval.pinecone import PineconeStore
+from core.retrieval.reranker import Reranker
 from core.retrieval.settings import SearchSettings
 from core.retrieval.store import VectorStore
 
@@ -15,6 +16,7 @@ class SearchToolkit:
     def __init__(self, home: Path, cache: Path, settings: SearchSettings | None = None) -> None:
         settings = settings or SearchSettings()
         self.encoder = Encoder(settings, cache)
+        self.reranker = Reranker(settings)
         self.statute_store: VectorStore = (
             ChromaStore(partial(server_client, settings.chroma_url))
             if settings.chroma_url

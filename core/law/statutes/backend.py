@@ -14,11 +14,8 @@ from core.law.statutes.corpus import Corpus
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.questions.intent import IntentDetector
 from core.law.statutes.questions.question import parse
-from core.law.statutes.questions.strategy import choose_strategy
-from core.law.statutes.search.index import Indexes, stamp_of
-from core.law.statutes.search.passages import passages_of, searchable
-from core.law.statutes.search.ranking import Searcher
-from core.law.statutes.search.subjects import uncovered_subjects
+from core.law.statutes.search.index import PassageIndex
+from core.law.statutes.search.searcher import Searcher
 from core.law.statutes.search.vectors import PassageVectors
 from core.law.statutes.settings import StatuteSettings
 from core.query import ProvisionQuery, StatuteQuery
@@ -33,25 +30,24 @@ class Statutes:
         self.corpus = Corpus(home)
         self._settings = settings or StatuteSettings()
         self._intents = IntentDetector(self._settings)
-        self._indexes = Indexes(home.generations)
+        self._home = home
+        self._index = PassageIndex(home, self.corpus.snapshot)
         self._vectors = PassageVectors(home)
 
     def answer(self, query: StatuteQuery | ProvisionQuery) -> Answer:
-        snapshot = self.corpus.snapshot()
+        library = self.corpus.snapshot()
         if isinstance(query, ProvisionQuery):
-            return open_provision(snapshot, query)
-        question = parse(query, snapshot)
+            return open_provision(library, query)
+        question = parse(query, library)
         detection = self._intents.detect(query.text, given=query.intent)
-        strategy = choose_strategy(detection, self._settings, count=question.count)
-        if snapshot.size:
-            selector = Selector(snapshot, self.searcher(snapshot))
-            selection = selector.select(question, detection.intent)
+        if library.size:
+            selection = Selector(self.searcher(library)).select(question, detection.intent)
         else:
             selection = SelectedProvisions(problems=["No Acts are loaded."])
-        return Composer(snapshot, query, question, detection, strategy).answer(selection)
+        return Composer(library, query, question, detection, selection, self._settings).answer()
 
-    def searcher(self, snapshot: StatuteLibrary) -> Searcher:
-        return Searcher(self._indexes.of(snapshot), self._vectors)
+    def searcher(self, library: StatuteLibrary) -> Searcher:
+        return Searcher(library, self._index, self._vectors, self._home.search.reranker)
 
     def twins(self, act: str, section: str) -> tuple[tuple[str, str], ...]:
         return tuple(twin.key for twin in self.corpus.snapshot().equivalents(act, section))
@@ -60,7 +56,8 @@ class Statutes:
         snapshot = self.corpus.snapshot()
         listed = wording.table("questions")["examples"]
         working = [text for text, key in listed.items() if snapshot.get(*key) or not snapshot.acts]
-        own = [f"What does {p.label} say?" for p in searchable(snapshot)[2:3]]
+        first = (p for code in list(snapshot.acts)[:1] for p in snapshot.provisions_of(code)[2:3])
+        own = [f"What does {provision.label} say?" for provision in first]
         return (*working, *own)[:3]
 
     def triples(self) -> Iterator["Triple"]:
@@ -70,8 +67,9 @@ class Statutes:
         return self.corpus.version()
 
     def holding(self) -> DataStatus:
-        version = self.corpus.version()
-        indexed = not version or self._vectors.built(stamp_of(version))
+        library = self.corpus.snapshot()
+        shelf = {code for code, each in library.instruments.items() if each.on_shelf}
+        indexed = not shelf or shelf <= self._vectors.embedded(library)
         return self.corpus.holding().but(indexed=indexed)
 
     def load_sample(self) -> None:
@@ -94,13 +92,16 @@ class Statutes:
         return report
 
     def index(self, progress: Progress = no_progress) -> None:
-        snapshot = self.corpus.snapshot()
-        if snapshot.size:
-            index = self._indexes.of(snapshot)
-            self._vectors.build(
-                index, lambda: passages_of(snapshot, uncovered_subjects(snapshot)), progress
-            )
+        """Keywords for every instrument, and vectors for those on the lender's shelf."""
+        self._index_keywords()
+        if (library := self.corpus.snapshot()).size:
+            self._vectors.build(library, progress, on_shelf=True)
+            self._home.search.reranker.prepare()
+
+    def index_remaining(self, progress: Progress = no_progress) -> None:
+        """Vectors for the other instruments."""
+        if (library := self.corpus.snapshot()).size:
+            self._vectors.build(library, progress, on_shelf=False)
 
     def _index_keywords(self) -> None:
-        if (snapshot := self.corpus.snapshot()).size:
-            self._indexes.of(snapshot)
+        self._index.update()

@@ -2,22 +2,37 @@
 
 from typing import Literal
 
+from core.law.statutes.periods import Period
 from core.query import Intent
 from core.value import Value
 
 Method = Literal["citation", "hybrid", "keywords"]
+Claim = Literal["answer", "closest"]
 
 
 class Quote(Value):
-    """One unbroken span of a provision's text."""
+    """One unbroken span of a provision's text, from the words that govern a clause to its end."""
 
     excerpt: str
     marks: tuple[tuple[int, int], ...] = ()
     """The key words, as character ranges of the excerpt."""
+    omitted: tuple[tuple[int, int], ...] = ()
+    """The ranges of the excerpt that messages show as "…": the other clauses that lie between."""
     cut_before: bool = False
     cut_after: bool = False
     followed_by: tuple[Literal["proviso", "exception"], ...] = ()
     """What qualifies the excerpt in the text that was left out."""
+
+    @property
+    def shown(self) -> list[tuple[int, int]]:
+        """The ranges of the excerpt that are not omitted."""
+        edges = [0, *(edge for gap in self.omitted for edge in gap), len(self.excerpt)]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+    @property
+    def shown_text(self) -> str:
+        text = " … ".join(self.excerpt[start:end] for start, end in self.shown)
+        return f"{'… ' * self.cut_before}{text}{' …' * self.cut_after}"
 
     @property
     def warning(self) -> str:
@@ -39,7 +54,11 @@ class Source(Quote):
     act: str
     section: str
     label: str
+    clause: str | None = None
+    """The part that is quoted: "13(3A)", "138 proviso (b)"."""
     act_name: str
+    act_title: str
+    """The instrument's official title. `act_name` may be shorter."""
     title: str
     relevance_score: float
     below_threshold: bool = False
@@ -54,6 +73,11 @@ class Source(Quote):
     other_side: Quote | None = None
     """When one provision covers both sides of a comparison, its part on the second."""
 
+    @property
+    def clause_label(self) -> str:
+        """ "SARFAESI s. 13(3A)"."""
+        return self.label + (self.clause or "").removeprefix(self.section)
+
 
 class RetrievalStrategy(Value):
     num_documents_requested: int = 1
@@ -66,6 +90,10 @@ class RetrievalStrategy(Value):
 class StatuteResult(Value):
     intent: Intent
     intent_confidence: float = 1.0
+    claim: Claim = "closest"
+    """`answer` when the headline says that the first source answers the question."""
+    period: Period | None = None
+    """The one that the headline states."""
     keywords_matched: tuple[str, ...] = ()
     confidence: float = 0.0
     """The relevance of the best source."""

@@ -8,6 +8,7 @@ import re
 
 from core.law.citations import find_acts, find_citations, label
 from core.law.statutes.questions.intent import detect_intent
+from core.law.statutes.wording.subjects import subjects_in
 from core.query import ProvisionQuery, StatuteQuery
 from core.routing.law.statutes import acts_in, count_in, read_statute
 from core.routing.lexicon import Lexicon
@@ -29,6 +30,10 @@ _SUPPOSING = re.compile(r"(?i)^(?:what if|if|even if|what happens if|suppose|unl
 _DETAIL = re.compile(r"(?i)\bwhat(?:'?s| is| are| was) the\s[\w-]+(?:\s[\w-]+)?\W*$")
 _PREPOSITION = re.compile(r"(?i)^(?:for|of|in|under|on)\s(?:the case of\s)?")
 _BEFORE_AN_ACT = re.compile(r"(?i)\s*(?:\b(?:under|in|of|as per)\s*)?(?:\bthe\s*)?$")
+_TAKEN_FOR_GRANTED = re.compile(
+    r"(?i)\b(?:he|him|his|she|her|they|we|our|too|also|then|"
+    r"the (?!punishment|penalty|limitation|law|time|procedure|difference)\w+)\b"
+)
 _LONGEST = 600
 
 
@@ -55,6 +60,9 @@ class ThreadSubject:
     @classmethod
     def of(cls, query: StatuteQuery | ProvisionQuery, lexicon: Lexicon) -> "ThreadSubject":
         text = query.text if isinstance(query, StatuteQuery) else label(query.act, query.section)
+        if isinstance(query, StatuteQuery) and query.follow_up and text.count(": ") > 1:
+            # The thread's first subject and its latest turn are kept, and those between are not.
+            text = f"{text.partition(': ')[0]}: {text.rpartition(': ')[2]}"
         return cls(text, lexicon)
 
     @property
@@ -86,14 +94,27 @@ def resolve(
         return read_statute(f"{earlier.name} vs {_COMPARING.sub('', own.text)}", "comparative")
     if _PRONOUN.search(text) and not _IMPERSONAL.search(text):
         filled = _PRONOUN.sub(lambda found: _standing_for(found[0], earlier), text, count=1)
-        return _asked(filled, text) if opened or len(own.words.split()) <= 5 else None
+        brief = opened or len(own.words.split()) <= 5
+        return _asked(filled, text) if brief or _goes_on(message, own, earlier, opened=True) else None
     if asks_for_a_detail(message) or (own.asks and not own.words and not own.acts):
         return _asked(f"{own.text} for {earlier.name}", text)
     if _SUPPOSING.match(text):
         return _asked(f"{earlier.name}: {text}", text)
     if own.words and (opened or length <= 3) and length <= 10 and not _asks_anew(own):
         return read_statute(_with_subject(earlier, own), last.intent)
-    return _asked(f"{earlier.name}: {text}", text) if dependent and own.asks else None
+    goes_on = (dependent and own.asks) or _goes_on(message, own, earlier, opened=opened)
+    return _asked(f"{earlier.name}: {text}", text) if goes_on else None
+
+
+def _goes_on(
+    message: ParsedMessage, own: ThreadSubject, earlier: ThreadSubject, *, opened: bool
+) -> bool:
+    """A question that could stand alone, but takes for granted who or what the thread is about."""
+    if own.acts or own.cited or subjects_in(own.text) - subjects_in(earlier.text):
+        return False
+    if detect_intent(own.text).intent in ("definitional", "exploratory", "comparative"):
+        return False
+    return opened or len(message.words) <= 4 or bool(_TAKEN_FOR_GRANTED.search(own.text))
 
 
 def asks_for_a_detail(message: ParsedMessage) -> bool:
@@ -108,7 +129,7 @@ def _standing_for(pronoun: str, earlier: ThreadSubject) -> str:
 def _asked(resolved: str, typed: str) -> StatuteQuery:
     """What is asked is in the follow-up's own words: the subject's must not sway the intent."""
     intent = detect_intent(typed).intent
-    return read_statute(resolved, "factual" if intent == "unknown" else intent)
+    return read_statute(resolved, "factual" if intent == "unknown" else intent).but(follow_up=typed)
 
 
 def _asks_anew(own: ThreadSubject) -> bool:

@@ -1,133 +1,151 @@
 """Answers a statute question from the provisions selected for it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from core.answer import Answer, Status, Step
 from core.law.statutes.answers import phrasing
-from core.law.statutes.answers.excerpts import excerpt, part_span
+from core.law.statutes.answers.claims import Headline, headline_for
+from core.law.statutes.answers.excerpts import Emphasis, excerpt
 from core.law.statutes.answers.selection import Pick, SelectedProvisions, is_weak
-from core.law.statutes.answers.sources import (
-    loaded_acts,
-    need_of,
-    notes_on,
-    opening,
-    source_line,
-    source_of,
-)
+from core.law.statutes.answers.sources import loaded_acts, notes_on, opening, source_line, source_of
+from core.law.statutes.clauses import parse_clauses
+from core.law.statutes.library.register import MissingLaw
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.questions.intent import Detection
 from core.law.statutes.questions.question import MAX_SEARCH_CHARS, Question
-from core.law.statutes.questions.strategy import Strategy
+from core.law.statutes.questions.strategy import choose_strategy
 from core.law.statutes.results import Method, RetrievalStrategy, Source, StatuteResult
-from core.law.statutes.wording.cues import ASKS_PUNISHMENT
+from core.law.statutes.search.passages import Passage, passages_of, windows
+from core.law.statutes.search.ranking import ProvisionMatch
+from core.law.statutes.settings import MAX_SOURCES, StatuteSettings
 from core.query import StatuteQuery
 
 # Characters of each excerpt. They keep the longest answer inside one Slack message.
 _CITED_ALONE = 2500
-_STEPS = 1400
-_LEADING = 900
-_FOLLOWING = 380
-_LISTED = 240
-_NEAREST = 3
+_LEADING = 1700
+_SECOND = 1000
+_FOLLOWING = 300
+_QUOTED_WELL = 3
+_LIKELY_PASSAGE = 0.04
+_MOST_CITED = 10
 _WORTH_EXPLAINING = 0.6
 
 
 class Composer:
     def __init__(
         self,
-        snapshot: StatuteLibrary,
+        library: StatuteLibrary,
         query: StatuteQuery,
         question: Question,
         detection: Detection,
-        strategy: Strategy,
+        selection: SelectedProvisions,
+        settings: StatuteSettings,
     ) -> None:
-        self._snapshot = snapshot
+        self._library = library
         self._query = query.but(intent=detection.intent)
         self._question = question
         self._detection = detection
-        self._strategy = strategy
+        self._selection = selection
+        self._missing = _missing_law(library, question)
+        self._headline = Headline()
+        if selection.picks and not self._missing:
+            self._headline = headline_for(question, detection.intent, selection)
+        sure = self._headline.claim == "answer"
+        self._strategy = choose_strategy(detection, settings, count=question.count, sure=sure)
 
-    def answer(self, selection: SelectedProvisions) -> Answer:
+    def answer(self) -> Answer:
+        selection = self._selection
         if selection.choices:
-            return self._ask_which(selection)
+            return self._ask_which()
         picks, threshold = selection.picks, self._strategy.threshold
         cited = sum(pick.cited for pick in picks)
-        if not picks or (selection.problems and not cited) or is_weak(picks[0], threshold):
-            return self._decline(selection)
+        lacking = (selection.problems or self._missing) and not cited
+        if not picks or lacking or is_weak(picks[0], threshold):
+            return self._decline()
         applying = [p for p in picks if p.side or p.relevance >= threshold]
-        count = max(self._strategy.count, min(cited, 10))
+        count = max(self._strategy.count, min(cited, _MOST_CITED))
         first = min(self._query.page, (len(applying) - 1) // count) * count
         shown = applying[first : first + count]
         sources = self._sources(shown, first)
         more = len(applying) - first - len(shown)
-        if first:
-            summary = f"Provisions {first + 1} to {first + len(shown)} of {len(applying)}."
-        else:
-            summary = phrasing.summary_of(self._detection.intent, sources, cited=cited)
-            if sum(bool(pick.side or pick.cited) for pick in shown) < 2:
-                summary += phrasing.force_of(self._snapshot, shown[0].provision)
+        summary = f"Provisions {first + 1} to {first + len(shown)} of {len(applying)}."
+        summary = summary if first else self._summary(shown, sources)
         notes = [*selection.problems, *self._missing_parts(shown), phrasing.more_in_words(more)]
-        named = selection.ranking.doubt.named if selection.ranking else None
-        if named and named.law:
-            notes.insert(0, f"This answer leaves out {named.name}. For that, see {named.law}.")
-        answer = self._framed(selection, "answered", summary, shown, sources, notes, more=more)
+        if law := self._missing:
+            notes.insert(0, f"This leaves out {law.name}, not being loaded. {law.how_to_load}")
+        headline = Headline() if first else self._headline
+        answer = self._framed("answered", summary, shown, sources, notes, headline, more=more)
         if not more:
             return answer
         following = Step(label="More", query=self._query.but(page=first // count + 1))
         return answer.but(steps=(*answer.steps, following))
 
-    def _decline(self, selection: SelectedProvisions) -> Answer:
+    def _summary(self, shown: Sequence[Pick], sources: Sequence[Source]) -> str:
+        cited = len(list(takewhile(lambda pick: pick.cited, shown)))
+        qualified = bool(_passages(shown[0], shown[0].match)[0].clause.qualifiers())
+        summary = phrasing.summary_of(
+            self._detection.intent, sources, self._headline, cited=cited, qualified=qualified
+        )
+        if self._headline.claim == "answer" and cited < 2:
+            summary += phrasing.force_of(self._library, shown[0].provision)
+        return summary
+
+    def _decline(self) -> Answer:
         """The nearest matches are kept, and marked. After a citation that fails, none is offered
         unless the question has words of its own."""
-        doubt = selection.ranking.doubt if selection.ranking else None
-        nearest = selection.picks[:1]
+        selection, law = self._selection, self._missing
+        near_enough = law and selection.picks and not is_weak(selection.picks[0], 0)
+        nearest = selection.picks[: _QUOTED_WELL if near_enough else 1]
+        sources = self._sources(nearest, 0, weak=True)
         if selection.problems:
             summary = " ".join(dict.fromkeys(selection.problems))
-        elif doubt and doubt.subject and nearest and is_weak(nearest[0], 0):
-            law = f" See {doubt.subject.law}." if doubt.subject.law else ""
-            summary = (
-                f"That seems to be about {doubt.subject.name}, "
-                f"which the loaded Acts do not cover.{law}"
-            )
+        elif law:
+            lead = "That is in" if law.named else "That seems to be governed by"
+            summary = f"{lead} {law.name}, which I do not have loaded. {law.how_to_load}"
         else:
             summary = "I found no provision in the loaded Acts that clearly answers that."
-        sources = self._sources(nearest, 0, weak=True)
-        if sources:
+        if near_enough:
+            summary += f" {phrasing.closest(sources)}"
+        elif sources:
             summary += f" The nearest match, which is weak, is {sources[0].label}."
-        notes = [loaded_acts(self._snapshot)]
-        answer = self._framed(selection, "not_found", summary, nearest, sources, notes)
-        others = [pick.provision for pick in selection.picks[1 : 1 + _NEAREST]]
+        notes = [loaded_acts(self._library)]
+        answer = self._framed("not_found", summary, nearest, sources, notes, Headline())
+        others = [pick.provision for pick in selection.picks[1 : 1 + _QUOTED_WELL]]
         return answer.but(
             steps=(*answer.steps[:1], *phrasing.menu_of(others, "Other near matches"))
         )
 
-    def _ask_which(self, selection: SelectedProvisions) -> Answer:
-        choices = selection.choices
+    def _ask_which(self) -> Answer:
+        choices = self._selection.choices
         summary = f"{len(choices)} loaded Acts have a section {choices[0].section}. Which one?"
-        answer = self._framed(selection, "needs_input", summary, [], [], [])
+        answer = self._framed("needs_input", summary, [], [], [], Headline())
+        choices = choices[:MAX_SOURCES]
         return answer.but(
             detail="\n".join(f"{n}. {p.label}: {p.title}" for n, p in enumerate(choices, 1)),
-            steps=tuple(Step(label=p.label, query=opening(p)) for p in choices[:20]),
+            steps=tuple(Step(label=p.label, query=opening(p)) for p in choices),
             items=tuple(opening(provision) for provision in choices),
-            source=source_line(self._snapshot, [provision.act for provision in choices]),
+            source=source_line(self._library, [provision.act for provision in choices]),
         )
 
     def _sources(self, picks: Sequence[Pick], first: int, *, weak: bool = False) -> list[Source]:
-        intent = self._detection.intent
+        ranking, question = self._selection.ranking, self._question
+        stems = frozenset(t.stem for t in ranking.terms.terms) if ranking else frozenset()
+        emphasis = Emphasis(stems, question.wants)
         sources = []
         for place, pick in enumerate(picks):
-            provision = pick.provision
-            limit = _FOLLOWING if weak else self._limit(place, pick, picks)
-            quotes = [
-                excerpt(provision.text, need_of(provision, found, intent, pick.part), limit=limit)
-                for found in (pick.ranking, *filter(None, [pick.other_side]))
-            ]
+            limit = self._limit(place, picks)
+            steps = self._detection.intent == "procedural" or question.wants == "punishment"
+            run_on = not pick.part and (pick.match is None or (steps and place == 0))
+            sides = [_passages(pick, m) for m in (pick.match, *filter(None, [pick.other_side]))]
+            quotes = [excerpt(side, emphasis, limit=limit, run_on=run_on) for side in sides]
             source = source_of(
-                self._snapshot,
-                provision,
+                self._library,
+                pick.provision,
                 quotes[0],
                 rank=first + place + 1,
                 relevance=pick.relevance,
+                part=sides[0][0].clause.path if pick.match or pick.part else "",
             )
             sources.append(
                 source.but(
@@ -138,15 +156,12 @@ class Composer:
             )
         return sources
 
-    def _limit(self, place: int, pick: Pick, picks: Sequence[Pick]) -> int:
-        if len(picks) == 1 and pick.cited and not pick.part and not self._question.has_topic:
+    def _limit(self, place: int, picks: Sequence[Pick]) -> int:
+        if len(picks) == 1 and picks[0].cited and not self._question.has_topic:
             return _CITED_ALONE
-        graded = ASKS_PUNISHMENT.search(self._question.topic)
-        if place == 0 and (graded or pick.part or self._detection.intent == "procedural"):
-            return _STEPS
-        if place == 0 or (place < 3 and (pick.side or pick.cited)):
+        if place == 0 and not picks[0].side:
             return _LEADING
-        return _FOLLOWING if len(picks) <= 5 else _LISTED
+        return _SECOND if place < _QUOTED_WELL else _FOLLOWING
 
     def _missing_parts(self, picks: Sequence[Pick]) -> list[str]:
         return [
@@ -154,31 +169,32 @@ class Composer:
             for pick in picks
             if pick.part
             and not pick.provision.summary
-            and part_span(pick.provision.text, pick.part) is None
+            and parse_clauses(pick.provision.text).find(pick.part) is None
         ]
 
     def _framed(
         self,
-        selection: SelectedProvisions,
         status: Status,
         summary: str,
         picks: Sequence[Pick],
         sources: Sequence[Source],
         notes: Sequence[str],
+        headline: Headline,
         *,
         more: int = 0,
     ) -> Answer:
-        snapshot, detection, ranking = self._snapshot, self._detection, selection.ranking
+        library, detection, selection = self._library, self._detection, self._selection
+        ranking = selection.ranking
         provisions = [pick.provision for pick in picks]
-        notes = [*notes, *notes_on(snapshot, provisions)]
+        notes = [*notes, *notes_on(library, provisions)]
         if ranking and ranking.without_vectors:
             notes.append(f"Searched by keywords alone. {ranking.without_vectors}")
         if len(self._query.text) > MAX_SEARCH_CHARS:
-            notes.append(f"Only the first {MAX_SEARCH_CHARS:,} characters were searched for.")
+            notes.append(f"Only {MAX_SEARCH_CHARS:,} characters, from both ends, were searched for.")
         steps = []
         if provisions:
-            whole = not (sources[0].cut_before or sources[0].cut_after)
-            steps = phrasing.steps_from(snapshot, provisions[0], whole=whole)
+            whole = not (sources[0].cut_before or sources[0].cut_after or sources[0].omitted)
+            steps = phrasing.steps_from(library, provisions[0], whole=whole)
             steps += phrasing.menu_of(provisions[1:10], "Open in full")
         searched: Method = "keywords" if ranking and ranking.without_vectors else "hybrid"
         return Answer(
@@ -190,6 +206,8 @@ class Composer:
             data=StatuteResult(
                 intent=detection.intent,
                 intent_confidence=detection.confidence,
+                claim=headline.claim,
+                period=headline.period,
                 keywords_matched=detection.matched,
                 confidence=sources[0].relevance_score if sources else 0.0,
                 retrieval_strategy=RetrievalStrategy(
@@ -204,7 +222,7 @@ class Composer:
                 method=searched if ranking else "citation",
             ),
             notes=tuple(notes),
-            source=source_line(snapshot, [provision.act for provision in provisions]),
+            source=source_line(library, [provision.act for provision in provisions]),
             steps=tuple(steps),
             items=tuple(opening(provision) for provision in provisions),
         )
@@ -223,3 +241,21 @@ class Composer:
         if question.count:
             parts.append(f"top {self._strategy.count}")
         return " · ".join(parts)
+
+
+def _missing_law(library: StatuteLibrary, question: Question) -> MissingLaw | None:
+    """A follow-up is not held to what the thread lacked, unless that was named."""
+    named = [law for law in library.missing(question.typed) if law.named]
+    return next(iter(named or library.missing(question.asking)), None)
+
+
+def _passages(pick: Pick, match: ProvisionMatch | None) -> list[Passage]:
+    """Those to quote, best first. A part that is cited is quoted, whatever else matches."""
+    every = passages_of(pick.provision.text)
+    ranked = match.passages if match else []
+    likely = [each.passage for n, (each, p) in enumerate(ranked) if n == 0 or p >= _LIKELY_PASSAGE]
+    cited = every[0].clause.root.find(pick.part)
+    if cited is None or (likely and cited in (likely[0].clause, *likely[0].clause.ancestors())):
+        return likely or every[:1]
+    own = next(windows(cited.source, cited.own, _CITED_ALONE))
+    return [*likely[:1], Passage(cited, own)] if likely else [Passage(cited, own)]

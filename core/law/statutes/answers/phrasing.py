@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from core.answer import Step
-from core.law.citations import Citation, label
-from core.law.statutes.answers.excerpts import periods_in
-from core.law.statutes.answers.sources import opening, twins_in_words
+from core.law.citations import Citation, full_citation, label
+from core.law.statutes.answers.claims import Headline
+from core.law.statutes.answers.sources import opening, equivalents_in_words
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Provision
 from core.law.statutes.results import Quote, Source
@@ -14,64 +14,67 @@ from core.query import Intent
 
 _LEADS: dict[Intent, str] = {
     "definitional": "The definition is in {}.",
-    "factual": "The provision is {}.",
     "procedural": "The steps are in {}.",
-    "comparative": "The closest provision is {}.",
     "temporal": "On the time limit, see {}.",
-    "exploratory": "An overview, starting from {}.",
-    "unknown": "The best match is {}.",
 }
-_MOST_TWIN_STEPS = 2
+_MOST_EQUIVALENT_STEPS = 2
+_MOST_NAMED = 3
 
 
 def cite(source: Source) -> str:
-    """In full: "section 138 of the Negotiable Instruments Act, 1881 (Dishonour of cheque)"."""
-    word = (
-        ""
-        if not source.section[:1].isdigit()
-        else "Article "
-        if source.act == "COI"
-        else "section "
-    )
+    """In full: "section 13(3A) of the SARFAESI Act, 2002 (Enforcement of security interest)"."""
     title = f" ({source.title})" if source.title else ""
-    return f"{word}{source.section} of the {source.act_name}{title}"
+    return f"{full_citation(source.act_name, source.clause or source.section)}{title}"
 
 
-def summary_of(intent: Intent, sources: Sequence[Source], *, cited: int) -> str:
-    """`cited` is how many of the sources the asker cited."""
+def as_heading(source: Source) -> str:
+    return f"{cite(source)[0].upper()}{cite(source)[1:]}."
+
+
+def summary_of(
+    intent: Intent, sources: Sequence[Source], headline: Headline, *, cited: int, qualified: bool
+) -> str:
+    """`cited` is how many of the leading sources the asker cited."""
     first = sources[0]
     sides = sources[:cited] if cited > 1 else [source for source in sources if source.side]
     sides = sides if len(sides) > 1 else [*sources[:cited], *sides]
     if len(sides) > 1:
-        named = [f"{source.label} ({source.title})" for source in sides[:3]]
+        named = [f"{source.label} ({source.title})" for source in sides[:_MOST_NAMED]]
         return f"{'Compare' if intent == 'comparative' else 'See'} {' and '.join(named)}."
     if first.other_side or " · " in (first.side or ""):
-        return f"Both are dealt with in {cite(first)}."
-    rule, proviso, _ = first.excerpt.partition("\nProvided")
-    periods = periods_in(rule) if intent == "temporal" else []
-    if len(periods) == 1:
-        qualified = ", with a qualification" if proviso or first.followed_by else ""
-        period = periods[0].removeprefix("within ") if first.summary else f"“{periods[0]}”"
-        return f"The time limit in {cite(first)} is {period}{qualified}."
+        return f"The closest provision for both is {cite(first)}."
+    if headline.period:
+        period = headline.words if first.summary else f"“{headline.words}”"
+        proviso = ", subject to a proviso" if qualified else ""
+        return f"The time limit in {cite(first)} is {period}{proviso}."
+    if headline.claim == "closest":
+        return closest(sources)
     if cited:
-        return f"{cite(first)[0].upper()}{cite(first)[1:]}."
-    if intent == "definitional" and not (first.summary or DEFINITION.search(first.excerpt)):
-        return _LEADS["unknown"].format(cite(first))
-    return _LEADS[intent].format(cite(first))
+        return as_heading(first)
+    defines = first.summary or DEFINITION.search(first.excerpt)
+    lead = _LEADS.get(intent) if intent != "definitional" or defines else None
+    return (lead or "The provision is {}.").format(cite(first))
 
 
-def force_of(snapshot: StatuteLibrary, provision: Provision) -> str:
-    """A sentence to follow the summary, when the provision has a twin or is no longer law."""
-    twins = twins_in_words(snapshot, provision)
+def closest(sources: Sequence[Source]) -> str:
+    if len(sources) == 1:
+        return f"The closest provision is {cite(sources[0])}."
+    *first, last = (source.clause_label for source in sources[:_MOST_NAMED])
+    return f"The closest provisions are {', '.join(first)} and {last}."
+
+
+def force_of(library: StatuteLibrary, provision: Provision) -> str:
+    """A sentence to follow the summary, when the provision has a equivalent or is no longer law."""
+    equivalents = equivalents_in_words(library, provision)
     if provision.in_force:
-        return f" It replaced {twins}." if twins else ""
-    return f" It is repealed; the law in force is {twins}." if twins else " It is repealed."
+        return f" It replaced {equivalents}." if equivalents else ""
+    return f" It is repealed; the law in force is {equivalents}." if equivalents else " It is repealed."
 
 
 def more_in_words(more: int) -> str:
     if more == 0:
-        return "No more provisions apply."
-    return "1 more provision applies." if more == 1 else f"{more} more provisions apply."
+        return "No more provisions match."
+    return "1 more provision matches." if more == 1 else f"{more} more provisions match."
 
 
 def detail_of(sources: Sequence[Source]) -> str:
@@ -80,20 +83,20 @@ def detail_of(sources: Sequence[Source]) -> str:
         side = f"[{source.side}] " if source.side else ""
         standing = f" [{source.standing}]" if source.standing else ""
         weak = " [weak match]" if source.below_threshold else ""
-        lines.append(f"{source.rank}. {side}{source.label}: {source.title}{standing}{weak}")
+        lines.append(f"{source.rank}. {side}{source.clause_label}: {source.title}{standing}{weak}")
         lines += [_quoted(quote, source.summary) for quote in (source, source.other_side) if quote]
     return "\n".join(lines)
 
 
-def steps_from(snapshot: StatuteLibrary, provision: Provision, *, whole: bool) -> list[Step]:
+def steps_from(library: StatuteLibrary, provision: Provision, *, whole: bool) -> list[Step]:
     """`whole`: its full text is already shown."""
     query = opening(provision)
     steps = [] if whole else [Step(label=f"Full text of {provision.label}", query=query)]
-    twins = (snapshot.get(*twin.key) for twin in snapshot.equivalents(*provision.key))
-    for twin in [twin for twin in twins if twin][:_MOST_TWIN_STEPS]:
-        name = f"{'Now' if twin.in_force else 'Was'} {twin.label}"
-        steps.append(Step(label=name, query=opening(twin)))
-    if references := snapshot.references(*provision.key):
+    equivalents = (library.get(*equivalent.key) for equivalent in library.equivalents(*provision.key))
+    for equivalent in [equivalent for equivalent in equivalents if equivalent][:_MOST_EQUIVALENT_STEPS]:
+        name = f"{'Now' if equivalent.in_force else 'Was'} {equivalent.label}"
+        steps.append(Step(label=name, query=opening(equivalent)))
+    if references := library.references(*provision.key):
         name = f"Provisions it refers to ({len(references)})"
         steps.append(Step(label=name, query=query.but(view="references")))
     return steps
@@ -106,10 +109,10 @@ def menu_of(provisions: Sequence[Provision], name: str) -> list[Step]:
 
 
 def _quoted(quote: Quote, summary: bool) -> str:
-    text = f"{'… ' * quote.cut_before}{quote.excerpt}{' …' * quote.cut_after}"
+    text = quote.shown_text
     return f"{f'Summary: {text}' if summary else f'“{text}”'} {quote.warning}".rstrip()
 
 
 def as_cited(citation: Citation) -> str:
-    number = f"{citation.section}{citation.subsection or ''}"
+    number = citation.number
     return label(citation.act, number) if citation.act else f"section {number}"

@@ -7,6 +7,7 @@ from functools import cache
 from rapidfuzz.distance import OSA
 
 from core.law.statutes import wording
+from core.law.statutes.questions.spelling import in_english
 from core.law.statutes.settings import StatuteSettings
 from core.query import Intent
 from core.value import Value
@@ -40,7 +41,7 @@ class IntentDetector:
     def __init__(self, settings: StatuteSettings) -> None:
         built_in = wording.table("intents")
         self._spellings: list[str] = built_in["spellings"]
-        cues = built_in["cues"]
+        cues = dict(built_in["cues"])
         for intent, patterns in settings.statute_patterns.items():
             cues[intent] = cues.get(intent, {}) | patterns
         self._cues = [
@@ -85,7 +86,7 @@ class IntentDetector:
     def _clauses(self, text: str) -> list[str]:
         if len(text) > 2 * _EDGE_CHARS:
             text = f"{text[:_EDGE_CHARS]}; {text[-_EDGE_CHARS:]}"
-        text = _CONTRACTION.sub(r"\1 is", text.lower().replace("’", "'"))
+        text = _CONTRACTION.sub(r"\1 is", in_english(text).lower().replace("’", "'"))
         clauses = []
         for clause in _CLAUSE.split(text):
             words = (self._respelled(word) for word in re.findall(r"[\w/']+", clause))

@@ -36,15 +36,15 @@ class Strategy:
 
 
 def choose_strategy(
-    detection: Detection, settings: StatuteSettings, *, count: int | None = None
+    detection: Detection, settings: StatuteSettings, *, count: int | None = None, sure: bool = True
 ) -> Strategy:
-    """The less sure the intent, the more provisions. `count` is the asker's own choice."""
+    """The less sure the intent or the match, the more provisions. `count` is the asker's own choice."""
     intent, confidence = detection.intent, detection.confidence
     rule = _RULES[intent]
     fewest, most = settings.statute_counts.get(intent, rule.counts)
     if count is not None:
         count, why = min(max(count, 1), MAX_SOURCES), "as asked"
-    elif confidence >= _SURE:
+    elif confidence >= _SURE and sure:
         count, why = fewest, f"the fewest of {fewest} to {most}"
     elif confidence >= _FAIRLY_SURE:
         count, why = (fewest + most + 1) // 2, f"the middle of {fewest} to {most}"

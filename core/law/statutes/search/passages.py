@@ -1,106 +1,110 @@
-"""The pieces of text that are searched. Each belongs to a provision or an uncovered subject."""
+"""The pieces of a provision that are ranked: its clauses, with short lists kept together."""
 
-import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise
 
-from core.law.citations import short_act_name
-from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.provision import Key, Provision
-from core.law.statutes.search.descriptions import Description, descriptions
-from core.law.statutes.search.subjects import UncoveredSubject
+from core.law.statutes.clauses import Clause, Span, parse_clauses
+from core.law.statutes.periods import PeriodMention, time_limits_in
+from core.law.statutes.wording import cues
+from core.retrieval.keywords import stems
 
-CHUNK_CHARS = 600
-_MAX_CHUNKS = 200
-_CHUNKS_OF_REPLACED = 1  # the rest says much the same as its twin, and embedding is the slow part
-_SUBSECTION = re.compile(r"\(\d+[A-Z]*\)")
-_MIN_CHUNK_CHARS = 150
-
-
-class PassageKind(IntEnum):
-    TITLE = 0
-    LAW = 1
-    PLAIN = 2
+MOST_PASSAGES = 2000
+WINDOW_CHARS = 1000
+_KEPT_TOGETHER_CHARS = 450
+_BARE_LEAD_IN_CHARS = 60
+_LEAD_IN_CHARS = 160
+_TERM_CHARS = 100  # a defined term opens its clause
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
-    owner: int
-    """The row of its provision. The subjects' rows follow those of the provisions."""
-    act: str
-    """Empty for a subject."""
-    name: str
-    """Its provision's section, or its subject's name."""
-    kind: PassageKind
-    text: str
-    span: tuple[int, int] = (0, 0)
-    """Where a chunk of the law lies in its provision's text."""
-    part: str = ""
+    clause: Clause
+    span: Span
+    """All of the clause, its words above its first child, or a part of those if they are long."""
 
     @property
-    def id(self) -> str:
-        """A digest of the content, so that an index is brought up to date by its ids alone."""
-        content = f"{self.act}\0{self.name}\0{self.kind}\0{self.text}".encode(errors="replace")
-        return hashlib.blake2b(content, digest_size=10).hexdigest()
+    def text(self) -> str:
+        return self.clause.source[slice(*self.span)]
+
+    @property
+    def lead_in(self) -> str:
+        """The last words of the sentence that it goes on with."""
+        above = self.clause.lead_ins() if self.clause.kind in ("clause", "words") else []
+        words = above[-1].own_text if above else ""
+        return words if len(words) <= _LEAD_IN_CHARS else words[-_LEAD_IN_CHARS:].partition(" ")[2]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(self._words)
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self._words))
+
+    @cached_property
+    def stems_around(self) -> frozenset[str]:
+        """Those of the words that govern it."""
+        around = (*self.clause.lead_ins(), *self.clause.closing_words())
+        return frozenset().union(*(_stem_set(clause.own_text) for clause in around))
+
+    @cached_property
+    def time_limits(self) -> list[PeriodMention]:
+        return time_limits_in(self.text)
+
+    @cached_property
+    def steps(self) -> frozenset[str]:
+        return cues.steps_worded(f"{self.lead_in} {self.text}")
+
+    @cached_property
+    def defined_terms(self) -> set[str]:
+        return cues.quoted_terms(self.text[:_TERM_CHARS])
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return stems(self.text)
 
 
-def searchable(snapshot: StatuteLibrary) -> list[Provision]:
-    return [provision for provision in snapshot.all_provisions() if not provision.repealed]
+@lru_cache(maxsize=512)
+def passages_of(text: str) -> list[Passage]:
+    """In the order of a provision's text. There is always one. Illustrations are left out."""
+    root = parse_clauses(text)
+    return list(islice(_passages(root), MOST_PASSAGES)) or [Passage(root, root.own)]
 
 
-def passages_of(snapshot: StatuteLibrary, subjects: Sequence[UncoveredSubject]) -> list[Passage]:
-    provisions = searchable(snapshot)
-    described = _descriptions_by_key(snapshot)
-    found: list[Passage] = []
-    for row, provision in enumerate(provisions):
-        found += _of_law(row, provision, snapshot)
-        found += [
-            Passage(row, *provision.key, PassageKind.PLAIN, phrase, part=description.part)
-            for description in described.get(provision.key, ())
-            for phrase in description.phrases
-        ]
-    for row, subject in enumerate(subjects, len(provisions)):
-        found += [
-            Passage(row, "", subject.name, PassageKind.PLAIN, phrase) for phrase in subject.phrases
-        ]
-    return list({passage.id: passage for passage in found}.values())
+def windows(text: str, span: Span, size: int) -> Iterator[Span]:
+    """Spans of at most `size` characters, which end at a line's or a sentence's end if they can."""
+    piece = re.compile(
+        rf"(?s)\S(?:.{{0,{size - 1}}}\Z|.{{{size // 2},{size - 2}}}[.;:](?=\s)"
+        rf"|.{{0,{size - 1}}}(?=\s)|.{{{size - 1}}})"
+    )
+    for found in piece.finditer(text, *span):
+        yield found.start(), found.start() + len(found[0].rstrip())
 
 
-def chunk_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Whole lines packed together. A sub-section starts a new chunk, and a long line is split."""
-    start = end = 0
-    for piece in re.finditer(rf"\S.{{0,{CHUNK_CHARS}}}(?=\s|$)|\S{{1,{CHUNK_CHARS}}}", text):
-        opens = end - start >= _MIN_CHUNK_CHARS and _SUBSECTION.match(piece[0])
-        if end > start and (opens or piece.end() - start > CHUNK_CHARS):
-            yield start, end
-            start = piece.start()
-        end = piece.end()
-    if end > start:
-        yield start, end
+def _passages(clause: Clause) -> Iterator[Passage]:
+    if clause.kind == "illustration":
+        return
+    if clause.children and _is_one_thought(clause):
+        yield Passage(clause, clause.span)
+        return
+    if not clause.children or len(clause.own_text) > _BARE_LEAD_IN_CHARS:
+        for span in windows(clause.source, clause.own, WINDOW_CHARS):
+            yield Passage(clause, span)
+    for child in clause.children:
+        yield from _passages(child)
 
 
-def _of_law(row: int, provision: Provision, snapshot: StatuteLibrary) -> Iterator[Passage]:
-    act = snapshot.acts[provision.act]
-    name = short_act_name(act.code) if short_act_name(act.code) != act.code else act.name
-    name = re.sub(r",? \d{4}$", "", name)
-    yield Passage(row, *provision.key, PassageKind.TITLE, provision.title or provision.label)
-    twins = () if provision.in_force else snapshot.equivalents(*provision.key)
-    most = _CHUNKS_OF_REPLACED if any(snapshot.get(*t.key) for t in twins) else _MAX_CHUNKS
-    for _, (start, end) in zip(range(most), chunk_spans(provision.text), strict=False):
-        text = f"{name}. {provision.title}. {provision.text[start:end]}"
-        yield Passage(row, *provision.key, PassageKind.LAW, text, (start, end))
+def _is_one_thought(clause: Clause) -> bool:
+    """A short sentence with a list in it, and no choice of periods."""
+    if len(clause.text) > _KEPT_TOGETHER_CHARS or not clause.own_text:
+        return False
+    only_a_list = all(c.kind in ("clause", "words") for c in clause.walk() if c is not clause)
+    return only_a_list and len(time_limits_in(clause.text)) < 2
 
 
-def _descriptions_by_key(snapshot: StatuteLibrary) -> dict[Key, list[Description]]:
-    """One that describes a provision that is not loaded goes to that provision's twins."""
-    found = defaultdict(list)
-    for description in descriptions():
-        if snapshot.get(*description.key):
-            found[description.key].append(description)
-        else:
-            for twin in snapshot.equivalents(*description.key):
-                found[twin.key].append(Description(twin.key, "", description.phrases))
-    return found
+@lru_cache(maxsize=2048)
+def _stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems(text))

@@ -1,119 +1,100 @@
-"""Ranks provisions by a weighted sum of signals, and says how far the best can be trusted."""
+"""Ranks passages by a weighted sum of their features, and says how far the best can be trusted.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, Protocol, Self
+Scores are log-odds against "none of these", whose score is 0. The weights are in `weights.toml`.
+"""
 
-import numpy as np
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from core.errors import UnavailableError
 from core.law.statutes import wording
-from core.law.statutes.provision import Key
-from core.law.statutes.search.glossary import Expanded, expand
-from core.law.statutes.search.index import Index
-from core.law.statutes.search.refusals import RefusalReason, assess
-from core.law.statutes.search.signals import Nearness, Scores, Signals, gather
-from core.query import Intent
+from core.law.statutes.provision import Key, Provision
+from core.law.statutes.search.features import Evidence, Features
+from core.law.statutes.search.terms import SearchTerms
 
-_NEAREST = 100
-_MOST_MATCHES = 40
 _SUREST = 0.99  # only a citation is certain
-_UNRANKED = 3.0  # how far behind to put what another search left out
-_SURVEY_SPREAD = 3.0
-
-
-class Neighbours(Protocol):
-    def near(self, stamp: str, text: str, *, limit: int, acts: Sequence[str] = ()) -> Nearness:
-        """Raises UnavailableError when there are no vectors."""
+_REACH = 9.0  # a provision this far behind the best has about a third of its relevance
+_FADE = 0.04  # and each place down the list costs this share of it
 
 
 @dataclass(frozen=True)
 class ProvisionMatch:
-    key: Key
-    relevance: float
+    provision: Provision
+    score: float
+    passages: list[tuple[Evidence, float]]
+    """Best first, each with its probability of being the part that answers."""
 
 
 @dataclass(frozen=True)
 class Ranking:
-    index: Index
-    question: Expanded
-    signals: Signals
-    scores: Scores
-    """Log-odds, up to a constant. Minus infinity for a row that may not be shown."""
-    doubt: RefusalReason
-    without_vectors: str | None
+    terms: SearchTerms
+    evidence: Sequence[Evidence]
+    weights: Mapping[str, Mapping[str, float]]
+    """The tables `ranking`, `trust` and `claim` of one way of searching."""
+    without_vectors: str | None = None
     """Why keywords alone were used, if they were."""
 
+    @cached_property
     def matches(self) -> list[ProvisionMatch]:
-        """Best first. The best has the confidence as its relevance, and the rest fall away."""
-        rows = np.argsort(-self.scores, kind="stable")[:_MOST_MATCHES]
-        rows = rows[np.isfinite(self.scores[rows])]
-        behind = self.scores[rows] - self.scores.max()
-        falling = np.exp(
-            -((behind / _model()["reach"]) ** 2) - _model()["fade"] * np.arange(len(rows))
-        )
-        relevance = min(self.doubt.confidence, _SUREST) * falling
-        return [
-            ProvisionMatch(self.index.keys[row], round(float(value), 3))
-            for row, value in zip(rows, relevance, strict=True)
-        ]
+        """Best first."""
+        scored: dict[Key, list[tuple[Evidence, float]]] = defaultdict(list)
+        for each in self.evidence:
+            scored[each.provision.key].append((each, weighed(each.features, self.weights["ranking"])))
+        matches = []
+        for passages in scored.values():
+            passages.sort(key=lambda pair: -pair[1])
+            total = _log_sum([score for _, score in passages])
+            shares = [(each, math.exp(score - total)) for each, score in passages]
+            matches.append(ProvisionMatch(passages[0][0].provision, total, shares))
+        return sorted(matches, key=lambda match: -match.score)
 
-    def score(self, key: Key) -> float:
-        """That of its successor, for a provision that one stands for."""
-        row = self.index.row_of.get(key)
-        if row is None:
-            return -np.inf
-        return float(max(self.scores[row], self.scores[self.index.successors[row]]))
+    @cached_property
+    def grounds(self) -> Features:
+        """What `trust` and `certainty` are judged by."""
+        best, *others = self.matches
+        evidence, share = best.passages[0]
+        rivals = _log_sum([match.score for match in others] or [best.score - 5])
+        return evidence.features | {
+            "score": best.score,
+            "lead": min(best.score - rivals, 5.0),
+            "passage_share": share,
+            "unknown_words": self.terms.unknown_share,
+        }
 
-    def leaning_on(self, other: Self, weight: float) -> Self:
-        doubt = max(self.doubt, other.doubt, key=lambda doubt: doubt.confidence)
-        support = np.where(np.isfinite(other.scores), other.scores, other.scores.max() - _UNRANKED)
-        scores = (self.scores + weight * support) / (1 + weight)
-        return replace(self, scores=scores.astype(np.float32), doubt=doubt)
+    @property
+    def trust(self) -> float:
+        """The probability that the library answers the question at all."""
+        return _probability(self.grounds, self.weights["trust"]) if self.matches else 0.0
 
-    def favouring(self, keys: Iterable[Key], by: float) -> Self:
-        scores = self.scores.copy()
-        scores[[self.index.row_of[key] for key in keys if key in self.index.row_of]] += by
-        return replace(self, scores=scores)
+    @property
+    def certainty(self) -> float:
+        """The probability that the best passage is the one that answers."""
+        return _probability(self.grounds, self.weights["claim"]) if self.matches else 0.0
 
+    def relevance(self, place: int) -> float:
+        """The best match has `trust` as its relevance, and the rest fall away."""
+        behind = self.matches[0].score - self.matches[place].score
+        return round(min(self.trust, _SUREST) * math.exp(-((behind / _REACH) ** 2) - _FADE * place), 3)
 
-class Searcher:
-    def __init__(self, index: Index, vectors: Neighbours) -> None:
-        self.index = index
-        self._vectors = vectors
-
-    def rank(self, text: str, intent: Intent, *, acts: Sequence[str] = ()) -> Ranking:
-        """Within `acts`, if any are given. Else the law in force stands for what it replaced."""
-        index = self.index
-        question = expand(text, knows=index.by_passage.knows, words=index.words)
-        own = index.successors == np.arange(index.rows)
-        within = np.isin(index.acts, acts) if acts else index.acts != ""
-        old_code = bool(acts) and not (within & ~index.replaced).any()
-        allowed = within if old_code else within & (own | ~within[index.successors])
-        try:
-            kin = sorted({*acts, *index.acts[index.successors[within]].tolist()}) if acts else []
-            nearness = self._vectors.near(index.stamp, question.text, limit=_NEAREST, acts=kin)
-            without_vectors = None
-        except UnavailableError as error:
-            nearness, without_vectors = None, str(error)
-        signals = gather(index, question, intent, nearness, old_code=old_code)
-        model = _model()["keywords" if nearness is None else "hybrid"]
-        scores = np.zeros(index.rows, dtype=np.float32)
-        for name, weight in model["ranking"].items():
-            scores += weight * signals.by_name[name]
-        shown = np.where(allowed, scores, np.float32(-np.inf))
-        doubt = assess(text, index, signals, scores, allowed, model["trust"])
-        return Ranking(index, question, signals, shown, doubt, without_vectors)
-
-    def survey(self, acts: Sequence[str]) -> Ranking:
-        """For a question that only names Acts: what is most asked of them comes first."""
-        ranking = self.rank("overview", "exploratory", acts=acts)
-        asked = _SURVEY_SPREAD * self.index.asked
-        scores = np.where(np.isfinite(ranking.scores), asked, ranking.scores)
-        return replace(ranking, scores=scores, doubt=RefusalReason(1.0, None, {}))
+    def match_of(self, key: Key) -> ProvisionMatch | None:
+        return next((match for match in self.matches if match.provision.key == key), None)
 
 
-@cache
-def _model() -> dict[str, Any]:
-    return wording.table("weights")
+def weights_for(*, vectors: bool, reranked: bool) -> dict[str, dict[str, float]]:
+    name = f"{'hybrid' if vectors else 'keywords'}{'_reranked' * reranked}"
+    return dict(wording.table("weights")[name])
+
+
+def weighed(features: Features, weights: Mapping[str, float]) -> float:
+    return sum(weight * features[name] for name, weight in weights.items())
+
+
+def _probability(features: Features, weights: Mapping[str, float]) -> float:
+    return (1 + math.tanh(weighed(features, weights) / 2)) / 2
+
+
+def _log_sum(scores: Sequence[float]) -> float:
+    most = max(scores)
+    return most + math.log(sum(math.exp(score - most) for score in scores))

@@ -12,7 +12,10 @@ _PATTERNS = {
 }
 DEFINITION = _PATTERNS["definition"]
 PUNISHMENT = _PATTERNS["punishment"]
-PERIOD = _PATTERNS["period"]
+ASKS_PERIOD = _PATTERNS["asks_period"]
+OPEN_PERIOD = _PATTERNS["open_period"]
+NEGATION = _PATTERNS["negation"]
+ASPECT = _PATTERNS["aspect"]
 ASKS_PUNISHMENT = _PATTERNS["asks_punishment"]
 AMOUNT = _PATTERNS["amount"]
 ASKS_AMOUNT = _PATTERNS["asks_amount"]
@@ -21,6 +24,22 @@ _QUOTED_TERM = _PATTERNS["quoted_term"]
 _KIND_OF = re.compile(r"(?i)^(?:contract|doctrine|right) of ")
 FAINT = frozenset(stems(_TABLE["faint"]))
 _FILLER = frozenset(stems(_TABLE["filler"])) | FAINT
+_ASKED, _WORDED = (
+    {name: re.compile(rf"(?i)\b(?:{step[side]})\b") for name, step in _TABLE["steps"].items()}
+    for side in ("asked", "worded")
+)
+ONLY_IF_ASKED = frozenset(name for name, step in _TABLE["steps"].items() if "only_if_asked" in step)
+
+
+def steps_asked(question: str) -> frozenset[str]:
+    """In "how long to pay after the notice", the step is paying, and not the notice."""
+    words = _PATTERNS["asked_event"].sub(" ", question)
+    return frozenset(name for name, cue in _ASKED.items() if cue.search(words))
+
+
+def steps_worded(clause: str) -> frozenset[str]:
+    words = _PATTERNS["worded_event"].sub(" ", clause)
+    return frozenset(name for name, cue in _WORDED.items() if cue.search(words))
 
 
 def topic_stems(text: str) -> list[str]:
@@ -42,8 +61,3 @@ def headwords(phrase: str) -> set[str]:
     head, colon, _ = phrase.partition(":")
     names = re.split(r", | or | and ", head) if colon else []
     return {term_key(form) for name in names for form in (name, _KIND_OF.sub("", name))} - {""}
-
-
-def defined_terms(title: str, text: str) -> set[str]:
-    """What a provision can be said to define: its title, and the terms in quotation marks."""
-    return ({term_key(title)} | quoted_terms(text)) - {""}

@@ -1,0 +1,73 @@
+"""The provisions worth a close look: those that keywords or vectors find, and those cited."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from core.law.statutes.library.snapshot import StatuteLibrary
+from core.law.statutes.provision import Key, Provision
+from core.law.statutes.search.records import RecordHit, section_id
+
+_BY_KEYWORDS = 12
+_BY_VECTORS = 10
+_IN_NAMED_ACTS = 8
+_WHOLE = -1
+
+
+@dataclass
+class Candidate:
+    """A provision, and the scores of its records by their places."""
+
+    provision: Provision
+    keywords: dict[int, float] = field(default_factory=dict)
+    cosines: dict[int, float] = field(default_factory=dict)
+
+
+class CandidatePool:
+    def __init__(self, library: StatuteLibrary, named: Sequence[str]) -> None:
+        self._library = library
+        self._named = named
+        self._keywords: dict[Key, dict[int, float]] = defaultdict(dict)
+        self._cosines: dict[Key, dict[int, float]] = defaultdict(dict)
+        self._chosen: dict[Key, None] = {}
+
+    def add_keywords(self, hits: Iterable[RecordHit], *, narrowed: bool = False) -> None:
+        self._add(hits, self._keywords, _IN_NAMED_ACTS if narrowed else _BY_KEYWORDS)
+
+    def add_vectors(self, hits: Iterable[RecordHit]) -> None:
+        self._add(sorted(hits, key=lambda hit: -hit.score), self._cosines, _BY_VECTORS)
+
+    def candidates(self, cited: Sequence[Key], *, only_cited: bool) -> list[Candidate]:
+        found = self._library.get_many(cited if only_cited else [*cited, *self._chosen])
+        return [Candidate(p, self._keywords[key], self._cosines[key]) for key, p in found.items()]
+
+    def _add(self, hits: Iterable[RecordHit], scores: dict[Key, dict[int, float]], most: int) -> None:
+        best: dict[Key, None] = {}
+        for hit in hits:
+            for key, place in self._places(hit):
+                scores[key][place] = max(hit.score, scores[key].get(place, 0))
+                best[key] = None
+        self._chosen |= dict.fromkeys(list(best)[:most])
+
+    def _places(self, hit: RecordHit) -> list[tuple[Key, int]]:
+        """The law in force stands for what it replaced, unless only the old code is named."""
+        instrument = self._library.instruments.get(hit.instrument)
+        section = instrument and _sections(self._library, instrument.act).get(hit.section_id)
+        if not instrument or not section:
+            return []  # removed since it was indexed
+        own = Key(instrument.act, section)
+        other = instrument.replaced_by or instrument.replaces
+        if other not in self._library.acts:
+            return [(own, hit.place)]
+        old, new = (own.act, other) if instrument.replaced_by else (other, own.act)
+        wanted = old if old in self._named and new not in self._named else new
+        if own.act == wanted:
+            return [(own, hit.place)]
+        equivalents = self._library.equivalents(*own)[:2]
+        return [(each.key, _WHOLE) for each in equivalents] or [(own, hit.place)]
+
+
+@lru_cache(maxsize=1024)
+def _sections(library: StatuteLibrary, act: str) -> dict[int, str]:
+    return {section_id(section): section for section in library.sections_of(act)}

@@ -1,0 +1,194 @@
+"""The evidence that a passage answers a question. `ranking` weighs it."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.law.statutes.library.snapshot import StatuteLibrary
+from core.law.statutes.provision import Provision
+from core.law.statutes.questions.question import Question
+from core.law.statutes.search.candidates import Candidate
+from core.law.statutes.search.descriptions import Description, descriptions
+from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of
+from core.law.statutes.search.records import short_title
+from core.law.statutes.search.terms import SearchTerms
+from core.law.statutes.wording import cues
+from core.query import Intent
+from core.retrieval.keywords import stems
+
+Features = dict[str, float]
+_PASSAGES_OF_EACH = 7
+
+
+@dataclass(frozen=True)
+class Evidence:
+    provision: Provision
+    passage: Passage
+    features: Features
+
+
+@dataclass(frozen=True)
+class FeatureMaker:
+    library: StatuteLibrary
+    question: Question
+    intent: Intent
+    terms: SearchTerms
+    subject_acts: frozenset[str]
+    """Those that the words that ask point to."""
+    background_acts: frozenset[str]
+    least_cosine: float
+    """A record that the store did not return is no nearer than the last one that it did."""
+
+    def of(self, candidate: Candidate) -> Iterator[Evidence]:
+        """For the provision's most promising passages."""
+        provision = candidate.provision
+        passages = passages_of(provision.text)
+        title = frozenset(stems(provision.title))
+        heading = title | frozenset(stems(short_title(self.library.acts[provision.act])))
+        described = self._descriptions(provision)
+        best = self._best_description(candidate, described)
+        shared = self._of_provision(candidate, title, described) | self._of_act(provision)
+        shared["words_provision"] = self.terms.coverage(heading, *(p.stems for p in passages))
+        shared["words_described"] = max(
+            self.terms.coverage(heading, best.stems) if best else 0.0,
+            *(self.terms.coverage(heading, passage.stems) for passage in passages),
+        )
+        cited_part = self._cited_part(provision)
+        first_period = next((passage for passage in passages if passage.time_limits), None)
+        found = []
+        for place, passage in enumerate(passages):
+            features = {
+                "keywords": candidate.keywords.get(place, 0.0) / self.terms.total,
+                "cosine": candidate.cosines.get(place, self.least_cosine),
+                "words_own": self.terms.coverage(passage.stems),
+                "words_in_context": self.terms.coverage(passage.stems, passage.stems_around, heading),
+                "opening": place == 0,
+                "described_part": bool(best and _lies_in(passage, best.part)),
+                "cited_part": _lies_in(passage, cited_part),
+                "first_period": self.question.wants == "period" and passage is first_period,
+                "has_wanted": self._has_wanted(passage),
+            }
+            found.append((passage, features))
+        found.sort(key=lambda pair: -_promise(pair[1]))
+        for passage, features in found[:_PASSAGES_OF_EACH]:
+            yield Evidence(provision, passage, shared | features | self._of_passage(passage))
+
+    def _of_act(self, provision: Provision) -> Features:
+        question, act = self.question, self.library.instrument_of(provision.key)
+        cited = [c for c in (*question.cited, *question.context) if c.act in (None, provision.act)]
+        named = provision.act in question.acts or any(citation.act for citation in cited)
+        numbered = [citation for citation in cited if citation.section == provision.section]
+        return {
+            "bias": 1.0,
+            "named_act": named,
+            "subject_act": provision.act in self.subject_acts,
+            "background_act": provision.act in self.background_acts,
+            "any_pointer": named or provision.act in self.subject_acts | self.background_acts,
+            "on_shelf": act.on_shelf or named,
+            "not_in_force": not (provision.in_force and act.in_force) and not named,
+            "subordinate": act.kind in ("rules", "regulations", "directions"),
+            "cited": any(citation in question.cited for citation in numbered),
+            "cited_as_context": any(citation in question.context for citation in numbered),
+        }
+
+    def _of_provision(
+        self, candidate: Candidate, title: frozenset[str], described: Sequence[Description]
+    ) -> Features:
+        provision, terms = candidate.provision, self.terms
+        of_law = (score for place, score in candidate.cosines.items() if place < MOST_PASSAGES)
+        names = {cues.term_key(provision.title)}.union(*(each.headwords for each in described))
+        return {
+            "keywords_provision": max(candidate.keywords.values(), default=0.0) / terms.total,
+            "cosine_provision": max(of_law, default=self.least_cosine),
+            "cosine_described": max(candidate.cosines.values(), default=self.least_cosine),
+            "words_title": terms.coverage(title),
+            "title_asked": len(title & terms.stems) / (len(title) + 1),
+            "title_is_term": self._naming(names),
+            "asked_about": math.log1p(len(described)),
+            "has_descriptions": bool(described),
+            "formality": bool(cues.FORMAL_TITLE.match(provision.title)),
+            "passages": math.log(min(len(passages_of(provision.text)), _PASSAGES_OF_EACH)),
+        }
+
+    def _of_passage(self, passage: Passage) -> Features:
+        question, kinds = self.question, {c.kind for c in (passage.clause, *passage.clause.ancestors())}
+        defining = self.intent in ("definitional", "comparative")
+        timed = question.wants == "period" and bool(passage.time_limits)
+        return {
+            "pairs": len(passage.pairs & self.terms.pairs) / (len(self.terms.pairs) + 2),
+            "length": math.log(len(passage.stems) + 5),
+            "proviso": passage.clause.kind == "proviso",
+            "explanation": "explanation" in kinds,
+            "definition": bool(passage.defined_terms) and not defining,
+            "defines_term": self._naming(passage.defined_terms) * defining,
+            "step_asked": timed and bool(question.steps & passage.steps),
+            "step_not_asked": timed and is_another_step(question, passage),
+            "mentions_cited": self._mentions_cited(passage),
+        }
+
+    def _has_wanted(self, passage: Passage) -> bool:
+        match self.question.wants:
+            case "period":
+                return bool(passage.time_limits)
+            case "punishment":
+                return bool(cues.PUNISHMENT.search(passage.text))
+            case "amount":
+                return bool(cues.AMOUNT.search(passage.text))
+        return False
+
+    def _naming(self, names: set[str]) -> float:
+        """How much of the question is exactly one of these names."""
+        met = (frozenset(name.split()) for name in names)
+        shares = (self.terms.coverage(name) for name in met if name <= self.terms.stems)
+        return max(shares, default=0.0) ** 2
+
+    def _descriptions(self, provision: Provision) -> list[Description]:
+        keys = (provision.key, *(each.key for each in self.library.equivalents(*provision.key)))
+        return next((descriptions()[key] for key in keys if key in descriptions()), [])
+
+    def _best_description(
+        self, candidate: Candidate, described: Sequence[Description]
+    ) -> Description | None:
+        scores = [
+            self.terms.coverage(each.stems) + candidate.cosines.get(place, self.least_cosine)
+            for place, each in enumerate(described, MOST_PASSAGES)
+        ]
+        return described[scores.index(max(scores))] if described else None
+
+    def _cited_part(self, provision: Provision) -> str:
+        parts = (c.subsection for c in self.question.cited if c.section == provision.section)
+        return next(filter(None, parts), "")
+
+    def _mentions_cited(self, passage: Passage) -> bool:
+        """As "on receipt of the notice under sub-section (2)" does for a question on 13(2)."""
+        text = f"{passage.lead_in} {passage.text}"
+        for citation in (*self.question.cited, *self.question.context):
+            part = re.match(r"\(\w+\)", citation.subsection or "")
+            if re.search(rf"\bsection {re.escape(citation.section)}\b", text):
+                return True
+            if part and f"section {part[0]}" in text:
+                return True
+        return False
+
+
+def is_another_step(question: Question, passage: Passage) -> bool:
+    """Whether the passage's period is for something else than the step that is asked about."""
+    unasked = (passage.steps & cues.ONLY_IF_ASKED) - question.steps
+    return bool(unasked or (question.steps and passage.steps and not question.steps & passage.steps))
+
+
+def _lies_in(passage: Passage, part: str) -> bool:
+    if not part:
+        return False
+    clause = passage.clause.root.find(part)
+    if clause is None:
+        return cues.term_key(part) in passage.defined_terms
+    return clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
+
+
+def _promise(features: Features) -> float:
+    """Enough to leave out the passages that cannot win."""
+    matching = features["words_own"] + features["words_in_context"] + features["keywords"]
+    pointed_at = features["cited_part"] + features["has_wanted"] + features["described_part"]
+    return matching + 2 * features["cosine"] + 0.3 * (pointed_at + features["opening"])
