@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from itertools import product
+from functools import partial
 
 from core.assistant import Assistant
 from core.datasets.loadable import PACKS, Pack, Progress
@@ -34,15 +34,16 @@ class Startup:
     def prepare(self) -> None:
         """Quick when all is ready, so it is repeated to mend what an outage left undone."""
         # Texts come before vectors, because keyword search already works on them.
-        steps: list[Callable[[Pack, Progress], object]] = [
-            self._library.stock,
-            self._library.derive,
+        steps: list[tuple[Pack, Callable[[Progress], object]]] = [
+            *((pack, partial(self._library.stock, pack)) for pack in PACKS),
+            *((pack, partial(self._library.derive, pack)) for pack in PACKS),
+            ("statutes", self._library.index_remaining),
         ]
-        for step, pack in product(steps, PACKS):
+        for pack, step in steps:
             if self.stopping:
                 return
             try:
-                step(pack, self.check)
+                step(self.check)
             except Stopped:
                 return
             except MunshiError as error:

@@ -12,6 +12,7 @@ COMMANDS = {
     "ask": "bot.cli.asking:ask",
     "pull": "bot.cli.data:pull",
     "load": "bot.cli.data:load",
+    "remove": "bot.cli.removing:remove",
     "index": "bot.cli.data:index",
     "sparql": "bot.cli.graph:sparql",
     "turtle": "bot.cli.graph:turtle",

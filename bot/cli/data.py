@@ -7,41 +7,84 @@ from typing import Annotated
 import typer
 
 from bot.cli.shell import ProgressLine, opened
-from core.datasets.loadable import PACKS, Pack
+from core.datasets.loadable import PACKS, LawPack, Pack
+
+ORDERS_TERMS = """\
+The orders pack is Nyaaya's copy, of 2018, of the Orders of the Code of Civil Procedure and the
+Schedule of the Limitation Act. It is licensed CC BY-NC-SA 4.0: credit Nyaaya, make no commercial
+use of it, and share any adaptation on the same terms. Use in a lender's business may well be
+commercial. The terms: https://creativecommons.org/licenses/by-nc-sa/4.0/
+To take it out again: munshi remove statutes CPC-Orders LA-Schedule"""
+
+_LAW_PACKS: tuple[LawPack, ...] = ("statutes", "regulations", "orders", "acts")
+_DEFAULT_PACKS = {"loans", "statutes", "regulations", "cases"}
 
 
-class PackName(StrEnum):
+class DataKind(StrEnum):
     loans = "loans"
     statutes = "statutes"
     cases = "cases"
 
 
-Packs = Annotated[list[PackName] | None, typer.Argument(help="All three, if none is named.")]
+class PackName(StrEnum):
+    loans = "loans"
+    statutes = "statutes"
+    regulations = "regulations"
+    cases = "cases"
+    acts = "acts"
+    orders = "orders"
+
+
+Packs = Annotated[
+    list[PackName] | None, typer.Argument(help="All but acts and orders, if none is named.")
+]
+Kinds = Annotated[list[DataKind] | None, typer.Argument(help="All three, if none is named.")]
 
 
 def pull(packs: Packs = None) -> None:
     """Get, check and index the public packs. An interrupted pull resumes."""
+    chosen = {pack.value for pack in packs} if packs else _DEFAULT_PACKS
+    if "orders" in chosen:
+        print(ORDERS_TERMS, flush=True)
     with opened() as assistant:
-        for pack in _chosen(packs):
-            print(*assistant.library.pull(pack, ProgressLine()).lines, sep="\n")
+        loader = assistant.library
+        # The other packs of law add to the shelf, and make little sense without it.
+        unstocked = assistant.backends.statutes.holding().origin in ("empty", "sample")
+        needs_shelf = "acts" in chosen or (unstocked and not chosen.isdisjoint(_LAW_PACKS))
+        # Texts come before vectors and the model, because keyword search already works on them.
+        for law in _LAW_PACKS:
+            if law in chosen or (law == "statutes" and needs_shelf):
+                _say(loader.pull_law(law, ProgressLine()).lines)
+        for pack in PACKS:
+            if pack in chosen and pack != "statutes":
+                _say(loader.pull(pack, ProgressLine()).lines)
+        for pack in PACKS:
+            if pack in chosen or (pack == "statutes" and chosen & {"regulations", "orders"}):
+                _say(loader.derive(pack, ProgressLine()))
+        if "acts" in chosen:
+            print("They can be cited and searched by keyword now.")
+            print("`munshi serve` or `munshi index` builds their vectors.")
 
 
-def load(pack: PackName, paths: list[Path]) -> None:
+def load(pack: DataKind, paths: list[Path]) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
     with opened() as assistant:
-        report = assistant.library.load(pack.value, paths, ProgressLine())
-        print(*report.lines, sep="\n")
+        _say(assistant.library.load(pack.value, paths, ProgressLine()).lines)
 
 
-def index(packs: Packs = None) -> None:
+def index(packs: Kinds = None) -> None:
     """Finish or rebuild the indexes and the model from what is stored."""
+    chosen: list[Pack] = [pack for pack in PACKS if not packs or pack in packs]
     with opened() as assistant:
-        for pack in _chosen(packs):
+        for pack in chosen:
             holding = assistant.backends.holder(pack).holding()
             empty = holding.origin == "empty"
             lines = () if empty else assistant.library.derive(pack, ProgressLine())
-            print(f"{pack}: {holding.summary}", *lines, sep="\n")
+            _say((f"{pack}: {holding.summary}", *lines))
+        if "statutes" in chosen:
+            _say(assistant.library.index_remaining(ProgressLine()))
 
 
-def _chosen(packs: list[PackName] | None) -> list[Pack]:
-    return [pack for pack in PACKS if not packs or pack in packs]
+def _say(lines: tuple[str, ...]) -> None:
+    for line in lines:
+        print(line, flush=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from core.datasets.loadable import LoadReport, Pack, Progress, no_progress
+from core.datasets.loadable import LawPack, LoadReport, Pack, Progress, no_progress
 from core.errors import InputError, UnavailableError
 from core.services.backends import Backends
 
@@ -18,9 +18,26 @@ class DataLoader:
         self._stocked: set[Pack] = set()
 
     def pull(self, pack: Pack, progress: Progress = no_progress) -> LoadReport:
+        """Store a public pack. `derive` then builds what is slow."""
         with self._backends.home.generations.lock(f"stock-{pack}"):
-            report = self._backends.holder(pack).load_pack(progress)
-        return LoadReport(lines=report.lines + self.derive(pack, progress))
+            return self._backends.holder(pack).load_pack(progress)
+
+    def pull_law(self, pack: LawPack, progress: Progress = no_progress) -> LoadReport:
+        """Store a pack of law. It can then be cited, and searched by keyword."""
+        with self._backends.home.generations.lock("stock-statutes"):
+            return self._backends.statutes.load_pack(progress, pack)
+
+    def remove_statutes(self, names: Sequence[str]) -> LoadReport:
+        report = self._backends.statutes.remove(names)
+        return LoadReport(lines=report.lines + self.derive("statutes"))
+
+    def index_remaining(self, progress: Progress = no_progress) -> tuple[str, ...]:
+        """The vectors of the Acts that are not on the shelf. No load waits for these."""
+        try:
+            self._backends.statutes.index_remaining(progress)
+        except UnavailableError as error:
+            return (f"The other Acts are searched by keyword only. {error}",)
+        return ()
 
     def load(
         self, pack: Pack, paths: Sequence[Path], progress: Progress = no_progress
@@ -64,8 +81,16 @@ class DataLoader:
                 return
             try:
                 holder.load_pack(progress)
+                if pack == "statutes":
+                    self._stock_regulations(progress)
             except UnavailableError as error:
                 log.warning("The built-in %s sample serves. %s", pack, error)
                 if origin == "empty":
                     holder.load_sample()
                     self.derive(pack, progress)
+
+    def _stock_regulations(self, progress: Progress) -> None:
+        try:
+            self._backends.statutes.load_pack(progress, "regulations")
+        except UnavailableError as error:
+            log.warning("The regulations are not loaded. %s", error)

@@ -14,7 +14,9 @@ from core.law.statutes.ingest.readers.paragraphs import ParagraphStart, paragrap
 _FRONT_ROWS = 40
 _LEAST_PARAGRAPHS = 3
 _REFERENCE_NUMBER = re.compile(r"RBI/[\w/.-]*\d{4}-\d{2,4}/\d+")
-_TITLE = re.compile(r"Master (?:Circular|Directions?)\b(?! [A-Z]+\.)|Reserve Bank of India ?\((?!.* Act)")
+_TITLE = re.compile(
+    r"Master (?:Circular|Directions?)\b(?! [A-Z]+\.)|Reserve Bank of India ?\((?!.* Act)"
+)
 _FORMAL_TITLE = re.compile(r"Reserve Bank of India ?\(.*?\) ?Directions,? \d{4}")
 _CONTENTS_LINE = re.compile(r"\.{6}|…{3}")
 _ANNEX = re.compile(
@@ -173,6 +175,8 @@ def _text(rows: Sequence[Row]) -> str:
     lines = [row.text for row in rows[:1]]
     for above, row in pairwise(rows):
         ended, listed = _ENDS_SENTENCE.search(above.text), _LIST_ITEM.match(row.text)
-        apart = (ended and (row.opens or listed)) or (listed and (above.short or above.text.endswith(",")))
+        apart = (ended and (row.opens or listed)) or (
+            listed and (above.short or above.text.endswith(","))
+        )
         lines.append(f"\n{row.text}" if apart else f" {row.text}")
     return clean_text("".join(lines), wrapped=False)

@@ -28,7 +28,9 @@ _TITLE = re.compile(
     re.DOTALL,
 )
 _REPEALED = re.compile(r"\[(?P<title>[^\]]{2,500})\][.\s—]{0,4}(?=Rep|[Oo]mitted)|Rep\b|Omitted")
-_OPERATIVE = re.compile(r"\b(?:shall|may|(?<!electronic )means|Whoever|namely)\b|^In this |^Whe[nr]e? .*,")
+_OPERATIVE = re.compile(
+    r"\b(?:shall|may|(?<!electronic )means|Whoever|namely)\b|^In this |^Whe[nr]e? .*,"
+)
 _DIVISION = re.compile(
     r"(CHAPTER|PART|Chapter|Part) ?([IVXL]{1,7}|\d{1,2})[ -]?([A-E])?(?:[ .:—–-]+([^a-z]*))?"
 )
