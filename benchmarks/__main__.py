@@ -13,7 +13,7 @@ from core.errors import MunshiError
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
     for area in ("routing", "credit", "statutes", "cases")
-}
+} | {"recovery": "benchmarks.statutes.recovery:evaluate"}
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")

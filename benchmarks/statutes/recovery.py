@@ -10,10 +10,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
+from pathlib import Path
+from typing import Annotated
 from uuid import uuid4
 
+import typer
 from rapidfuzz import fuzz
 
+from benchmarks.statutes.labelled import FOLDER, public_acts
+from bot.evaluation.labels import read_labels
 from core.answer import Answer
 from core.assistant import Assistant
 from core.context import Context
@@ -25,6 +30,7 @@ from core.law.statutes.results import Source, StatuteResult
 from core.law.statutes.search.passages import Passage
 from core.value import Value
 
+PRACTICE = FOLDER / "recovery_practice.jsonl"
 _SAME_TITLE = 93
 
 
@@ -90,6 +96,22 @@ def asked(assistant: Assistant, rows: Sequence[RecoveryQuestion]) -> Iterator[Ma
         answer = assistant.ask(row.q, Context(thread=f"{run}-{row.thread or number}"))
         assert answer is not None
         yield marked(library, row, answer)
+
+
+def evaluate(
+    questions: Annotated[
+        Path, typer.Argument(help="JSON Lines of q, thread, gold and period.")
+    ] = PRACTICE,
+    misses: Annotated[bool, typer.Option(help="List each question that went wrong.")] = False,
+) -> None:
+    """A recovery desk's questions: the right clause, false claims, and periods stated."""
+    rows = read_recovery_questions(questions)
+    with public_acts() as assistant:
+        print_marks(list(asked(assistant, rows)), misses=misses)
+
+
+def read_recovery_questions(path: Path) -> list[RecoveryQuestion]:
+    return read_labels(path, RecoveryQuestion)
 
 
 def marked(library: StatuteLibrary, row: RecoveryQuestion, answer: Answer) -> Marked:

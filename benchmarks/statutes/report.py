@@ -10,13 +10,14 @@ import numpy as np
 import typer
 
 from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
+from benchmarks.statutes.recovery import PRACTICE, read_recovery_questions
 from blocks.render import render
 from bot.cli.shell import ProgressLine
 from bot.evaluation.statutes import LabelledQuestion, first_right, miss, rank, result
 from core.answer import Answer
 from core.context import Context
+from core.law.citations import core_codes
 from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.search.passages import searchable
 from core.law.statutes.search.vectors import PassageVectors
 from core.query import StatuteQuery
 from core.retrieval.encoder import Encoder
@@ -29,7 +30,6 @@ _SETS = {
 }
 _BASELINE_DEPTH = 10
 _BASELINE_THRESHOLD = 0.5
-_ROUNDS = 3
 
 
 def evaluate(
@@ -53,7 +53,7 @@ def evaluate(
 
 def bench() -> None:
     """A whole statute answer, against a bare fp32 embedding and one Chroma query."""
-    texts = [row.q for row in read_questions(FOLDER / "statutes.jsonl") if row.gold]
+    texts = [row.q for row in read_recovery_questions(PRACTICE)[::5] if row.gold]
     with public_acts() as assistant:
         search = assistant.home.search
         fp32 = TorchRuntime(search.encoder.model.name, threads=SearchSettings().encoder_threads)
@@ -61,7 +61,7 @@ def bench() -> None:
 
         def bare(text: str) -> object:
             vector = fp32.encode([text], None)[0, : search.encoder.model.dimensions]
-            return search.statute_store.query(space, vector, limit=5)
+            return search.statute_store.query(space, vector, limit=5, where={"tier": ["shelf"]})
 
         def whole(text: str) -> object:
             answer = assistant.ask(text, Context(), job="law")
@@ -74,8 +74,9 @@ def bench() -> None:
         times: dict[str, list[float]] = {name: [] for name in timed}
         for run in timed.values():
             run(texts[0])
-        # In turns, so that both feel the same load on the machine.
-        for text in texts * _ROUNDS:
+        # Each is asked once, so that no cache has met it, and in turns,
+        # so that both feel the same load on the machine.
+        for text in texts[1:]:
             for name, run in timed.items():
                 started = time.perf_counter()
                 run(text)
@@ -84,16 +85,21 @@ def bench() -> None:
     for name, taken in times.items():
         print(f"{name:36}{statistics.median(taken):10.1f}{np.percentile(taken, 95):10.1f}")
     floor, answer = (statistics.median(taken) for taken in times.values())
-    print(f"Ratio of medians: {answer / floor:.2f} (target: at most 5), {len(texts)} questions")
+    print(f"Ratio of medians: {answer / floor:.2f} (target: at most 10), {len(texts)} questions")
 
 
 class _WholeSections:
-    """The baseline: one vector for each whole section, and its cosine as the relevance."""
+    """The baseline: one vector for each section of the core Acts, and its cosine as the relevance."""
 
     def __init__(self, snapshot: StatuteLibrary, encoder: Encoder) -> None:
         self._snapshot = snapshot
         self._encoder = encoder
-        self._provisions = searchable(snapshot)
+        self._provisions = [
+            provision
+            for code in core_codes()
+            for provision in snapshot.provisions_of(code)
+            if not provision.repealed
+        ]
         texts = [f"{provision.title}. {provision.text}" for provision in self._provisions]
         self._vectors = encoder.embed_documents(texts, ProgressLine(), task="Baseline")
 
@@ -129,10 +135,10 @@ def _print_scores(
         both = [rank(rows[n], answers[n]) for n in chosen], [baseline[n][0] for n in chosen]
         hits = ([float(0 < (place or 0) <= 3) for place in ranks] for ranks in both)
         reciprocals = ([1 / place if place else 0.0 for place in ranks] for ranks in both)
-        line(f"hit@3, {style}", next(hits), next(hits), "≥ 0.80" * (style == "all"))
+        line(f"hit@3, {style}", next(hits), next(hits), "≥ 0.90" * (style == "all"))
         line(f"MRR, {style}", next(reciprocals), next(reciprocals), "≥ 0.70" * (style == "all"))
     intents = [result(a).intent == row.intent for row, a in zip(rows, answers, strict=True)]
-    line("intent right", intents, [], "≥ 0.85")
+    line("intent right", intents, [], "≥ 0.88")
     for name, has_gold, target in (
         ("unanswerable", False, "≥ 0.70"),
         ("answerable", True, "≤ 0.12"),

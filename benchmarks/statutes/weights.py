@@ -1,6 +1,6 @@
 """Fits `core/law/statutes/wording/weights.toml` to the practice questions, and writes it.
 
-Run it with `python -m`, in a home that holds every Act. Each way of searching gets three tables:
+Run it in a home that holds every Act. Each way of searching gets three tables:
 `ranking` by a softmax over passages, then `trust` and `claim` by logistic regression on rankings
 that were made without the question that they are judged on.
 """
@@ -14,8 +14,8 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.recovery_questions import RecoveryQuestion
-from benchmarks.statute_questions import FOLDER, Labelled, public_acts, read_questions
+from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
+from benchmarks.statutes.recovery import RecoveryQuestion, read_recovery_questions
 from core.assistant import Assistant
 from core.law.statutes import wording
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -36,7 +36,7 @@ _GROUNDS = {
     "trust": "score unknown_words words_described cosine_described reranker any_pointer",
     "claim": "score lead passage_share words_in_context words_described reranker unknown_words",
 }
-_HEAD = """# What each feature is worth, in log-odds. `python -m benchmarks.statute_weights` writes this file.
+_HEAD = """# What each feature is worth, in log-odds. `python -m benchmarks fit statutes` writes this.
 #
 # ranking: orders the passages. The features are made in search/features.py.
 # trust:   whether the library answers at all.
@@ -100,6 +100,7 @@ def fit(questions: Sequence[PracticeQuestion], rankings: Sequence[Ranking]) -> d
 
 
 def main() -> None:
+    """Fit the weights of statute search, and write them."""
     text = _HEAD
     with public_acts() as assistant:
         library = assistant.backends.statutes.corpus.snapshot()
@@ -120,12 +121,12 @@ def main() -> None:
 
 def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[PracticeQuestion]:
     for file in _BY_PROVISION:
-        for labelled in read_questions(FOLDER / file, Labelled):
+        for labelled in read_questions(FOLDER / file):
             keys = {e.key for key in labelled.keys for e in library.equivalents(*key)} | labelled.keys
             yield PracticeQuestion(_alone(labelled.q), bool(keys), _among(keys))
     for file in _BY_CLAUSE:
         last = None
-        for row in read_questions(FOLDER / file, RecoveryQuestion):
+        for row in read_recovery_questions(FOLDER / file):
             follows = last is not None and row.thread is not None and row.thread == last[0]
             memory = Memory(query=last[1]) if last and follows else None
             reading = assistant.router.read(row.q, memory=memory, job="law")
@@ -174,7 +175,3 @@ def _as_toml(name: str, tables: dict[str, Weights]) -> str:
         lines += ["", f"[{name}.{table}]"]
         lines += [f"{feature} = {weight:.2f}" for feature, weight in weights.items() if weight]
     return "\n".join([*lines, ""])
-
-
-if __name__ == "__main__":
-    main()

@@ -56,9 +56,9 @@ class Searcher:
         titles = {code: act.name for code, act in library.acts.items() if act.on_shelf}
         subject_acts, background_acts = (acts_on_the_subject(text, titles) for text in parts)
         citations = (*question.cited, *question.context)
-        named = [act for act in (*question.acts, *(c.act for c in citations)) if act in library.acts]
+        named = [act for act in (*question.acts, *(c.act for c in citations)) if act and act in library.acts]
         pointed_at = {*named, *subject_acts, *background_acts}
-        pool = self._by_keywords(terms, [act for act in named if act], pointed_at)
+        pool = self._by_keywords(terms, named, pointed_at)
         nearest: list[RecordHit] = []
         embedded: set[str] = set()
         without_vectors = None
