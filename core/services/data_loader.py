@@ -28,8 +28,13 @@ class DataLoader:
             return self._backends.statutes.load_pack(progress, pack)
 
     def remove_statutes(self, names: Sequence[str]) -> LoadReport:
-        report = self._backends.statutes.remove(names)
+        with self._backends.home.generations.lock("stock-statutes"):
+            report = self._backends.statutes.remove(names)
         return LoadReport(lines=report.lines + self.derive("statutes"))
+
+    def remove_cases(self, case_ids: Sequence[str]) -> LoadReport:
+        with self._backends.home.generations.lock("stock-cases"):
+            return self._backends.cases.remove(case_ids)
 
     def index_remaining(self, progress: Progress = no_progress) -> tuple[str, ...]:
         """The vectors of the Acts that are not on the shelf. No load waits for these."""

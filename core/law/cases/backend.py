@@ -88,6 +88,18 @@ class Cases:
         retrying(self.views.open)
         return report
 
+    def remove(self, case_ids: Sequence[str]) -> LoadReport:
+        """Take judgments out of the workspace. An id that is not there stops it all."""
+        found = [self._catalogue.require(each, [WORKSPACE]) for each in dict.fromkeys(case_ids)]
+        for entry in found:
+            self.indexer.writer.delete(entry)
+        swept = [self.indexer.refresh_vectors(entry.case_id) for entry in found]
+        retrying(self.views.open)
+        lines = [f"Removed {entry.title} ({entry.case_id})." for entry in found]
+        if not all(swept):
+            lines.append("The vector store is away. Run `munshi index` to clear it too.")
+        return LoadReport(lines=tuple(lines))
+
     def index(self, progress: Progress = no_progress) -> None:
         retrying(self.views.open)
         self.indexer.catch_up(progress)
