@@ -116,6 +116,11 @@ class Assistant:
             return read(book=self._vocabulary())
         return reading
 
+    def add_act(self, name: str) -> tuple[str, ...]:
+        """Pull one central Act, by its code or title, and return the lines of the report."""
+        self._ensure("statutes")
+        return self.library.pull_law("acts", only=[name]).lines
+
     def describe(self, query: Query) -> str:
         """The query in words."""
         return put_into_words(query)

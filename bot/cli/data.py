@@ -8,6 +8,7 @@ import typer
 
 from bot.cli.shell import ProgressLine, opened
 from core.datasets.loadable import PACKS, LawPack, Pack
+from core.errors import InputError
 
 ORDERS_TERMS = """\
 The orders pack is Nyaaya's copy, of 2018, of the Orders of the Code of Civil Procedure and the
@@ -38,23 +39,32 @@ class PackName(StrEnum):
 Packs = Annotated[
     list[PackName] | None, typer.Argument(help="All but acts and orders, if none is named.")
 ]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ACT", help="With `acts`: just this Act, by code or title. Repeatable."),
+]
 Kinds = Annotated[list[DataKind] | None, typer.Argument(help="All three, if none is named.")]
 
 
-def pull(packs: Packs = None) -> None:
+def pull(packs: Packs = None, only: Only = None) -> None:
     """Get, check and index the public packs. An interrupted pull resumes."""
     chosen = {pack.value for pack in packs} if packs else _DEFAULT_PACKS
+    if only and chosen != {"acts"}:
+        raise InputError("--only goes with one pack: munshi pull acts --only 'Chit Funds Act'")
     if "orders" in chosen:
         print(ORDERS_TERMS, flush=True)
     with opened() as assistant:
         loader = assistant.library
         # The other packs of law add to the shelf, and make little sense without it.
         unstocked = assistant.backends.statutes.holding().origin in ("empty", "sample")
-        needs_shelf = "acts" in chosen or (unstocked and not chosen.isdisjoint(_LAW_PACKS))
+        needs_shelf = ("acts" in chosen and not only) or (
+            unstocked and not chosen.isdisjoint(_LAW_PACKS)
+        )
         # Texts come before vectors and the model, because keyword search already works on them.
         for law in _LAW_PACKS:
             if law in chosen or (law == "statutes" and needs_shelf):
-                _say(loader.pull_law(law, ProgressLine()).lines)
+                picked = only if only and law == "acts" else ()
+                _say(loader.pull_law(law, ProgressLine(), picked).lines)
         for pack in PACKS:
             if pack in chosen and pack != "statutes":
                 _say(loader.pull(pack, ProgressLine()).lines)
@@ -62,8 +72,8 @@ def pull(packs: Packs = None) -> None:
             if pack in chosen or (pack == "statutes" and chosen & {"regulations", "orders"}):
                 _say(loader.derive(pack, ProgressLine()))
         if "acts" in chosen:
-            print("They can be cited and searched by keyword now.")
-            print("`munshi serve` or `munshi index` builds their vectors.")
+            print("Citations and keyword search work now.")
+            print("`munshi serve` or `munshi index` builds the vectors.")
 
 
 def load(pack: DataKind, paths: list[Path]) -> None:

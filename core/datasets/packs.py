@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -25,6 +26,8 @@ class PackFile:
     path: str
     sha256: str
     bytes: int
+    act: str = ""
+    """In the `acts` pack, the code of the Act that it holds."""
 
     @property
     def name(self) -> str:
@@ -54,12 +57,15 @@ class Packs:
         finished are not fetched again.
         """
         wanted = [file for file in catalogue() if file.pack == pack and file.path.endswith(suffix)]
+        return self.fetch_files(wanted, progress)
+
+    def fetch_files(self, wanted: Sequence[PackFile], progress: Progress) -> list[Path]:
         paths = []
         pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
         try:
             for path in pool.map(self.fetch_file, wanted):
                 paths.append(path)
-                progress(f"Getting the {pack} pack", len(paths), len(wanted))
+                progress(f"Getting the {wanted[0].pack} pack", len(paths), len(wanted))
         finally:
             pool.shutdown(cancel_futures=True)
         return paths

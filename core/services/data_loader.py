@@ -22,10 +22,12 @@ class DataLoader:
         with self._backends.home.generations.lock(f"stock-{pack}"):
             return self._backends.holder(pack).load_pack(progress)
 
-    def pull_law(self, pack: LawPack, progress: Progress = no_progress) -> LoadReport:
-        """Store a pack of law. It can then be cited, and searched by keyword."""
+    def pull_law(
+        self, pack: LawPack, progress: Progress = no_progress, only: Sequence[str] = ()
+    ) -> LoadReport:
+        """Store a pack of law, or `only` some of its Acts, to be cited and searched by keyword."""
         with self._backends.home.generations.lock("stock-statutes"):
-            return self._backends.statutes.load_pack(progress, pack)
+            return self._backends.statutes.load_pack(progress, pack, only)
 
     def remove_statutes(self, names: Sequence[str]) -> LoadReport:
         with self._backends.home.generations.lock("stock-statutes"):

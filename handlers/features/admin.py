@@ -1,4 +1,4 @@
-"""`/munshi audit`, `feedback` and `erase`. Their results go to the administrator alone."""
+"""`/munshi audit`, `feedback`, `erase` and `add-act`. Only the administrator sees the results."""
 
 import re
 from datetime import timedelta
@@ -18,6 +18,7 @@ def register(registry: HandlerRegistry) -> None:
     registry.subcommand("audit", on_audit, area="admin", pool="files")
     registry.subcommand("feedback", on_feedback, area="admin", pool="files")
     registry.subcommand("erase", on_erase, area="admin")
+    registry.subcommand("add-act", on_add_act, area="admin", pool="files")
     registry.action(_ERASE, on_erase_confirmed, area="admin", pool="files")
 
 
@@ -43,6 +44,12 @@ def on_feedback(turn: Turn) -> None:
             turn.upload(name, "".join(lines))
             where = " The questions behind those are in your direct messages with me."
     turn.reply(f"Helpful: {helpful:,}. Not helpful: {unhelpful:,}.{where}")
+
+
+def on_add_act(turn: Turn) -> None:
+    if not turn.request.words:
+        raise InputError("Name a central Act, such as: /munshi add-act Chit Funds Act")
+    turn.reply("\n".join(turn.assistant.add_act(turn.request.words)))
 
 
 def on_erase(turn: Turn) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from core.datasets.packs import PackFile, Packs, catalogue
 from core.errors import UnavailableError
+from core.law.citations import act_codes, pack_of
 
 CONTENT = b"pinned bytes"
 FILE = PackFile("loans", "o/r", "abc", "a file.txt", hashlib.sha256(CONTENT).hexdigest(), 12)
@@ -56,6 +57,16 @@ def test_a_missing_or_altered_download_is_refused_and_not_kept(packs, tmp_path):
 
 def test_the_catalogue_is_the_public_packs(shared_data):
     sources = json.loads((shared_data / "sources.json").read_text())
-    packs = {"loans", "statutes", "cases"}
-    wanted = {(row["commit"], row["sha256"]) for row in sources if row["pack"] in packs}
-    assert {(file.commit, file.sha256) for file in catalogue()} == wanted
+    listed = {(file.commit, file.sha256) for file in catalogue()}
+    packs = {"loans", "statutes", "cases", "acts", "regulations"}
+    assert {(row["commit"], row["sha256"]) for row in sources if row["pack"] in packs} <= listed
+    assert listed <= {(row["commit"], row["sha256"]) for row in sources}
+
+
+def test_non_commercial_files_are_in_the_orders_pack_alone():
+    assert {file.pack for file in catalogue() if file.repo.startswith("nyaayaIN")} == {"orders"}
+
+
+def test_every_act_that_is_offered_has_files():
+    offered = {code for code in act_codes() if pack_of(code) == "acts"}
+    assert {file.act for file in catalogue() if file.pack == "acts"} == offered

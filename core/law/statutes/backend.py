@@ -76,8 +76,10 @@ class Statutes:
         self.corpus.load_sample()
         self._index_keywords()
 
-    def load_pack(self, progress: Progress = no_progress, pack: LawPack = "statutes") -> LoadReport:
-        report = self.corpus.load_pack(progress, pack)
+    def load_pack(
+        self, progress: Progress = no_progress, pack: LawPack = "statutes", only: Sequence[str] = ()
+    ) -> LoadReport:
+        report = self.corpus.load_pack(progress, pack, only)
         self._index_keywords()
         return report
 

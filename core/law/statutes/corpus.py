@@ -52,8 +52,10 @@ class Corpus:
         """Does nothing when real Acts are loaded."""
         self._loader().sample()
 
-    def load_pack(self, progress: Progress = no_progress, pack: LawPack = "statutes") -> LoadReport:
-        return self._loader().pack(pack, progress)
+    def load_pack(
+        self, progress: Progress = no_progress, pack: LawPack = "statutes", only: Sequence[str] = ()
+    ) -> LoadReport:
+        return self._loader().pack(pack, progress, only)
 
     def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
         return self._loader().files(paths, progress)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.datasets.loadable import LawPack, LoadReport, Progress
 from core.errors import InputError
+from core.law.citations import CitationFinder, act_codes, pack_of, short_act_name
 from core.law.statutes.ingest import reports
 from core.law.statutes.ingest.assembly import Assembled, assemble, split_parts
 from core.law.statutes.ingest.changes import LibraryChange
@@ -13,6 +14,7 @@ from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.public import PublicText, fetch_pack
 from core.law.statutes.ingest.readers import SUFFIXES
 from core.law.statutes.ingest.summaries import is_summarised, sample_acts
+from core.law.statutes.library.register import how_to_load
 from core.law.statutes.provision import Instrument
 from core.storage.home import Home
 
@@ -34,8 +36,10 @@ class Loader:
                     change.put(act)
                 change.commit(sample=True)
 
-    def pack(self, pack: LawPack, progress: Progress) -> LoadReport:
-        texts, listed = fetch_pack(self._home.packs, pack, progress)
+    def pack(self, pack: LawPack, progress: Progress, only: Sequence[str] = ()) -> LoadReport:
+        """`only` picks Acts of the `acts` pack, by code or by title."""
+        codes = [_code_in_acts_pack(name) for name in only]
+        texts, listed = fetch_pack(self._home.packs, pack, progress, codes)
         loaded: list[Assembled] = []
         kept: list[str] = []
         closing: list[str] = []
@@ -47,9 +51,10 @@ class Loader:
                     loaded += _put_public(change, text, namer, kept)
                     progress(f"Reading the {pack} pack", done, len(texts))
                 closing = change.commit(listed)
-        lines = reports.pack_summary(loaded) if pack == "acts" else reports.described(loaded, {})
+        too_many = pack == "acts" and not only
+        lines = reports.pack_summary(loaded) if too_many else reports.described(loaded, {})
         if not loaded and not kept:
-            lines = [f"The {pack} pack is already loaded."]
+            lines = [f"Already loaded: {', '.join(codes) or f'the {pack} pack'}."]
         return LoadReport(lines=(*lines, *closing, *kept))
 
     def files(self, paths: Sequence[Path], progress: Progress) -> LoadReport:
@@ -88,6 +93,16 @@ class Loader:
                 gone |= found
             change.remove(gone)
             return LoadReport(lines=(*map(reports.removed, gone.values()), *change.commit()))
+
+
+def _code_in_acts_pack(name: str) -> str:
+    by_code = {code.lower(): code for code in act_codes()}
+    code = by_code.get(name.lower()) or CitationFinder().code_of(name)
+    if not code:
+        raise InputError(f"No central Act has the code or title “{name[:100]}”.")
+    if pack_of(code) != "acts":
+        raise InputError(f"The {short_act_name(code)} is not in that pack. {how_to_load(code)}")
+    return code
 
 
 def _titles(held: Mapping[str, Instrument]) -> dict[str, str]:

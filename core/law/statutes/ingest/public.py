@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,11 +48,11 @@ class PublicText:
 
 
 def fetch_pack(
-    packs: Packs, pack: LawPack, progress: Progress
+    packs: Packs, pack: LawPack, progress: Progress, only: Collection[str] = ()
 ) -> tuple[list[PublicText], list[Link]]:
     """The pack's texts, not yet read, and the rows of its tables of equivalents."""
-    files = [file for file in catalogue() if file.pack == pack]
-    paths = dict(zip(files, packs.fetch(pack, progress), strict=True))
+    files = [file for file in catalogue() if file.pack == pack and (not only or file.act in only)]
+    paths = dict(zip(files, packs.fetch_files(files, progress), strict=True))
     listed = [link for path in paths.values() if path.name in TABLES for link in read_table(path)]
     groups = defaultdict(list)
     for file, path in paths.items():

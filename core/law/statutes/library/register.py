@@ -8,6 +8,8 @@ from core.law.citations import ActMention, pack_of, short_act_name
 from core.law.statutes.provision import Instrument
 from core.text.data_files import data_file
 
+IN_ORDERS_PACK = ("CPC-Orders", "LA-Schedule")
+
 
 @dataclass(frozen=True)
 class MissingLaw:
@@ -21,7 +23,17 @@ class MissingLaw:
 
 def how_to_load(code: str) -> str:
     """For an instrument that is not loaded."""
-    return _remedy(pack_of(code))
+    pack = "orders" if code in IN_ORDERS_PACK else pack_of(code.partition("-")[0])
+    if pack == "orders":
+        return "`munshi pull orders` gets a copy of 2018, under a non-commercial licence."
+    if pack == "acts":
+        return (
+            f"An administrator can add it with `/munshi add-act {code}`, "
+            "or every central Act with `munshi pull acts`."
+        )
+    if pack:
+        return f"`munshi pull {pack}` loads it."
+    return "It is in no public pack: add your own copy with `munshi load statutes FILE`."
 
 
 def missing_laws(
@@ -52,9 +64,9 @@ def _registered(text: str, loaded: Mapping[str, Instrument]) -> Iterator[Missing
         if not named and "unless" in entry and _has_words(entry["unless"], text):
             continue
         if not _is_loaded(entry, loaded):
-            pack = entry.get("pack") or pack_of(entry.get("code", ""))
-            name = entry.get("name") or f"the {short_act_name(entry['code'])}"
-            yield MissingLaw(name, entry.get("how_to_load") or _remedy(pack), named)
+            code = entry.get("code", "")
+            name = entry.get("name") or f"the {short_act_name(code)}"
+            yield MissingLaw(name, entry.get("how_to_load") or how_to_load(code), named)
 
 
 def _is_loaded(entry: Mapping[str, str], loaded: Mapping[str, Instrument]) -> bool:
@@ -66,11 +78,3 @@ def _is_loaded(entry: Mapping[str, str], loaded: Mapping[str, Instrument]) -> bo
 
 def _has_words(pattern: str, text: str) -> bool:
     return bool(re.search(rf"(?i)\b(?:{pattern})(?!\w)", text))
-
-
-def _remedy(pack: str | None) -> str:
-    if pack == "orders":
-        return "`munshi pull orders` gets a copy of 2018, under a non-commercial licence."
-    if pack:
-        return f"`munshi pull {pack}` loads it."
-    return "It is in no public pack: add your own copy with `munshi load statutes FILE`."

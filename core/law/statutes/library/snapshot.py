@@ -18,7 +18,7 @@ from core.law.citations import (
 )
 from core.law.statutes.library.facts import with_notes, with_status
 from core.law.statutes.library.reading import LibraryReader
-from core.law.statutes.library.register import MissingLaw, how_to_load, missing_laws
+from core.law.statutes.library.register import MissingLaw, missing_laws
 from core.law.statutes.provision import (
     Correspondence,
     Instrument,
@@ -122,10 +122,6 @@ class StatuteLibrary:
     def missing(self, text: str) -> list[MissingLaw]:
         """The laws that a question names or is plainly about, and that are not loaded."""
         return missing_laws(text, self.find_acts(text), self.instruments)
-
-    def how_to_load(self, code: str) -> str:
-        """A sentence, for an Act that is not loaded."""
-        return how_to_load(code)
 
     @cached_property
     def links(self) -> list[Link]:

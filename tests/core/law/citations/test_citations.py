@@ -81,6 +81,15 @@ def cited(text, find=find_citations):
         ("section 13 of the said Act", "None 13"),
         ("Section 13 of the Act", "None 13"),
         ("section 9999 IPC", "IPC 9999"),
+        ("punishment under section ३०२ IPC", "IPC 302"),
+        ("section 138 proviso (b) NI Act", "NIA 138proviso (b)"),
+        ("section 34 of the Arbitration and Conciliation Act, 1996", "ACA 34"),
+        ("section 2 of the Companies Act, 2013", "CA 2"),
+        ("s. 20 NDPS", "NDPSA1985 20"),
+        ("Section 4 of the Bankers' Books Evidence Act", "BBEA 4"),
+        ("Regulation 12 of the IBC CIRP Regulations", "CIRP 12"),
+        ("rule 8(6) of the SARFAESI Rules", "SIER 8(6)"),
+        ("para 2.1.2 of the IRAC norms", "IRAC 2.1.2"),
     ],
 )
 def test_usual_forms(text, expected):
@@ -90,18 +99,16 @@ def test_usual_forms(text, expected):
 @pytest.mark.parametrize(
     ("text", "law"),
     [
-        ("section 34 of the Arbitration and Conciliation Act, 1996", "Arbitration"),
-        ("section 138 companies act", "companies act"),
+        ("section 34 of the Arbitration Act, 1940", "Arbitration"),
+        ("section 2 of the Companies Act, 1956", "Companies Act, 1956"),
         ("Income Tax Act section 138", "Income Tax Act"),
-        ("section 43a it act", "it act"),
-        ("s. 20 NDPS", "NDPS"),
-        ("Section 4 of the Bankers' Books Evidence Act", "Bankers"),
+        ("section 34 of the Maharashtra Stamp Act", "Maharashtra"),
         ("section 12 of the Consumer Protection Act, 1986", "Consumer"),
         ("section 342 of the Code of Criminal Procedure, 1898", "Code of Criminal"),
         ("Section 4 of the L.A. Act", "L.A. Act"),
         ("section 21 of the NIA Act", "NIA Act"),
         ("Article 5 of the Agreement", "Agreement"),
-        ("Section 12 of the Protection of Women from Domestic Violence Act", "Protection of"),
+        ("Article 12 of the India-Mauritius treaty", "India-Mauritius"),
     ],
 )
 def test_a_section_of_another_law_is_not_credited_to_a_known_act(text, law):
@@ -138,10 +145,23 @@ def test_a_span_covers_the_whole_citation():
     assert text[citation.start : citation.end] == "section 138 of the NI Act"
 
 
-@pytest.mark.parametrize("code", act_codes())
-def test_every_act_is_found_by_its_title_and_its_label(code):
-    assert [mention.act for mention in find_acts(f"under the {act_name(code)}.")] == [code]
-    assert cited(label(code, "12")) == f"{code} 12"
+def test_every_act_is_found_by_its_title_and_its_label():
+    for code in act_codes():
+        assert [mention.act for mention in find_acts(f"under the {act_name(code)}.")] == [code]
+        assert cited(label(code, "12")) == f"{code} 12"
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("section 2 of the Companies Act", {"CA", "Companies Act, 1956"}),
+        ("section 43a it act", {"ITA", "ITA1961"}),
+        ("regulation 12 of the IBC regulations", {"CIRP", "LPR"}),
+    ],
+)
+def test_a_citation_that_could_mean_two_laws_resolves_to_neither(text, meanings):
+    (citation,) = find_citations(text)
+    assert (citation.known, set(citation.candidates)) == (False, meanings)
 
 
 def test_ordinary_words_are_not_acts():

@@ -7,7 +7,7 @@ from rdflib import Graph
 
 from core.errors import InputError, UnavailableError
 from core.graph.namespace import EX
-from core.law.citations import act_codes
+from core.law.citations import core_codes
 from core.law.statutes.corpus import Corpus
 from core.storage.home import Home
 from tests.core.law.statutes.act_files import NAME, written
@@ -36,7 +36,7 @@ def test_an_empty_home(corpus):
 def test_the_sample_covers_every_act_with_marked_summaries(corpus):
     corpus.load_sample()
     assert corpus.holding().origin == "sample"
-    assert tuple(corpus.snapshot().acts) == act_codes()
+    assert tuple(corpus.snapshot().acts) == core_codes()
     assert len(tuple(corpus.snapshot().all_provisions())) >= 80
     assert all(
         "summary" in provision.cautions[0] for provision in corpus.snapshot().all_provisions()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.assembly import assemble
+from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.readers import read_acts
 from core.law.statutes.ingest.readers.cleaning import clean_section, clean_text
 from tests.core.law.cases.judgments.documents import Picture, column, pdf
@@ -16,7 +17,7 @@ from tests.core.law.statutes.act_files import EXPECTED, NAME, WRITERS, written
 
 
 def read(path):
-    (loaded,) = assemble([(path, draft) for draft in read_acts(path)], {}, own=True)
+    (loaded,) = assemble([(path, draft) for draft in read_acts(path)], Namer({}, own=True))
     return loaded.act, {provision.section: provision for provision in loaded.provisions}
 
 
