@@ -57,8 +57,12 @@ class GoldClause(Value, extra="ignore"):
         if clause is None:
             return True
         inside = clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
-        above = takewhile(lambda each: each is not clause, (passage.clause, *passage.clause.ancestors()))
-        aside = clause not in passage.clause.walk() and any(c.kind not in ("clause", "words") for c in above)
+        above = takewhile(
+            lambda each: each is not clause, (passage.clause, *passage.clause.ancestors())
+        )
+        aside = clause not in passage.clause.walk() and any(
+            c.kind not in ("clause", "words") for c in above
+        )
         return inside and not aside
 
     def deciding_words(self, provision: Provision) -> list[str]:
@@ -164,7 +168,9 @@ def print_marks(marks: Sequence[Marked], *, misses: bool) -> None:
 def _described(mark: Marked) -> str:
     result, route = mark.answer.data, mark.answer.query.route
     wanted = [f"{gold.act_title[:20]} {gold.clause or gold.section}" for gold in mark.row.gold]
-    shown = [s.clause_label for s in result.sources[:3]] if isinstance(result, StatuteResult) else []
+    shown = (
+        [s.clause_label for s in result.sources[:3]] if isinstance(result, StatuteResult) else []
+    )
     return f"{mark.row.q} | wanted {', '.join(wanted) or 'none'} | {', '.join(shown) or route}"
 
 

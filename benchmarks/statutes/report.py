@@ -89,7 +89,7 @@ def bench() -> None:
 
 
 class _WholeSections:
-    """The baseline: one vector for each section of the core Acts, and its cosine as the relevance."""
+    """The baseline: a vector for each section of the core Acts, whose cosine is the relevance."""
 
     def __init__(self, snapshot: StatuteLibrary, encoder: Encoder) -> None:
         self._snapshot = snapshot

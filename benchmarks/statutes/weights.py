@@ -36,7 +36,7 @@ _GROUNDS = {
     "trust": "score unknown_words words_described cosine_described reranker any_pointer",
     "claim": "score lead passage_share words_in_context words_described reranker unknown_words",
 }
-_HEAD = """# What each feature is worth, in log-odds. `python -m benchmarks fit statutes` writes this.
+_HEAD = """# Each feature's worth in log-odds. `python -m benchmarks fit statutes` writes this.
 #
 # ranking: orders the passages. The features are made in search/features.py.
 # trust:   whether the library answers at all.
@@ -77,7 +77,9 @@ def fit_ranking(
 def fit(questions: Sequence[PracticeQuestion], rankings: Sequence[Ranking]) -> dict[str, Weights]:
     pairs = [(q, r) for q, r in zip(questions, rankings, strict=True) if r.evidence]
     names = list(pairs[0][1].evidence[0].features)
-    features = [np.array([[e.features[n] for n in names] for e in r.evidence], float) for _, r in pairs]
+    features = [
+        np.array([[e.features[n] for n in names] for e in r.evidence], float) for _, r in pairs
+    ]
     right = [np.array([q.is_right(each) for each in r.evidence]) for q, r in pairs]
     # A question whose answer was never a candidate teaches nothing about the order.
     usable = [n for n, (q, _) in enumerate(pairs) if right[n].any() or not q.answerable]
@@ -109,7 +111,9 @@ def main() -> None:
         searched = [(q, asked) for q, asked in parsed if asked.has_subject]
         questions = [question for question, _ in searched]
         for name, vectors in (("hybrid", True), ("keywords", False)):
-            rankings = [searcher.first_pass(a, q.query.intent, vectors=vectors) for q, a in searched]
+            rankings = [
+                searcher.first_pass(a, q.query.intent, vectors=vectors) for q, a in searched
+            ]
             print(name)
             tables = fit(questions, rankings)
             text += _as_toml(name, tables)
@@ -122,7 +126,9 @@ def main() -> None:
 def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[PracticeQuestion]:
     for file in _BY_PROVISION:
         for labelled in read_questions(FOLDER / file):
-            keys = {e.key for key in labelled.keys for e in library.equivalents(*key)} | labelled.keys
+            keys = {
+                e.key for key in labelled.keys for e in library.equivalents(*key)
+            } | labelled.keys
             yield PracticeQuestion(_alone(labelled.q), bool(keys), _among(keys))
     for file in _BY_CLAUSE:
         last = None

@@ -36,7 +36,7 @@ class LabelledQuestion(Value, extra="ignore"):
 def heading_questions(assistant: Assistant) -> list[LabelledQuestion]:
     """Headings from across the loaded Acts. Each should find a provision that bears it."""
     by_heading: dict[str, list[GoldSection]] = {}
-    for each in assistant.backends.statutes.corpus.snapshot().provisions:
+    for each in assistant.backends.statutes.corpus.snapshot().all_provisions():
         if each.title and not each.repealed:
             gold = GoldSection(act=each.act, section=each.section)
             by_heading.setdefault(each.title, []).append(gold)

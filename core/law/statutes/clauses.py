@@ -1,8 +1,8 @@
 """A provision's text as a tree of sub-sections, clauses, provisos and explanations.
 
-    >>> clause = parse_clauses(provision.text).find("(1)(c)")
-    >>> clause.with_lead_in()
-    '(1) Subject to … namely:— … (c) any action to foreclose …'
+>>> clause = parse_clauses(provision.text).find("(1)(c)")
+>>> clause.with_lead_in()
+'(1) Subject to … namely:— … (c) any action to foreclose …'
 """
 
 import re

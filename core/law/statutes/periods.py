@@ -9,12 +9,15 @@ from core.value import Value
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {
-    **{word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split(), 1)},
+    **{
+        word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split(), 1)
+    },
     **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
     "hundred": 100,
 }
 _NUMBER_WORD = re.compile("|".join(sorted(_VALUES, key=len, reverse=True)), re.IGNORECASE)
-_WORDS = rf"(?:{_NUMBER_WORD.pattern})(?:(?:[ -]{{0,2}}|(?<=hundred) and )(?:{_NUMBER_WORD.pattern})){{0,3}}"
+_WORD = f"(?:{_NUMBER_WORD.pattern})"
+_WORDS = rf"{_WORD}(?:(?:[ -]{{0,2}}|(?<=hundred) and ){_WORD}){{0,3}}"
 _PERIOD = re.compile(
     rf"(?i)(?<![\w.-])(?P<number>\d{{1,3}}|{_WORDS})(?: ?\([\w -]{{1,25}}\))?[ -]"
     r"(?P<working>working |business )?(?:clear |calendar |consecutive )?"

@@ -95,7 +95,9 @@ def resolve(
     if _PRONOUN.search(text) and not _IMPERSONAL.search(text):
         filled = _PRONOUN.sub(lambda found: _standing_for(found[0], earlier), text, count=1)
         brief = opened or len(own.words.split()) <= 5
-        return _asked(filled, text) if brief or _goes_on(message, own, earlier, opened=True) else None
+        return (
+            _asked(filled, text) if brief or _goes_on(message, own, earlier, opened=True) else None
+        )
     if asks_for_a_detail(message) or (own.asks and not own.words and not own.acts):
         return _asked(f"{own.text} for {earlier.name}", text)
     if _SUPPOSING.match(text):

@@ -28,9 +28,7 @@ class Headline:
     """The period as the clause words it."""
 
 
-def headline_for(
-    question: Question, intent: Intent, selection: SelectedProvisions
-) -> Headline:
+def headline_for(question: Question, intent: Intent, selection: SelectedProvisions) -> Headline:
     first, ranking = selection.picks[0], selection.ranking
     if selection.problems or any(citation.candidates for citation in question.cited):
         return Headline()

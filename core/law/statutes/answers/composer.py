@@ -190,7 +190,9 @@ class Composer:
         if ranking and ranking.without_vectors:
             notes.append(f"Searched by keywords alone. {ranking.without_vectors}")
         if len(self._query.text) > MAX_SEARCH_CHARS:
-            notes.append(f"Only {MAX_SEARCH_CHARS:,} characters, from both ends, were searched for.")
+            notes.append(
+                f"Only {MAX_SEARCH_CHARS:,} characters, from both ends, were searched for."
+            )
         steps = []
         if provisions:
             whole = not (sources[0].cut_before or sources[0].cut_after or sources[0].omitted)

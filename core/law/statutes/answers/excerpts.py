@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from core.law.statutes.clauses import Clause, Span, joined
@@ -51,7 +52,7 @@ def excerpt(
 def quote(clause: Clause, spans: Sequence[Span], emphasis: Emphasis) -> Quote:
     """`spans` are what is shown. They are in order, and apart."""
     text, (start, _), (_, end) = clause.source, spans[0], spans[-1]
-    gaps = zip(spans, spans[1:], strict=False)
+    gaps = pairwise(spans)
     unshown = {c.kind for c in clause.qualifiers() if not any(_holds(s, c.own) for s in spans)}
     kinds: tuple[Literal["proviso", "exception"], ...] = ("proviso", "exception")
     return Quote(
@@ -118,7 +119,9 @@ def _ends(text: str, span: Span) -> list[Span]:
     if end - start <= 3 * _LEAD_IN_END_CHARS or head <= start or not tail:
         return [(start, end)]
     # A negation in the middle must not be dropped.
-    return [(start, end)] if cues.NEGATION.search(text, head, tail) else [(start, head), (tail, end)]
+    return (
+        [(start, end)] if cues.NEGATION.search(text, head, tail) else [(start, head), (tail, end)]
+    )
 
 
 def _size(text: str, spans: Iterable[Span]) -> int:

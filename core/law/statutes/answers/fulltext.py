@@ -57,7 +57,9 @@ def _listing(
     first = query.page * _PAGE_PROVISIONS
     shown = provisions[first : first + _PAGE_PROVISIONS]
     sources = [
-        source_of(library, p, opening_of(parse_clauses(p.text), _EXCERPT_CHARS), rank=n, relevance=1.0)
+        source_of(
+            library, p, opening_of(parse_clauses(p.text), _EXCERPT_CHARS), rank=n, relevance=1.0
+        )
         for n, p in enumerate(shown, first + 1)
     ]
     steps = phrasing.menu_of(shown, "Open in full")

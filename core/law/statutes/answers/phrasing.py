@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.answer import Step
 from core.law.citations import Citation, full_citation, label
 from core.law.statutes.answers.claims import Headline
-from core.law.statutes.answers.sources import opening, equivalents_in_words
+from core.law.statutes.answers.sources import equivalents_in_words, opening
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Provision
 from core.law.statutes.results import Quote, Source
@@ -64,11 +64,15 @@ def closest(sources: Sequence[Source]) -> str:
 
 
 def force_of(library: StatuteLibrary, provision: Provision) -> str:
-    """A sentence to follow the summary, when the provision has a equivalent or is no longer law."""
+    """A sentence to follow the summary, when the provision has an equivalent or is no longer law."""
     equivalents = equivalents_in_words(library, provision)
     if provision.in_force:
         return f" It replaced {equivalents}." if equivalents else ""
-    return f" It is repealed; the law in force is {equivalents}." if equivalents else " It is repealed."
+    return (
+        f" It is repealed; the law in force is {equivalents}."
+        if equivalents
+        else " It is repealed."
+    )
 
 
 def more_in_words(more: int) -> str:
@@ -92,8 +96,12 @@ def steps_from(library: StatuteLibrary, provision: Provision, *, whole: bool) ->
     """`whole`: its full text is already shown."""
     query = opening(provision)
     steps = [] if whole else [Step(label=f"Full text of {provision.label}", query=query)]
-    equivalents = (library.get(*equivalent.key) for equivalent in library.equivalents(*provision.key))
-    for equivalent in [equivalent for equivalent in equivalents if equivalent][:_MOST_EQUIVALENT_STEPS]:
+    equivalents = (
+        library.get(*equivalent.key) for equivalent in library.equivalents(*provision.key)
+    )
+    for equivalent in [equivalent for equivalent in equivalents if equivalent][
+        :_MOST_EQUIVALENT_STEPS
+    ]:
         name = f"{'Now' if equivalent.in_force else 'Was'} {equivalent.label}"
         steps.append(Step(label=name, query=opening(equivalent)))
     if references := library.references(*provision.key):

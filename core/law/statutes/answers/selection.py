@@ -120,7 +120,11 @@ class Selector:
             if fresh is None:
                 continue
             best = ranked[0]
-            if best.match and fresh.match and best.match.score - fresh.match.score > _SAME_PROVISION:
+            if (
+                best.match
+                and fresh.match
+                and best.match.score - fresh.match.score > _SAME_PROVISION
+            ):
                 first = picks[best.provision.key]
                 both = f"{first.side} · {side}"
                 picks[best.provision.key] = replace(first, side=both, other_side=best.match)
@@ -129,7 +133,7 @@ class Selector:
         return list(picks.values())
 
     def _old_and_new(self, question: Question) -> list[Pick]:
-        """A question that names a code and its successor compares a provision with its equivalent."""
+        """Naming a code and its successor compares a provision with its equivalent."""
         acts = [code for code in question.acts if code in self._library.acts]
         old = tuple(code for code in acts if self._library.acts[code].replaced_by in acts)
         new = tuple(code for code in acts if code not in old)

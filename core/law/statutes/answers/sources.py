@@ -1,4 +1,4 @@
-"""A provision as an answer shows it: its excerpt, its equivalents, and what to know before citing it."""
+"""A provision as an answer shows it: its excerpt, its equivalents and its cautions."""
 
 from collections.abc import Iterable, Sequence
 
@@ -49,9 +49,16 @@ def equivalents_in_words(library: StatuteLibrary, provision: Provision) -> str:
     equivalents = library.equivalents(*provision.key)
     if not equivalents:
         return ""
-    numbers = [f"{equivalent.section}{equivalent.subsection or ''}" for equivalent in equivalents[:_MOST_EQUIVALENTS_NAMED]]
+    numbers = [
+        f"{equivalent.section}{equivalent.subsection or ''}"
+        for equivalent in equivalents[:_MOST_EQUIVALENTS_NAMED]
+    ]
     more = f" and {len(equivalents) - len(numbers)} more" if len(equivalents) > len(numbers) else ""
-    inferred = " (inferred from the texts)" if any(equivalent.inferred for equivalent in equivalents) else ""
+    inferred = (
+        " (inferred from the texts)"
+        if any(equivalent.inferred for equivalent in equivalents)
+        else ""
+    )
     return f"{label(equivalents[0].act, ', '.join(numbers))}{more}{inferred}"
 
 

@@ -23,7 +23,9 @@ from core.query import StatuteQuery
 
 MAX_SEARCH_CHARS = 1500
 _END_CHARS = 500
-_SENTENCE_END = re.compile(r"(?i)(?<=[.?!])(?<!\bs\.)(?<!\b(?:rs|no)\.)(?<!\b(?:sec|art|ltd)\.) (?=\D)")
+_SENTENCE_END = re.compile(
+    r"(?i)(?<=[.?!])(?<!\bs\.)(?<!\b(?:rs|no)\.)(?<!\b(?:sec|art|ltd)\.) (?=\D)"
+)
 _MAX_CITATIONS = 10
 _MAX_SIDES = 3
 

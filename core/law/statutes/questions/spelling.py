@@ -9,7 +9,9 @@ from core.law.statutes import wording
 _WORD = re.compile(r"[A-Za-z]+")
 _DIGIT = re.compile(r"(?![0-9])\d")
 _FEWEST_HINDI_WORDS = 2
-_ALSO_ENGLISH = frozenset({"is", "to", "me", "do", "us", "par", "the", "h", "sa", "sir", "hi", "ho"})
+_ALSO_ENGLISH = frozenset(
+    {"is", "to", "me", "do", "us", "par", "the", "h", "sa", "sir", "hi", "ho"}
+)
 
 
 def in_english(text: str) -> str:

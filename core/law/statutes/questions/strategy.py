@@ -38,7 +38,7 @@ class Strategy:
 def choose_strategy(
     detection: Detection, settings: StatuteSettings, *, count: int | None = None, sure: bool = True
 ) -> Strategy:
-    """The less sure the intent or the match, the more provisions. `count` is the asker's own choice."""
+    """The less sure the intent or the match, the more provisions. `count` is the asker's own."""
     intent, confidence = detection.intent, detection.confidence
     rule = _RULES[intent]
     fewest, most = settings.statute_counts.get(intent, rule.counts)

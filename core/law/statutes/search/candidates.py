@@ -42,7 +42,9 @@ class CandidatePool:
         found = self._library.get_many(cited if only_cited else [*cited, *self._chosen])
         return [Candidate(p, self._keywords[key], self._cosines[key]) for key, p in found.items()]
 
-    def _add(self, hits: Iterable[RecordHit], scores: dict[Key, dict[int, float]], most: int) -> None:
+    def _add(
+        self, hits: Iterable[RecordHit], scores: dict[Key, dict[int, float]], most: int
+    ) -> None:
         best: dict[Key, None] = {}
         for hit in hits:
             for key, place in self._places(hit):

@@ -62,7 +62,9 @@ class FeatureMaker:
                 "keywords": candidate.keywords.get(place, 0.0) / self.terms.total,
                 "cosine": candidate.cosines.get(place, self.least_cosine),
                 "words_own": self.terms.coverage(passage.stems),
-                "words_in_context": self.terms.coverage(passage.stems, passage.stems_around, heading),
+                "words_in_context": self.terms.coverage(
+                    passage.stems, passage.stems_around, heading
+                ),
                 "opening": place == 0,
                 "described_part": bool(best and _lies_in(passage, best.part)),
                 "cited_part": _lies_in(passage, cited_part),
@@ -112,7 +114,10 @@ class FeatureMaker:
         }
 
     def _of_passage(self, passage: Passage) -> Features:
-        question, kinds = self.question, {c.kind for c in (passage.clause, *passage.clause.ancestors())}
+        question, kinds = (
+            self.question,
+            {c.kind for c in (passage.clause, *passage.clause.ancestors())},
+        )
         defining = self.intent in ("definitional", "comparative")
         timed = question.wants == "period" and bool(passage.time_limits)
         return {
@@ -175,7 +180,9 @@ class FeatureMaker:
 def is_another_step(question: Question, passage: Passage) -> bool:
     """Whether the passage's period is for something else than the step that is asked about."""
     unasked = (passage.steps & cues.ONLY_IF_ASKED) - question.steps
-    return bool(unasked or (question.steps and passage.steps and not question.steps & passage.steps))
+    return bool(
+        unasked or (question.steps and passage.steps and not question.steps & passage.steps)
+    )
 
 
 def _lies_in(passage: Passage, part: str) -> bool:

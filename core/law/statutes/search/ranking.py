@@ -41,7 +41,9 @@ class Ranking:
         """Best first."""
         scored: dict[Key, list[tuple[Evidence, float]]] = defaultdict(list)
         for each in self.evidence:
-            scored[each.provision.key].append((each, weighed(each.features, self.weights["ranking"])))
+            scored[each.provision.key].append(
+                (each, weighed(each.features, self.weights["ranking"]))
+            )
         matches = []
         for passages in scored.values():
             passages.sort(key=lambda pair: -pair[1])
@@ -76,7 +78,9 @@ class Ranking:
     def relevance(self, place: int) -> float:
         """The best match has `trust` as its relevance, and the rest fall away."""
         behind = self.matches[0].score - self.matches[place].score
-        return round(min(self.trust, _SUREST) * math.exp(-((behind / _REACH) ** 2) - _FADE * place), 3)
+        return round(
+            min(self.trust, _SUREST) * math.exp(-((behind / _REACH) ** 2) - _FADE * place), 3
+        )
 
     def match_of(self, key: Key) -> ProvisionMatch | None:
         return next((match for match in self.matches if match.provision.key == key), None)

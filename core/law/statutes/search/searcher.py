@@ -1,4 +1,4 @@
-"""One search: keywords and vectors find candidates, features rank them, and the best are reranked."""
+"""One search: keywords and vectors find candidates, features rank them, a model reranks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -56,7 +56,11 @@ class Searcher:
         titles = {code: act.name for code, act in library.acts.items() if act.on_shelf}
         subject_acts, background_acts = (acts_on_the_subject(text, titles) for text in parts)
         citations = (*question.cited, *question.context)
-        named = [act for act in (*question.acts, *(c.act for c in citations)) if act and act in library.acts]
+        named = [
+            act
+            for act in (*question.acts, *(c.act for c in citations))
+            if act and act in library.acts
+        ]
         pointed_at = {*named, *subject_acts, *background_acts}
         pool = self._by_keywords(terms, named, pointed_at)
         nearest: list[RecordHit] = []
@@ -67,9 +71,15 @@ class Searcher:
         except UnavailableError as error:
             without_vectors = str(error)
         pool.add_vectors(nearest)
-        least = min((h.score for h in nearest if library.instruments[h.instrument].on_shelf), default=0)
+        least = min(
+            (h.score for h in nearest if library.instruments[h.instrument].on_shelf), default=0
+        )
         maker = FeatureMaker(library, question, intent, terms, subject_acts, background_acts, least)
-        cited = [Key(act, c.section) for c in citations for act in [c.act] * bool(c.act) or sorted(pointed_at)]
+        cited = [
+            Key(act, c.section)
+            for c in citations
+            for act in [c.act] * bool(c.act) or sorted(pointed_at)
+        ]
         candidates = pool.candidates(among or cited, only_cited=bool(among))
         evidence = [each for candidate in candidates for each in maker.of(candidate)]
         if nearest:
@@ -92,17 +102,22 @@ class Searcher:
         question = ranking.terms.text[-_RERANKED_QUESTION_CHARS:]
         scores = self.reranker.scores(question, [self._as_read(each) for each in chosen])
         score_of = {id(each): score / 10 for each, score in zip(chosen, scores, strict=True)}
-        best, usual = max(score_of.values()), min(fmean(score_of.values()), *sorted(score_of.values())[2:3] or [1])
+        best, usual = (
+            max(score_of.values()),
+            min(fmean(score_of.values()), *sorted(score_of.values())[2:3] or [1]),
+        )
         evidence = []
         for each in ordered:
             score = score_of.get(id(each), usual)
             added = {"reranker": score, "behind_reranked": score - best}
             evidence.append(replace(each, features=each.features | added))
         vectors = any(each.features["cosine"] for each in evidence)
-        return replace(ranking, evidence=evidence, weights=weights_for(vectors=vectors, reranked=True))
+        return replace(
+            ranking, evidence=evidence, weights=weights_for(vectors=vectors, reranked=True)
+        )
 
     def _by_keywords(self, terms: SearchTerms, named: list[str], acts: set[str]) -> CandidatePool:
-        """The shelf, and the Acts pointed at, are also searched apart, so as not to be crowded out."""
+        """The shelf and the Acts pointed at are searched apart, so as not to be crowded out."""
         pool, instruments = CandidatePool(self.library, named), self.library.instruments
         shelf = [code for code, each in instruments.items() if each.on_shelf]
         pool.add_keywords(self.index.search(terms.weights, limit=_HITS, among=shelf))
@@ -118,13 +133,17 @@ class Searcher:
         return without(text, [*self.library.citations(text), *self.library.find_acts(text)])
 
     def _estimate_cosines(self, evidence: Sequence[Evidence], embedded: set[str]) -> None:
-        """A passage that has no vector yet is given those of the passages that match it in words."""
-        has_vector = [self.library.instrument_of(e.provision.key).code in embedded for e in evidence]
+        """A passage without a vector gets the cosines of those that match as well in words."""
+        has_vector = [
+            self.library.instrument_of(e.provision.key).code in embedded for e in evidence
+        ]
         known = [each.features for each, has in zip(evidence, has_vector, strict=True) if has]
         for each, has in zip(evidence, has_vector, strict=True):
             if known and not has:
                 words = each.features["words_in_context"]
-                alike = sorted(known, key=lambda f: abs(f["words_in_context"] - words))[:_NEIGHBOURS]
+                alike = sorted(known, key=lambda f: abs(f["words_in_context"] - words))[
+                    :_NEIGHBOURS
+                ]
                 each.features.update({name: fmean(f[name] for f in alike) for name in _COSINES})
 
     def _as_read(self, each: Evidence) -> str:

@@ -61,7 +61,9 @@ class SearchTerms:
         weights: dict[str, float] = {}
         for term in self.terms:
             for synonym in term.synonyms:
-                share = term.emphasis * _SYNONYM_IN_SEARCH / (len(synonym) * len(term.synonyms)) ** 0.3
+                share = (
+                    term.emphasis * _SYNONYM_IN_SEARCH / (len(synonym) * len(term.synonyms)) ** 0.3
+                )
                 weights |= {stem: max(share, weights.get(stem, 0)) for stem in synonym}
         return weights | {term.stem: term.emphasis for term in self.terms}
 
@@ -131,7 +133,9 @@ def _spelled_out(text: str) -> str:
 
     def with_meaning(word: re.Match[str]) -> str:
         short = word[0].lower()
-        full = abbreviations.get(short) or (word[0][:-1].isupper() and abbreviations.get(short[:-1]))
+        full = abbreviations.get(short) or (
+            word[0][:-1].isupper() and abbreviations.get(short[:-1])
+        )
         return f"{word[0]} ({full})" if full else word[0]
 
     return WORD.sub(with_meaning, text)

@@ -44,7 +44,9 @@ class PassageVectors:
         if record.get("encoder") != self.space.encoder or record["store"] == self._store_lost:
             return set()
         stamps = record.get("stamps", {})
-        return {code for code, each in library.instruments.items() if stamps.get(code) == _stamp(each)}
+        return {
+            code for code, each in library.instruments.items() if stamps.get(code) == _stamp(each)
+        }
 
     def build(self, library: StatuteLibrary, progress: Progress, *, on_shelf: bool) -> None:
         """For the instruments on the shelf, or the others. Each is searched once it is whole."""
@@ -78,7 +80,9 @@ class PassageVectors:
         hits = []
         for tier in {_tier(library.instruments[code]) for code in embedded}:
             where = {"tier": [tier]}
-            hits += search.statute_store.query(self.space, vector, limit=_NEAREST[tier], where=where)
+            hits += search.statute_store.query(
+                self.space, vector, limit=_NEAREST[tier], where=where
+            )
         recorded = self._recorded().get("store")
         if not hits or self._store_checked != recorded:
             if recorded != search.statute_store.identity:
