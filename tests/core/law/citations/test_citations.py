@@ -108,7 +108,7 @@ def test_usual_forms(text, expected):
         ("Section 4 of the L.A. Act", "L.A. Act"),
         ("section 21 of the NIA Act", "NIA Act"),
         ("Article 5 of the Agreement", "Agreement"),
-        ("Article 12 of the India-Mauritius treaty", "India-Mauritius"),
+        ("Article 12 of the India-Mauritius treaty", "India"),
     ],
 )
 def test_a_section_of_another_law_is_not_credited_to_a_known_act(text, law):

@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0007_instruments"
-down_revision = "0006_schedules"
+revision = "0009_instruments"
+down_revision = "0007_audit_areas"
 
 
 def upgrade() -> None:
