@@ -131,7 +131,7 @@ def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[Practic
             } | labelled.keys
             yield PracticeQuestion(_alone(labelled.q), bool(keys), _among(keys))
     for file in _BY_CLAUSE:
-        last = None
+        last: tuple[str | int | None, StatuteQuery] | None = None
         for row in read_recovery_questions(FOLDER / file):
             follows = last is not None and row.thread is not None and row.thread == last[0]
             memory = Memory(query=last[1]) if last and follows else None

@@ -209,8 +209,8 @@ def _labelled(text: str, start: int, end: int) -> Iterator[Clause]:
         start = rest
     head = _HEADWORD.match(text, start, end)
     kinds: tuple[ClauseKind, ...] = ("proviso", "explanation", "exception", "illustration")
-    kind = next((kind for kind in kinds if head and head[kind]), "words")
-    yield Clause(text, kind, (head and head["number"]) or "", (start, end))
+    met = [kind for kind in kinds if head and head[kind]]
+    yield Clause(text, met[0] if met else "words", (head and head["number"]) or "", (start, end))
 
 
 def _parent_of(piece: Clause, last: Clause, following: str) -> Clause:

@@ -125,7 +125,7 @@ class Composer:
             detail="\n".join(f"{n}. {p.label}: {p.title}" for n, p in enumerate(choices, 1)),
             steps=tuple(Step(label=p.label, query=opening(p)) for p in choices),
             items=tuple(opening(provision) for provision in choices),
-            source=source_line(self._library, [provision.act for provision in choices]),
+            source=source_line(self._library, choices),
         )
 
     def _sources(self, picks: Sequence[Pick], first: int, *, weak: bool = False) -> list[Source]:
@@ -224,7 +224,7 @@ class Composer:
                 method=searched if ranking else "citation",
             ),
             notes=tuple(notes),
-            source=source_line(library, [provision.act for provision in provisions]),
+            source=source_line(library, provisions),
             steps=tuple(steps),
             items=tuple(opening(provision) for provision in provisions),
         )

@@ -107,6 +107,6 @@ def _answer(
             sources=tuple(sources),
         ),
         notes=tuple(notes_on(library, provisions)),
-        source=source_line(library, [provision.act for provision in provisions]),
+        source=source_line(library, provisions),
         items=tuple(opening(provision) for provision in provisions),
     )

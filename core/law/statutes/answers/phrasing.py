@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.answer import Step
 from core.law.citations import Citation, full_citation, label
 from core.law.statutes.answers.claims import Headline
-from core.law.statutes.answers.sources import equivalents_in_words, opening
+from core.law.statutes.answers.sources import equivalents_in_words, opening, out_of_force
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Provision
 from core.law.statutes.results import Quote, Source
@@ -64,15 +64,11 @@ def closest(sources: Sequence[Source]) -> str:
 
 
 def force_of(library: StatuteLibrary, provision: Provision) -> str:
-    """A sentence to follow the summary, when the provision has an equivalent or is no longer law."""
+    """A sentence to follow the summary, if the provision has an equivalent or is not law."""
     equivalents = equivalents_in_words(library, provision)
-    if provision.in_force:
-        return f" It replaced {equivalents}." if equivalents else ""
-    return (
-        f" It is repealed; the law in force is {equivalents}."
-        if equivalents
-        else " It is repealed."
-    )
+    if reason := out_of_force(library, provision):
+        return f" It is {reason}{f'; the law in force is {equivalents}' * bool(equivalents)}."
+    return f" It replaced {equivalents}." if equivalents else ""
 
 
 def more_in_words(more: int) -> str:

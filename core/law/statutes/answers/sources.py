@@ -1,5 +1,6 @@
 """A provision as an answer shows it: its excerpt, its equivalents and its cautions."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from core.law.citations import label
@@ -10,6 +11,7 @@ from core.law.statutes.results import Equivalent, Quote, Source
 from core.query import ProvisionQuery
 
 _MOST_EQUIVALENTS_NAMED = 5
+_MOST_ACTS_NAMED = 18
 
 
 def source_of(
@@ -34,7 +36,7 @@ def source_of(
         act_title=library.acts[provision.act].name,
         title=provision.title,
         relevance_score=relevance,
-        in_force=provision.in_force and library.instrument_of(provision.key).in_force,
+        in_force=not out_of_force(library, provision),
         summary=provision.summary,
         equivalents=tuple(Equivalent(**dict(e)) for e in library.equivalents(*provision.key)),
         standing=_standing(library, provision),
@@ -84,22 +86,31 @@ def notes_on(library: StatuteLibrary, provisions: Sequence[Provision]) -> list[s
 
 
 def loaded_acts(library: StatuteLibrary) -> str:
-    return f"Loaded Acts: {', '.join(library.acts) or 'none'}."
+    named = list(library.acts)[:_MOST_ACTS_NAMED]
+    more = len(library.acts) - len(named)
+    return f"Loaded Acts: {', '.join(named) or 'none'}{f' and {more:,} more' * bool(more)}."
 
 
-def source_line(library: StatuteLibrary, codes: Iterable[str]) -> str:
-    """Acts of one origin and date are named together."""
-    by_origin: dict[tuple[str, str], list[str]] = {}
-    for code in dict.fromkeys(codes) or library.acts:
-        act = library.acts[code]
-        by_origin.setdefault((act.source, act.as_of), []).append(code)
+def source_line(library: StatuteLibrary, provisions: Iterable[Provision]) -> str:
+    """Instruments of one origin and date are named together."""
+    by_origin: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for instrument in (library.instrument_of(provision.key) for provision in provisions):
+        by_origin[instrument.source, instrument.as_of][instrument.code] = None
     origins = [
-        f"{', '.join(acts)}: {source}" + _dated(as_of)
-        for (source, as_of), acts in by_origin.items()
+        f"{', '.join(codes)}: {source}{_dated(as_of)}"
+        for (source, as_of), codes in by_origin.items()
     ]
     acts = len(library.acts)
     size = f"{library.size:,} provisions of {acts} Act{'s' * (acts != 1)} loaded"
     return " · ".join(["Indian law", *origins, size])
+
+
+def out_of_force(library: StatuteLibrary, provision: Provision) -> str:
+    """Why a provision is not law, or nothing if it is. Its cautions give the particulars."""
+    instrument = library.instrument_of(provision.key)
+    if provision.repealed or instrument.replaced_by:
+        return "repealed"
+    return "" if provision.in_force and instrument.in_force else "not in force"
 
 
 def _dated(as_of: str) -> str:
@@ -110,10 +121,10 @@ def _dated(as_of: str) -> str:
 
 def _standing(library: StatuteLibrary, provision: Provision) -> str:
     equivalents = equivalents_in_words(library, provision)
-    if provision.in_force:
-        standing = f"In force; replaced {equivalents}" if equivalents else ""
+    if reason := out_of_force(library, provision).capitalize():
+        standing = f"{reason}; now {equivalents}" if equivalents else reason
     else:
-        standing = f"Repealed; now {equivalents}" if equivalents else "Repealed"
+        standing = f"In force; replaced {equivalents}" if equivalents else ""
     flags = {
         "summary, not the Act's words": provision.summary,
         "abridged copy": provision.abridged,

@@ -30,7 +30,7 @@ class Description:
 
 @cache
 def descriptions() -> dict[Key, list[Description]]:
-    found = defaultdict(list)
+    found: dict[Key, list[Description]] = defaultdict(list)
     for path in sorted(wording.FOLDER.glob("plain/*.toml")):
         for place, phrases in wording.table(f"plain/{path.stem}")["provisions"].items():
             if parts := _PLACE.fullmatch(place):

@@ -78,7 +78,7 @@ class Searcher:
         cited = [
             Key(act, c.section)
             for c in citations
-            for act in [c.act] * bool(c.act) or sorted(pointed_at)
+            for act in ([c.act] if c.act else sorted(pointed_at))
         ]
         candidates = pool.candidates(among or cited, only_cited=bool(among))
         evidence = [each for candidate in candidates for each in maker.of(candidate)]

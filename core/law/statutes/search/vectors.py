@@ -22,7 +22,7 @@ _BEGUN = ""
 _TASK = "Indexing the Acts"
 _UNBUILT = "The vector index is not built yet; `munshi index` finishes it."
 _NEAREST = {"shelf": 80, "other": 15}
-_EMBEDDED_CHARS = {"shelf": 700, "other": 400}
+_EMBEDDED_CHARS = {"shelf": 500, "other": 300}
 
 
 class PassageVectors:
@@ -89,8 +89,9 @@ class PassageVectors:
                 self._store_lost = recorded
                 raise UnavailableError(_UNBUILT)
             self._store_checked = recorded
-        found = ((*hit.id.split(":", 1), hit.score) for hit in hits)
-        return [RecordHit(c, int(n), score) for n, c, score in found if c in embedded], embedded
+        found = ((hit.id.partition(":"), hit.score) for hit in hits)
+        near = [RecordHit(code, int(id_), score) for (id_, _, code), score in found]
+        return [hit for hit in near if hit.instrument in embedded], embedded
 
     def _without_stale(self, library: StatuteLibrary) -> dict[str, str]:
         """Deletes the vectors of what was removed, replaced or left half done."""

@@ -108,7 +108,8 @@ def test_a_selection_does_not_deny_what_it_lacks(ask):
 def test_an_act_that_is_not_loaded_is_named(ask):
     answer = ask("section 34 of the Arbitration Act")
     assert answer.status == "not_found"
-    assert "Arbitration Act is not loaded" in answer.summary
+    assert "Arbitration and Conciliation Act, 1996" in answer.summary
+    assert "not loaded" in answer.summary
 
 
 def test_a_comparison_shows_both_sides(ask):
@@ -137,7 +138,7 @@ def test_counts_thresholds_and_more(ask, statutes):
     answer = ask("tell me about cheque bounce cases, top 2")
     strategy, more = answer.data.retrieval_strategy, answer.data.more_provisions
     assert (strategy.num_documents_requested, strategy.num_documents_returned) == (2, 2)
-    assert f"{more} more provisions apply." in answer.notes
+    assert f"{more} more provisions match." in answer.notes
     following = statutes.answer(next(s.query for s in answer.steps if s.label == "More"))
     assert [source.rank for source in following.data.sources] == [3, 4]
     assert following.data.more_provisions == more - 2

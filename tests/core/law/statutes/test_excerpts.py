@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.law.statutes.answers.excerpts import Need, excerpt, part_span, periods_in
+from core.law.statutes.answers.excerpts import Emphasis, excerpt
+from core.law.statutes.periods import time_limits_in
 from core.law.statutes.questions.question import sides_of
-from core.law.statutes.search.passages import CHUNK_CHARS, chunk_spans
+from core.law.statutes.search.passages import passages_of, windows
 from core.retrieval.keywords import stems
 
 DEFINITIONS = """In this Act, unless the context otherwise requires,—
@@ -27,8 +28,15 @@ Provided that the Inspector may admit a later complaint for reasons that he reco
 Exception.—Nothing in this section applies to seed that is lent for feeding birds."""
 
 
-def need(intent, words="", **more):
-    return Need(intent, dict.fromkeys(stems(words), 1.0), **more)
+EXEMPTIONS = f"""(1) All seed of a grower may be seized for his debts:
+Provided that the following shall not be liable to seizure, namely:—
+(a) {"seed that is kept for the next sowing, and " * 12}the sacks;
+(b) {"seed that is held for a temple, and " * 12}the jars;
+(c) the first two sacks of each harvest."""
+
+
+def passage(text, words):
+    return next(each for each in passages_of(text) if words in each.text)
 
 
 def marked(quote):
@@ -36,75 +44,72 @@ def marked(quote):
 
 
 def test_a_definition_is_its_own_clause_even_without_quotation_marks():
-    quote = excerpt(DEFINITIONS, need("definitional", "grower"), limit=250)
+    text = DEFINITIONS + "\n(d) “sack” means" + " a very large bag," * 12
+    found = passage(text, "grower means")
+    quote = excerpt([found], Emphasis(frozenset(stems("grower"))), limit=250)
+    assert found.defined_terms == set(stems("grower"))
     assert quote.excerpt.splitlines() == DEFINITIONS.splitlines()[2:5]
     assert marked(quote) == ["grower"]
     assert quote.cut_before and quote.cut_after
 
 
+def test_an_item_of_a_list_keeps_the_negation_that_governs_it():
+    quote = excerpt([passage(EXEMPTIONS, "first two sacks")], Emphasis(), limit=300)
+    assert "shall not be liable to seizure, namely:— … (c) the first two" in quote.shown_text
+    assert "temple" not in quote.shown_text
+
+
 def test_a_punishment_shows_each_grade_and_no_illustration():
-    quote = excerpt(OFFENCE, need("factual", "punishment adulterate", punishment=True), limit=300)
+    first = passage(OFFENCE, "two years")
+    quote = excerpt([first], Emphasis(wants="punishment"), limit=200, run_on=True)
     assert quote.excerpt.splitlines() == OFFENCE.splitlines()[3:5]
-    assert {"two years", "five years"} <= set(marked(quote))
+    assert marked(quote) == ["two years", "five years"]
 
 
 def test_a_period_is_marked_and_what_qualifies_it_is_announced():
-    quote = excerpt(OFFENCE, need("temporal", "complaint"), limit=100)
+    quote = excerpt([passage(OFFENCE, "thirty days")], Emphasis(wants="period"), limit=100)
     assert quote.excerpt.startswith("(4) A complaint")
-    assert "within thirty days" in marked(quote)
+    assert marked(quote) == ["thirty days"]
     assert quote.warning == "A proviso and an exception follow."
 
 
 def test_a_proviso_that_fits_is_quoted_and_another_sub_sections_is_not_announced():
-    assert "Provided" in excerpt(OFFENCE, need("temporal", "complaint"), limit=250).excerpt
-    assert excerpt(OFFENCE, Need(cited_part="(2)"), limit=250).followed_by == ("exception",)
+    assert "Provided" in excerpt([passage(OFFENCE, "thirty days")], Emphasis(), limit=250).excerpt
+    other = excerpt([passage(OFFENCE, "two years")], Emphasis(), limit=100)
+    assert other.followed_by == ("exception",)
 
 
-def test_steps_run_on_in_order():
-    quote = excerpt(OFFENCE, need("procedural", "complaint", likely_part="(4)"), limit=270)
-    assert quote.excerpt.splitlines() == OFFENCE.splitlines()[5:8]
-
-
-def test_a_long_line_is_cut_around_the_period():
-    text = "The grower " + "and his heirs " * 60 + "shall reply within ten days of the notice."
-    quote = excerpt(text, need("temporal"), limit=120)
-    assert "within ten days" in quote.excerpt
-    assert quote.cut_before
-
-
-def test_a_term_of_imprisonment_is_not_a_time_limit():
-    assert periods_in(OFFENCE) == ["within thirty days"]
-
-
-def test_a_clause_holds_its_sub_clauses():
-    start, end = part_span(DEFINITIONS, "(b)")
-    assert DEFINITIONS[start:end].endswith("a share of it;")
-    assert part_span(DEFINITIONS, "(9)") is None
+@pytest.mark.parametrize(
+    ("text", "periods"),
+    [
+        (OFFENCE, ["30 days"]),
+        ("within fortyfive days, or one hundred and eighty days", ["45 days", "180 days"]),
+        ("for 12 (twelve) months and two weeks", ["12 months", "14 days"]),
+        ("within seven working days, if he is eighteen years of age", ["None"]),
+    ],
+)
+def test_time_limits_are_read_and_a_term_of_imprisonment_is_none(text, periods):
+    assert [str(mention.period) for mention in time_limits_in(text)] == periods
 
 
 lines = st.sampled_from([*DEFINITIONS.splitlines(), *OFFENCE.splitlines(), "x" * 700, " "])
 texts = st.lists(lines | st.text(max_size=30), max_size=15).map("\n".join)
 
 
-@given(
-    texts,
-    st.sampled_from(["definitional", "factual", "procedural", "temporal"]),
-    st.sampled_from(["", "(2)", "(b)(ii)"]),
-    st.integers(40, 600),
-)
-def test_an_excerpt_is_verbatim_and_within_its_limit(text, intent, part, limit):
-    quote = excerpt(text, need(intent, "seed grower", cited_part=part), limit=limit)
-    assert quote.excerpt in text
-    assert len(quote.excerpt) <= limit
-    assert bool(quote.excerpt) == bool(text.strip())
-    assert all(0 <= start < end <= len(quote.excerpt) for start, end in quote.marks)
+@given(texts, st.integers(40, 600), st.booleans())
+def test_an_excerpt_is_verbatim_and_shows_its_whole_passage(text, limit, run_on):
+    for each in passages_of(text)[:4]:
+        quote = excerpt([each], Emphasis(frozenset(stems("seed"))), limit=limit, run_on=run_on)
+        assert quote.excerpt in text
+        assert each.text.strip() in quote.shown_text
+        assert all(0 <= start < end <= len(quote.excerpt) for start, end in quote.marks)
 
 
 @given(texts)
-def test_chunks_lose_nothing_and_do_not_overlap(text):
-    spans = list(chunk_spans(text))
+def test_windows_lose_nothing_and_do_not_overlap(text):
+    spans = list(windows(text, (0, len(text)), 200))
     assert "".join("".join(text[a:b] for a, b in spans).split()) == "".join(text.split())
-    assert all(end - start <= CHUNK_CHARS + 1 for start, end in spans)
+    assert all(end - start <= 200 for start, end in spans)
     assert all(before[1] <= after[0] for before, after in pairwise(spans))
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from core.errors import UnavailableError
 from core.law.statutes.backend import Statutes
-from core.law.statutes.search import vectors
 from core.law.statutes.search.vectors import PassageVectors
 from core.query import ProvisionQuery, StatuteQuery
 from core.storage.home import Home
@@ -45,9 +44,8 @@ def test_keywords_answer_and_say_so_until_the_vectors_are_built(statutes):
     after = statutes.answer(RECEIPT)
     assert (after.data.method, statutes.holding().indexed) == ("hybrid", True)
     for answer in (before, after):
-        assert (
-            "(Receipt to be given) is “within seven days”, with a qualification" in answer.summary
-        )
+        assert "(Receipt to be given) is “seven days”, subject to a proviso" in answer.summary
+        assert answer.to_json()["data"]["period"] == {"count": 7, "unit": "day"}
 
 
 def test_without_an_encoder_keywords_serve(statutes, home, monkeypatch):
@@ -60,18 +58,18 @@ def test_without_an_encoder_keywords_serve(statutes, home, monkeypatch):
     assert "Searched by keywords alone. No encoder is set." in answer.notes
 
 
-def test_an_interrupted_index_serves_nothing_and_resumes(statutes, home, monkeypatch):
+def test_an_interrupted_index_serves_what_is_whole_and_resumes(statutes, home, tmp_path):
     def interrupt(task, done, total):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(vectors, "_BATCH", 200)
+    statutes.load([act_files.written(tmp_path, "gratuity.md", GRATUITY)])
     with pytest.raises(KeyboardInterrupt):
         statutes.index(interrupt)
     partial = stored(home)
-    assert len(partial) == 200
-    assert statutes.answer(RECEIPT).data.method == "keywords"
+    assert not statutes.holding().indexed
+    assert statutes.answer(RECEIPT).data.sources[0].title == "Receipt to be given"
     statutes.index()
-    assert partial < stored(home)
+    assert partial and partial < stored(home)
     statutes.index(interrupt)  # with nothing to do, it reports no progress
 
 
@@ -101,17 +99,21 @@ def test_lost_derived_data_is_noticed_and_rebuilt(statutes, home):
             assert reopened.answer(RECEIPT).data.method == "hybrid"
 
 
-def test_a_subject_stops_being_refused_once_its_act_is_loaded(statutes, home, tmp_path):
+def test_adding_and_removing_an_act_leaves_the_other_vectors_serving(statutes, home, tmp_path):
     question = StatuteQuery(text="when is gratuity paid to an employee")
     statutes.index()
     before = stored(home)
-    assert "employment and labour law" in statutes.answer(question).summary
+    assert statutes.answer(question).status == "not_found"
     loader = Statutes(home)  # as another process would
     loader.load([act_files.written(tmp_path, "gratuity.md", GRATUITY)])
+    found = statutes.answer(question).data
+    assert (found.method, found.sources[0].title) == ("hybrid", "Payment of gratuity")
     loader.index()
-    answer = statutes.answer(question)
-    assert (answer.status, answer.data.sources[0].title) == ("answered", "Payment of gratuity")
-    assert before - stored(home), "the subject's own vectors are removed"
+    assert before < stored(home)
+    loader.remove([found.sources[0].act])
+    loader.index()
+    assert stored(home) == before
+    assert statutes.answer(question).status == "not_found"
 
 
 def test_a_public_act_that_is_not_loaded_is_pointed_to(statutes):
