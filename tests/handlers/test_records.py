@@ -97,3 +97,11 @@ def test_an_administrator_gets_the_exports_in_direct_messages(slack):
     log, misread = slack.uploads
     assert log.channel == misread.channel == admin.dm and asha.id.encode() in log.content
     assert json.loads(misread.content) == {"q": "help", "route": "help"}
+
+
+def test_only_an_administrator_adds_an_act_and_is_told_why_it_failed(slack):
+    member, admin = slack.member(), slack.member(is_admin=True)
+    assert "add-act CFA1982" in member.say("section 21 of the Chit Funds Act").reply.text
+    assert "do not have access" in member.command("/munshi add-act CFA1982").reply.text
+    assert "No central Act" in admin.command("/munshi add-act Seed Lenders Act").reply.text
+    assert "MUNSHI_OFFLINE" in admin.command("/munshi add-act CFA1982").reply.text

@@ -33,7 +33,7 @@ class Namer:
         if code in act_codes() and self.titles.get(code, act_name(code)) == act_name(code):
             name = act_name(code)
             if self.own and pack_of(code) == "acts" and code not in self.titles:
-                code = None
+                code = None  # a user's own copy goes by its initials, if they are free
         else:
             code = None
         code = code or next(loaded, None) or _new_code(name, self.titles)
@@ -88,7 +88,8 @@ def _new_code(name: str, taken: Mapping[str, str]) -> str:
     initials = "".join(word[0] for word in words) if len(words) > 1 else "".join(words)
     stem = re.sub(r"[^A-Z]", "", initials.upper())[:10] or "ACT"
     year = re.search(r"\d{4}$", name)
-    used = {code.upper() for code in (*taken, *act_codes())}
+    others = (code for code in act_codes() if act_name(code) != name)
+    used = {code.upper() for code in (*taken, *others)}
     if find_acts(stem):
         used.add(stem)  # another acronym of a known Act
     candidates = (stem, stem + (year[0] if year else ""), *(f"{stem}{n}" for n in range(2, 10**4)))

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from core.law.citations import act_codes
+from core.errors import InputError
+from core.law.citations import act_codes, core_codes, pack_of
 from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.equivalents import infer
 from core.law.statutes.ingest.summaries import built_in_equivalents, sample_acts
@@ -16,6 +17,8 @@ from core.storage.home import Home
 from tests.core.law.statutes.test_readers import read
 
 XML = "nyaayaIN/laws-of-india/consolidated"
+IBBI = "techlord95/Claim-Verification-Resolution-Professional/Documents"
+RBI = "schowdhury34/rbi-rag/data/pdfs"
 QUANTITY = re.compile(
     r"\b((?:(?:one|three) hundred and )?[a-z]+(?:-[a-z]+)?) (day|month|year|per cent|lakh|crore)"
 )
@@ -42,7 +45,11 @@ def limitation_xml(shared_data):
 
 
 def of(pack, act):
-    return [provision for provision in pack.all_provisions() if provision.act == act]
+    return pack.provisions_of(act)
+
+
+def of_core_acts(pack):
+    return [provision for code in core_codes() for provision in of(pack, code)]
 
 
 def quantities(text):
@@ -51,16 +58,16 @@ def quantities(text):
 
 
 def test_every_act_is_there_whole(pack):
-    assert tuple(pack.acts) == act_codes()
+    assert list(pack.acts) == [code for code in act_codes() if pack_of(code) == "statutes"]
     counts = {"IPC": 575, "BNS": 358, "BNSS": 531, "BSA": 170, "NIA": 155, "IBC": 282}
     assert {code: pack.acts[code].provisions for code in counts} == counts
-    assert {code for code, act in pack.acts.items() if act.gaps} == {"CrPC", "IEA", "COI", "LA"}
+    assert {code for code in core_codes() if pack.acts[code].gaps} == {"CrPC", "IEA", "COI"}
     assert all(pack.get(*key) for key in [("IBC", "54I"), ("COI", "239AA"), ("COI", "Preamble")])
 
 
 def test_no_text_holds_marks_footnotes_or_state_amendments(pack):
     apparatus = re.compile(r"[\^*]|\d ?\[|(?:Subs|Ins)\. by|STATE AMEND|\[Vide|Footnotes|\nCHAPTER")
-    live = [provision for provision in pack.all_provisions() if not provision.repealed]
+    live = [provision for provision in of_core_acts(pack) if not provision.repealed]
     assert [p.label for p in live if apparatus.search(f"{p.title}\n{p.text}")] == []
     assert all(provision.title and provision.text for provision in live)
 
@@ -159,9 +166,54 @@ def test_references_cross_acts(pack):
     assert ("BNSS", "81") not in pack.references("BNSS", "219")
 
 
+def test_the_table_of_offences_keeps_its_negations(pack):
+    assert "Non-cognizable – Bailable" in pack.get("BNSS", "First Schedule BNS 356").text
+    assert "Cognizable – Non-bailable" in pack.get("BNSS", "First Schedule BNS 103").text
+
+
+def test_an_act_that_is_cut_by_page_is_read_by_section(pack):
+    assert "certificate of registration" in pack.get("RBIA", "45IA").text
+    assert "rigorous imprisonment" in pack.get("PMLA", "4").text
+
+
+def test_one_act_is_pulled_alone_and_only_once(corpus):
+    assert corpus.load_pack(pack="acts", only=["chit funds act"]).lines[0].startswith("Chit Funds")
+    assert [a.code for a in corpus.snapshot().acts.values() if not a.on_shelf] == ["CFA1982"]
+    assert corpus.load_pack(pack="acts", only=["CFA1982"]).lines[0] == "Already loaded: CFA1982."
+
+
+def test_the_orders_join_the_code_and_keep_their_own_source(corpus):
+    corpus.load_pack(pack="orders")
+    library = corpus.snapshot()
+    assert library.get("CPC", "Order 37 Rule 2").source == "Nyaaya (CC BY-NC-SA 4.0)"
+    assert library.get("CPC", "60").source == "India Code"
+    assert not library.get("LA", "Article 62").summary
+
+
+def test_regulations_are_read_without_their_footnotes(shared_data):
+    act, provisions = read(shared_data / IBBI / "IBBI_Regulations.pdf")
+    assert (act.code, act.kind, act.as_of) == ("CIRP", "regulations", "4 July 2025")
+    assert provisions["12"].text.startswith("(1) A creditor shall submit claim")
+
+
+def test_a_circular_is_read_by_its_numbered_paragraphs(shared_data):
+    act, provisions = read(next((shared_data / RBI).glob("13MC*")))
+    assert (act.code, act.kind, act.as_of) == ("IRAC", "directions", "1 April 2025")
+    assert "more than 90 days" in provisions["2.1.2"].text
+
+
+def test_the_boards_print_of_the_code_has_every_section(shared_data):
+    act, provisions = read(next((shared_data / IBBI).glob("2022-04-28*")))
+    assert act.code == "IBC"
+    assert {str(number) for number in range(1, 256)} <= set(provisions)
+
+
 def test_the_users_own_copy_outlives_a_pull_and_keeps_its_twins(corpus, pack, tmp_path):
     own = tmp_path / "bns.csv"
     own.write_text("section,text\n49,Abetment is punished.")
+    with pytest.raises(InputError, match="only 1 provision"):
+        corpus.load([own])
+    corpus.remove(["BNS"])
     corpus.load([own])
     assert [twin.key for twin in corpus.snapshot().equivalents("BNS", "49")] == [("IPC", "109")]
     assert "Kept your own copy of BNS." in corpus.load_pack().lines
