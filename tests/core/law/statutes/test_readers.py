@@ -250,7 +250,7 @@ def test_a_mangled_file_is_read_or_refused(tmp_path, name, edits):
         content = content[:at] + scrap.encode() + content[at + cut :]
     with contextlib.suppress(InputError):
         path = written(tmp_path, name, content)
-        for loaded in assemble([(path, draft) for draft in read_acts(path)], {}, own=True):
+        for loaded in assemble([(path, draft) for draft in read_acts(path)], Namer({}, own=True)):
             numbers = [provision.section for provision in loaded.provisions]
             assert numbers
             assert len(set(numbers)) == len(numbers)

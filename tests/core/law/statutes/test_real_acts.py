@@ -11,7 +11,7 @@ from core.law.citations import act_codes, core_codes, pack_of
 from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.equivalents import infer
 from core.law.statutes.ingest.summaries import built_in_equivalents, sample_acts
-from core.law.statutes.ingest.text_overlap import likeness
+from core.law.statutes.ingest.text_overlap import text_overlap
 from core.settings import HomeSettings
 from core.storage.home import Home
 from tests.core.law.statutes.test_readers import read
@@ -152,7 +152,7 @@ def test_what_was_dropped_or_is_new_has_no_twin(pack):
 
 @pytest.mark.parametrize(("new", "old"), [("BNS", "IPC"), ("BNSS", "CrPC")])
 def test_inference_finds_the_published_pairs(pack, new, old):
-    scores = likeness([p for p in of(pack, old) if not p.repealed], of(pack, new))
+    scores = text_overlap([p for p in of(pack, old) if not p.repealed], of(pack, new))
     links = (x for x in pack.links if x.kind == "replaces" and not x.inferred)
     table = {(x.target.section, x.source.section) for x in links if x.source.act == new}
     found = set(infer(scores))
