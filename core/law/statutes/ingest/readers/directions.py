@@ -57,9 +57,9 @@ def read_direction(rows: Sequence[Row]) -> Draft:
 
 
 def _title(front: Sequence[str], date: str) -> str:
-    if formal := _FORMAL_TITLE.search(" ".join(front)):
-        if not any(text.startswith("Master Circular") for text in front):
-            return formal[0]
+    formal = _FORMAL_TITLE.search(" ".join(front))
+    if formal and not any(text.startswith("Master Circular") for text in front):
+        return formal[0]
     for text, below in pairwise([*front, ""]):
         if _TITLE.match(text):
             runs_on = len(text) > 60 and len(below) < 70 and not below.startswith("(")

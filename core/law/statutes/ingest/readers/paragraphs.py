@@ -12,7 +12,8 @@ from itertools import pairwise
 from core.documents.layout import Row
 
 _NUMBER = re.compile(
-    r"(?:\^1)?\[?(?:(?P<dotted>\d{1,3}[A-Z]?(?:\.\d{1,2}[A-Z]?){1,4})\.?|(?P<plain>\d{1,3}[A-Z]?)\.|(?P<lettered>\d{1,3}[A-Z]) )"
+    r"(?:\^1)?\[?(?:(?P<dotted>\d{1,3}[A-Z]?(?:\.\d{1,2}[A-Z]?){1,4})\.?"
+    r"|(?P<plain>\d{1,3}[A-Z]?)\.|(?P<lettered>\d{1,3}[A-Z]) )"
     r"(?:\s*(?:\^1)?\s*(?=[A-Z‘“\"(\[]|[a-z]{1,3}\))|$)"
 )
 _SOME_TEXT = 120
