@@ -43,14 +43,11 @@ def read_direction(rows: Sequence[Row]) -> Draft:
     draft.name = _title(front, draft.as_of)
     for annex, body in _divided([row for row in rows if not _CONTENTS_LINE.search(row.text)]):
         starts, with_text = paragraph_starts(body)
-        if not draft.sections:
-            sections = (
-                _paragraphs(body, starts)
-                if with_text >= min(_LEAST_PARAGRAPHS, len(rows) / 20)
-                else ()
-            )
+        if draft.sections:
+            sections = list(_annex(annex, body, starts if with_text >= _LEAST_PARAGRAPHS else []))
         else:
-            sections = _annex(annex, body, starts if with_text >= _LEAST_PARAGRAPHS else [])
+            numbered = with_text >= min(_LEAST_PARAGRAPHS, len(rows) / 20)
+            sections = _paragraphs(body, starts) if numbered else []
         for section in sections:
             draft.add(section)
     return draft
