@@ -23,7 +23,7 @@ _PERIOD = re.compile(
     r"(?P<working>working |business )?(?:clear |calendar |consecutive )?"
     r"(?P<unit>hour|day|week|month|year)s?\b(?! of age| old)"
 )
-_OF_A_SENTENCE = re.compile(r"(?i)(?:imprisonment|age of)[^.;:]{0,130}$")
+_OF_A_SENTENCE = re.compile(r"(?i)\b(?:imprisonment|age of)[^.;:]{0,130}$")
 
 
 class Period(Value):

@@ -87,9 +87,11 @@ class Composer:
         summary = phrasing.summary_of(
             self._detection.intent, sources, self._headline, cited=cited, qualified=qualified
         )
-        if self._headline.claim == "answer" and cited < 2:
-            summary += phrasing.force_of(self._library, shown[0].provision)
-        return summary
+        if cited > 1 or any(pick.side for pick in shown):
+            return summary
+        alone = self._headline.claim == "answer" or len(sources) == 1
+        name = "It" if alone else sources[0].label
+        return summary + phrasing.force_of(self._library, shown[0].provision, name)
 
     def _decline(self) -> Answer:
         """The nearest matches are kept, and marked. After a citation that fails, none is offered

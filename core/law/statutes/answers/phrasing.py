@@ -63,12 +63,12 @@ def closest(sources: Sequence[Source]) -> str:
     return f"The closest provisions are {', '.join(first)} and {last}."
 
 
-def force_of(library: StatuteLibrary, provision: Provision) -> str:
+def force_of(library: StatuteLibrary, provision: Provision, name: str = "It") -> str:
     """A sentence to follow the summary, if the provision has an equivalent or is not law."""
     equivalents = equivalents_in_words(library, provision)
     if reason := out_of_force(library, provision):
-        return f" It is {reason}{f'; the law in force is {equivalents}' * bool(equivalents)}."
-    return f" It replaced {equivalents}." if equivalents else ""
+        return f" {name} is {reason}{f'; the law in force is {equivalents}' * bool(equivalents)}."
+    return f" {name} replaced {equivalents}." if equivalents else ""
 
 
 def more_in_words(more: int) -> str:

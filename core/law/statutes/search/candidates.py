@@ -1,7 +1,7 @@
 """The provisions worth a close look: those that keywords or vectors find, and those cited."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -25,9 +25,11 @@ class Candidate:
 
 
 class CandidatePool:
-    def __init__(self, library: StatuteLibrary, named: Sequence[str]) -> None:
+    def __init__(self, library: StatuteLibrary, named: Sequence[str], numbers: Set[str]) -> None:
+        """`named` are the Acts that the question names, and `numbers` its sections of no Act."""
         self._library = library
         self._named = named
+        self._numbers = numbers
         self._keywords: dict[Key, dict[int, float]] = defaultdict(dict)
         self._cosines: dict[Key, dict[int, float]] = defaultdict(dict)
         self._chosen: dict[Key, None] = {}
@@ -53,7 +55,7 @@ class CandidatePool:
         self._chosen |= dict.fromkeys(list(best)[:most])
 
     def _places(self, hit: RecordHit) -> list[tuple[Key, int]]:
-        """The law in force stands for what it replaced, unless only the old code is named."""
+        """The law in force stands for what it replaced, unless only the old code is cited."""
         instrument = self._library.instruments.get(hit.instrument)
         section = instrument and _sections(self._library, instrument.act).get(hit.section_id)
         if not instrument or not section:
@@ -63,10 +65,12 @@ class CandidatePool:
         if other not in self._library.acts:
             return [(own, hit.place)]
         old, new = (own.act, other) if instrument.replaced_by else (other, own.act)
-        wanted = old if old in self._named and new not in self._named else new
+        equivalents = self._library.equivalents(*own)[:2]
+        keys = (own, *(each.key for each in equivalents))
+        by_number = any(k.act == old and k.section in self._numbers for k in keys)
+        wanted = old if (by_number or old in self._named) and new not in self._named else new
         if own.act == wanted:
             return [(own, hit.place)]
-        equivalents = self._library.equivalents(*own)[:2]
         return [(each.key, _WHOLE) for each in equivalents] or [(own, hit.place)]
 
 

@@ -88,7 +88,7 @@ class FeatureMaker:
             "background_act": provision.act in self.background_acts,
             "any_pointer": named or provision.act in self.subject_acts | self.background_acts,
             "on_shelf": act.on_shelf or named,
-            "not_in_force": not (provision.in_force and act.in_force) and not named,
+            "not_in_force": not (provision.in_force and act.in_force) and not (named or numbered),
             "subordinate": act.kind in ("rules", "regulations", "directions"),
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),

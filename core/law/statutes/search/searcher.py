@@ -62,7 +62,8 @@ class Searcher:
             if act and act in library.acts
         ]
         pointed_at = {*named, *subject_acts, *background_acts}
-        pool = self._by_keywords(terms, named, pointed_at)
+        pool = CandidatePool(library, named, {c.section for c in question.cited if not c.act})
+        self._add_keywords(pool, terms, pointed_at)
         nearest: list[RecordHit] = []
         embedded: set[str] = set()
         without_vectors = None
@@ -116,9 +117,9 @@ class Searcher:
             ranking, evidence=evidence, weights=weights_for(vectors=vectors, reranked=True)
         )
 
-    def _by_keywords(self, terms: SearchTerms, named: list[str], acts: set[str]) -> CandidatePool:
+    def _add_keywords(self, pool: CandidatePool, terms: SearchTerms, acts: set[str]) -> None:
         """The shelf and the Acts pointed at are searched apart, so as not to be crowded out."""
-        pool, instruments = CandidatePool(self.library, named), self.library.instruments
+        instruments = self.library.instruments
         shelf = [code for code, each in instruments.items() if each.on_shelf]
         pool.add_keywords(self.index.search(terms.weights, limit=_HITS, among=shelf))
         others = instruments.keys() - shelf
@@ -126,7 +127,6 @@ class Searcher:
             if among:
                 hits = self.index.search(terms.weights, limit=_HITS // 3, among=among)
                 pool.add_keywords(hits[: 5 if among is others else None], narrowed=True)
-        return pool
 
     def _without_names(self, text: str) -> str:
         """Naming an Act or a section is weighed apart, and its words would only blur the topic."""

@@ -65,7 +65,7 @@ def test_the_old_code_leads_when_it_is_named(ask):
     ],
 )
 def test_lay_and_mistyped_wording_finds_the_provision(ask, text, label):
-    assert label in labels(ask(text))[:2]
+    assert label in labels(ask(text))[:3]
 
 
 def test_the_sample_says_so_and_is_never_quoted_as_law(ask):

@@ -117,9 +117,10 @@ def test_adding_and_removing_an_act_leaves_the_other_vectors_serving(statutes, h
 
 
 def test_a_public_act_that_is_not_loaded_is_pointed_to(statutes):
-    answer = statutes.answer(StatuteQuery(text="What is the punishment for murder?"))
+    answer = statutes.answer(StatuteQuery(text="can we appoint the arbitrator ourselves?"))
     assert answer.status == "not_found"
-    assert "Bharatiya Nyaya Sanhita" in answer.summary
+    assert "Arbitration and Conciliation Act" in answer.summary
+    assert "`munshi pull statutes`" in answer.summary
 
 
 def test_a_section_that_does_not_exist_is_said_not_to(statutes):
