@@ -18,8 +18,9 @@ _UNPRINTABLE = re.compile(
     r"\x1b\[[\d;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff\ue000]"
 )
 _MARKS = re.compile(
-    r"\^(?:\d{1,3}|\*)?|[¹²³⁴-⁹⁰]{1,3}(?=\s?[\[*])|(?<![\dA-Z(.,/-])\d{1,2}(?=\[|\*)"
-    r"|(?<![\w(.,/-])(?<!ection\s)(?<!rticle\s)(?<!ections\s)(?<!rule\s)\d{1,2}\s(?=\[)"
+    r"(?=[\^\d¹²³⁴-⁹⁰])"  # only for speed
+    r"(?:\^(?:\d{1,3}|\*)?|[¹²³⁴-⁹⁰]{1,3}(?=\s?[\[*])|(?<![\dA-Z(.,/-])\d{1,2}(?=\[|\*)"
+    r"|(?<![\w(.,/-])(?<!ection\s)(?<!rticle\s)(?<!ections\s)(?<!rule\s)\d{1,2}\s(?=\[))"
 )
 _TRAILING_NOTE = re.compile(r"\n\s{0,9}\d\.? ?(?:(?:Subs|Ins)\. |[\w ()]{5,60} Act, \d{4}\s*$).*$")
 _GLUED_MARK = re.compile(r"\b([A-Za-z]{2,30}[a-z])[1-9]\b(?!\()(\s\d)?")
@@ -35,6 +36,16 @@ _CLOSED = re.compile(r"(?:[.;:—]|(?<!\)),|[;,]\s?(?:or|and|but),?|:-)[\"”’
 _ILLUSTRATIONS = re.compile(r"[Il]{2,3}ustrations?(?: to [\w ()]{1,30})?[.:—]{0,2}")
 _RUN_ON = re.compile(
     r"(?<=[a-z)][.:;]) ?(?=Provided (?:that|further|also)|Explanation[ \dIV]*\.?—)"
+)
+# These run on every line of the library. So each is tried only on a line that has its sign, and
+# opens with a plain character where it can, as a search then skips ahead to that.
+_SPACING = (
+    (" ", re.compile(r" (?:(?<=\( )|(?=[),;]|[.:](?!\w)))"), ""),
+    ("..", re.compile(r"(?<=[\w)]\.)\.(?!\.)"), ""),
+    ("—", re.compile(r"(?<=[.:,]) ?— ?"), "—"),
+    ("- ", re.compile(r"(?<=[a-z]-) (?!and |or )(?=[a-z])"), ""),
+    ("Ex", re.compile(r"^(Ex(?:planation|ception)(?: [\dIVX]{1,4})?\.) ?(?=[A-Z(])"), r"\1—"),
+    ("(", re.compile(r"^(\(\w{1,4}\))(?=[A-Za-z“\"])"), r"\1 "),
 )
 _SUBSECTION = re.compile(r"\(\d{1,2}[A-Z]{0,2}\)")
 _BARE_LABEL = re.compile(r"(?:\(\w{1,4}\) ?){1,3}")
@@ -79,16 +90,17 @@ def clean_text(text: str, *, wrapped: bool) -> str:
             hyphenated = re.search(r"[a-z]-$", parts[-1][-1][-2:])
             parts[-1].append(line if hyphenated else f" {line}")
         after_blank = False
-    return _RUN_ON.sub("\n", "\n".join(_tidy("".join(part)) for part in parts))
+    text = "\n".join(_tidy("".join(part)) for part in parts)
+    return _RUN_ON.sub("\n", text) if "Provided" in text or "Explanation" in text else text
 
 
 def unmark(text: str) -> str:
     """Drop footnote marks, the brackets round amended words, and the stars for omitted ones."""
     text = _MARKS.sub(_MARK, unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)))
-    text = re.sub(r"[^\S\n]+", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
-    text = re.sub(r"(?<!\n)\n(?=[\ue000* ]{1,40}\n)", " ", text)
+    text = re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = re.sub(r"\n(?<!\n\n)(?=[\ue000* ]{1,40}\n)", " ", text)
     text = _without_amendment_brackets(re.sub(rf"{_MARK} ?(?=\* ?\*)", "", text))
-    text = _OMISSION.sub("", text).replace(_MARK, "")
+    text = (_OMISSION.sub("", text) if "*" in text else text).replace(_MARK, "")
     text = re.sub(r"[—–―-]{2,}|―", "—", text.replace("''", '"'))
     return text.replace("‟", "’").replace("ﬁ", "fi").replace("ﬂ", "fl")
 
@@ -119,11 +131,11 @@ def _without_amendment_brackets(text: str) -> str:
 
 
 def _tidy(line: str) -> str:
-    line = re.sub(r"(?<=\() | (?=[),;]|[.:](?!\w))", "", " ".join(line.split()))
-    line = re.sub(r"(?<=[.:,]) ?— ?", "—", re.sub(r"(?<=[\w)]\.)\.(?!\.)", "", line))
-    line = re.sub(r"(?<=[a-z]-) (?!and |or )(?=[a-z])", "", line)
-    line = re.sub(r"^(Ex(?:planation|ception)(?: [\dIVX]{1,4})?\.) ?(?=[A-Z(])", r"\1—", line)
-    return re.sub(r"^(\(\w{1,4}\))(?=[A-Za-z“\"])", r"\1 ", line)
+    line = " ".join(line.split())
+    for sign, pattern, replacement in _SPACING:
+        if sign in line:
+            line = pattern.sub(replacement, line)
+    return line
 
 
 def _is_emptied(part: list[str], following: str) -> bool:
