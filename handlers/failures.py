@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 
 from blocks import home, notices
-from core.errors import InputError, MunshiError, UnavailableError
+from core.errors import DiskFullError, InputError, MunshiError, UnavailableError, is_disk_full
 from handlers.access import Refused
 from handlers.delivery.client import Rejected, SlackUnavailable
 from handlers.turn import Turn
@@ -38,6 +38,8 @@ def explain(turn: Turn, error: Exception) -> None:
 
 
 def _cause(error: Exception) -> str | None:
+    if isinstance(error, DiskFullError) or is_disk_full(error):
+        return "The disk is full on the machine that runs me. Please tell whoever looks after it."
     if not isinstance(error, MunshiError):
         return None
     # What follows a colon is a driver's own words, which name hosts and paths.

@@ -1,5 +1,6 @@
 """`munshi chat`: one thread, in a terminal."""
 
+import logging
 import re
 import secrets
 import sys
@@ -12,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from blocks.render import render
-from bot.cli.shell import ProgressLine, opened
+from bot.cli.shell import ProgressLine, explained, opened
 from bot.startup import Startup
 from bot.terminal import Drawing
 from core.answer import Answer, Download
@@ -20,6 +21,8 @@ from core.assistant import Assistant
 from core.context import Context
 from core.errors import InputError, MunshiError
 from core.query import Query
+
+log = logging.getLogger(__name__)
 
 _WELCOME = "Ask in plain words, or type help. #2 presses button 2. quit or Ctrl-D leaves."
 _PIPED_WIDTH = 160
@@ -46,8 +49,10 @@ def _converse(assistant: Assistant, console: Console) -> None:
     for line in _lines(console):
         try:
             answer = _answer(line, assistant, context, buttons)
-        except MunshiError as error:
-            console.print(Text(str(error)))
+        except Exception as error:
+            if not isinstance(error, MunshiError):
+                log.exception("A question failed.")
+            console.print(Text(explained(error)))
             continue
         drawing = Drawing(render(answer).blocks)
         offered = {query.id: query for query in answer.offered}

@@ -1,17 +1,17 @@
 """The entry point, and the one place where an error becomes a message and an exit code."""
 
-import errno
 import io
 import os
 import sys
 
 import typer
+from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bot import logs
 from bot.cli.commands import COMMANDS, lazy_group
-from core.errors import InputError, MunshiError
+from core.errors import DiskFullError, InputError, MunshiError, is_disk_full
 
 app = typer.Typer(
     cls=lazy_group(COMMANDS),
@@ -24,6 +24,7 @@ app = typer.Typer(
 
 @app.callback()
 def _start() -> None:
+    _export_hub_settings()
     logs.configure()
 
 
@@ -43,11 +44,18 @@ def main() -> None:
             raise
         _fail(" ".join(map(_bad_setting, error.errors())), 2)
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            _fail("The disk is full. What was stored before is unharmed.", 1)
+        if is_disk_full(error):
+            _fail(str(DiskFullError()), 1)
         if error.filename is None:
             raise
         _fail(f"{error.filename}: {error.strerror}", 2)
+
+
+def _export_hub_settings() -> None:
+    """Hugging Face's libraries read HF_TOKEN and the like from the environment only."""
+    for name, value in dotenv_values(".env").items():
+        if name.startswith("HF_") and value and not os.environ.get(name):
+            os.environ[name] = value
 
 
 def _bad_setting(fault: ErrorDetails) -> str:

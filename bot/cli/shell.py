@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
+from core.errors import DiskFullError, MunshiError, is_disk_full
+
 if TYPE_CHECKING:
     from core.assistant import Assistant
 
@@ -36,6 +38,15 @@ def opened() -> Iterator["Assistant"]:
 
     with closing(Home()) as home:
         yield Assistant(home, progress=ProgressLine())
+
+
+def explained(error: Exception) -> str:
+    """Why one question failed, for commands that go on to the next."""
+    if is_disk_full(error):
+        return str(DiskFullError())
+    if isinstance(error, MunshiError):
+        return str(error)
+    return f"Something went wrong in Munshi ({type(error).__name__})."
 
 
 def print_json(value: object) -> None:

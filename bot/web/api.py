@@ -15,7 +15,7 @@ from bot.web.wsgi import Response, json_response, refusal
 from core.answer import Answer
 from core.assistant import Assistant
 from core.context import Context
-from core.errors import InputError, UnavailableError
+from core.errors import DiskFullError, InputError, UnavailableError, is_disk_full
 from core.query import ALL_AREAS, PredictQuery, Query, Reading
 from core.storage.audit import AuditEntry
 from core.storage.schema import now
@@ -66,6 +66,7 @@ class Api:
         except Exception as error:
             reference = secrets.token_hex(4)
             log.exception("failed", extra={"reference": reference})
+            error = DiskFullError() if is_disk_full(error) else error
             if isinstance(error, UnavailableError):
                 return refusal(503, f"{str(error).partition(': ')[0]} Reference: {reference}")
             return refusal(500, f"Something went wrong. Reference: {reference}")

@@ -8,6 +8,7 @@ import hashlib
 import re
 import secrets
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +22,12 @@ from core.retrieval.runtimes import Vectors
 from core.retrieval.store import Field, Hit, Metadata, Space, Where
 
 FORMAT = 1
+READ_SECONDS = 5.0
+WRITE_SECONDS = 120.0
+PAUSE_SECONDS = 30.0
+"""After a timeout the server is left alone this long, so that each question does not wait too."""
 _BATCH = 2000
+_HUNG = "The Chroma server is not answering."
 _HNSW = {"hnsw": {"space": "cosine", "ef_search": 100}}
 
 
@@ -33,9 +39,22 @@ def embedded_client(folder: Path) -> Any:
 
 def server_client(url: str) -> Any:
     import chromadb
+    import httpx
+    from chromadb.api.fastapi import FastAPI
 
+    def set_timeout(request: httpx.Request) -> None:
+        writing = request.url.path.endswith(("/upsert", "/delete")) or request.method == "DELETE"
+        seconds = WRITE_SECONDS if writing else READ_SECONDS
+        request.extensions["timeout"] = httpx.Timeout(seconds).as_dict()
+
+    # Chroma's client has no timeout, and already calls the server while it is being made.
+    secure = url.startswith("https")
+    api = FastAPI.resolve_url(url, secure, "/api/v2", 8000)
+    httpx.get(f"{api}/heartbeat", timeout=READ_SECONDS)
     settings = chromadb.Settings(anonymized_telemetry=False)
-    return chromadb.HttpClient(host=url, ssl=url.startswith("https"), settings=settings)
+    client = chromadb.HttpClient(host=url, ssl=secure, settings=settings)
+    client._server._session.event_hooks["request"].append(set_timeout)
+    return client
 
 
 class ChromaStore:
@@ -44,6 +63,7 @@ class ChromaStore:
         self._client: Any = None
         self._handles: dict[str, Any] = {}
         self._connecting = threading.Lock()
+        self._paused_until = 0.0
 
     @property
     def identity(self) -> str:
@@ -161,13 +181,18 @@ class ChromaStore:
 
         try:
             with self._connecting:
+                if time.monotonic() < self._paused_until:
+                    raise UnavailableError(_HUNG)
                 if self._client is None:
                     try:
                         self._client = self._connect()
-                    except ValueError as error:  # how Chroma reports a server that is not there
+                    except (ValueError, httpx.ConnectError) as error:  # Chroma raises the first
                         raise UnavailableError("The Chroma server cannot be reached.") from error
                 client = self._client
             yield client
+        except httpx.TimeoutException as error:
+            self._paused_until = time.monotonic() + PAUSE_SECONDS
+            raise UnavailableError(_HUNG) from error
         except (ChromaError, httpx.HTTPError) as error:
             raise UnavailableError(f"Chroma failed ({type(error).__name__}).") from error
 

@@ -143,7 +143,7 @@ class PineconeStore:
     @contextmanager
     def _session(self, *, dimension: int = 0, create: bool = False) -> Iterator[Any]:
         """Yields None while the index does not exist."""
-        from pinecone import PineconeError, UnauthorizedError
+        from pinecone import ApiError, PineconeError, UnauthorizedError
 
         try:
             with self._connecting:
@@ -158,6 +158,11 @@ class PineconeStore:
             yield index
         except UnauthorizedError as error:
             raise UnavailableError("Pinecone refused PINECONE_API_KEY.") from error
+        except ApiError as error:
+            over = error.status_code in (402, 429) or error.code == "QUOTA_EXCEEDED"
+            what = "says that a quota or rate limit is used up" if over else "refused the request"
+            said = " ".join(error.message.split())[:300].rstrip(".")
+            raise UnavailableError(f"Pinecone {what} ({error.status_code}): {said}.") from error
         except PineconeError as error:
             raise UnavailableError(f"Pinecone failed ({type(error).__name__}).") from error
 

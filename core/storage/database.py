@@ -1,7 +1,9 @@
 """SQLite by default, PostgreSQL for replicas. Opened, and migrated, on first use."""
 
+import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,10 +15,13 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 
-from core.errors import InputError, MunshiError, UnavailableError
+from core.errors import DiskFullError, InputError, MunshiError, UnavailableError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 30
+_FULL_FOR_SECONDS = 30
+_LEAST_FREE_BYTES = 16 * 2**20
+_POSTGRES_DISK_FULL = "53100"
 
 
 def known_revisions() -> list[str]:
@@ -31,16 +36,18 @@ class Database:
         self._engine: sa.Engine | None = None
         self._opening = threading.Lock()
         self._writing = threading.Lock()
+        self._disk_full: tuple[float, str] | None = None
+        """When a write last failed for lack of space, and what was said."""
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
-        with _explained(), self._open().connect() as connection:
+        with self._explained(), self._open().connect() as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction. Keep it short: SQLite has one writer at a time."""
-        with _explained(), self._turn_to_write(), self._open().begin() as connection:
+        with self._explained(), self._turn_to_write(), self._open().begin() as connection:
             if connection.dialect.name == "sqlite":
                 # A transaction that reads first could not wait for the write lock later.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -73,9 +80,30 @@ class Database:
             yield connection
             _upgrade(connection, "head")
 
+    def check(self) -> None:
+        """Raises unless the database answers and there is room to write."""
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
+        # A small write can still succeed on a full disk, so a recent failure counts too.
+        if self._disk_full and time.monotonic() - self._disk_full[0] < _FULL_FOR_SECONDS:
+            raise DiskFullError(self._disk_full[1])
+        if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
+            raise DiskFullError
+
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OperationalError, InterfaceError) as error:
+            if full := _disk_fault(error.orig):
+                self._disk_full = (time.monotonic(), str(full))
+                raise full from error
+            cause = str(error.orig).partition("\n")[0]
+            raise UnavailableError(f"The database is not available: {cause}") from error
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
@@ -188,10 +216,12 @@ def _upgrade(connection: sa.Connection, revision: str) -> None:
     command.upgrade(config, revision)
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (OperationalError, InterfaceError) as error:
-        cause = str(error.orig).partition("\n")[0]
-        raise UnavailableError(f"The database is not available: {cause}") from error
+def _disk_fault(error: BaseException | None) -> DiskFullError | None:
+    code = getattr(error, "sqlite_errorcode", None)
+    if code == sqlite3.SQLITE_FULL:
+        return DiskFullError()
+    if code in (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):  # a quota, as a rule
+        return DiskFullError("The disk is full or failing, so nothing can be stored.")
+    if getattr(error, "sqlstate", None) == _POSTGRES_DISK_FULL:
+        return DiskFullError("The database server's disk is full.")
+    return None

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -40,6 +41,15 @@ class ChromaServer:
         options = ["--path", self._folder, "--host", "127.0.0.1", "--port", str(self._port)]
         self._process = subprocess.Popen([program, "run", *options], stdout=subprocess.DEVNULL)
         eventually(lambda: listening(self._port))
+
+    @contextmanager
+    def hung(self):
+        """Connections are accepted, and nothing is answered."""
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
 
     def close(self):
         self._process.kill()

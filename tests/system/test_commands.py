@@ -2,7 +2,9 @@ import json
 import re
 import subprocess
 import sys
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -93,3 +95,36 @@ def test_backup_and_restore_round_trip(sample_home, tmp_path):
     assert [ask(question, **new)["text"].splitlines()[1] for question in questions] == before
     found = ask("judgments on a tractor auction", **new)
     assert found["data"]["excerpts"] and "keyword" not in found["text"].lower()
+
+
+def test_one_question_that_raises_does_not_end_a_batch(sample_home, tmp_path):
+    for manifest in sample_home.path.glob("generations/book/*/manifest.json"):
+        manifest.write_text("{")
+    lines = "".join(json.dumps({"q": q}) + "\n" for q in ("default rate by grade", "hello"))
+    done = munshi("ask", "--json", "--batch", "/dev/stdin", stdin=lines)
+    failed, answered = map(json.loads, done.stdout.splitlines())
+    assert (failed["status"], answered["status"]) == ("failed", "answered")
+    assert failed.keys() == answered.keys() and "damaged" in failed["text"]
+    assert done.returncode == 1 and "1 of 2 failed" in done.stderr
+
+
+def test_the_hubs_token_is_read_from_dotenv(sample_home, tmp_path, monkeypatch):
+    tokens = set()
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            tokens.add(self.headers.get("Authorization"))
+            self.send_error(404)
+
+        do_HEAD = do_GET
+
+    for name in ("HF_TOKEN", "HF_HUB_OFFLINE", "HF_HUB_DISABLE_IMPLICIT_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("HF_TOKEN=hf_invented\n")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{hub.server_port}"
+        ask("punishment for forging a will", HF_ENDPOINT=address, HF_HOME=tmp_path / "models")
+        hub.shutdown()
+    assert "Bearer hf_invented" in tokens

@@ -156,6 +156,12 @@ def test_a_pinecone_write_that_fails_in_part_raises_and_can_be_repeated(service,
     assert len(pinecone.ids(space)) == 1500
 
 
+def test_a_pinecone_quota_is_named_in_pinecones_own_words(service, pinecone, space):
+    service.upsert_statuses = [402]
+    with pytest.raises(UnavailableError, match=r"quota .* \(402\): injected"):
+        pinecone.upsert(space, *records(3))
+
+
 def test_pinecone_by_the_index_host_and_with_wrong_settings(service, pinecone, space):
     pinecone.upsert(space, *records(3))
     host = service.indexes["munshi"].host
@@ -176,6 +182,21 @@ def test_a_chroma_server_may_go_away_and_come_back(tmp_path, space):
                 client.ids(space)
         server.start()
         assert len(store.ids(space)) == 3
+
+
+def test_a_hung_chroma_server_times_out(tmp_path, space, monkeypatch):
+    with closing(ChromaServer(tmp_path)) as server:
+        connected, new = (ChromaStore(partial(server_client, server.url)) for _ in range(2))
+        connected.upsert(space, *records(3))
+        with server.hung(), monkeypatch.context() as patch:
+            patch.setattr("core.retrieval.chroma.READ_SECONDS", 0.2)
+            for store, pause in ((connected, 0), (new, 3600)):
+                patch.setattr("core.retrieval.chroma.PAUSE_SECONDS", pause)
+                with pytest.raises(UnavailableError, match="not answering"):
+                    store.ids(space)
+        assert len(connected.ids(space)) == 3
+        with pytest.raises(UnavailableError, match="not answering"):
+            new.ids(space)
 
 
 def test_embedded_chroma_is_taken_over_when_its_owner_is_killed(tmp_path, space):
