@@ -7,6 +7,8 @@ display_information:
   description: Answers questions about your loan book, credit decisions, Indian statutes and judgments.
   background_color: "#1f3a5f"
 features:
+  agent_view:
+    agent_description: Ask about your loan book, score an application, or look up Indian statutes and judgments. Every figure is computed and every quotation is from a loaded text.
   app_home:
     home_tab_enabled: true
     messages_tab_enabled: true
@@ -27,6 +29,7 @@ oauth_config:
   scopes:
     bot:
       - app_mentions:read
+      - assistant:write
       - channels:history
       - channels:read
       - chat:write
@@ -37,6 +40,8 @@ oauth_config:
       - groups:read
       - im:history
       - im:write
+      - mpim:history
+      - mpim:read
       - usergroups:read
       - users:read
 settings:
@@ -47,6 +52,7 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
   interactivity:
     is_enabled: true
   org_deploy_enabled: false

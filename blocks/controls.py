@@ -24,11 +24,15 @@ def read_share_button(value: str) -> tuple[str, str, RequestKey | None]:
     return query_id, conversation, RequestKey.model_validate_json(key) if key else None
 
 
-def feedback_buttons(entry: str) -> list[Block]:
-    return [
+def rows(buttons: list[Block], entry: str) -> list[Block]:
+    """The buttons, then the two votes on an audit entry, which stay in one row."""
+    votes = [
         kit.button("Helpful", f"{FEEDBACK}:helpful", entry),
         kit.button("Not helpful", f"{FEEDBACK}:unhelpful", entry),
     ]
+    if len(buttons) + len(votes) <= kit.ROW_LENGTH:
+        return kit.actions([*buttons, *votes])
+    return [*kit.actions(buttons), *kit.actions(votes)]
 
 
 def byline(verb: str, user: str) -> Block:

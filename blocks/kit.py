@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 Block = dict[str, Any]
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+ROW_LENGTH = 5
+"""Slack takes 25 controls in a row, but its clients fold away all after the fifth."""
 _ONE_LINE = 16  # characters of a table's label that need no wrapping
 
 
@@ -178,8 +180,8 @@ def menu(placeholder: str, action_id: str, options: Sequence[Block]) -> Block:
 
 def actions(elements: Sequence[Block]) -> list[Block]:
     """As many rows as the elements need: none for none."""
-    rows = range(0, len(elements), 25)
-    return [{"type": "actions", "elements": list(elements[i : i + 25])} for i in rows]
+    rows = range(0, len(elements), ROW_LENGTH)
+    return [{"type": "actions", "elements": list(elements[i : i + ROW_LENGTH])} for i in rows]
 
 
 def _rich(kind: str, spans: Iterable[Span]) -> Block:

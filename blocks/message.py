@@ -10,7 +10,8 @@ from blocks.kit import Block, escape, note
 MAX_BLOCKS = 50
 MAX_JSON_CHARS = 12_000
 """Slack publishes no total, but refuses from about 11,300 characters of text. JSON is longer."""
-MAX_TEXT_CHARS = 3_900
+MAX_TEXT_BYTES = 3_900
+"""`chat.update` counts UTF-8 bytes, of which ₹ and each Devanagari letter take three."""
 _SHORTENED = note("Shortened to fit Slack. Narrow the question to see the rest.")
 
 
@@ -34,10 +35,15 @@ def compose(
         while kept and not _fits([*kept, *foot]):
             kept.pop()
     return Message(
-        text=escape(text, MAX_TEXT_CHARS),
+        text=_as_text(text),
         blocks=[*kept, *foot],
-        fallback=escape(fallback or text, MAX_TEXT_CHARS),
+        fallback=_as_text(fallback or text),
     )
+
+
+def _as_text(text: str) -> str:
+    encoded = escape(text, MAX_TEXT_BYTES).encode()
+    return escape(text, len(encoded[:MAX_TEXT_BYTES].decode(errors="ignore")))
 
 
 def _fits(blocks: list[Block]) -> bool:

@@ -6,6 +6,12 @@ from typing import Any
 import yaml
 from slack_sdk import WebClient
 
+OPTIONAL_SCOPES = {
+    "assistant:write": "the agent pane's prompts and status",
+    "mpim:history": "group direct messages",
+    "mpim:read": "group direct messages",
+}
+"""Everything else works without these, as in an app made from the first release's manifest."""
 _HERE = Path(__file__).parent
 
 

@@ -38,8 +38,14 @@ class Request(Value):
     """The `ts` of the message that asked."""
     addressed: bool = True
     edited: bool = False
+    attached: bool = False
+    """The message has files or a pasted table."""
+    awaits_twin: bool = False
+    """It came as an `app_mention`, which may lack the attachments of its `message` twin."""
+    in_thread: bool = False
+    """The clicked message is a reply in a thread."""
     text: str = ""
-    """As Slack sent it, without the bot's mention."""
+    """As Slack sent it, without the bot's mention. A pasted table follows, its cells tabbed."""
     value: str = ""
     """Of the button or the chosen option, or a form's `private_metadata`."""
     fields: dict[str, str] = {}

@@ -207,7 +207,7 @@ class Turn:
         """Check, record and draw an answer, and store the queries that its buttons name."""
         self.require(answer.query)
         buttons = [b for make in self._controls for b in make(self, answer)]
-        below = kit.actions([*buttons, *controls.feedback_buttons(self.request.id)])
+        below = controls.rows(buttons, self.request.id)
         if answer.download and self.out.delivery == "private":
             below.insert(0, kit.note("The file is in your direct messages with me."))
         if answer.query.route == "help":

@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable
 from http.client import HTTPException
 from typing import Any, TypeVar
+from urllib.error import URLError
 
 from cachetools import LRUCache
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError, SlackRequestError
+from websocket import WebSocketProxyException
 
 from core.errors import InputError, MunshiError, UnavailableError
 from handlers.settings import SlackSettings
@@ -42,8 +44,8 @@ class Rejected(MunshiError):
 class SlackUnavailable(UnavailableError):
     """Slack did not answer, or asked for a pause."""
 
-    def __init__(self, retry_after: float | None = None) -> None:
-        super().__init__("Slack is not answering.")
+    def __init__(self, retry_after: float | None = None, *, why: str | None = None) -> None:
+        super().__init__(why or "Slack is not answering.")
         self.retry_after = retry_after
         """Given only with a rate limit, when the call certainly had no effect."""
 
@@ -91,7 +93,7 @@ class SlackClient:
                     self._not_before[limit] = time.monotonic() + fault.retry_after
             raise fault from None
         except (OSError, HTTPException, SlackRequestError) as error:
-            raise SlackUnavailable from error
+            raise SlackUnavailable(why=network_fault(error)) from error
         return dict(response.data)
 
     def respond(self, url: str, body: dict[str, Any]) -> None:
@@ -104,10 +106,6 @@ class SlackClient:
         said = response.body or ""
         if response.status_code == 429:
             raise SlackUnavailable(_retry_after(response.headers))
-        if "blocks" in said and "invalid" in said:
-            raise Rejected("invalid_blocks")
-        if response.status_code >= 500:
-            raise SlackUnavailable
         if response.status_code >= 400 or '"ok":false' in said.replace(" ", ""):
             raise Rejected("response_refused")
 
@@ -124,6 +122,23 @@ class SlackClient:
             if self.closed.wait(wait):
                 raise Abandoned
             pause = min(pause * 2, 8)
+
+
+def network_fault(error: BaseException) -> str | None:
+    """What to tell the operator, if a connection failed on a certificate or at a proxy."""
+    cause = error.reason if isinstance(error, URLError) else error
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return (
+            f"Slack's TLS certificate could not be verified ({cause.verify_message}). Behind a "
+            "proxy that inspects traffic, set SSL_CERT_FILE to a file with its root certificate. "
+            "With python.org's Python on macOS, run its Install Certificates command."
+        )
+    if isinstance(cause, WebSocketProxyException) or "Tunnel connection failed" in str(cause):
+        return (
+            "The proxy refused the connection to Slack. Check HTTPS_PROXY, and that the proxy "
+            "allows Slack's hosts, WebSockets included."
+        )
+    return None
 
 
 def _explained(response: Any) -> MunshiError:

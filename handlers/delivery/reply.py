@@ -5,7 +5,6 @@ import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from blocks import notices
@@ -18,6 +17,7 @@ from handlers.delivery.client import (
     SlackUnavailable,
 )
 from handlers.delivery.directory import Directory
+from handlers.delivery.response_url import RESPONSE_RETRY_SECONDS, respond
 from handlers.request import Delivery, Request
 
 log = logging.getLogger(__name__)
@@ -26,8 +26,6 @@ Content = dict[str, Any]
 
 NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 _MARK = "reply:"
-_RESPONSE_RETRY_SECONDS = 4.0
-"""Short, because a `response_url` takes five posts and direct messages can stand in for it."""
 
 
 class Receipts(Protocol):
@@ -58,6 +56,7 @@ class Reply:
         self._posts = 0
         self._unsure = False
         self._waiting = False
+        self._status_shown = False
         self._closed = False
         self.delivery: Delivery = request.delivery
         self.ts: str | None = None
@@ -84,14 +83,21 @@ class Reply:
         return self._waiting and not self.answered
 
     def under_way(self) -> None:
+        """Show that work goes on, unless it is a command's: its replies cannot be replaced."""
         with self._lock, suppress(Rejected, SlackUnavailable, Abandoned):
             if self.answered or self._closed or self.ts:
                 return
+            if self.delivery == "private" and self._request.kind != "action":
+                return
             self._begin()
+            if self._in_agent_pane:
+                with suppress(Rejected):  # the app was installed without the pane
+                    self._status_shown = True
+                    self._set_status("processing", retry_for=0)
+                    return
+                self._status_shown = False
             if self.delivery == "private":
-                # After a click, only the clicked message can be rewritten into the answer.
-                replace = self._unsure or self._request.kind == "action"
-                self._respond(notices.UNDER_WAY, replace=replace, retry_for=0)
+                self._respond(notices.UNDER_WAY, replace=True, retry_for=0)
             else:
                 self.ts = self._post(notices.UNDER_WAY, retry_for=0)
             self._waiting = True
@@ -99,9 +105,23 @@ class Reply:
                 self._receipts.sent(self.ts)
 
     def close(self) -> None:
-        """A notice that is still queued must not appear after the work has ended."""
-        with self._lock:
+        """Clear the agent pane's status, and stop a notice that is still queued."""
+        with self._lock, suppress(Rejected, SlackUnavailable, Abandoned):
             self._closed = True
+            if self._in_agent_pane and (self._status_shown or self._unsure):
+                self._set_status("active", retry_for=30)
+
+    @property
+    def _in_agent_pane(self) -> bool:
+        return (
+            self._request.kind == "message"
+            and self._request.in_direct_message
+            and bool(self.thread)
+        )
+
+    def _set_status(self, status: str, *, retry_for: float) -> None:
+        where = {"channel_id": self.channel, "thread_ts": self.thread}
+        self._web.call("agents.sessions.setStatus", retry_for=retry_for, status=status, **where)
 
     def send(self, message: Message) -> str | None:
         """Returns the message's `ts`, which a private one lacks."""
@@ -119,10 +139,24 @@ class Reply:
             with self._lock, suppress(Rejected, SlackUnavailable):
                 if self.answered or not self.ts:
                     self._begin()
-                    self._respond(message, replace=False)
+                    self._post_ephemeral(message)
                     self.answered = True
                     return
         self.send(message)
+
+    def _post_ephemeral(self, message: Message) -> None:
+        """A private post to a response URL lands outside the thread, so that comes second."""
+
+        def send(content: Content) -> None:
+            where = {"channel": self.channel, "thread_ts": self.thread, "user": self._request.user}
+            self._web.call(
+                "chat.postEphemeral", retry_for=RESPONSE_RETRY_SECONDS, **where, **content
+            )
+
+        if self._request.in_thread:
+            with suppress(Rejected, SlackUnavailable):
+                return _with_fallback(message, send)
+        self._respond(message, replace=False)
 
     def replace_clicked(self, message: Message) -> None:
         if not self._request.response_url:
@@ -229,46 +263,12 @@ class Reply:
         return None
 
     def _respond(
-        self, message: Message, *, replace: bool, retry_for: float = _RESPONSE_RETRY_SECONDS
+        self, message: Message, *, replace: bool, retry_for: float = RESPONSE_RETRY_SECONDS
     ) -> None:
         options: Content = {"replace_original": replace}
         if not replace or self.delivery == "private":
             options["response_type"] = "ephemeral"
-        if not replace and self.thread:
-            options["thread_ts"] = self.thread
         respond(self._web, self._request, message, options, retry_for=retry_for)
-
-
-def respond(
-    web: SlackClient,
-    request: Request,
-    message: Message,
-    options: Content,
-    *,
-    retry_for: float = _RESPONSE_RETRY_SECONDS,
-) -> None:
-    """Post through the request's `response_url`, which works where the bot is not a member."""
-    if not (url := request.response_url):
-        raise Rejected("no_response_url")
-    # Slack does not document charts on this path, and the table is worth more than the chart.
-    chartless = [block for block in message.blocks if block["type"] != "data_visualization"]
-    forms: list[Content] = [{"text": message.text, "blocks": message.blocks}]
-    if chartless != message.blocks:
-        forms.append({"text": message.text, "blocks": chartless})
-
-    def attempt(form: Content) -> None:
-        nonlocal options
-        try:
-            web.respond(url, options | form)
-        except SlackUnavailable as away:
-            if away.retry_after is None and request.kind == "command":  # it may have arrived
-                options = options | {"replace_original": True}
-            raise
-
-    for form in forms:
-        with suppress(Rejected):
-            return web.retry(partial(attempt, form), retry_for=retry_for)
-    return web.retry(partial(attempt, {"text": message.fallback}), retry_for=retry_for)
 
 
 def _with_fallback(message: Message, send: Callable[[Content], T]) -> T:

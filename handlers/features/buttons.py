@@ -9,7 +9,8 @@ from core.errors import InputError
 from core.query import Query
 from handlers.access import Refused, is_personal
 from handlers.delivery.client import Rejected
-from handlers.delivery.reply import NOT_A_MEMBER, respond
+from handlers.delivery.reply import NOT_A_MEMBER
+from handlers.delivery.response_url import respond
 from handlers.registry import HandlerRegistry
 from handlers.turn import Turn, pool_for
 

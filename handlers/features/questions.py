@@ -5,7 +5,7 @@ from functools import partial
 
 from core.context import Context
 from core.query import HelpQuery, Job, SparqlQuery
-from handlers.intake import files
+from handlers.intake import files, payloads
 from handlers.registry import HandlerRegistry
 from handlers.request import as_typed
 from handlers.turn import Turn
@@ -29,11 +29,14 @@ def register(registry: HandlerRegistry) -> None:
 
 
 def on_message(turn: Turn, registry: HandlerRegistry) -> None:
-    request = turn.request
-    if request.edited and turn.item and not turn.out.ts:
-        turn.out.resume(
-            turn.assistant.records.inbox.earlier_reply(turn.item), unsure=turn.item.replying
-        )
+    request, inbox = turn.request, turn.assistant.records.inbox
+    if request.awaits_twin and not turn.out.ts:
+        twin = payloads.message_id(request.conversation, request.message or "", attached=True)
+        if inbox.has(twin):  # it has the attachments that this event lacks, and is answered
+            turn.meant_for_bot = False
+            return
+    if (request.edited or request.attached) and turn.item and not turn.out.ts:
+        turn.out.resume(inbox.earlier_reply(turn.item), unsure=turn.item.replying)
     if request.addressed:
         turn.admit()
         turn.expect_delay()

@@ -17,6 +17,7 @@ from handlers.delivery.client import Abandoned
 from handlers.failures import explain
 from handlers.intake.heartbeat import BEAT_SECONDS, Heartbeat
 from handlers.intake.inbox_writer import InboxWriter, NotAccepted
+from handlers.intake.twins import MentionTwins
 from handlers.pools import Pool, Pools, Task
 from handlers.registry import HandlerRegistry
 from handlers.request import Request
@@ -60,6 +61,7 @@ class Dispatcher:
         self._writer = InboxWriter(self._inbox, services.pause)
         self._heartbeat = Heartbeat(self._inbox)
         self._pools = Pools()
+        self._twins = MentionTwins()
         self._changed = threading.Condition()
         self._active: set[Turn] = set()
         self._held: dict[tuple[str, str | None], list[Turn]] = {}
@@ -76,6 +78,7 @@ class Dispatcher:
         self._beat()
         for name, step, seconds in (
             ("heartbeat", self._beat, BEAT_SECONDS),
+            ("mentions-due", self._twins.start_overdue, _TICK_SECONDS),
             ("notices-due", self._show_progress, _TICK_SECONDS),
         ):
             threading.Thread(
@@ -100,6 +103,11 @@ class Dispatcher:
         """Store a request and queue it. When this returns, it may be acknowledged."""
         if self._stopped.is_set() or self._pools.waiting("notices") >= max(self._limit, 2000):
             raise NotAccepted
+        self._store(request)
+        if request.kind == "message" and request.addressed and not request.awaits_twin:
+            self._twins.stored(request)
+
+    def _store(self, request: Request) -> None:
         with self._changed:
             if request.id in self._seen:
                 return
@@ -137,12 +145,20 @@ class Dispatcher:
         with self._changed:
             self._seen[request.id] = True
             self._active.add(turn)
+        if request.awaits_twin and not item.takeovers:
+            self._twins.after_twin(request, partial(self._enqueue, turn, item))
+        else:
+            self._enqueue(turn, item)
+
+    def _enqueue(self, turn: Turn, item: Item) -> None:
+        request = turn.request
+        with self._changed:
             held = sum(map(len, self._held.values()))
         if item.takeovers > MAX_TAKEOVERS:
             self._reject(turn, MunshiError("I was interrupted while working on that"))
         elif request.kind != "message":
             self._queue(turn, "quick", self._begin)
-        elif request.message == request.thread and not request.edited:
+        elif request.message == request.thread and not (request.edited or request.attached):
             self._queue(turn, "reading", self._begin)
         elif held >= self._limit:
             self._reject(turn, Refused(_BUSY, outcome="busy"))

@@ -18,6 +18,8 @@ from handlers.turn import Turn
 
 MAX_FILES = 10
 FILE_HOSTS = ("files.slack.com", "files.slack-gov.com")
+REDIRECT_ORIGIN = "https://slack-files.com"
+"""Slack redirects some downloads here, with a signed address. It is sent no token."""
 _MAX_REDIRECTS = 3
 _MAX_SECONDS = 120
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
@@ -110,10 +112,13 @@ def _fetch(turn: Turn, file: SharedFile, path: Path, max_bytes: int) -> None:
 def _open(turn: Turn, file: SharedFile) -> requests.Response:
     url = requests.utils.requote_uri(file.url)
     token = {"Authorization": f"Bearer {turn.services.web.client.token}"}
-    for _ in range(_MAX_REDIRECTS + 1):
-        if not is_slack_file(url, turn.services.settings.slack_api_url):
+    for redirects in range(_MAX_REDIRECTS + 1):
+        trusted = is_slack_file(url, turn.services.settings.slack_api_url)
+        if not trusted and not (redirects and url.startswith(f"{REDIRECT_ORIGIN}/")):
             break
-        response = requests.get(url, headers=token, timeout=15, stream=True, allow_redirects=False)
+        response = requests.get(
+            url, headers=token if trusted else {}, timeout=15, stream=True, allow_redirects=False
+        )
         if response.status_code == 200:
             return response
         response.close()

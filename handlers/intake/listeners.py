@@ -3,6 +3,7 @@
 import logging
 import re
 import secrets
+from functools import partial
 
 from slack_bolt import Ack, App, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
@@ -46,7 +47,10 @@ def build_app(services: Services, registry: HandlerRegistry, dispatcher: Dispatc
             dispatcher.accept(request)
 
     def on_home_opened(body: Payload) -> None:
-        dispatcher.accept(payloads.from_home_opened(body))
+        request = payloads.from_home_opened(body)
+        dispatcher.accept(request)
+        if request.name == "messages":
+            dispatcher.accept(payloads.welcome(request))
 
     def on_command(body: Payload, ack: Ack) -> None:
         dispatcher.accept(payloads.from_command(body))
@@ -84,9 +88,10 @@ def _if_ours(request: Request, services: Services) -> Request | None:
     """Most of what is said in a channel is not for the bot, and is never stored."""
     conversation, thread = request.conversation, request.thread or ""
     if request.edited:
-        original = payloads.message_id(conversation, request.message or "")
-        if services.assistant.records.inbox.has(original):
+        message_id = partial(payloads.message_id, conversation, request.message or "")
+        if any(services.assistant.records.inbox.has(message_id(attached=a)) for a in (False, True)):
             return request
+        original = message_id(attached=request.attached)
         request = request.but(id=original, edited=False)  # the edit may have added the mention
     if request.addressed:
         return request

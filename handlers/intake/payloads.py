@@ -1,6 +1,7 @@
 """From Slack's payloads to a Request. Pure, and quick: this runs before the acknowledgement."""
 
 import hashlib
+import html
 import json
 import re
 from typing import Any
@@ -23,7 +24,8 @@ def from_message(body: Payload, bot_user: str) -> Request | None:
     edited = event.get("subtype") == "message_changed"
     if edited:
         message = event.get("message", {})
-        unchanged = message.get("text") == event.get("previous_message", {}).get("text")
+        before = event.get("previous_message", {})
+        unchanged = (message.get("text"), _table(message)) == (before.get("text"), _table(before))
         if unchanged or message.get("files"):
             return None
     user, ts, channel = message.get("user"), message.get("ts"), event.get("channel")
@@ -32,9 +34,12 @@ def from_message(body: Payload, bot_user: str) -> Request | None:
         return None
     mention = rf"<@{re.escape(bot_user)}(\|[^>]*)?>[:,]?"
     text, mentions = re.subn(mention, " ", _storable(message.get("text")))
+    table, files = _table(message), tuple(map(shared_file, message.get("files") or ()))
+    text, attached = "\n".join(filter(None, (text.strip(), table))), bool(table or files)
+    first_id = message_id(channel, ts, attached=attached)
     direct = event.get("channel_type") == "im" or channel.startswith("D")
     return Request(
-        id=digest(channel, ts, text, event.get("ts")) if edited else message_id(channel, ts),
+        id=digest(channel, ts, text, event.get("ts")) if edited else first_id,
         kind="message",
         user=user,
         team=message.get("user_team") or message.get("team"),
@@ -44,14 +49,37 @@ def from_message(body: Payload, bot_user: str) -> Request | None:
         message=ts,
         addressed=bool(direct or mentions or event["type"] == "app_mention"),
         edited=edited,
-        text=text.strip(),
-        files=tuple(map(shared_file, message.get("files") or ())),
+        attached=attached,
+        awaits_twin=event["type"] == "app_mention" and not attached,
+        text=text,
+        files=files,
     )
 
 
-def message_id(channel: str, ts: str) -> str:
-    """A mention comes as two events with different ids, so a message is known by its place."""
-    return digest(channel, ts)
+def message_id(channel: str, ts: str, *, attached: bool) -> str:
+    """A mention comes as two events with different ids, so a message is known by its place.
+
+    An event with attachments gets another id, so that a twin without them cannot displace it.
+    """
+    return digest(channel, ts, "attached") if attached else digest(channel, ts)
+
+
+def _table(message: Payload) -> str:
+    """The message's pasted tables as tab-separated lines, escaped as its text is."""
+    holders = (message, *(message.get("attachments") or ()))
+    blocks = (block for holder in holders for block in holder.get("blocks") or ())
+    rows = (row for b in blocks if b.get("type") == "table" for row in b.get("rows") or ())
+    lines = ("\t".join(" ".join(_cell_text(cell).split()) for cell in row) for row in rows)
+    return html.escape(_storable("\n".join(lines)), quote=False)
+
+
+def _cell_text(node: Payload | None) -> str:
+    if not node:
+        return ""
+    if "elements" in node:
+        joint = "" if node.get("type") == "rich_text_section" else " "
+        return joint.join(map(_cell_text, node["elements"]))
+    return str(node.get("text") or node.get("value", node.get("url", "")))
 
 
 def shared_file(file: Payload) -> SharedFile:
@@ -82,7 +110,8 @@ def from_action(body: Payload) -> Request:
     message = body.get("message") or {}
     conversation = (body.get("channel") or {}).get("id") or container.get("channel_id") or ""
     thread = message.get("thread_ts") or container.get("thread_ts")
-    thread = thread or message.get("ts") or container.get("message_ts")
+    clicked = message.get("ts") or container.get("message_ts")
+    thread = thread or clicked
     delivery: Delivery = "thread" if conversation else "direct"
     # Slack leaves the message out only when it is ephemeral. In doubt, answer privately.
     if container.get("is_ephemeral", conversation and not message and "response_url" in body):
@@ -96,6 +125,7 @@ def from_action(body: Payload) -> Request:
         conversation=conversation,
         delivery=delivery,
         thread=thread if delivery == "thread" else None,
+        in_thread=thread != clicked,
         value=_chosen(action),
         response_url=body.get("response_url"),
         trigger_id=body.get("trigger_id"),
@@ -122,14 +152,18 @@ def from_form(body: Payload) -> Request:
 
 def from_home_opened(body: Payload) -> Request:
     event = body["event"]
-    messages = event.get("tab") == "messages"
     return Request(
-        id=digest("welcome", event["user"]) if messages else digest(body.get("event_id"), event),
+        id=digest(body.get("event_id"), event),
         kind="event",
-        name="welcome" if messages else "home",
+        name="messages" if event.get("tab") == "messages" else "home",
         user=event["user"],
         delivery="direct",
     )
+
+
+def welcome(opened: Request) -> Request:
+    """One id for each person, so that nobody is welcomed twice."""
+    return opened.but(id=digest("welcome", opened.user), name="welcome")
 
 
 def _chosen(element: Payload) -> str:

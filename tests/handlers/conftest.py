@@ -59,5 +59,7 @@ def no_notices(monkeypatch):
 
 
 @pytest.fixture
-def prompt_notices(no_notices, monkeypatch):
+def prompt_notices(slack, no_notices, monkeypatch):
+    """With no agent pane, so that a notice is a message in direct messages too."""
+    slack.install_first_release()
     monkeypatch.setattr("handlers.turn.NOTICE_AFTER", 0.01)

@@ -42,7 +42,8 @@ def try_everything(slack, member, names):
         "form": lambda name: member.submit(
             {}, {"type": "modal", "callback_id": name, "blocks": []}
         ),
-        "event": lambda name: member.open_app("home" if name == "home" else "messages"),
+        # Opening the Messages tab raises the welcome too.
+        "event": lambda name: name == "welcome" or member.open_app(name),
         "file": lambda extension: member.say("", files={f"a.{extension}": b"a"}),
         "intercept": member.say,
     }

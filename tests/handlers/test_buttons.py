@@ -45,6 +45,17 @@ def test_a_step_under_a_private_answer_stays_private(slack, stall, prompt_notice
     assert sent.reply.earlier[-1] == UNDER_WAY.text
 
 
+def test_a_private_reply_to_a_click_appears_beside_the_clicked_message(slack):
+    asha, channel = slack.member(), slack.channel()
+    sent = asha.say(BY_GRADE, channel, mention=True)
+    thanks = asha.click(sent.reply, "Helpful").reply
+    assert (thanks.only_for, thanks.thread) == (asha.id, sent.ts)
+    private = asha.command(f"/munshi {BY_GRADE}", channel).reply
+    (shared,) = [m for m in asha.click(private, "Share").replies if not m.only_for]
+    thanks = asha.click(shared, "Helpful").reply
+    assert (thanks.only_for, thanks.thread) == (asha.id, None)
+
+
 def test_a_download_goes_to_the_thread_or_for_a_private_answer_to_direct_messages(slack):
     asha, channel = slack.member(), slack.channel()
     sent = asha.say(BY_GRADE, channel, mention=True)

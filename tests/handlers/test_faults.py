@@ -19,7 +19,9 @@ def test_one_answer_arrives_when_slack_stumbles(slack, method, fault):
     asha = slack.member()
     slack.fail(method, fault)
     sent = asha.command(f"/munshi {BY_GRADE}") if method == "respond" else asha.say(BY_GRADE)
-    assert has_table(sent.reply)
+    # A response URL can neither be read nor rewritten, so a post with no receipt is repeated.
+    copies = 2 if (method, fault) == ("respond", LOSE_REPLY) else 1
+    assert list(map(has_table, sent.replies)) == [True] * copies
 
 
 def test_a_rate_limit_pauses_every_post_to_that_channel_and_no_other(slack):
@@ -71,7 +73,7 @@ def test_plain_text_arrives_when_the_blocks_are_refused(slack, code):
     ):
         summary = whole.text
         charted = method == "respond" and "data_visualization" in str(whole.blocks)
-        slack.fail(method, *[code] * (2 if charted else 1))
+        slack.fail(method, *[code] * (1 + (method == "respond") + charted))
         reply = ask().reply
         assert reply.blocks == [] and summary in reply.text and len(reply.text) > len(summary)
 

@@ -1,9 +1,13 @@
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
 from handlers.intake.files import is_slack_file
+from tests.handlers.asking import BY_GRADE, entries, has_table
+from tests.support.loopback_slack.member import Sent
 from tests.support.loopback_slack.server import DROP, LoopbackSlack
+from tests.support.loopback_slack.workspace import File
 
 
 @pytest.fixture
@@ -25,6 +29,42 @@ def test_a_file_reaches_its_handler_once_under_a_safe_name_and_is_then_deleted(s
     ((upload, content),) = received
     assert (content, upload.path.name) == (b"hi", "_a b.note")
     assert not upload.path.exists() and sent.reply.thread == sent.ts
+
+
+def held_back(slack, member, **message):
+    """The two events of a mention, of which only the second has the files. Neither is sent."""
+    with patch.object(Sent, "deliver", lambda sent: sent):
+        sent = member.say(BY_GRADE, slack.channel(), mention=True, **message)
+    return sent, [Sent(slack, [envelope]) for envelope in sent.envelopes]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_mention_is_answered_with_its_file_whichever_event_is_first(slack, received, order):
+    asha = slack.member()
+    sent, twins = held_back(slack, asha, files={"a.note": b"a"})
+    with slack.at_once():
+        for number in order * 2:
+            twins[number].deliver()
+    assert (sent.reply.text, sent.reply.earlier, len(received)) == ("Read a.note", [], 1)
+    assert [entry.action for entry in entries(slack, asha)] == ["file"]
+
+
+def test_a_file_that_comes_after_the_answer_replaces_it(slack, received):
+    sent, (bare, whole) = held_back(slack, slack.member(), files={"a.note": b"a"})
+    assert has_table(bare.deliver().reply)
+    whole.deliver()
+    assert sent.reply.text == "Read a.note"
+
+
+def test_a_redirect_to_slacks_other_file_host_is_followed_without_the_token(
+    slack, received, monkeypatch
+):
+    with closing(LoopbackSlack()) as other:
+        other.signed_downloads, other.files["F1"] = True, File("F1", "a.note", b"whole")
+        monkeypatch.setattr("handlers.intake.files.REDIRECT_ORIGIN", other.url)
+        slack.redirects["a.note"] = f"{other.url}/files/F1"
+        slack.member().say("", files={"a.note": b""})
+    assert [content for _, content in received] == [b"whole"]
 
 
 def test_one_bad_file_does_not_lose_the_others(slack, received):

@@ -30,9 +30,15 @@ def test_every_scope_is_needed(empty_slack, assistant):
     slack.groups["S0RISK"] = [asha.id]
     bot = slack.hire(assistant, access_loans="S0RISK")
     bot.registry.files(["note"], lambda *_: None, area="law", max_bytes=9)
-    for channel in (slack.channel(), slack.channel(private=True), asha.dm):
+    for channel in (
+        slack.channel(),
+        slack.channel(private=True),
+        slack.channel(group_dm=True),
+        asha.dm,
+    ):
         slack.fail("chat.postMessage", LOSE_REPLY)
         asha.say(BY_GRADE, channel, mention=True)
+    asha.open_app("messages")
     asha.say("", files={"a.note": b"a"})
     download = CohortQuery(view="csv")
     assistant.conversations.save_queries([download], user=asha.id)

@@ -1,5 +1,6 @@
 import pytest
 
+from blocks import notices
 from blocks.notices import UNDER_WAY
 from core.assistant import Assistant
 from core.errors import InputError
@@ -118,16 +119,45 @@ def test_an_edit_is_answered_afresh_if_the_answer_was_deleted(slack):
     assert has_table(asha.edit(sent, BY_TERM).reply)
 
 
-@pytest.mark.parametrize("line", [BY_GRADE, f"/munshi {BY_GRADE}"])
 def test_slow_work_shows_itself_in_the_message_that_becomes_the_answer(
-    slack, stall, prompt_notices, line
+    slack, stall, prompt_notices
 ):
     asha, gate = slack.member(), stall("cohort")
     with slack.at_once():
-        sent = asha.command(line) if line.startswith("/") else asha.say(line)
-        slack.wait_until(lambda: sent.replies)
+        command, sent = asha.command(f"/munshi {BY_GRADE}"), asha.say(BY_GRADE)
+        slack.wait_until(lambda: slack.threads[sent.channel, sent.ts])
         gate.set()
-    assert has_table(sent.reply) and sent.reply.earlier == [UNDER_WAY.text]
+    (reply,) = slack.threads[sent.channel, sent.ts]
+    assert has_table(reply) and reply.earlier == [UNDER_WAY.text]
+    # A command's replies cannot be replaced, so a notice would stay for good.
+    assert list(map(has_table, command.hook.posted)) == [True]
+
+
+def test_a_long_answer_in_devanagari_can_replace_a_notice(slack):
+    turn, notice = slack.bot.on_behalf(slack.member().id), notices.notice("धारा " * 700)
+    turn.out.under_way()
+    turn.reply(notice)
+    (posted,) = slack.posted.values()
+    assert posted.earlier == [UNDER_WAY.text] and posted.blocks
+
+
+@pytest.mark.parametrize("mention", [False, True])
+def test_a_pasted_table_is_read_as_lines_of_the_message(slack, mention):
+    asha, rows = slack.member(), [["amount", "dti", "grade"], ["30000", "", "<B>"]]
+    sent = asha.say("score this", slack.channel() if mention else None, mention=mention, table=rows)
+    answer = sent.reply
+    assert asha.edit(sent, "score it", mention=mention).reply is answer
+    assert [entry.question for entry in entries(slack, asha)] == [
+        f"{words}\namount\tdti\tgrade\n30000\t\t<B>" for words in ("score this", "score it")
+    ]
+
+
+def test_a_group_direct_message_is_like_a_private_channel(slack):
+    asha, ravi, group = slack.member(), slack.member(), slack.channel(group_dm=True)
+    assert asha.say(BY_GRADE, group).replies == []
+    root = asha.say(BY_GRADE, group, mention=True)
+    assert has_table(root.reply)
+    assert has_table(ravi.say("and only in Texas?", group, thread=root.ts).reply)
 
 
 @pytest.mark.parametrize("text", ["<!channel> <@U1> *a* & b", "\x00\ud800", "x" * 30_000, " "])

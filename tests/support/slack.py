@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing, contextmanager
 from socketserver import ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
-from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 
 from handlers.app import SlackBot
+from handlers.intake.socket_mode import SocketConnection
 from handlers.settings import SlackSettings
 from tests.support.loopback_slack import workspace
 from tests.support.loopback_slack.member import Member
@@ -59,10 +59,10 @@ class Office(LoopbackSlack):
         bot.start()
         self._exits.callback(bot.stop, timeout=0)
         if transport == "socket":
-            handler = SocketModeHandler(bot.app, workspace.APP_TOKEN, ping_interval=1)
-            handler.connect()
+            self.connection = SocketConnection(bot.app, bot.services.web, workspace.APP_TOKEN)
             # Closing waits out the client's own timers, which no test needs to sit through.
-            self._exits.callback(threading.Thread(target=handler.close, daemon=True).start)
+            self._exits.callback(threading.Thread(target=self.connection.close, daemon=True).start)
+            self.connection.open()
             self.socket.wait_for_app()
         else:
             server = make_server("127.0.0.1", 0, SlackRequestHandler(bot.app), _Server, _Quiet)

@@ -82,6 +82,8 @@ def _block_faults(block: Json) -> Iterator[str]:
             yield "an option's value is repeated"
         if "initial_option" in node and node["initial_option"] not in node.get("options", ()):
             yield "the initial option is not among the options"
+    if block["type"] == "actions" and len(block["elements"]) > 5:
+        yield "Slack would take the row, but fold all after its fifth control out of sight"
     if block["type"] == "table":
         if len({len(row) for row in block["rows"]}) != 1:
             yield "the rows differ in length"

@@ -10,7 +10,12 @@ from tests.support.loopback_slack.server import LoopbackSlack
 from tests.support.loopback_slack.workspace import BOT_USER, TEAM, File, Posted, ResponseUrl
 
 Envelope = tuple[str, Json]
-_EVENTS = {"im": "message.im", "group": "message.groups", "channel": "message.channels"}
+_EVENTS = {
+    "im": "message.im",
+    "mpim": "message.mpim",
+    "group": "message.groups",
+    "channel": "message.channels",
+}
 
 
 @dataclass
@@ -44,7 +49,7 @@ class Sent:
     def answers(self) -> list[Posted]:
         """The finished replies to this message or command, however many others are in flight."""
         if self.hook:
-            found = [self.hook.original] if self.hook.original else []
+            found = self.hook.posted
         else:
             found = self.slack.threads[self.channel, self.event.get("thread_ts", self.ts)]
         return [m for m in found if m.changed_at >= self.at and m.text != UNDER_WAY.text]
@@ -89,6 +94,7 @@ class Member:
         mention: bool = False,
         files: Mapping[str, bytes] | None = None,
         described: Sequence[Json] = (),
+        table: Sequence[Sequence[str]] = (),
         **extra: object,
     ) -> Sent:
         """By default in a direct message. `described` files and `extra` go in as they are."""
@@ -104,10 +110,14 @@ class Member:
             event["thread_ts"] = thread
         if shared := [*described, *(self.attach(*each) for each in (files or {}).items())]:
             event |= {"subtype": "file_share", "files": shared}
+        if table:
+            pasted = {"type": "table", "rows": [list(map(_cell, row)) for row in table]}
+            event["attachments"] = [{"fallback": "[no preview available]", "blocks": [pasted]}]
         event |= extra
         envelopes = self._message_events(event, channel)
         if mention and not channel.startswith("D"):
-            envelopes += self._event("app_mention", event | {"type": "app_mention"}, channel)
+            bare = {k: v for k, v in event.items() if k not in ("files", "attachments", "subtype")}
+            envelopes[:0] = self._event("app_mention", bare | {"type": "app_mention"}, channel)
         return Sent(self.slack, envelopes, channel, event).deliver()
 
     def edit(self, sent: Sent, text: str, *, mention: bool = False) -> Sent:
@@ -154,6 +164,7 @@ class Member:
             payload |= {"container": {"type": "view"}, "view": on, **self._handles(None)}
             return Sent(self.slack, [("interactive", payload)]).deliver()
         container = {"type": "message", "message_ts": on.ts, "is_ephemeral": bool(on.only_for)}
+        container |= {"thread_ts": on.thread} if on.thread else {}
         payload |= {"container": container, "channel": {"id": on.channel}}
         payload |= self._handles(ResponseUrl(on.channel, self.id, on))
         if not on.only_for:
@@ -212,6 +223,13 @@ class Member:
 
 def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _cell(text: str) -> Json | None:
+    if not text or text.isdecimal():
+        return {"type": "raw_number", "value": int(text), "text": text} if text else None
+    section = {"type": "rich_text_section", "elements": [{"type": "text", "text": text}]}
+    return {"type": "rich_text", "elements": [section]}
 
 
 def _filled(block: Json, value: str | None) -> Json:

@@ -36,6 +36,8 @@ class LoopbackSlack(Workspace):
         """Called after each thing that a member does. Tests wait for the bot here."""
         self.calls: Counter[str] = Counter()
         self.retry_after = 1
+        self.signed_downloads = False
+        """As on slack-files.com: the address is the authority, and no token may be sent."""
         self.redirects: dict[str, str] = {}
         """Where a download is sent on to, by the file's name."""
         self._faults: dict[str, list[Fault]] = defaultdict(list)
@@ -94,6 +96,8 @@ class LoopbackSlack(Workspace):
             except SlackError as error:
                 said = json.dumps({"ok": False, "error": error.args[0]}).encode()
                 response = (200 if area == "api" else 400, said, {})
+                if area == "respond" and "blocks" in error.args[0]:
+                    response = (500, b"", {})  # a response URL does not say what was wrong
             self.changed.notify_all()
         return None if fault == LOSE_REPLY else response
 
@@ -109,6 +113,8 @@ class LoopbackSlack(Workspace):
             self.files[name].content = body
         elif target := self.redirects.get(self.files[name].name):
             return 302, b"", {"Location": target}
+        elif self.signed_downloads:
+            return (400, b"", {}) if token else (200, self.files[name].content, {})
         elif token != workspace.BOT_TOKEN or "files:read" not in self.scopes:
             return 200, _SIGN_IN_PAGE, {"Content-Type": "text/html"}
         else:

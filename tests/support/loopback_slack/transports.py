@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import requests
 from slack_sdk.signature import SignatureVerifier
 from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Response
 from websockets.sync.server import ServerConnection, serve
 
 from tests.support.loopback_slack.block_rules import Json
@@ -29,7 +30,16 @@ class SocketMode:
         self._connections: list[ServerConnection] = []
         self._connected = threading.Condition()
         self._acks: dict[str, Future[Json]] = {}
-        self._server = serve(self._attend, "127.0.0.1", 0, compression=None, ping_interval=None)
+        self.blocked = False
+        """Whether a handshake gets 403, as from a proxy that forbids WebSockets."""
+        self._server = serve(
+            self._attend,
+            "127.0.0.1",
+            0,
+            compression=None,
+            ping_interval=None,
+            process_request=self._screen,
+        )
         self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}/link"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
@@ -61,6 +71,9 @@ class SocketMode:
     def close(self) -> None:
         self.drop()
         self._server.shutdown()
+
+    def _screen(self, connection: ServerConnection, _request: object) -> Response | None:
+        return connection.respond(403, "Forbidden") if self.blocked else None
 
     def _attend(self, connection: ServerConnection) -> None:
         with suppress(ConnectionClosed):

@@ -18,7 +18,7 @@ from tests.support.loopback_slack.workspace import (
     Workspace,
 )
 
-_SCOPE_PREFIX = {"channel": "channels", "group": "groups", "im": "im"}
+_SCOPE_PREFIX = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
 _TRIGGER_SECONDS = 3
 
 
@@ -26,10 +26,14 @@ class WebApi:
     def __init__(self, workspace: Workspace, url: str, socket_url: str) -> None:
         self._space = workspace
         self._url = url
+        self.socket_url = socket_url
         self.scopes_used: set[str] = set()
         self.bad_blocks: list[str] = []
         self._methods: dict[str, tuple[str | None, Callable[[Json], Json]]] = {
-            "apps.connections.open": (None, lambda _: {"url": socket_url}),
+            "agents.sessions.setStatus": ("assistant:write", self._set_status),
+            "assistant.threads.setSuggestedPrompts": ("assistant:write", self._set_prompts),
+            "chat.postEphemeral": ("chat:write", self._post_ephemeral),
+            "apps.connections.open": (None, lambda _: {"url": self.socket_url}),
             "auth.test": (None, lambda _: {"user_id": BOT_USER, "bot_id": BOT_ID, "team_id": TEAM}),
             "chat.postMessage": ("chat:write", self._post_message),
             "chat.update": ("chat:write", self._update),
@@ -71,8 +75,9 @@ class WebApi:
             hook.original.rewrite(body.get("text", ""), body.get("blocks", []))
             return
         only_for = None if body.get("response_type") == "in_channel" else hook.user
-        message = self._space.post(hook.channel, body, only_for=only_for)
-        hook.original = hook.original or message
+        thread = None if only_for else body.get("thread_ts")  # it needs `in_channel`
+        placed = body | {"thread_ts": thread}
+        hook.posted.append(self._space.post(hook.channel, placed, only_for=only_for))
 
     def need(self, scope: str) -> None:
         if scope not in self._space.scopes:
@@ -110,12 +115,36 @@ class WebApi:
         self._check_message(arguments)
         return {"channel": channel.id, "ts": self._space.post(channel.id, arguments).ts}
 
+    def _post_ephemeral(self, arguments: Json) -> Json:
+        channel = self._joined(arguments["channel"])
+        self._check_message(arguments)
+        thread = arguments.get("thread_ts")
+        if thread and not any(m.thread for m in self._space.threads[channel.id, thread]):
+            self.bad_blocks.append("nobody sees an ephemeral reply in a thread without replies")
+        return {
+            "message_ts": self._space.post(channel.id, arguments, only_for=arguments["user"]).ts
+        }
+
+    def _set_status(self, arguments: Json) -> Json:
+        if arguments["status"] not in ("processing", "active", "suspended", "closed"):
+            raise SlackError("invalid_arguments")
+        thread = (self._joined(arguments["channel_id"]).id, arguments["thread_ts"])
+        self._space.statuses[thread].append(arguments["status"])
+        return {}
+
+    def _set_prompts(self, arguments: Json) -> Json:
+        prompts = arguments["prompts"]
+        if not 1 <= len(prompts) <= 4 or not all(p["title"] and p["message"] for p in prompts):
+            raise SlackError("invalid_arguments")
+        self._space.prompts[self._joined(arguments["channel_id"]).id] = prompts
+        return {}
+
     def _update(self, arguments: Json) -> Json:
         message = self._space.posted.get(arguments["ts"])
         if message is None or message.only_for or message.channel != arguments["channel"]:
             raise SlackError("message_not_found")
         self._check_message(arguments)
-        if len(arguments["text"]) > 4000:
+        if len(arguments["text"].encode()) > 4000:
             raise SlackError("msg_too_long")
         message.rewrite(arguments["text"], arguments.get("blocks", message.blocks))
         return {"channel": message.channel, "ts": message.ts}

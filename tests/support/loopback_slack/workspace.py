@@ -31,9 +31,12 @@ class Channel:
     """Whether the bot has been invited."""
     private: bool = False
     external: bool = False
+    group_dm: bool = False
 
     @property
     def type(self) -> str:
+        if self.group_dm:
+            return "mpim"
         return "im" if self.id.startswith("D") else "group" if self.private else "channel"
 
 
@@ -79,7 +82,8 @@ class ResponseUrl:
     channel: str
     user: str
     original: Posted | None = None
-    """What `replace_original` replaces: the clicked message, or else the first one posted."""
+    """What `replace_original` replaces: the clicked message. A command's URL ignores it."""
+    posted: list[Posted] = field(default_factory=list)
     posts_left: int = 5
     expires: float = field(default_factory=lambda: time.monotonic() + 1800)
 
@@ -104,6 +108,15 @@ class Workspace:
         self.response_urls: dict[str, ResponseUrl] = {}
         self.modals: dict[str, Json] = {}
         self.homes: dict[str, Json] = {}
+        self.prompts: dict[str, list[Json]] = {}
+        """The agent pane's suggested prompts, by conversation."""
+        self.statuses: dict[tuple[str, str], list[str]] = defaultdict(list)
+        """Each status that the agent pane has shown, by conversation and thread."""
+
+    def install_first_release(self) -> None:
+        """As installed from the manifest that had no agent pane and no group direct messages."""
+        self.scopes -= {"assistant:write", "mpim:history", "mpim:read"}
+        self.events -= {"message.mpim"}
 
     def new_id(self, prefix: str) -> str:
         return f"{prefix}{next(_microseconds):X}"
