@@ -7,18 +7,18 @@ import threading
 from contextlib import ExitStack
 
 from pydantic import SecretStr
-from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
-from slack_sdk.errors import SlackApiError
 
+from bot.known_settings import unknown_settings
 from bot.scheduler import Scheduler
 from bot.startup import Startup
 from bot.web.api import Api
 from bot.web.metrics import Metrics
 from bot.web.server import WebServer
 from core.assistant import Assistant
-from core.errors import InputError, UnavailableError
+from core.errors import InputError
 from core.settings import Settings
 from handlers.app import SlackBot
+from handlers.intake.socket_mode import SocketConnection
 from handlers.scheduled_runs import ScheduledRuns
 from handlers.settings import SlackSettings
 
@@ -31,7 +31,8 @@ class ApiSettings(Settings):
 
 
 def serve(assistant: Assistant, *, http: bool, host: str, port: int | None) -> None:
-    """Returns after SIGTERM or SIGINT, once the work in hand is finished."""
+    """Returns after SIGTERM or SIGINT, once the active requests are finished."""
+    _check_setting_names()
     slack, token = SlackSettings(), ApiSettings().api_token
     api_only = http and token is not None and slack.bot_token is None
     if not api_only:
@@ -53,20 +54,32 @@ def serve(assistant: Assistant, *, http: bool, host: str, port: int | None) -> N
             started.callback(bot.stop)
         scheduler.start()
         started.callback(scheduler.stop)
+        socket = None
+        if bot and not http and slack.app_token:
+            socket = SocketConnection(bot.app, bot.services.web, slack.app_token.get_secret_value())
+            started.callback(socket.close)
+            socket.open()
         if http or port:
             api = (
                 Api(assistant, token.get_secret_value(), metrics.observe, slack) if token else None
             )
-            web = WebServer(assistant, metrics, slack=bot.app if bot and http else None, api=api)
+            web = WebServer(
+                assistant, metrics, slack=bot.app if bot and http else None, api=api, socket=socket
+            )
             web.start(host, port or DEFAULT_PORT)
             started.callback(web.stop)
-        if bot and not http and slack.app_token:
-            started.callback(_connect(bot, slack.app_token).close)
         startup.begin()
         log.info("serving", extra={"transport": "http" if http else "socket"})
         stop.wait()
         log.info("stopping")
     log.info("stopped")
+
+
+def _check_setting_names() -> None:
+    for unknown in unknown_settings():
+        if unknown.about_access:
+            raise InputError(f"{unknown} A misspelt access setting would leave its area open.")
+        log.warning("unknown_setting", extra={"setting": unknown.name})
 
 
 def _require_tokens(slack: SlackSettings, *, http: bool) -> None:
@@ -79,20 +92,3 @@ def _require_tokens(slack: SlackSettings, *, http: bool) -> None:
         n for n, value in ({"SLACK_BOT_TOKEN": slack.bot_token} | second).items() if not value
     ]:
         raise InputError(f"Set {' and '.join(missing)}. `munshi chat` works without Slack.")
-
-
-def _connect(bot: SlackBot, app_token: SecretStr) -> SocketModeHandler:
-    """On websocket-client, because the SDK's own reader loses envelopes in a large burst."""
-    handler = SocketModeHandler(
-        bot.app, app_token.get_secret_value(), concurrency=32, ping_interval=5
-    )
-    try:
-        handler.connect()
-    except (SlackApiError, OSError) as error:
-        handler.close()
-        if isinstance(error, SlackApiError) and error.response.status_code < 500:
-            raise InputError(
-                f"Slack refused SLACK_APP_TOKEN ({error.response['error']})."
-            ) from None
-        raise UnavailableError("Slack is not answering.") from error
-    return handler

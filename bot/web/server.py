@@ -14,7 +14,8 @@ from bot.web.metrics import Metrics
 from bot.web.wsgi import Response, json_response, refusal
 from core.assistant import Assistant
 from core.datasets.loadable import PACKS
-from core.errors import InputError, MunshiError
+from core.errors import InputError, MunshiError, UnavailableError
+from handlers.intake.socket_mode import SocketConnection
 
 MAX_REQUEST_BYTES = 2_000_000
 _SLACK_THREADS = 32
@@ -23,10 +24,17 @@ _DRAIN_SECONDS = 25
 
 class WebServer:
     def __init__(
-        self, assistant: Assistant, metrics: Metrics, *, slack: App | None, api: Api | None
+        self,
+        assistant: Assistant,
+        metrics: Metrics,
+        *,
+        slack: App | None,
+        api: Api | None,
+        socket: SocketConnection | None = None,
     ) -> None:
+        self._socket = socket
         self._assistant = assistant
-        self._in_hand = 0
+        self._active = 0
         self._counting = threading.Lock()
         self._stopping = False
         self._routes: dict[str, tuple[str, WSGIApplication]] = {
@@ -56,16 +64,16 @@ class WebServer:
         threading.Thread(target=server.run, name="http", daemon=True).start()
 
     def stop(self) -> None:
-        """New requests get a 503, which Slack retries on another replica. Those in hand finish."""
+        """New requests get a 503, which Slack retries on another replica. Active ones finish."""
         self._stopping = True
         deadline = time.monotonic() + _DRAIN_SECONDS
-        while self._in_hand and time.monotonic() < deadline:
+        while self._active and time.monotonic() < deadline:
             time.sleep(0.05)
 
     def _route(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        """A generator, so that a request counts as in hand until its body is written."""
+        """A generator, so that a request counts as active until its body is written."""
         with self._counting:
-            self._in_hand += 1
+            self._active += 1
         try:
             method, app = self._routes.get(environ["PATH_INFO"], ("", None))
             if app is None:
@@ -78,13 +86,14 @@ class WebServer:
                 yield from app(environ, start)
         finally:
             with self._counting:
-                self._in_hand -= 1
+                self._active -= 1
 
     def _readiness(self) -> Response:
         """Ready once loan questions can be answered. A partial legal index says so itself."""
         try:
-            with self._assistant.home.db.read() as connection:
-                connection.exec_driver_sql("SELECT 1")
+            self._assistant.home.db.check()
+            if self._socket and not self._socket.is_up:
+                raise UnavailableError("The connection to Slack is down.")
             held = {pack: self._assistant.backends.holder(pack).holding() for pack in PACKS}
         except MunshiError as error:
             return json_response({"ready": False, "why": str(error).partition(": ")[0]}, 503)

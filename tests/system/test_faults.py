@@ -16,6 +16,7 @@ from core.loans.ingest.sample import sample_loans
 from tests.support.bot_process import MUNSHI, free_port
 from tests.support.cli import ask, munshi
 from tests.support.loopback_slack.member import Member
+from tests.support.servers import ChromaServer
 
 KILLED_BEFORE = """
 import os, pkgutil, signal, sys
@@ -141,3 +142,28 @@ def test_a_kill_while_a_file_is_scored_records_each_row_once_and_leaves_no_file(
     slack.wait_until(lambda: any("Scored 2,100" in m.text for m in slack.posted.values()), 240)
     assert sum(map(len, Ledger(sample_home.db).pages())) == 2100
     assert not list(tmp_path.rglob("applicants.csv"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the limits of another process")
+def test_a_disk_that_fills_under_the_bot_is_named_to_askers_and_by_readyz(
+    sample_home, slack, serve
+):
+    bot = serve()
+    asha = Member(slack)
+    asha.say("default rate by grade").wait()
+    assert bot.request("GET", "/readyz").ok
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    assert "disk is full" in asha.say("default rate by term").wait().text
+    ready = bot.request("GET", "/readyz")
+    assert ready.status_code == 503 and "disk is full" in ready.json()["why"]
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert "Reference" not in asha.say("default rate by term").wait().text
+
+
+def test_with_a_hung_chroma_server_the_law_runs_on_keywords(sample_home, tmp_path):
+    with closing(ChromaServer(tmp_path / "chroma")) as server:
+        assert munshi("index", "statutes", "cases", MUNSHI_CHROMA_URL=server.url).returncode == 0
+        with server.hung():
+            for question in (LAW, "judgments on cheque dishonour"):
+                answer = ask(question, MUNSHI_CHROMA_URL=server.url)
+                assert answer["status"] == "answered" and "keyword" in answer["text"].lower()

@@ -134,3 +134,32 @@ def test_doctor_gives_a_fix_for_each_fault(sample_home, slack):
     assert (done.returncode, len(faults)) == (1, 2)
     assert "files:read" in lines[faults[0]]
     assert all("Fix:" in lines[n + 1] for n in faults)
+
+
+def test_a_blocked_websocket_is_named_by_serve_and_doctor(sample_home, slack):
+    slack.socket.blocked = True
+    done = munshi("serve", **slack.environment())
+    assert done.returncode == 1 and "HTTP 403" in done.stderr and "serving" not in done.stderr
+    assert slack.calls["apps.connections.open"] == 1
+    examined = munshi("doctor", **slack.environment())
+    assert examined.returncode == 1 and "blocking WebSockets" in examined.stdout
+
+
+def test_serve_will_not_start_on_a_misspelt_access_setting(home, slack):
+    done = munshi("serve", MUNSHI_ACCESS_LOAN="U1", **slack.environment())
+    assert done.returncode == 2 and "Did you mean MUNSHI_ACCESS_LOANS?" in done.stderr
+    assert not slack.calls
+
+
+def test_doctor_names_unknown_settings_and_says_who_may_see_what(sample_home, slack):
+    slack.install_first_release()
+    settings = {"MUNSHI_RETENSION_DAYS": 9, "MUNSHI_ACCESS_CREDIT": "U1,S2,C3"}
+    done = munshi("doctor", **settings, **slack.environment())
+    assert done.returncode == 0
+    for said in (
+        "MUNSHI_RETENSION_DAYS is not a setting. Did you mean MUNSHI_RETENTION_DAYS?",
+        "(MUNSHI_ACCESS_CREDIT): users U1; groups S2; anyone in C3.",
+        "(MUNSHI_ACCESS_LOANS): every member",
+        "assistant:write is not granted",
+    ):
+        assert said in done.stdout

@@ -1,11 +1,12 @@
-"""Checks of the set-up. Each fault comes with its fix. Nothing is loaded or pulled."""
+"""Runs every check, and holds those of the stores, models and data. Nothing is pulled."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
+from bot.doctor.results import CheckResult, Findings
+from bot.doctor.settings import check_setting_names, describe_access
+from bot.doctor.slack import check_slack
 from bot.scheduler import SchedulerSettings
 from core.assistant import Assistant
 from core.datasets.loadable import PACKS, Pack
@@ -13,27 +14,16 @@ from core.errors import MunshiError
 from core.retrieval.store import Space
 from core.routing.synonyms import RoutingSettings, read_synonyms
 from core.services.watched_folder import refusals
-from handlers.delivery.client import Rejected, SlackClient, SlackUnavailable
-from handlers.manifest import missing_scopes
 from handlers.settings import SlackSettings
 
 _LOW_DISK_BYTES = 2**30
 
 
-@dataclass(frozen=True)
-class CheckResult:
-    level: Literal["ok", "warning", "fault"]
-    subject: str
-    said: str
-    fix: str = ""
-
-
-Findings = Iterator[CheckResult]
-
-
 def examine(assistant: Assistant) -> Findings:
-    yield from _slack(SlackSettings())
-    fix = "Check MUNSHI_HOME and MUNSHI_DATABASE_URL, and that the database is running."
+    yield from check_slack(SlackSettings())
+    yield from check_setting_names()
+    yield from describe_access(SlackSettings())
+    fix = "Check MUNSHI_HOME, MUNSHI_DATABASE_URL, the database server and the disk's free space."
     storage = list(_caught("Database", fix, partial(_storage, assistant)))
     yield from storage
     fix = "Check that the model hub can be reached, or set MUNSHI_ENCODER to a model's folder."
@@ -57,62 +47,8 @@ def _caught(subject: str, fix: str, check: Callable[[], Findings]) -> Findings:
         yield CheckResult("fault", subject, str(error), fix)
 
 
-def _slack(settings: SlackSettings) -> Findings:
-    if settings.bot_token is None:
-        others = settings.app_token or settings.signing_secret
-        fix = "Install the app from manifest.yml and set its bot token. `munshi chat` needs none."
-        yield CheckResult(
-            "fault" if others else "warning", "Slack", "SLACK_BOT_TOKEN is not set.", fix
-        )
-        return
-    web = SlackClient(settings)
-    try:
-        yield from _bot_token(web)
-        yield from _transport(web, settings)
-    except SlackUnavailable as error:
-        yield CheckResult(
-            "fault", "Slack", str(error), "Check the network and MUNSHI_SLACK_API_URL."
-        )
-
-
-def _bot_token(web: SlackClient) -> Findings:
-    try:
-        web.call("auth.test", retry_for=3)
-    except Rejected as error:
-        fix = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
-        yield CheckResult("fault", "Slack", f"SLACK_BOT_TOKEN was refused ({error.code}).", fix)
-        return
-    yield CheckResult("ok", "Slack", "SLACK_BOT_TOKEN works.")
-    missing = missing_scopes(web.client)
-    if missing is None:
-        yield CheckResult(
-            "warning", "Scopes", "Slack listed none.", "Compare them with manifest.yml."
-        )
-    elif missing:
-        fix = "Paste manifest.yml into the app's App Manifest page, and reinstall the app."
-        yield CheckResult("fault", "Scopes", f"Not granted: {', '.join(missing)}.", fix)
-    else:
-        yield CheckResult("ok", "Scopes", "All that the manifest asks for are granted.")
-
-
-def _transport(web: SlackClient, settings: SlackSettings) -> Findings:
-    fix = "Make an app-level token (xapp-…) with connections:write, and set SLACK_APP_TOKEN."
-    if settings.app_token:
-        try:
-            token = settings.app_token.get_secret_value()
-            web.call("apps.connections.open", retry_for=3, app_token=token)
-            yield CheckResult("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
-        except Rejected as error:
-            yield CheckResult(
-                "fault", "Socket Mode", f"SLACK_APP_TOKEN was refused ({error.code}).", fix
-            )
-    elif settings.signing_secret:
-        yield CheckResult("ok", "HTTP", "SLACK_SIGNING_SECRET is set. Only a request can prove it.")
-    else:
-        yield CheckResult("fault", "Slack", "Set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.", fix)
-
-
 def _storage(assistant: Assistant) -> Findings:
+    assistant.home.db.check()
     with assistant.home.db.write() as connection:
         yield CheckResult("ok", "Database", f"{connection.dialect.name}, at the current format.")
     free = shutil.disk_usage(assistant.home.path).free

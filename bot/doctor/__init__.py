@@ -1,0 +1,1 @@
+"""The checks behind `munshi doctor`. Each fault comes with its fix."""
