@@ -27,10 +27,19 @@ install: $(INSTALLED)
 pictures: $(INSTALLED)
 	$(BIN)/python -m tests.support.gallery build/pictures
 
-# PyTorch goes in first and alone, so that a CPU build on offer wins over the CUDA one.
 # Standard input is kept from pip, because `make run` may be reading piped questions.
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+TORCH := $(shell grep '^torch==' constraints.txt)
+
+# On Linux, PyPI's PyTorch brings gigabytes of CUDA. So the CPU build goes in first: from pip's own
+# sources if they have it, else from PyTorch's index through uv, which gives up in seconds.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt torch </dev/null >&2
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]' </dev/null >&2
+ifeq ($(shell uname -s),Linux)
+	$(PIP) --no-deps $(TORCH)+cpu </dev/null >/dev/null 2>&1 \
+	|| { $(PIP) uv && UV_HTTP_RETRIES=0 UV_HTTP_CONNECT_TIMEOUT=3 UV_HTTP_TIMEOUT=10 \
+	     $(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu --no-deps $(TORCH); } </dev/null >&2 \
+	|| echo "PyTorch's CPU index cannot be reached, so pip takes its larger CUDA build." >&2
+endif
+	$(PIP) --editable '.[dev]' </dev/null >&2
 	@touch $@
