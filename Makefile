@@ -13,7 +13,7 @@ run: $(INSTALLED)
 	@$(BIN)/python -m bot.cli.launch
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
