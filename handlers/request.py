@@ -45,7 +45,7 @@ class Request(Value):
     in_thread: bool = False
     """The clicked message is a reply in a thread."""
     text: str = ""
-    """As Slack sent it, without the bot's mention. A pasted table follows, its cells tabbed."""
+    """As Slack sent it, without the bot's mention. A pasted table follows, row by row."""
     value: str = ""
     """Of the button or the chosen option, or a form's `private_metadata`."""
     fields: dict[str, str] = {}

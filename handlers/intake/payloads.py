@@ -1,11 +1,11 @@
 """From Slack's payloads to a Request. Pure, and quick: this runs before the acknowledgement."""
 
 import hashlib
-import html
 import json
 import re
 from typing import Any
 
+from handlers.intake.tables import pasted_tables
 from handlers.request import Delivery, Request, SharedFile
 
 Payload = dict[str, Any]
@@ -65,21 +65,7 @@ def message_id(channel: str, ts: str, *, attached: bool) -> str:
 
 
 def _table(message: Payload) -> str:
-    """The message's pasted tables as tab-separated lines, escaped as its text is."""
-    holders = (message, *(message.get("attachments") or ()))
-    blocks = (block for holder in holders for block in holder.get("blocks") or ())
-    rows = (row for b in blocks if b.get("type") == "table" for row in b.get("rows") or ())
-    lines = ("\t".join(" ".join(_cell_text(cell).split()) for cell in row) for row in rows)
-    return html.escape(_storable("\n".join(lines)), quote=False)
-
-
-def _cell_text(node: Payload | None) -> str:
-    if not node:
-        return ""
-    if "elements" in node:
-        joint = "" if node.get("type") == "rich_text_section" else " "
-        return joint.join(map(_cell_text, node["elements"]))
-    return str(node.get("text") or node.get("value", node.get("url", "")))
+    return _storable(pasted_tables(message))
 
 
 def shared_file(file: Payload) -> SharedFile:

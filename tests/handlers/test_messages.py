@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from blocks import notices
@@ -148,8 +150,22 @@ def test_a_pasted_table_is_read_as_lines_of_the_message(slack, mention):
     answer = sent.reply
     assert asha.edit(sent, "score it", mention=mention).reply is answer
     assert [entry.question for entry in entries(slack, asha)] == [
-        f"{words}\namount\tdti\tgrade\n30000\t\t<B>" for words in ("score this", "score it")
+        f"{words}\namount: 30000; grade: <B>" for words in ("score this", "score it")
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["dti", "amount", "grade"], ["12", "30000", "B"]],
+        [["grade", "B"], ["amount", "30000"], ["dti", "12"]],
+    ],
+)
+def test_a_pasted_application_is_read_across_or_down(slack, rows):
+    asha = slack.member()
+    asha.say("score this", table=rows)
+    (entry,) = entries(slack, asha)
+    assert json.loads(entry.reading)["features"] == {"loan_amnt": 30000, "dti": 12, "grade": "B"}
 
 
 def test_a_group_direct_message_is_like_a_private_channel(slack):
