@@ -1,0 +1,1 @@
+"""Deadlines: from the dates in a message to the last, or first, day for a step."""

@@ -1,0 +1,114 @@
+"""Which rule a message asks about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.law.deadlines.counting import count
+from core.law.deadlines.reading.tags import best_match
+from core.law.deadlines.rules import DeadlineRule, procedures, rules
+from core.law.statutes.periods import Period
+from core.query import DatedEvent
+
+_BLOCKING = ("other_step", "dispose")
+_GENERAL = {"filed", "limitation", "notice", "order", "award", "cirp", "drt", "nclt", "ibc"}
+"""Words that point to a step only when nothing more exact is asked."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A message as the names of its tags."""
+
+    said: set[str]
+    asked: set[str]
+    """Those in the question itself that tell of no dated event."""
+    spare: set[str]
+    """Those anywhere that tell of no dated event."""
+    periods: Sequence[Period]
+    events: Sequence[DatedEvent]
+    earlier: DeadlineRule | None
+    """The rule of the thread's last answer."""
+
+
+def rules_in_topic(request: Request) -> list[DeadlineRule]:
+    return [rule for rule in rules().values() if not rule.extends and _in_topic(rule, request)]
+
+
+def choose(request: Request) -> list[DeadlineRule]:
+    """One rule; several if the message could mean any of them; none if no rule covers it."""
+    candidates = rules_in_topic(request)
+    if blocking := request.asked.intersection(_BLOCKING):
+        candidates = [r for r in candidates if blocking <= best_match(r.asked, request.asked)]
+    by_period = [
+        rule
+        for base in candidates
+        for rule in (base, *base.extensions)
+        if rule.period in request.periods and count(rule, request.events)
+    ]
+    scores = {rule.name: _score(rule, request) for rule in candidates}
+    best = max(candidates, key=lambda rule: scores[rule.name], default=None)
+    exact = best and scores[best.name][0]
+    if by_period and not exact:
+        return by_period[:1]
+    if best and any(scores[best.name][:2]) and (exact or count(best, request.events)):
+        return [_as_asked(best, request)]
+    if usual := _usual(candidates, request):
+        return [_as_asked(usual, request)]
+    if best and any(scores[best.name][:2]):
+        return [best]
+    # "Order dated 1 May, by when can we appeal?" names no forum.
+    unplaced = [
+        rule
+        for rule in rules().values()
+        if best_match(rule.asked, request.asked - _GENERAL) and count(rule, request.events)
+    ]
+    return [] if blocking else unplaced
+
+
+def _in_topic(rule: DeadlineRule, request: Request) -> bool:
+    said, earlier, procedure = request.said, request.earlier, procedures()[rule.procedure]
+    if best_match((*rule.unless, *procedure.unless), said):
+        return False
+    if earlier and rule.name in (earlier.name, earlier.extends):
+        return True
+    if rule.topic:
+        return bool(best_match(rule.topic, said))
+    goes_on = earlier is not None and earlier.procedure == rule.procedure
+    return goes_on or bool(best_match(procedure.topic, said))
+
+
+def _score(rule: DeadlineRule, request: Request) -> tuple[int, int, bool, int, bool]:
+    asked = best_match(rule.asked, request.asked)
+    exact = best_match(rule.asked, request.asked - _GENERAL) or asked - _GENERAL
+    counted = count(rule, request.events)
+    wants_first = "earliest" in request.said and "last" not in request.said
+    return (
+        bool(exact),
+        bool(asked),
+        counted is not None,
+        len(asked),
+        rule.first == wants_first,
+    )
+
+
+def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule | None:
+    """The step that the latest event took, if it is checked, or else the one that it starts."""
+    counted = [found for rule in candidates if (found := count(rule, request.events))]
+    told = [found.rule for found in counted if best_match(found.rule.asked, request.spare - _GENERAL)]
+    if request.earlier and not told and count(request.earlier, request.events):
+        return request.earlier
+    latest = max(request.events, key=lambda event: event.day, default=None)
+    usual = [found.rule for found in counted if found.rule.usual]
+    checked = [r for r in usual if latest and r.done == latest.name and "in_time" in request.said]
+    started = [r for r in usual if latest and latest.name in r.starts]
+    return next(iter([*checked, *(r for r in started if r in told), *started, *told, *usual]), None)
+
+
+def _as_asked(rule: DeadlineRule, request: Request) -> DeadlineRule:
+    """Its extension, if that is what is asked for."""
+    extensions = (rules()[rule.extends] if rule.extends else rule).extensions
+    named = [each for each in extensions if each.period in request.periods]
+    if named or not extensions:
+        return named[0] if named else rule
+    if "outermost" in request.asked:
+        return extensions[-1]
+    return extensions[0] if "extended" in request.asked else rule
