@@ -12,7 +12,7 @@ from core.errors import MunshiError
 
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
-    for area in ("routing", "credit", "statutes", "cases")
+    for area in ("routing", "credit", "statutes", "deadlines", "cases")
 } | {"recovery": "benchmarks.statutes.recovery:evaluate"}
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"

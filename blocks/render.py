@@ -17,6 +17,7 @@ _BODY_MODULES = {
     "model": "model_card",
     "statute": "statutes",
     "provision": "statutes",
+    "deadline": "deadlines",
     "case_search": "cases",
     "similar_cases": "cases",
     "case_outcome": "cases",

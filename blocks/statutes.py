@@ -20,13 +20,13 @@ def body(answer: Answer) -> list[Block]:
     many = len(sources) > _MOST_QUOTED or result.intent == "exploratory"
     quoted = _QUOTED_OF_MANY if many else len(sources)
     for source in sources[:quoted]:
-        blocks += _quotations(source, numbered=len(sources) > 1 or source.rank > 1)
+        blocks += quotations(source, numbered=len(sources) > 1 or source.rank > 1)
     if rest := sources[quoted:]:
         blocks.append(kit.paragraph(*(span for source in rest for span in _listed(source))))
     return blocks
 
 
-def _quotations(source: Source, *, numbered: bool) -> list[Block]:
+def quotations(source: Source, *, numbered: bool) -> list[Block]:
     number = f"{source.rank}. " if numbered else ""
     heading: list[Span] = [kit.bold(f"{number}{source.clause_label}")]
     heading.append(f"  {kit.clip(source.title, _TITLE_CHARS)}")

@@ -14,6 +14,7 @@ from core.query import (
     CaseQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
     HelpQuery,
     Job,
     Memory,
@@ -195,6 +196,9 @@ class Assistant:
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
                 return self._with_citing_cases(self.backends.statutes.answer(query), context)
+            case DeadlineQuery():
+                self._ensure("statutes")
+                return self.backends.deadlines.answer(query)
             case CaseQuery():
                 self._ensure("cases")
                 return self.backends.cases.answer(query, context)

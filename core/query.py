@@ -1,6 +1,7 @@
 """What was asked, as a typed value. Text, buttons, forms and schedules all become one of these."""
 
 import hashlib
+from datetime import date
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
@@ -162,6 +163,33 @@ class ProvisionQuery(BaseQuery):
     view: Literal["full", "references"] = "full"
 
 
+class DatedEvent(Value):
+    name: str | None
+    """One of core/law/deadlines/events.toml, or None if the message left it unclear."""
+    day: date
+
+
+class DeadlineQuery(BaseQuery):
+    route = "statute"
+    area = "law"
+
+    kind: Literal["deadline"] = "deadline"
+    rule: str
+    """One of core/law/deadlines/rules.toml."""
+    events: tuple[DatedEvent, ...] = ()
+    timeline: bool = False
+    """Every step of the rule's procedure."""
+    exclusion_first: bool = False
+    """The date with the Supreme Court's exclusion of 2020-22 is the one asked for."""
+    rivalled: bool = False
+    """The asker was offered other rules too, so a word such as "NCLAT" answers the question."""
+    problems: tuple[str, ...] = ()
+    """Dates that could not be read. Such a query gets a question back."""
+
+    def reading(self) -> dict[str, Any]:
+        return {"intent": "temporal"} | self.model_dump(mode="json", include={"rule", "events"})
+
+
 class CaseQuery(BaseQuery):
     area = "law"
 
@@ -222,6 +250,7 @@ Query = Annotated[
     | ModelQuery
     | StatuteQuery
     | ProvisionQuery
+    | DeadlineQuery
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery

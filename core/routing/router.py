@@ -27,6 +27,7 @@ from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.features import features
 from core.routing.followups.loans import follow_application, follow_cohort
 from core.routing.followups.pointers import pointed_at
+from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
@@ -71,6 +72,9 @@ class Router:
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
+        if job in (None, "law") and (dated := read_dated(text, memory)):
+            return dated
+        memory = as_provision(memory)
         message = ParsedMessage(self._synonyms.apply(text), lexicon)
         if not message.words:
             empty = PredictQuery() if job == "predict" else HelpQuery()

@@ -6,6 +6,7 @@ from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
     HelpQuery,
     Metric,
     ModelQuery,
@@ -76,6 +77,10 @@ def put_into_words(query: Query) -> str:
         case ProvisionQuery():
             opening = "Full text of" if query.view == "full" else "Provisions referred to in"
             return f"{opening} {_provision(query.act, query.section)}"
+        case DeadlineQuery():
+            from core.law.deadlines.wording import describe
+
+            return describe(query)
         case CaseSearchQuery():
             return _search(query)
         case SimilarCasesQuery():

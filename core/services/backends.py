@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from core.credit.backend import Credit
     from core.graph.backend import KnowledgeGraph
     from core.law.cases.backend import Cases
+    from core.law.deadlines.backend import Deadlines
     from core.law.statutes.backend import Statutes
     from core.loans.backend import Loans
 
@@ -36,6 +37,12 @@ class Backends:
         from core.law.statutes.backend import Statutes
 
         return Statutes(self.home)
+
+    @cached_property
+    def deadlines(self) -> "Deadlines":
+        from core.law.deadlines.backend import Deadlines
+
+        return Deadlines(self.statutes.corpus.snapshot)
 
     @cached_property
     def cases(self) -> "Cases":

@@ -25,7 +25,7 @@ _DATE = re.compile(
     rf"(?:[\s,.-]{{1,3}}(?P<y4>{_YEAR})|{_NOT_A_COUNT})"
     rf"|\b(?P<m5>{_MONTH})[\s,'-]{{1,2}}(?P<y5>{_YEAR})"
     rf"|(?<=\bon )(?P<d6>\d\d?)/(?P<m6>\d\d?)(?![\d/])"
-    rf"|(?<=\bon |the |not |was )(?P<d7>\d\d?){_TH}"
+    rf"|(?:(?<=\bon )|(?<=the |not |was ))(?P<d7>\d\d?){_TH}"
     r"(?=\s*(?:$|[.,;?!)]|(?:and|not|only|itself|instead|actually|so|but|ko|of this month)\b)))",
     re.IGNORECASE,
 )

@@ -10,7 +10,8 @@ from core.law.deadlines.arithmetic import DAY
 from core.law.deadlines.counting import RENEWALS, Count, count, days_of, with_exclusion
 from core.law.deadlines.quoting import source_for
 from core.law.deadlines.results import Deadline, DeadlineResult
-from core.law.deadlines.rules import DeadlineRule, event_types, procedures, rules
+from core.law.deadlines.rules import DeadlineRule, event_types, rules
+from core.law.deadlines.wording import describe, lowered, told, with_weekday
 from core.law.statutes.answers.sources import notes_on, source_line
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.results import Source
@@ -40,7 +41,7 @@ def answer_deadline(query: DeadlineQuery, library: StatuteLibrary, now: date) ->
     deadlines = [
         deadline_of(each, sources[plain.rule.name])
         for plain in counts
-        for each in (plain, with_exclusion(plain, query.events))
+        for each in (plain, with_exclusion(plain, query.events))[:: -1 if query.exclusion_first else 1]
         if each
     ]
     result = DeadlineResult(
@@ -66,17 +67,10 @@ def answer_deadline(query: DeadlineQuery, library: StatuteLibrary, now: date) ->
         detail=_detail(result),
         data=result,
         notes=tuple(dict.fromkeys(notes)),
-        source=source_line(library, [provision.act for provision in provisions[:3]]),
+        source=source_line(library, provisions[:3]),
         steps=tuple(steps),
         items=opened,
     )
-
-
-def describe(query: DeadlineQuery) -> str:
-    rule = rules()[query.rule]
-    asked = "every step" if query.timeline else rule.title[0].lower() + rule.title[1:]
-    told = (_told(event) for event in query.events)
-    return " · ".join([f"{procedures()[rule.procedure].name}: {asked}", *told])
 
 
 def deadline_of(found: Count, source: Source | None = None) -> Deadline:
@@ -93,15 +87,6 @@ def deadline_of(found: Count, source: Source | None = None) -> Deadline:
         first=rule.first,
         assumed=bool(found.assumption),
     )
-
-
-def with_weekday(day: date) -> str:
-    return f"{calendar.day_name[day.weekday()]} {in_words(day)}"
-
-
-def _told(event: DatedEvent) -> str:
-    when = in_words(event.day)
-    return f"{event_types()[event.name].label} on {when}".replace("on on", "on") if event.name else when
 
 
 def _question_back(query: DeadlineQuery, rule: DeadlineRule) -> Answer | None:
@@ -157,7 +142,7 @@ def _headline(query: DeadlineQuery, counts: Sequence[Count], now: date) -> str:
         coming = f" The next is {with_weekday(ahead.day)}." if ahead else ""
         return f"{counted(len(counts), 'date')} follow from what you told me.{coming}"
     safe = "On the dates given, the" if lead.stands_in else "The"
-    title = lead.rule.title[0].lower() + lead.rule.title[1:] + "," * bool(lead.rule.extends)
+    title = lowered(lead.rule.title) + "," * bool(lead.rule.extends)
     headline = f"{safe} {title} {'is' if lead.day >= now else 'was'} {with_weekday(lead.day)}"
     if other := with_exclusion(lead, query.events):
         return f"{headline} by the ordinary count, and {with_weekday(other.day)} {_EXCLUSION}."
@@ -169,8 +154,8 @@ def _standing(lead: Count, events: Sequence[DatedEvent], now: date) -> str:
     if rule.done and (done := [day for day in days_of(rule.done, events) if day >= lead.start]):
         off = (lead.day - done[-1] if rule.first else done[-1] - lead.day).days
         verdict = f"{counted(off, 'day')} too {'soon' if rule.first else 'late'}"
-        told = capitalised(_told(DatedEvent(name=rule.done, day=done[-1])))
-        return f"{told}, which is {verdict if off > 0 else 'in time'}."
+        taken = capitalised(told(DatedEvent(name=rule.done, day=done[-1])))
+        return f"{taken}, which is {verdict if off > 0 else 'in time'}."
     days = (lead.day - now).days
     if days < 0:
         return f"That was {counted(-days, 'day')} ago."
@@ -190,7 +175,7 @@ def _reckoning(counts: Sequence[Count], query: DeadlineQuery) -> Iterator[str]:
             yield _on_a_sunday(found)
     if other := with_exclusion(counts[0], query.events):
         changed = (remark for remark in other.remarks if remark not in counts[0].remarks)
-        yield from (f"With the exclusion: {remark[0].lower()}{remark[1:]}" for remark in changed)
+        yield from (f"With the exclusion: {lowered(remark)}" for remark in changed)
         yield "The exclusion is that of the order of 10 January 2022 in In re Cognizance for Extension of Limitation."
 
 

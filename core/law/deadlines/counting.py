@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from core.law.deadlines.arithmetic import DAY, last_day, renewed_from
-from core.law.deadlines.rules import DeadlineRule, event_types, rules
+from core.law.deadlines.rules import DeadlineRule, event_types, procedures, rules
 from core.query import DatedEvent
 from core.text.dates import in_words
 
@@ -59,6 +59,14 @@ def with_exclusion(plain: Count, events: Sequence[DatedEvent]) -> Count | None:
     return other if other and other.day != plain.day else None
 
 
+def unaccounted(counted: Count, events: Sequence[DatedEvent]) -> DatedEvent | None:
+    """An event after the start that is no part of the procedure, and so may have been misread."""
+    steps = [rule for rule in rules().values() if rule.procedure == counted.rule.procedure]
+    known = {"today", "filed", *(name for rule in steps for name in (*rule.starts, rule.done))}
+    known.update(procedures()[counted.rule.procedure].events)
+    return next((e for e in events if e.day > counted.start and e.name not in known), None)
+
+
 def days_of(name: str | None, events: Sequence[DatedEvent]) -> list[date]:
     return sorted(event.day for event in events if event.name and event.name == name)
 
@@ -66,11 +74,9 @@ def days_of(name: str | None, events: Sequence[DatedEvent]) -> list[date]:
 def _started(
     rule: DeadlineRule, events: Sequence[DatedEvent], exclusion: bool, assume: bool
 ) -> Count | None:
-    if rule.after:
-        before = count(rules()[rule.after], events, exclusion=exclusion, assume=assume)
-        if before is None:
-            return None
-        since = f"the end of {before.working}"
+    before = rule.after and count(rules()[rule.after], events, exclusion=exclusion, assume=assume)
+    if before:
+        since = f"when the {before.rule.period} end"
         return replace(before, rule=rule, start=before.day, since=since)
     given = [(name, days[-1]) for name in rule.starts if (days := days_of(name, events))]
     if given:

@@ -23,6 +23,8 @@ class Procedure(Value):
     name: str
     topic: tuple[str, ...]
     unless: tuple[str, ...] = ()
+    events: tuple[str, ...] = ()
+    """Those that belong to it, though no rule runs from them."""
 
 
 class DeadlineRule(Value):
@@ -81,7 +83,8 @@ class DeadlineRule(Value):
     @property
     def starts(self) -> tuple[str, ...]:
         """The events that it can be counted from, best first."""
-        return rules()[self.after].starts if self.after else (*self.runs_from, *self.or_from)
+        before = rules()[self.after].starts if self.after else ()
+        return (*before, *self.runs_from, *self.or_from)
 
 
 @cache

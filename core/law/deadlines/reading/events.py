@@ -112,7 +112,7 @@ def _event_at(
     question = next((t.start for t in words if t.name in _QUESTION_CUES and t.start >= end), None)
     told = [tag for tag in words if question is None or tag.start < question]
     told.sort(key=lambda tag: start - tag.end if tag.end <= start else 25 + tag.start - end)
-    # "Date" tells least, as in "date of default" and "NPA date".
+    # "Date of" tells least, as in "date of dishonour".
     told.sort(key=lambda tag: tag.name == "dated")
     return event_told(told, topic)
 

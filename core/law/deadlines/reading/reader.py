@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from core.law.deadlines.counting import count
+from core.law.deadlines.counting import count, unaccounted
 from core.law.deadlines.reading.events import ToldEvents, clauses_of, event_told, read_events
 from core.law.deadlines.reading.steps import Request, choose, rules_in_topic
 from core.law.deadlines.reading.tags import Tag, tags_in
@@ -16,8 +16,10 @@ from core.text.dates import dates_in
 MAX_CHARS = 1_500
 """A longer message is a story, whose dates cannot be matched to events with any safety."""
 _CUES = {"when", "in_time", "earliest", "timeline", "limitation", "valid"}
+_FURTHER = {"outermost", "extended"}
 _GOES_ON = re.compile(r"(?i)\W*(?:and|also|what about|how about|ok(?:ay)?|aur|then|with)\b")
 _SENTENCE_END = re.compile(r"[?!\n]|\.\s+(?=\D)|$")
+_WITHOUT = re.compile(r"(?i)\b(?:without|ignor\w+|no)\b")
 _A_SHORT_REPLY = 12
 
 
@@ -30,7 +32,7 @@ def read_deadline(text: str, now: date, last: DeadlineQuery | None = None) -> Re
     if "of_the_book" in said:
         return None
     told = read_events(text, tags, (), now)
-    asks = bool(said & (_CUES | {"outermost", "extended"}))
+    asks = bool(said & (_CUES | _FURTHER))
     names_an_event = told.problems or any(event.name for event in told.events)
     alone = _read(text, tags, told, told.events, None) if asks and names_an_event else None
     if last is None:
@@ -69,19 +71,20 @@ def _read(
             if mention.period and any(start <= mention.span[0] < end for start, end in zones)
         ],
         events=events,
-        earlier=rules()[last.rule] if last else None,
+        earlier=rules()[last.rule] if last and not last.rivalled else None,
     )
     chosen = choose(request)
     timeline = "timeline" in request.said or bool(last and last.timeline and not request.asked)
     if timeline and not chosen:
         chosen = rules_in_topic(request)[:1]
-    if last and not told.events and not told.problems and not _is_about(chosen, request):
+    if last and not told.events and not told.problems and not (last.rivalled or _is_about(chosen, request)):
         return None
     queries = [
         DeadlineQuery(
             rule=rule.name,
             events=_placed(events, rule),
             timeline=timeline,
+            exclusion_first="covid" in request.said and not re.search(_WITHOUT, text),
             rivalled=len(chosen) > 1,
             problems=told.problems,
             remarks=told.remarks,
@@ -96,7 +99,7 @@ def _questions(text: str, tags: Sequence[Tag]) -> list[tuple[int, int]]:
     dates = list(dates_in(text))
     clauses = clauses_of(text, dates)
     zones = []
-    for cue in (tag for tag in tags if tag.name in _CUES):
+    for cue in (tag for tag in tags if tag.name in _CUES or tag.name == "outermost"):
         start = max(start for start, _ in clauses if start <= cue.start)
         start = max([start, *(d.span[1] for d in dates if d.span[1] <= cue.start)])
         stop = _SENTENCE_END.search(text, cue.end)
@@ -107,7 +110,7 @@ def _questions(text: str, tags: Sequence[Tag]) -> list[tuple[int, int]]:
 
 def _without_afterthought(text: str, asked: Sequence[Tag]) -> set[str]:
     """In "last date, and with condonation?" the ordinary period is what is asked first."""
-    further = [tag for tag in asked if tag.name in ("outermost", "extended")]
+    further = [tag for tag in asked if tag.name in _FURTHER]
     cue = next((tag for tag in asked if tag.name in _CUES), None)
     joined = further and cue and re.search(r"(?i)\band\b|\?|\bwithout\b", text[cue.end : further[0].start])
     return {tag.name for tag in asked if not (joined and tag in further)}
@@ -117,7 +120,7 @@ def _is_about(chosen: Sequence[DeadlineRule], request: Request) -> bool:
     """Whether a follow-up with no date asks for a day, and not about the law."""
     if not chosen:
         return False
-    wanted = request.said & {"timeline", "in_time", "outermost", "extended", "last"}
+    wanted = request.said & {"timeline", "in_time", "last", "covid", *_FURTHER}
     changed = chosen[0] != request.earlier
     goes_on = request.earlier is not None and chosen[0].procedure == request.earlier.procedure
     return bool(wanted or changed) and (goes_on or count(chosen[0], request.events) is not None)
@@ -165,10 +168,13 @@ def _names_the_unclear(tags: Sequence[Tag], last: DeadlineQuery) -> DeadlineQuer
 
 
 def _placed(events: tuple[DatedEvent, ...], rule: DeadlineRule) -> tuple[DatedEvent, ...]:
-    """Two dates for an event that happens once are both unclear."""
+    """An event that does not fit the rule is unclear, as are two dates for what happens once."""
     def is_doubled(event: DatedEvent) -> bool:
         once = event.name is not None and event_types()[event.name].repeats is None
         others = {other.day for other in events if other.name == event.name}
         return once and len(others) > 1 and event.name in rule.starts
 
-    return tuple(dict.fromkeys(e.but(name=None) if is_doubled(e) else e for e in events))
+    counted = count(rule, events)
+    stray = unaccounted(counted, events) if counted else None
+    unclear = (e.but(name=None) if e is stray or is_doubled(e) else e for e in events)
+    return tuple(dict.fromkeys(unclear))

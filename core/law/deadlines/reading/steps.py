@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from core.law.deadlines.counting import count
 from core.law.deadlines.reading.tags import best_match
-from core.law.deadlines.rules import DeadlineRule, procedures, rules
+from core.law.deadlines.rules import DeadlineRule, event_types, procedures, rules
 from core.law.statutes.periods import Period
 from core.query import DatedEvent
 
 _BLOCKING = ("other_step", "dispose")
+_STEPS = ("sale_notice", "notice", "auction", "appeal", "complaint", "claim", "suit", "challenge")
 _GENERAL = {"filed", "limitation", "notice", "order", "award", "cirp", "drt", "nclt", "ibc"}
 """Words that point to a step only when nothing more exact is asked."""
 
@@ -38,23 +39,17 @@ def choose(request: Request) -> list[DeadlineRule]:
     candidates = rules_in_topic(request)
     if blocking := request.asked.intersection(_BLOCKING):
         candidates = [r for r in candidates if blocking <= best_match(r.asked, request.asked)]
+    chosen = _choose(candidates, request)
     by_period = [
         rule
         for base in candidates
         for rule in (base, *base.extensions)
         if rule.period in request.periods and count(rule, request.events)
     ]
-    scores = {rule.name: _score(rule, request) for rule in candidates}
-    best = max(candidates, key=lambda rule: scores[rule.name], default=None)
-    exact = best and scores[best.name][0]
-    if by_period and not exact:
+    if by_period and chosen not in by_period and not (chosen and _score(chosen, request)[0]):
         return by_period[:1]
-    if best and any(scores[best.name][:2]) and (exact or count(best, request.events)):
-        return [_as_asked(best, request)]
-    if usual := _usual(candidates, request):
-        return [_as_asked(usual, request)]
-    if best and any(scores[best.name][:2]):
-        return [best]
+    if chosen:
+        return [chosen]
     # "Order dated 1 May, by when can we appeal?" names no forum.
     unplaced = [
         rule
@@ -62,6 +57,23 @@ def choose(request: Request) -> list[DeadlineRule]:
         if best_match(rule.asked, request.asked - _GENERAL) and count(rule, request.events)
     ]
     return [] if blocking else unplaced
+
+
+def _choose(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule | None:
+    best = max(candidates, key=lambda rule: _score(rule, request), default=None)
+    exact, matched, countable, *_ = _score(best, request) if best else (False, False, False)
+    if best and (exact or (matched and countable)):
+        return _as_asked(best, request)
+    usual = _usual(candidates, request)
+    if usual and not _asks_about_something_else(usual, request):
+        return _as_asked(usual, request)
+    return best if matched else None
+
+
+def _asks_about_something_else(rule: DeadlineRule, request: Request) -> bool:
+    said = (way for e in request.events if e.name for way in event_types()[e.name].said)
+    own = {tag for tags in (*rule.asked, *rule.topic, *said) for tag in tags.split()}
+    return bool(request.asked.intersection(_STEPS) - own)
 
 
 def _in_topic(rule: DeadlineRule, request: Request) -> bool:
@@ -76,7 +88,7 @@ def _in_topic(rule: DeadlineRule, request: Request) -> bool:
     return goes_on or bool(best_match(procedure.topic, said))
 
 
-def _score(rule: DeadlineRule, request: Request) -> tuple[int, int, bool, int, bool]:
+def _score(rule: DeadlineRule, request: Request) -> tuple[bool, bool, bool, bool, int]:
     asked = best_match(rule.asked, request.asked)
     exact = best_match(rule.asked, request.asked - _GENERAL) or asked - _GENERAL
     counted = count(rule, request.events)
@@ -85,8 +97,8 @@ def _score(rule: DeadlineRule, request: Request) -> tuple[int, int, bool, int, b
         bool(exact),
         bool(asked),
         counted is not None,
-        len(asked),
         rule.first == wants_first,
+        len(asked),
     )
 
 
@@ -105,10 +117,12 @@ def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule
 
 def _as_asked(rule: DeadlineRule, request: Request) -> DeadlineRule:
     """Its extension, if that is what is asked for."""
+    if rule.first and rule.also and "last" in request.asked and "earliest" not in request.asked:
+        return rules()[rule.also[0]]
     extensions = (rules()[rule.extends] if rule.extends else rule).extensions
     named = [each for each in extensions if each.period in request.periods]
     if named or not extensions:
         return named[0] if named else rule
     if "outermost" in request.asked:
         return extensions[-1]
-    return extensions[0] if "extended" in request.asked else rule
+    return extensions[0] if "extended" in request.asked or "missed" in request.said else rule

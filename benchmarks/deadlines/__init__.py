@@ -1,0 +1,1 @@
+"""Deadlines: the dates given, against labelled questions."""
