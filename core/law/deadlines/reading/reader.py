@@ -48,7 +48,7 @@ def read_deadline(text: str, now: date, last: DeadlineQuery | None = None) -> Re
             return None
     elif not (asks or short or names_an_event):
         return None
-    return _read(text, tags, told, _merged(last, told.events), last) or alone
+    return _read(text, tags, told, _merged(last, told.events, "correction_of_date" in said), last) or alone
 
 
 def _read(
@@ -138,7 +138,7 @@ def _starts_afresh(alone: Reading, last: DeadlineQuery, said: set[str]) -> bool:
     return rule.procedure != before.procedure and count(rule, query.events) is not None
 
 
-def _merged(last: DeadlineQuery, told: Sequence[DatedEvent]) -> tuple[DatedEvent, ...]:
+def _merged(last: DeadlineQuery, told: Sequence[DatedEvent], corrects: bool) -> tuple[DatedEvent, ...]:
     """A new date for an event replaces the old one. A date alone is that of the period's start."""
     rule = rules()[last.rule]
     counted = count(rule, last.events)
@@ -147,6 +147,8 @@ def _merged(last: DeadlineQuery, told: Sequence[DatedEvent]) -> tuple[DatedEvent
     if len(told) == 1 and told[0].name is None:
         told = [told[0].but(name=sole if counted else rule.proper_start)]
     replaced = {e.name for e in told if not e.name or event_types()[e.name].repeats != "all"}
+    if corrects and len(starts) == 1 and replaced & set(rule.starts):
+        replaced.add(starts[0])
     earliest = min((event.day for event in told), default=date.max)
     # When the memo's date is put back, a return that was dated after it cannot stand.
     stale = set(rule.or_from) if replaced & set(rule.runs_from) else set()

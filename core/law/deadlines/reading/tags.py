@@ -9,7 +9,7 @@ from core.text.data_files import data_file
 
 _GOVERNED = re.compile(
     r"(?i)\b(?:to|against|under|after|in|u/s|by|via|vide|through)\s+(?:(?:the|our|his|their|its|a|an|that|said)\s+)*"
-    r"(?:[\w().]*\d[\w().]*\s+)?$"
+    r"(?:[\w().]+\s+)?$"
 )
 _NEGATED = re.compile(r"(?i)(?:\b(?:no|not|never|without|yet to)|n't)\s+(?:\w+\s+){0,2}$")
 
