@@ -164,7 +164,7 @@ class ProvisionQuery(BaseQuery):
 
 
 class DatedEvent(Value):
-    name: str | None
+    name: str | None = None
     """One of core/law/deadlines/events.toml, or None if the message left it unclear."""
     day: date
 

@@ -18,6 +18,12 @@ THREADS = {
     "loans": ("default rate by grade", "and only in Texas?", "by state and year", "loans in 2030"),
     "credit": ("Should we approve $15,000 for grade B?", "what if income were 120k", "model card"),
     "statutes": ("What is the punishment for murder?", "s.138 NI Act", "section 13"),
+    "deadlines": (
+        "cheque bounced on 1 Dec 2026, last date for notice?",
+        "sorry, the memo reached us on the 4th",
+        "timeline",
+        "default 1 Feb 2019, acknowledged 5 June 2023. are we within limitation?",
+    ),
     "cases": ("facts in sample_11", "cases similar to sample_11", "likely outcome of sample_11"),
     "graph": ("why is 2008 worse than 2010?", "SELECT ?g WHERE { ?c ex:grade ?g } LIMIT 3"),
     "refusals": ("What is the current employer of a borrower?", "default rate among teachers"),

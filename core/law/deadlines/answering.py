@@ -24,7 +24,7 @@ HOLIDAYS = "The first day is not counted. Court holidays are not known."
 _EXCLUSION = "with the Supreme Court's exclusion of 15 March 2020 to 28 February 2022"
 _RENEWAL_TERMS = {
     "acknowledgement": "An acknowledgement counts only if it is in writing and signed.",
-    "part_payment": "A payment counts only if it is recorded in the payer's hand, or signed by them.",
+    "part_payment": "A payment counts only if the payer wrote or signed a record of it.",
 }
 
 
@@ -41,7 +41,9 @@ def answer_deadline(query: DeadlineQuery, library: StatuteLibrary, now: date) ->
     deadlines = [
         deadline_of(each, sources[plain.rule.name])
         for plain in counts
-        for each in (plain, with_exclusion(plain, query.events))[:: -1 if query.exclusion_first else 1]
+        for each in (plain, with_exclusion(plain, query.events))[
+            :: -1 if query.exclusion_first else 1
+        ]
         if each
     ]
     result = DeadlineResult(
@@ -176,14 +178,14 @@ def _reckoning(counts: Sequence[Count], query: DeadlineQuery) -> Iterator[str]:
     if other := with_exclusion(counts[0], query.events):
         changed = (remark for remark in other.remarks if remark not in counts[0].remarks)
         yield from (f"With the exclusion: {lowered(remark)}" for remark in changed)
-        yield "The exclusion is that of the order of 10 January 2022 in In re Cognizance for Extension of Limitation."
+        yield "See In re Cognizance for Extension of Limitation, order of 10 January 2022."
 
 
 def _on_a_sunday(found: Count) -> str:
     sunday = f"{in_words(found.day)} is a Sunday."
     if not found.rule.in_court or found.rule.extends:
         return f"{sunday} Do not count on the next day: act by {with_weekday(found.day - DAY)}."
-    return f"{sunday} If the court is closed, section 4 of the Limitation Act allows the day it reopens."
+    return f"{sunday} If the court is closed, the day it reopens is in time (Limitation Act s. 4)."
 
 
 def _unchecked(rule: DeadlineRule, source: Source | None) -> str:
@@ -191,7 +193,7 @@ def _unchecked(rule: DeadlineRule, source: Source | None) -> str:
     if rule.rests_on and (source is None or rule.act != "SIER"):
         return f"The {rule.period} rest on {rule.rests_on}. That text is not loaded: check it."
     if source is None:
-        return f"The {rule.period} could not be checked, as I have no text of {cited} with those words."
+        return f"The {rule.period} could not be checked: no loaded text of {cited} sets it."
     return ""
 
 

@@ -25,7 +25,7 @@ def last_day(start: date, period: Period, *, exclusion: bool = False) -> date:
         resumed = last_day(EXCLUDED_TO, period)
     else:
         resumed = end + (EXCLUDED_TO - EXCLUDED_FROM + DAY)
-    # The order gives at least 90 days from 1 March 2022 to a period that would have ended within it.
+    # The order leaves at least 90 days from 1 March 2022 to a period that ended meanwhile.
     return max(resumed, EXCLUDED_TO + _LEFT_AFTER_EXCLUSION) if end <= EXCLUDED_TO else resumed
 
 

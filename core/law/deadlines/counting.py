@@ -88,7 +88,9 @@ def _started(
     renewals = sorted((e.day, e.name) for e in events if e.name and e.name in RENEWALS)
     if rule.renewable and renewals:
         day, name = renewals[0]
-        remark = "No default is dated, so this takes it that the debt was still in time on that day."
+        remark = (
+            "No default is dated, so this takes it that the debt was still in time on that day."
+        )
         return replace(_from_event(rule, name, day), remarks=(remark,), renewed_by=name)
     earlier = count(rules()[rule.assumes], events, assume=True) if assume and rule.assumes else None
     if earlier is None:
@@ -125,7 +127,9 @@ def _renewed(started: Count, events: Sequence[DatedEvent], exclusion: bool) -> C
             start = day
             started = replace(started, start=day, since=f"the day {label}", renewed_by=name)
         elif day > ends:
-            remarks.append(f"{said}, after the period ended on {in_words(ends)}: it does not count.")
+            remarks.append(
+                f"{said}, after the period ended on {in_words(ends)}: it does not count."
+            )
     return replace(started, remarks=tuple(remarks))
 
 

@@ -2,13 +2,13 @@
 
 import re
 
+from core.law.deadlines.rules import DeadlineRule
 from core.law.statutes.answers.excerpts import Emphasis, excerpt
 from core.law.statutes.answers.sources import source_of
 from core.law.statutes.clauses import parse_clauses
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.results import Source
 from core.law.statutes.search.passages import Passage
-from core.law.deadlines.rules import DeadlineRule
 
 _EXCERPT_CHARS = 600
 

@@ -1,4 +1,4 @@
-"""The rules of rules.toml and the events of events.toml, as values. Those files explain the keys."""
+"""The contents of rules.toml and events.toml, as values. Those files explain the keys."""
 
 from functools import cache
 from typing import Any, Literal

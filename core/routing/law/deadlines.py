@@ -9,7 +9,9 @@ _A_BARE_FACT = 15
 
 def read_dated(text: str, memory: Memory | None) -> Reading | None:
     last, now = memory.query if memory else None, today()
-    if not (isinstance(last, DeadlineQuery) or any(dates_in(text)) or any(relative_dates_in(text, now))):
+    if not (
+        isinstance(last, DeadlineQuery) or any(dates_in(text)) or any(relative_dates_in(text, now))
+    ):
         return None
     from core.law.deadlines.reading.reader import read_deadline
 

@@ -154,7 +154,7 @@ def _asks(clause: tuple[int, int], tags: Sequence[Tag]) -> bool:
 def _completed(
     mention: DateMention, previous: date | None, neighbours: Sequence[date], now: date
 ) -> date | None:
-    """A missing year or month is that of the dates around it, or else the latest that has passed."""
+    """A missing year or month is that of the dates around it, or the latest that has passed."""
     if mention.year:
         return mention.date
     near = neighbours[0] if neighbours and not previous else previous or now

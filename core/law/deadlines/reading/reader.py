@@ -36,7 +36,9 @@ def read_deadline(text: str, now: date, last: DeadlineQuery | None = None) -> Re
     names_an_event = told.problems or any(event.name for event in told.events)
     alone = _read(text, tags, told, told.events, None) if asks and names_an_event else None
     if last is None:
-        return alone or (_read(text, tags, told, told.events, None) if asks and told.events else None)
+        return alone or (
+            _read(text, tags, told, told.events, None) if asks and told.events else None
+        )
     if alone and _starts_afresh(alone, last, said):
         return alone
     told = read_events(text, tags, last.events, now)
@@ -48,7 +50,10 @@ def read_deadline(text: str, now: date, last: DeadlineQuery | None = None) -> Re
             return None
     elif not (asks or short or names_an_event):
         return None
-    return _read(text, tags, told, _merged(last, told.events, "correction_of_date" in said), last) or alone
+    return (
+        _read(text, tags, told, _merged(last, told.events, "correction_of_date" in said), last)
+        or alone
+    )
 
 
 def _read(
@@ -77,7 +82,12 @@ def _read(
     timeline = "timeline" in request.said or bool(last and last.timeline and not request.asked)
     if timeline and not chosen:
         chosen = rules_in_topic(request)[:1]
-    if last and not told.events and not told.problems and not (last.rivalled or _is_about(chosen, request)):
+    if (
+        last
+        and not told.events
+        and not told.problems
+        and not (last.rivalled or _is_about(chosen, request))
+    ):
         return None
     queries = [
         DeadlineQuery(
@@ -112,7 +122,11 @@ def _without_afterthought(text: str, asked: Sequence[Tag]) -> set[str]:
     """In "last date, and with condonation?" the ordinary period is what is asked first."""
     further = [tag for tag in asked if tag.name in _FURTHER]
     cue = next((tag for tag in asked if tag.name in _CUES), None)
-    joined = further and cue and re.search(r"(?i)\band\b|\?|\bwithout\b", text[cue.end : further[0].start])
+    joined = (
+        further
+        and cue
+        and re.search(r"(?i)\band\b|\?|\bwithout\b", text[cue.end : further[0].start])
+    )
     return {tag.name for tag in asked if not (joined and tag in further)}
 
 
@@ -138,7 +152,9 @@ def _starts_afresh(alone: Reading, last: DeadlineQuery, said: set[str]) -> bool:
     return rule.procedure != before.procedure and count(rule, query.events) is not None
 
 
-def _merged(last: DeadlineQuery, told: Sequence[DatedEvent], corrects: bool) -> tuple[DatedEvent, ...]:
+def _merged(
+    last: DeadlineQuery, told: Sequence[DatedEvent], corrects: bool
+) -> tuple[DatedEvent, ...]:
     """A new date for an event replaces the old one. A date alone is that of the period's start."""
     rule = rules()[last.rule]
     counted = count(rule, last.events)
@@ -171,6 +187,7 @@ def _names_the_unclear(tags: Sequence[Tag], last: DeadlineQuery) -> DeadlineQuer
 
 def _placed(events: tuple[DatedEvent, ...], rule: DeadlineRule) -> tuple[DatedEvent, ...]:
     """An event that does not fit the rule is unclear, as are two dates for what happens once."""
+
     def is_doubled(event: DatedEvent) -> bool:
         once = event.name is not None and event_types()[event.name].repeats is None
         others = {other.day for other in events if other.name == event.name}

@@ -105,7 +105,9 @@ def _score(rule: DeadlineRule, request: Request) -> tuple[bool, bool, bool, bool
 def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule | None:
     """The step that the latest event took, if it is checked, or else the one that it starts."""
     counted = [found for rule in candidates if (found := count(rule, request.events))]
-    told = [found.rule for found in counted if best_match(found.rule.asked, request.spare - _GENERAL)]
+    told = [
+        found.rule for found in counted if best_match(found.rule.asked, request.spare - _GENERAL)
+    ]
     if request.earlier and not told and count(request.earlier, request.events):
         return request.earlier
     latest = max(request.events, key=lambda event: event.day, default=None)

@@ -16,7 +16,9 @@ month_ends = st.builds(
     st.integers(0, 3),
 )
 days = month_ends | st.dates(date(2005, 1, 1), date(2032, 1, 1))
-periods = st.builds(Period, count=st.integers(1, 36), unit=st.sampled_from(["day", "month", "year"]))
+periods = st.builds(
+    Period, count=st.integers(1, 36), unit=st.sampled_from(["day", "month", "year"])
+)
 
 
 @settings(max_examples=400)
