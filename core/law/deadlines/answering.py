@@ -14,6 +14,7 @@ from core.law.deadlines.rules import DeadlineRule, event_types, rules
 from core.law.deadlines.wording import describe, lowered, told, with_weekday
 from core.law.statutes.answers.sources import notes_on, source_line
 from core.law.statutes.library.snapshot import StatuteLibrary
+from core.law.statutes.provision import Key
 from core.law.statutes.results import Source
 from core.query import DatedEvent, DeadlineQuery, ProvisionQuery
 from core.text.dates import in_words
@@ -55,7 +56,7 @@ def answer_deadline(query: DeadlineQuery, library: StatuteLibrary, now: date) ->
         deadlines=tuple(deadlines),
         reckoning=tuple(dict.fromkeys(_reckoning(counts, query))),
     )
-    provisions = list(library.get_many((c.rule.act, c.rule.section) for c in counts).values())
+    provisions = list(library.get_many(Key(c.rule.act, c.rule.section) for c in counts).values())
     unchecked = (_unchecked(c.rule, sources[c.rule.name]) for c in counts)
     notes = [*filter(None, unchecked), *notes_on(library, provisions), f"{HOLIDAYS} {NOT_ADVICE}"]
     opened = tuple(ProvisionQuery(act=s.act, section=s.section) for s in result.sources[:1])

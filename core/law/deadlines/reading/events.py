@@ -95,7 +95,7 @@ def event_told(words: Sequence[Tag], topic: str | None = None) -> tuple[str | No
         if name := said.get(("*", act.name)):
             return name, {act}
     for thing in things[:1]:
-        if name := said.get((thing.name, "*")) or (not acts and said.get((thing.name, "-"))):
+        if name := said.get((thing.name, "*")) or said.get((thing.name, "" if acts else "-")):
             return name, {thing}
     return None, set()
 
@@ -125,7 +125,7 @@ def _contexts(
     def tells(start: int, end: int) -> bool:
         return any(start <= t.start < end and t.kind in ("things", "acts") for t in tags)
 
-    contexts = []
+    contexts: list[tuple[int, int]] = []
     clauses = clauses_of(text, mentions)
     for place, (start, end) in enumerate(clauses):
         spans = [mention.span for mention in mentions if start <= mention.span[0] < end]
