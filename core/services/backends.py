@@ -48,7 +48,7 @@ class Backends:
     def cases(self) -> "Cases":
         from core.law.cases.backend import Cases
 
-        return Cases(self.home, counterparts=lambda act, section: self.statutes.twins(act, section))
+        return Cases(self.home, counterparts=lambda *key: self.statutes.equivalents(*key))
 
     @cached_property
     def graph(self) -> "KnowledgeGraph":

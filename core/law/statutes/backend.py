@@ -49,8 +49,8 @@ class Statutes:
     def searcher(self, library: StatuteLibrary) -> Searcher:
         return Searcher(library, self._index, self._vectors, self._home.search.reranker)
 
-    def twins(self, act: str, section: str) -> tuple[tuple[str, str], ...]:
-        return tuple(twin.key for twin in self.corpus.snapshot().equivalents(act, section))
+    def equivalents(self, act: str, section: str) -> tuple[tuple[str, str], ...]:
+        return tuple(each.key for each in self.corpus.snapshot().equivalents(act, section))
 
     def examples(self) -> tuple[str, ...]:
         snapshot = self.corpus.snapshot()

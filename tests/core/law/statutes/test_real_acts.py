@@ -167,8 +167,8 @@ def test_references_cross_acts(pack):
 
 
 def test_the_table_of_offences_keeps_its_negations(pack):
-    assert "Non-cognizable – Bailable" in pack.get("BNSS", "First Schedule BNS 356").text
-    assert "Cognizable – Non-bailable" in pack.get("BNSS", "First Schedule BNS 103").text
+    assert "Non-cognizable. – Bailable." in pack.get("BNSS", "First Schedule BNS 356").text
+    assert "Cognizable. – Non-bailable." in pack.get("BNSS", "First Schedule BNS 103").text
 
 
 def test_an_act_that_is_cut_by_page_is_read_by_section(pack):
