@@ -48,7 +48,9 @@ class Backends:
     def cases(self) -> "Cases":
         from core.law.cases.backend import Cases
 
-        return Cases(self.home, counterparts=lambda *key: self.statutes.equivalents(*key))
+        return Cases(
+            self.home, counterparts=lambda act, section: self.statutes.equivalents(act, section)
+        )
 
     @cached_property
     def graph(self) -> "KnowledgeGraph":

@@ -89,7 +89,10 @@ class LibraryReader:
                 _REFERENCE.target_act == target.act, _REFERENCE.target_section == target.section
             )
         rows = self._rows(query.order_by(_REFERENCE.position))
-        return [(Key(row[0], row[1]), Key(row[2], row[3])) for row in rows]
+        return [
+            (Key(row.source_act, row.source_section), Key(row.target_act, row.target_section))
+            for row in rows
+        ]
 
     def links(self) -> list[Link]:
         return [
