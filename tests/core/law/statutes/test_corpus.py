@@ -111,7 +111,7 @@ def test_only_the_act_itself_takes_a_known_code(corpus, tmp_path, name, code):
 def test_acts_with_the_same_initials_do_not_replace_each_other(corpus, tmp_path):
     for name in ("Companies Act, 2013", "Companies Act, 1956", "Customs Act, 1962"):
         corpus.load([act_file(tmp_path, name, {1: name})])
-    assert list(corpus.snapshot().acts) == ["CA", "CA1956", "CA1962"]
+    assert sorted(corpus.snapshot().acts) == ["CA", "CA1956", "CA1962"]
     assert corpus.snapshot().resolve_act("Companies Act 1956") == "CA1956"
 
 
