@@ -19,7 +19,7 @@ features:
   slash_commands:
     - command: /munshi
       description: Ask about loans, credit, statutes or cases. Only you see the answer.
-      usage_hint: default rate by grade | help | schedules
+      usage_hint: default rate by grade | help | schedules | matters
       should_escape: true
     - command: /predict
       description: Score a loan application. With nothing after it, opens the form.

@@ -1,4 +1,4 @@
-"""Periodic work: schedules, retention, the watched folder and unfinished indexes.
+"""Periodic work: schedules, reminders, retention, the watched folder and unfinished indexes.
 
 Every replica runs it, and only the elected leader does the work.
 """
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import TypeVar
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -17,6 +18,7 @@ from pydantic import Field
 from bot.startup import Startup, Stopped
 from core.assistant import Assistant
 from core.errors import MunshiError
+from core.recovery.matters.matter import Matter
 from core.schedules.leader import LeaderElection
 from core.schedules.schedule import Schedule
 from core.services.watched_folder import WatchedFolder
@@ -26,6 +28,7 @@ from handlers.scheduled_runs import ScheduledRuns
 from handlers.settings import SlackSettings
 
 log = logging.getLogger(__name__)
+Due = TypeVar("Due", Schedule, Matter)
 
 _TICK_SECONDS = 1
 _MAINTENANCE_SECONDS = 600
@@ -107,14 +110,16 @@ class Scheduler:
                 self._queue(runs.report_interrupted, schedule)
             for schedule in runs.store.due(now()):
                 self._queue(runs.run, schedule)
+            for matter in runs.reminders.store.to_remind(now(), leading_since=self._leading_since):
+                self._queue(runs.reminders.send, matter)
 
-    def _queue(self, work: Callable[[Schedule], None], schedule: Schedule) -> None:
+    def _queue(self, work: Callable[[Due], None], due: Due) -> None:
         def once() -> None:
-            _logged(lambda: work(schedule))
-            self._queued.discard(schedule.id)
+            _logged(lambda: work(due))
+            self._queued.discard(due.id)
 
-        if schedule.id not in self._queued and not self._startup.stopping:
-            self._queued.add(schedule.id)
+        if due.id not in self._queued and not self._startup.stopping:
+            self._queued.add(due.id)
             self._clock.add_job(once, executor="runs")
 
     def _enforce_retention(self) -> None:

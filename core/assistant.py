@@ -40,6 +40,7 @@ from core.storage.home import Home
 if TYPE_CHECKING:
     from core.services.applications import Applications
     from core.services.judgments import Judgments
+    from core.services.matters import MatterTracking
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -77,6 +78,12 @@ class Assistant:
         from core.services.judgments import Judgments
 
         return Judgments(self.backends, self.library)
+
+    @cached_property
+    def matters(self) -> "MatterTracking":
+        from core.services.matters import MatterTracking
+
+        return MatterTracking(self.home.db)
 
     @cached_property
     def schedules(self) -> "Scheduling":

@@ -4,7 +4,17 @@ import secrets
 
 from core.assistant import Assistant
 from handlers.access import Refused
-from handlers.features import admin, agent_pane, buttons, cases, credit, home, questions, schedules
+from handlers.features import (
+    admin,
+    agent_pane,
+    buttons,
+    cases,
+    credit,
+    home,
+    matters,
+    questions,
+    schedules,
+)
 from handlers.intake.dispatch import Dispatcher
 from handlers.intake.listeners import build_app
 from handlers.registry import HandlerRegistry
@@ -20,6 +30,7 @@ FEATURES = (
     admin.register,
     credit.register,
     cases.register,
+    matters.register,
     schedules.register,
     buttons.register,
 )
@@ -51,10 +62,12 @@ class SlackBot:
     def pending(self) -> int:
         return self._dispatcher.pending()
 
-    def on_behalf(self, user: str, conversation: str | None = None) -> Turn:
+    def on_behalf(
+        self, user: str, conversation: str | None = None, *, request_id: str = ""
+    ) -> Turn:
         """A turn for a scheduled run. It posts to the conversation, or else to direct messages."""
         request = Request(
-            id=secrets.token_hex(12),
+            id=request_id or secrets.token_hex(12),
             kind="schedule",
             user=user,
             conversation=conversation or "",

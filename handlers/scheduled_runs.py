@@ -11,6 +11,7 @@ from handlers.access import Refused
 from handlers.app import SlackBot
 from handlers.delivery.client import Rejected
 from handlers.delivery.reply import NOT_A_MEMBER
+from handlers.reminders import Reminders
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +20,7 @@ class ScheduledRuns:
     def __init__(self, bot: SlackBot) -> None:
         self._bot = bot
         self.store = bot.services.assistant.schedules.store
+        self.reminders = Reminders(bot)
 
     def run(self, schedule: Schedule) -> None:
         if not self.store.claim(schedule, now()):

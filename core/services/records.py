@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from core.recovery.matters.store import Matters
 from core.schedules.store import Schedules
 from core.services.backends import Backends
 from core.storage.antecedents import Antecedents
@@ -30,6 +31,7 @@ class UserRecords:
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
             "threads and buttons": Conversations(self._db).purge(before),
+            "finished matters": Matters(self._db).purge(before),
         }
 
     def purge_decisions(self, before: datetime) -> int:
@@ -45,6 +47,7 @@ class UserRecords:
             "threads and buttons": Conversations(self._db).erase_user(user),
             "decisions": self._backends.credit.erase_user(user),
             "schedules": Schedules(self._db).erase_user(user),
+            "matters": Matters(self._db).erase_user(user),
             "uploads": self._backends.cases.erase_user(user),
         }
         with self._db.read() as connection:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+INDIA = ZoneInfo("Asia/Kolkata")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:r?uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -56,7 +57,7 @@ class DateMention:
 
 def today() -> date:
     """In India, whatever the machine's time zone."""
-    return datetime.now(ZoneInfo("Asia/Kolkata")).date()
+    return datetime.now(INDIA).date()
 
 
 def dates_in(text: str) -> Iterator[DateMention]:

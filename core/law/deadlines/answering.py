@@ -11,7 +11,7 @@ from core.law.deadlines.counting import RENEWALS, Count, count, days_of, with_ex
 from core.law.deadlines.quoting import source_for
 from core.law.deadlines.results import Deadline, DeadlineResult
 from core.law.deadlines.rules import DeadlineRule, event_types, rules
-from core.law.deadlines.wording import describe, lowered, told, with_weekday
+from core.law.deadlines.wording import NOT_ADVICE, describe, lowered, told, with_weekday
 from core.law.statutes.answers.sources import notes_on, source_line
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key
@@ -20,7 +20,6 @@ from core.query import DatedEvent, DeadlineQuery, ProvisionQuery
 from core.text.dates import in_words
 from core.text.prose import capitalised, counted
 
-NOT_ADVICE = "This is a checklist for a lawyer, not advice."
 HOLIDAYS = "The first day is not counted. Court holidays are not known."
 _EXCLUSION = "with the Supreme Court's exclusion of 15 March 2020 to 28 February 2022"
 _RENEWAL_TERMS = {

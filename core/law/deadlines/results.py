@@ -22,6 +22,11 @@ class Deadline(Value):
     assumed: bool = False
     """It takes an earlier step to happen on its last day."""
 
+    @property
+    def key(self) -> str:
+        """Tells it from the answer's other deadlines, in a button."""
+        return f"{self.rule}@{self.date}"
+
 
 class DeadlineResult(StatuteResult):
     deadlines: tuple[Deadline, ...] = ()

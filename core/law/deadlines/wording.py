@@ -7,6 +7,8 @@ from core.law.deadlines.rules import event_types, procedures, rules
 from core.query import DatedEvent, DeadlineQuery
 from core.text.dates import in_words
 
+NOT_ADVICE = "This is a checklist for a lawyer, not advice."
+
 
 def describe(query: DeadlineQuery) -> str:
     rule = rules()[query.rule]

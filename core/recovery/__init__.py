@@ -1,0 +1,1 @@
+"""Where the book meets the law: remedies, time bars, and the deadlines that people track."""
