@@ -6,7 +6,11 @@ from core.law.citations import CitationFinder
 from core.law.statutes.ingest.assembly import Assembled
 from core.law.statutes.ingest.equivalents import replacements
 from core.law.statutes.ingest.references import references
-from core.law.statutes.ingest.summaries import LIMITATION_SCHEDULE, limitation_summaries
+from core.law.statutes.ingest.summaries import (
+    LIMITATION_SCHEDULE,
+    is_summarised,
+    limitation_summaries,
+)
 from core.law.statutes.library.facts import replaced_acts
 from core.law.statutes.library.reading import LibraryReader
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -57,8 +61,10 @@ class LibraryChange:
         return kept | {code: each.act for code, each in self._added.items()}
 
     def _summarise_limitation_schedule(self) -> list[str]:
-        after = self._after()
-        if "LA" not in after or LIMITATION_SCHEDULE in after or "LA" not in self._added:
+        """With a new copy of the Act, and again when a real Schedule is taken out."""
+        after, before = self._after(), self.held.get(LIMITATION_SCHEDULE)
+        wanted = "LA" in self._added or (before and not is_summarised(before))
+        if not wanted or "LA" not in after or LIMITATION_SCHEDULE in after:
             return []
         self.put(summaries := limitation_summaries(after["LA"]))
         return [

@@ -98,6 +98,15 @@ def test_an_act_takes_its_schedule_with_it(corpus, tmp_path):
     assert corpus.holding().origin == "empty"
 
 
+def test_the_summaries_return_when_a_real_schedule_is_removed(corpus, tmp_path):
+    text = "# Limitation Act, 1963\n\n## 1. Title\n\nOne.\n\n## THE SCHEDULE\n\nThe periods.\n"
+    corpus.load([written(tmp_path, "act.md", text)])
+    assert corpus.snapshot().get("LA", "Article 62") is None
+    corpus.remove(["LA-Schedule"])
+    assert corpus.snapshot().get("LA", "Article 62").summary
+    assert "pull orders" in look_up(corpus.snapshot(), ["LA"], "Article 2").problem
+
+
 def test_rules_are_cited_as_rules(corpus, tmp_path):
     title = "Security Interest (Enforcement) Rules, 2002"
     question = "how is the reserve price fixed"
