@@ -12,12 +12,15 @@ from core.errors import MunshiError
 
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
-    for area in ("routing", "credit", "statutes", "cases")
-} | {"loans": "benchmarks.loans.questions:evaluate"}
+    for area in ("routing", "credit", "statutes", "deadlines", "cases")
+} | {
+    "loans": "benchmarks.loans.questions:evaluate",
+    "recovery": "benchmarks.statutes.recovery:evaluate",
+}
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")
-}
+} | {"library": "benchmarks.statutes.loading:bench"}
 FITS = {
     "routing": "benchmarks.routing.weights.fitting:main",
     "statutes": "benchmarks.statutes.weights:main",

@@ -14,6 +14,7 @@ from core.query import (
     CaseQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
     HelpQuery,
     Job,
     Memory,
@@ -48,6 +49,7 @@ from core.storage.home import Home
 if TYPE_CHECKING:
     from core.services.applications import Applications
     from core.services.judgments import Judgments
+    from core.services.matters import MatterTracking
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -87,6 +89,12 @@ class Assistant:
         return Judgments(self.backends, self.library)
 
     @cached_property
+    def matters(self) -> "MatterTracking":
+        from core.services.matters import MatterTracking
+
+        return MatterTracking(self.home.db)
+
+    @cached_property
     def schedules(self) -> "Scheduling":
         from core.services.scheduling import Scheduling
 
@@ -120,6 +128,11 @@ class Assistant:
             self.library.ensure_unless_loading("loans", self._progress)
             return read(book=self._book())
         return reading
+
+    def add_act(self, name: str) -> tuple[str, ...]:
+        """Pull one central Act, by its code or title, and return the lines of the report."""
+        self._ensure("statutes")
+        return self.library.pull_law("acts", only=[name]).lines
 
     def examples(self, context: Context) -> dict[str, tuple[Step, ...]]:
         """Questions that work on the loaded data and that the asker may ask, by heading."""
@@ -210,6 +223,9 @@ class Assistant:
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
                 return self._with_citing_cases(self.backends.statutes.answer(query), context)
+            case DeadlineQuery():
+                self._ensure("statutes")
+                return self.backends.deadlines.answer(query)
             case CaseQuery():
                 self._ensure("cases")
                 return self.backends.cases.answer(query, context)

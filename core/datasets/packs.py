@@ -3,25 +3,31 @@
 import hashlib
 import json
 import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from core.datasets.loadable import Pack, Progress, no_progress
+from core.datasets.loadable import LawPack, Pack, Progress, no_progress
 from core.errors import UnavailableError
 
 ORIGIN = "https://raw.githubusercontent.com"
+_PARALLEL_DOWNLOADS = 8
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class PackFile:
-    pack: Pack
+    pack: Pack | LawPack
     repo: str
     commit: str
     path: str
     sha256: str
     bytes: int
+    act: str = ""
+    """In the `acts` pack, the code of the Act that it holds."""
 
     @property
     def name(self) -> str:
@@ -29,9 +35,10 @@ class PackFile:
         return f"{self.repo}/{self.path}"
 
 
-def catalogue() -> list[PackFile]:
+@cache
+def catalogue() -> tuple[PackFile, ...]:
     lines = Path(__file__).with_name("catalogue.jsonl").read_text(encoding="utf-8").splitlines()
-    return [PackFile(**json.loads(line)) for line in lines]
+    return tuple(PackFile(**json.loads(line)) for line in lines)
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class Packs:
     origin: str = ORIGIN
 
     def fetch(
-        self, pack: Pack, progress: Progress = no_progress, *, suffix: str = ""
+        self, pack: Pack | LawPack, progress: Progress = no_progress, *, suffix: str = ""
     ) -> list[Path]:
         """Checked copies of a pack's files, or of those whose names end in `suffix`.
 
@@ -50,10 +57,17 @@ class Packs:
         finished are not fetched again.
         """
         wanted = [file for file in catalogue() if file.pack == pack and file.path.endswith(suffix)]
+        return self.fetch_files(wanted, progress)
+
+    def fetch_files(self, wanted: Sequence[PackFile], progress: Progress) -> list[Path]:
         paths = []
-        for file in wanted:
-            paths.append(self.fetch_file(file))
-            progress(f"Getting the {pack} pack", len(paths), len(wanted))
+        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
+        try:
+            for path in pool.map(self.fetch_file, wanted):
+                paths.append(path)
+                progress(f"Getting the {wanted[0].pack} pack", len(paths), len(wanted))
+        finally:
+            pool.shutdown(cancel_futures=True)
         return paths
 
     def fetch_file(self, file: PackFile) -> Path:

@@ -217,6 +217,8 @@ class StatuteQuery(BaseQuery):
     kind: Literal["statute"] = "statute"
     text: str
     """A self-contained question: a follow-up has its subject filled in."""
+    follow_up: str = ""
+    """A follow-up's own words. They say what is asked, and the rest of `text` is background."""
     intent: Intent = "unknown"
     acts: tuple[str, ...] = ()
     count: int | None = None
@@ -232,6 +234,33 @@ class ProvisionQuery(BaseQuery):
     section: str
     intent: Intent = "factual"
     view: Literal["full", "references"] = "full"
+
+
+class DatedEvent(Value):
+    name: str | None = None
+    """One of core/law/deadlines/events.toml, or None if the message left it unclear."""
+    day: date
+
+
+class DeadlineQuery(BaseQuery):
+    route = "statute"
+    area = "law"
+
+    kind: Literal["deadline"] = "deadline"
+    rule: str
+    """One of core/law/deadlines/rules.toml."""
+    events: tuple[DatedEvent, ...] = ()
+    timeline: bool = False
+    """Every step of the rule's procedure."""
+    exclusion_first: bool = False
+    """The date with the Supreme Court's exclusion of 2020-22 is the one asked for."""
+    rivalled: bool = False
+    """The asker was offered other rules too, so a word such as "NCLAT" answers the question."""
+    problems: tuple[str, ...] = ()
+    """Dates that could not be read. Such a query gets a question back."""
+
+    def reading(self) -> dict[str, Any]:
+        return {"intent": "temporal"} | self.model_dump(mode="json", include={"rule", "events"})
 
 
 class CaseQuery(BaseQuery):
@@ -304,6 +333,7 @@ Query = Annotated[
     | ModelQuery
     | StatuteQuery
     | ProvisionQuery
+    | DeadlineQuery
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery

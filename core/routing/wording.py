@@ -8,6 +8,7 @@ from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
     HelpQuery,
     ModelQuery,
     PredictQuery,
@@ -62,6 +63,10 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
         case ProvisionQuery():
             opening = "Full text of" if query.view == "full" else "Provisions referred to in"
             return f"{opening} {_provision(query.act, query.section)}"
+        case DeadlineQuery():
+            from core.law.deadlines.wording import describe
+
+            return describe(query)
         case CaseSearchQuery():
             return _search(query)
         case SimilarCasesQuery():

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from core.credit.backend import Credit
     from core.graph.backend import KnowledgeGraph
     from core.law.cases.backend import Cases
+    from core.law.deadlines.backend import Deadlines
     from core.law.statutes.backend import Statutes
     from core.loans.backend import Loans
 
@@ -38,10 +39,18 @@ class Backends:
         return Statutes(self.home)
 
     @cached_property
+    def deadlines(self) -> "Deadlines":
+        from core.law.deadlines.backend import Deadlines
+
+        return Deadlines(self.statutes.corpus.snapshot)
+
+    @cached_property
     def cases(self) -> "Cases":
         from core.law.cases.backend import Cases
 
-        return Cases(self.home, counterparts=lambda act, section: self.statutes.twins(act, section))
+        return Cases(
+            self.home, counterparts=lambda act, section: self.statutes.equivalents(act, section)
+        )
 
     @cached_property
     def graph(self) -> "KnowledgeGraph":

@@ -1,35 +1,42 @@
 """From what the readers found in some files to whole Acts, named, dated and checked."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.law.citations import section_order
+from core.law.citations import Unit, section_order, unit_of
 from core.law.statutes.ingest import defects
-from core.law.statutes.ingest.naming import identify
+from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.readers.draft import Draft, Section
-from core.law.statutes.library.facts import known_copy, note_on, with_replacement
-from core.law.statutes.provision import Act, Provision
+from core.law.statutes.library.facts import known_copy, with_replacement
+from core.law.statutes.provision import Instrument, InstrumentKind, Provision, instrument_code
 from core.storage.schema import now
 
 Part = tuple[Path, Draft]
+_KINDS: dict[Unit, InstrumentKind] = {
+    "rule": "rules",
+    "regulation": "regulations",
+    "paragraph": "directions",
+}
 
 
 @dataclass
 class Assembled:
-    act: Act
+    act: Instrument
     provisions: list[Provision]
     remarks: list[str] = field(default_factory=list)
+    paths: Sequence[Path] = ()
+    fault: str | None = None
+    """Why its numbering cannot be trusted."""
 
 
-def assemble(parts: Sequence[Part], taken: Mapping[str, str], *, own: bool) -> list[Assembled]:
+def assemble(parts: Sequence[Part], namer: Namer) -> list[Assembled]:
     """Files that hold different sections of one Act are joined. Of two copies, the last wins."""
-    names = dict(taken)
     grouped: dict[str, list[Part]] = {}
     remarks: dict[str, list[str]] = {}
     for path, draft in parts:
-        code, names[code] = identify(draft, path, names)
+        code = namer.code_for(draft, path)
         group = grouped.setdefault(code, [])
         numbers = {section.number for section in draft.sections}
         held = {section.number for _, other in group for section in other.sections}
@@ -38,10 +45,28 @@ def assemble(parts: Sequence[Part], taken: Mapping[str, str], *, own: bool) -> l
             remarks.setdefault(code, []).append(remark)
             group.clear()
         group.append((path, draft))
-    acts = [_joined(code, names[code], group, own) for code, group in grouped.items()]
+    acts = [_joined(code, namer.titles[code], group, namer.own) for code, group in grouped.items()]
     for each in acts:
         each.remarks += remarks.get(each.act.code, [])
     return acts
+
+
+def split_parts(whole: Assembled) -> list[Assembled]:
+    """An Act's sections, its Orders and its Schedules, each as an instrument of its own."""
+    grouped: dict[str, list[Provision]] = {}
+    for provision in whole.provisions:
+        grouped.setdefault(instrument_code(*provision.key), []).append(provision)
+    act, parts = whole.act, []
+    for code, provisions in grouped.items():
+        part = act.but(gaps=tuple(n for n in act.gaps if instrument_code(act.code, n) == code))
+        if code != act.code:
+            part = part.but(
+                code=code,
+                kind="orders" if code.endswith("-Orders") else "schedule",
+                part_of=act.code,
+            )
+        parts.append(Assembled(part, provisions))
+    return parts
 
 
 def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
@@ -52,13 +77,13 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     files = path.name if len(parts) == 1 else f"{path.name} and {len(parts) - 1} more"
     source = f"{first.publisher} ({files})" if first.publisher else files
     as_of = first.as_of[:60] or f"an unknown date (loaded in {now():%B %Y})"
-    source, as_of = (copy.source, copy.as_of) if copy else (source, as_of)
-    act = with_replacement(
-        Act(code=code, name=name, source=source, url=first.url, as_of=as_of, own=own)
-    )
+    source, as_of = (copy.source, copy.as_of or as_of) if copy else (source, as_of)
+    kind = _KINDS.get(unit_of(name), "act")
+    act = Instrument(code=code, name=name, kind=kind, source=source, as_of=as_of)
+    act = with_replacement(act.but(url=first.url, own=own))
     sections, repeated = _distinct([section for draft in drafts for section in draft.sections])
     provisions = defects.without_glued_titles([_provision(act, each) for each in sections])
-    provisions = defects.marked(provisions)
+    provisions = defects.marked(provisions, name)
     known_damage = dict.fromkeys(
         repeated, "the file has another text under this number, and the first is shown"
     )
@@ -72,7 +97,9 @@ def _joined(code: str, name: str, parts: list[Part], own: bool) -> Assembled:
     gaps = defects.gaps(provisions, [*listed, *(copy.gaps if copy else ())])
     all_parts = not first.part or len(parts) >= first.part[1]
     act = act.but(gaps=gaps, complete=all_parts and len(gaps) < len(provisions))
-    return Assembled(act, provisions, list(_remarks(act, provisions, drafts)))
+    remarks = list(_remarks(act, provisions, drafts))
+    fault = defects.broken_numbering(provisions, repeated, listed if all_parts else ())
+    return Assembled(act, provisions, remarks, [path for path, _ in parts], fault)
 
 
 def _distinct(sections: list[Section]) -> tuple[list[Section], list[str]]:
@@ -102,7 +129,7 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", text.lower())
 
 
-def _provision(act: Act, section: Section) -> Provision:
+def _provision(act: Instrument, section: Section) -> Provision:
     repealed = _is_repealed(section)
     return Provision(
         act=act.code,
@@ -115,11 +142,11 @@ def _provision(act: Act, section: Section) -> Provision:
         in_force=act.in_force and not repealed,
         repealed=repealed,
         amended_by_states=section.amended_by_states,
-        note=note_on(act.code, section.number),
+        unit=unit_of(act.name),
     )
 
 
-def _remarks(act: Act, provisions: list[Provision], drafts: list[Draft]) -> Iterator[str]:
+def _remarks(act: Instrument, provisions: list[Provision], drafts: list[Draft]) -> Iterator[str]:
     if drafts[0].part and len(drafts) < drafts[0].part[1]:
         yield f"Only {len(drafts)} of its {drafts[0].part[1]} files were given."
     if act.gaps:
@@ -137,4 +164,6 @@ def _remarks(act: Act, provisions: list[Provision], drafts: list[Draft]) -> Iter
         yield f"State amendments were left out of {amended} of its provisions."
     if unread := sum(draft.unread for draft in drafts):
         yield f"Records skipped for want of a section number: {unread:,}."
+    if drafts[0].mended:
+        yield "This copy was cut by page. Words that had been split by stray spaces were rejoined."
     yield from (draft.scanned_note for draft in drafts if draft.scanned_note)
