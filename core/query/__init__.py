@@ -117,7 +117,7 @@ class CohortQuery(BaseQuery):
     """One figure over the result's rows: "how many states…", "average monthly disbursement"."""
     listing: Listing | None = None
     names_accounts: bool = False
-    """It groups or filters by an id column of the book's own, other than the loan or borrower id."""
+    """It groups or filters by an id column other than the loan's or the borrower's."""
     as_of: date | None = None
     """The reporting date, in a book of snapshots. Left out, it is the latest."""
     since: date | None = None

@@ -55,7 +55,8 @@ def default_curves(inquiry: Inquiry) -> Followed:
     """
     segments = inquiry.catalogue.segments
     month, method = _exit_month(inquiry)
-    ending = f"CASE WHEN {segments['defaulted'].where} THEN 2 WHEN {segments['repaid'].where} THEN 1 ELSE 0 END"
+    defaulted, repaid = segments["defaulted"].where, segments["repaid"].where
+    ending = f"CASE WHEN {defaulted} THEN 2 WHEN {repaid} THEN 1 ELSE 0 END"
     (counts,) = inquiry.fetcher.fetch(
         _also_by(inquiry.slice, inquiry, month, ending), [(_LOANS, "COUNT(*)")]
     )
@@ -93,13 +94,15 @@ def vintage_curves(inquiry: Inquiry, days: int, *, by_value: bool) -> Followed:
     def with_first_passing(_: Sequence[Span], names: Collection[str]) -> str:
         read = ("loan_key", "dpd", "written_off")
         months = " UNION ALL ".join(
-            f'SELECT "loan_key", {_MONTHS.number(day)} AS seen FROM {store.table(day, read)} WHERE {bad}'
+            f'SELECT "loan_key", {_MONTHS.number(day)} AS seen '
+            f"FROM {store.table(day, read)} WHERE {bad}"
             for day in dates
         )
         first = (
             f'SELECT "loan_key", MIN(seen) AS {quoted(_PASSED)} FROM ({months}) AS bad GROUP BY 1'
         )
-        return f'{store.table(None, {*names, "loan_key"})} LEFT JOIN ({first}) AS passing USING ("loan_key")'
+        loans = store.table(None, {*names, "loan_key"})
+        return f'{loans} LEFT JOIN ({first}) AS passing USING ("loan_key")'
 
     sliced = inquiry.slice.but(as_of=None, since=None, source=with_first_passing)
     sliced = _also_by(sliced, inquiry, _MONTHS.number_sql('"issue_d"'), quoted(_PASSED))
@@ -118,8 +121,8 @@ def vintage_curves(inquiry: Inquiry, days: int, *, by_value: bool) -> Followed:
     if not tallies:
         raise nothing_found(inquiry)
     notes = [
-        f"Of the loans seen at each month on book, the share{' by amount lent' * by_value} that had "
-        f"by then been over {days} days past due or written off. Months not reached are blank."
+        f"Of the loans seen at each month on book, the share{' by amount lent' * by_value} that "
+        f"had by then been over {days} days past due or written off. Months not reached are blank."
     ]
     if older:
         notes.append(
@@ -127,10 +130,10 @@ def vintage_curves(inquiry: Inquiry, days: int, *, by_value: bool) -> Followed:
             "had been cleared by then are not known, so their figures read low."
         )
     curves, sizes = {}, {}
-    for key, held in tallies.items():
+    for group, held in tallies.items():
         steps = [held[month] for month in range(max(held) + 1)]
         shares = tuple(bad / whole if whole else None for bad, whole, _ in steps)
-        curves[key], sizes[key] = Curve(key={}, cumulative=shares), [int(it[2]) for it in steps]
+        curves[group], sizes[group] = Curve(key={}, cumulative=shares), [int(it[2]) for it in steps]
     return Followed(curves, sizes, notes)
 
 

@@ -15,7 +15,7 @@ from core.loans.model.calendars import day_words, months_between
 from core.query import expressions as x
 from core.query.analyses import BUCKETS, Assumptions
 
-PERFORMING = BUCKETS[:4]
+PERFORMING: tuple[str, ...] = BUCKETS[:4]
 """Beyond these a loan is in default, and is not followed further."""
 _MONTHS_OF_HISTORY = 12
 _USUAL_LIFE = 36
@@ -75,8 +75,8 @@ def basis_of(inquiry: Inquiry, given: Assumptions) -> Basis:
         for stage, months in ((1, 12), (2, life)):
             pd.setdefault(stage, default_chances(matrix, max(1, round(months / step))))
         sources.append(
-            f"PDs are the chance of passing 90 days or being written off, within 12 months in stage "
-            f"1 and {life} in stage 2, if the whole book's roll rates by count from "
+            f"PDs are the chance of passing 90 days or being written off, within 12 months in "
+            f"stage 1 and {life} in stage 2, if the whole book's roll rates by count from "
             f"{day_words(dates[0])} to {day_words(dates[-1])} go on."
         )
     return Basis(pd, lgd, life, sources)

@@ -111,7 +111,7 @@ def between_dates(inquiry: Inquiry, measure: Leaf) -> Contrast:
 
 
 def candidates(inquiry: Inquiry, sliced: Slice, fields: frozenset[str]) -> list[str]:
-    """The dimensions that could explain a figure, the usual ones first. All are known at lending."""
+    """The facts of a loan that could explain a figure, the usual ones first."""
     model = inquiry.model
     held = {**inquiry.book.dimensions}
     for part in sliced.where:
@@ -150,6 +150,7 @@ def decompose(inquiry: Inquiry, contrast: Contrast, measure: Leaf, mix: Axis) ->
         raise Unanswerable(f"There are no loans to compare for {empty}.", "not_found")
     levels = [sum(summed[side]) / (sizes[side] if is_ratio else 1) for side in (0, 1)]
     parts = []
+    effects: tuple[float, float, float]
     for n, code in enumerate(codes):
         ours, theirs = summed[0][n], summed[1][n]
         if not is_ratio:

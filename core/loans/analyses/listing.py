@@ -113,11 +113,8 @@ def _scope(inquiry: Inquiry, sliced: Slice, ranking: str, *, one: bool) -> Scope
 
 def _tail(inquiry: Inquiry, sliced: Slice, order: str, most: int) -> str:
     limit = inquiry.query.limit
-    groups = ", ".join(
-        axis.sql or axis.calendar.number_sql(quoted(inquiry.compiler.date_column(None)))
-        for axis in sliced.axes
-        if axis.sql or axis.calendar
-    )
+    facts = Scope("fact", None, (), live=False)
+    groups = ", ".join(inquiry.fetcher.key_sql(axis, facts) for axis in sliced.axes)
     if not groups:
         return f"ORDER BY {order} LIMIT {min(limit or most, most)}"
     leading = f"QUALIFY ROW_NUMBER() OVER (PARTITION BY {groups} ORDER BY {order}) <= {limit}\n"

@@ -87,7 +87,8 @@ def keep_those(table: Table, having: x.Having, inquiry: Inquiry) -> None:
     table.cohorts = [
         cohort
         for cohort, bar in zip(table.cohorts, bars, strict=True)
-        if None not in (value := values.get(cohort.code, absent), bar)
+        if (value := values.get(cohort.code, absent)) is not None
+        and bar is not None
         and _TESTS[having.op](round(value, 12), round(bar, 12))
     ]
     if not table.cohorts:

@@ -83,7 +83,7 @@ def _with_next_state(inquiry: Inquiry, spans: Sequence[Span], names: Collection[
     model, store = inquiry.model, inquiry.fetcher.store
     stored = set(pairwise(model.snapshots)) if model.has(NEXT) else set()
     spans = [span for span in spans if span.opening]
-    if len(spans) == 1 and spans[0] in stored:
+    if len(spans) == 1 and tuple(spans[0]) in stored:
         return store.table(spans[0].opening, names)
     own = sorted({*names, "dpd_bucket"} - {NEXT})
     picked, selects = ", ".join(f"o.{quoted(name)}" for name in own), []

@@ -226,9 +226,10 @@ def _instead(inquiry: Inquiry, refusal: Unanswerable) -> Iterator[Step]:
         floats = isinstance(node, x.During | x.ByPeriod) and node.column is None
         return node.but(column="issue_d") if floats else node
 
-    change = offered if isinstance(refusal, Lacking) else by_disbursal
-    if isinstance(refusal, Lacking) or (
-        isinstance(refusal, Undated) and inquiry.model.has("issue_d")
-    ):
-        if (other := x.rewritten(query, change)) != query:
-            yield Step(label=inquiry.words.query(other), query=other)
+    other = query
+    if isinstance(refusal, Lacking):
+        other = x.rewritten(query, offered)
+    elif isinstance(refusal, Undated) and inquiry.model.has("issue_d"):
+        other = x.rewritten(query, by_disbursal)
+    if other != query:
+        yield Step(label=inquiry.words.query(other), query=other)

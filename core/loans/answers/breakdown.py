@@ -125,4 +125,4 @@ def _across(inquiry: Inquiry, narrator: Narrator, data: CohortData) -> tuple[str
     summary = (
         f"By {groups}, the {listed(said)}, over {counted(len(cohorts), 'group')} that have any."
     )
-    return summary, data.but(rows=(CohortRow(key={}, values=means),))
+    return summary, data.but(rows=(CohortRow(key={}, values={**means}),))

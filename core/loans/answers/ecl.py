@@ -61,9 +61,8 @@ def expected_loss(inquiry: Inquiry) -> Finding:
     groups = groups[: query.limit or None]
     lines = [(key_cells(axes, key), loss) for key, loss in groups]
     if not axes:
-        lines = [((f"Stage {stage}",), loss) for stage, loss in sorted(found[()].items())] + [
-            (("All",), whole)
-        ]
+        lines = [((f"Stage {stage}",), loss) for stage, loss in sorted(found[()].items())]
+        lines.append((("All",), whole))
     provided = model.has("provision")
     minimum = inquiry.catalogue.measures.get(minimum_measure(inquiry, given))
     records: Records = [
@@ -124,7 +123,8 @@ def _summary(
     said = f"The expected credit loss{f' for {subject}' * bool(subject)} is {money(loss.ecl)}"
     said += f", {loss.ecl / loss.exposure:.2%} of {money(loss.exposure)}." if loss.exposure else "."
     if abs(extra := loss.ecl - loss.unstressed) >= 1:
-        said += f" That is {format_change(extra, 'money', currency)} on {money(loss.unstressed)} without the stress."
+        change = format_change(extra, "money", currency)
+        said += f" That is {change} on {money(loss.unstressed)} without the stress."
     if provided:
         said += f" Provisions held are {money(loss.held)}."
     return said + f" The regulatory minimum is {money(loss.minimum)}." * minimum
@@ -160,7 +160,8 @@ def _realised_loss(inquiry: Inquiry, given: Assumptions) -> Finding:
     )
     lost = sum(it.figure for it in cohorts)
     summary = (
-        f"Under that stress the net credit loss would have been {format_figure(lost * factor, 'money', currency)}, "
+        f"Under that stress the net credit loss would have been "
+        f"{format_figure(lost * factor, 'money', currency)}, "
         f"against the {format_figure(lost, 'money', currency)} that was lost."
     )
     method = "These loans have finished, so the stress scales what they lost, at the same mix."

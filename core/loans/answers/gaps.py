@@ -15,7 +15,7 @@ from core.loans.engine.figures import Leaf
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import CohortData, CohortRow, Gap, MeasureInfo
-from core.loans.model.formats import format_change, format_difference, format_figure
+from core.loans.model.formats import format_change, format_figure
 from core.text.prose import capitalised, listed
 
 _METHOD = (
@@ -52,14 +52,16 @@ def explain_change(inquiry: Inquiry) -> Finding:
     gap = gap.but(parts=tuple(parts))
     now, before = (format_figure(level, unit, currency) for level in gap.levels)
     way = "rose" if gap.total > 0 else "fell" if gap.total else "stayed"
-    summary = f"The {table.lead.label} {way} from {before} for {gap.sides[1]} to {now} for {gap.sides[0]}."
+    later, earlier = gap.sides
+    summary = f"The {table.lead.label} {way} from {before} for {earlier} to {now} for {later}."
     if gap.total:
         leaders = [
             f"{axis.phrase(part.value)} ({format_change(part.contribution, unit, currency)})"
             for each, axis in found[:3]
             for part in [max(each.parts, key=lambda it: it.contribution * gap.total)]
         ]
-        summary += f" Of that {format_change(gap.total, unit, currency)}, by {mix.label} the most came from {leaders[0]}."
+        change = format_change(gap.total, unit, currency)
+        summary += f" Of that {change}, the most came from {leaders[0]}."
         summary += f" Cut other ways, it came most from {listed(leaders[1:])}." * (len(leaders) > 1)
     info = MeasureInfo(
         name="contribution",
@@ -120,9 +122,9 @@ def rank_drivers(inquiry: Inquiry) -> Finding:
     if others := [it.table.axes[0].label for it in found[1:4]]:
         summary += f" Next: {listed(others)}."
     method = (
-        "Spread is the standard deviation of the groups' figures, weighted by loans, less what chance "
-        f"would give. A spread of {format_difference(found[0].spread, unit, currency)} is association, not "
-        "cause. Each column is taken alone, and groups that are too small are left out."
+        "Spread is the standard deviation of the groups' figures, weighted by loans, less what "
+        "chance would give. It is association, not cause. Each column is taken alone, and groups "
+        "that are too small are left out."
     )
     info = MeasureInfo(name="spread", label="spread", unit=unit, definition=method)
     rows = (

@@ -1,6 +1,7 @@
 """Roll rates in words: a matrix, or the cells that were asked for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.answer import Step
@@ -180,13 +181,13 @@ def _summary(inquiry: Inquiry, cells: list[_Cell], roll: Roll, currency: str | N
         moved, among = cells[0].moved, cells[0].among
         owed = format_figure(moved.balance, "money", currency)
         owing = f", with {owed} outstanding at the opening" * inquiry.model.has("outstanding")
-        return f"The roll rate is {said(cells[0])}: {moved.loans:,} of {counted(among.loans, 'loan')}{owing}."
+        loans = f"{moved.loans:,} of {counted(among.loans, 'loan')}"
+        return f"The roll rate is {said(cells[0])}: {loans}{owing}."
     if inquiry.query.order or inquiry.query.limit:
-        return f"The {inquiry.query.order or 'highest'} is {said(cells[0])}, followed by {said(cells[1])}."
+        order = inquiry.query.order or "highest"
+        return f"The {order} is {said(cells[0])}, followed by {said(cells[1])}."
     if not axes:
-        onward = [
-            it for it in cells if (it.origin, it.to) in zip(BUCKETS[:4], BUCKETS[1:], strict=False)
-        ]
+        onward = [it for it in cells if (it.origin, it.to) in pairwise(STATES[:5])]
         shown = cells if roll.origin or roll.to or roll.direction else onward or cells
         return f"Roll rates are {listed([said(it) for it in shown[:4]])}."
     if len({(it.origin, it.to) for it in cells}) > 1:

@@ -49,7 +49,8 @@ class Narrator:
         if all(it.figure is None for it in cohorts):
             why = "has finished" if self._noun.startswith("finished") else "has the figures"
             why = "has an earlier period" if isinstance(table.measure, x.OverTime) else why
-            return f"There is no {self._label} to give: none of those {self.inquiry.model.noun}s {why}."
+            nouns = f"{self.inquiry.model.noun}s"
+            return f"There is no {self._label} to give: none of those {nouns} {why}."
         if len(cohorts) == 1:
             return self._single(cohorts[0])
         if table.lead.unit == "text":
@@ -86,7 +87,8 @@ class Narrator:
         whole = self._of_the_whole_book()
         if table.measure == COUNT:
             live = "live " * any(scope.live for scope in table.spans)
-            said = f"There {'is' if cohort.figure == 1 else 'are'} {counted(cohort.figure, live + noun)}"
+            verb = "is" if cohort.figure == 1 else "are"
+            said = f"There {verb} {counted(cohort.figure, live + noun)}"
             part = f", {cohort.figure / whole:.2%} of the book's {whole:,}" if whole else ""
             return f"{said}{self._for(cohort)}{part * (cohort.figure != whole)}."
         if table.form == "proportion" and cohort.size:

@@ -159,7 +159,7 @@ def _by_period(grouping: x.ByPeriod, compiler: Compiler) -> Axis:
     same = None if grouping.financial else model.dimension(grouping.grain)
     axis = Axis("", Wording(model).grouping(grouping), model, "time", calendar=calendar)
     if grouping.column in (None, "as_of"):
-        return replace(axis, dimension=same and same.name)
+        return replace(axis, dimension=same.name if same else None)
     column = compiler.date_column(grouping.column)
     dimension = same.name if same and same.column == column else None
     return replace(axis, sql=calendar.number_sql(quoted(column)), date=column, dimension=dimension)

@@ -213,10 +213,11 @@ class Compiler:
 
     def _during(self, period: x.During, name: str | None) -> str:
         start, end = period.start, period.end
-        if name in (None, "issue_d") and self.model.has("year") and not self.model.has("issue_d"):
-            if (not start or f"{start:%m%d}" == "0101") and (not end or f"{end:%m%d}" == "1231"):
-                first, last = start.year if start else 0, end.year if end else 9999
-                return f'CAST(CAST("year" AS VARCHAR) AS INTEGER) BETWEEN {first} AND {last}'
+        only_years = self.model.has("year") and not self.model.has("issue_d")
+        whole = (not start or f"{start:%m%d}" == "0101") and (not end or f"{end:%m%d}" == "1231")
+        if name in (None, "issue_d") and only_years and whole:
+            first, last = start.year if start else 0, end.year if end else 9999
+            return f'CAST(CAST("year" AS VARCHAR) AS INTEGER) BETWEEN {first} AND {last}'
         day = quoted(self.date_column(name))
         ends = [f"{day} {op} {literal(it)}" for op, it in ((">=", start), ("<=", end)) if it]
         return f"({' AND '.join(ends) or 'TRUE'})"

@@ -47,10 +47,9 @@ class Evaluator:
     def unit(self, measure: x.Measure) -> FigureUnit:
         match measure:
             case x.Combined():
-                units = self.unit(measure.left), self.unit(measure.right)
-                left, right = ("fraction" if it == "percent" else it for it in units)
-                if units[0] == units[1]:
-                    left, right = units
+                left, right = self.unit(measure.left), self.unit(measure.right)
+                if left != right:
+                    left, right = ("fraction" if it == "percent" else it for it in (left, right))
                 return combined_unit(left, measure.op, right)
             case x.Share() | x.OverTime(step="growth"):
                 return "fraction"
@@ -108,8 +107,9 @@ class Evaluator:
         found: Cells = {}
         for key in left | right:
             a, b = left.get(key, absent[0]), right.get(key, absent[1])
-            known = a is not None and b is not None
-            found[key] = _OPERATORS[measure.op](a * scales[0], b * scales[1]) if known else None
+            found[key] = None
+            if a is not None and b is not None:
+                found[key] = _OPERATORS[measure.op](a * scales[0], b * scales[1])
         return found
 
     def _share(self, share: x.Share, sliced: Slice) -> Cells:
@@ -201,7 +201,7 @@ def restricted(measure: x.Measure, condition: x.Condition) -> x.Measure:
 
 
 def as_json(value: Any) -> x.Scalar | None:
-    return value.isoformat()[:10] if isinstance(value, date) else value  # type: ignore[no-any-return]
+    return value.isoformat()[:10] if isinstance(value, date) else value
 
 
 def _is_dated(floats: bool, sides: Sequence[x.Condition | None]) -> bool:

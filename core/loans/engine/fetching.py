@@ -217,7 +217,7 @@ class Fetcher:
         return rows
 
     def _from_sql(self, sliced: Slice, scope: Scope, figures: list[str]) -> Iterator[list[Any]]:
-        keys = [self._key_sql(axis, scope) for axis in sliced.axes]
+        keys = [self.key_sql(axis, scope) for axis in sliced.axes]
         grouped = list(filter(None, keys))
         places = ", ".join(str(n + 1) for n in range(len(grouped)))
         limit = sliced.tail or f"LIMIT {sliced.most + 1}"
@@ -235,7 +235,7 @@ class Fetcher:
                 pairs = zip(sliced.axes, keys, strict=True)
                 yield [*[it.plain(next(cells)) if sql else number for it, sql in pairs], *cells]
 
-    def _key_sql(self, axis: Axis, scope: Scope) -> str:
+    def key_sql(self, axis: Axis, scope: Scope) -> str:
         if axis.floats and axis.calendar and scope.kind == "fact":
             return axis.calendar.number_sql(quoted(self.compiler.date_column(scope.date)))
         return axis.sql

@@ -137,7 +137,7 @@ def _along(evaluator: Evaluates, step: x.OverTime, sliced: Slice, place: int, ow
     def back(key: Key, periods: int) -> float | None:
         number = key[place] - periods
         earlier = (*key[:place], number, *key[place + 1 :])
-        return every.get(earlier, absent) if number >= first else None  # type: ignore[no-any-return]
+        return every.get(earlier, absent) if number >= first else None
 
     found: Cells = {}
     for key, value in own.items():

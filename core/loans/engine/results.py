@@ -66,7 +66,7 @@ class GapPart(Value):
 
 
 class Gap(Value):
-    """The first side less the second. The two effects add up to `total`, as do the contributions."""
+    """The first side less the second. The effects add up to `total`, as do the contributions."""
 
     sides: tuple[str, str]
     levels: tuple[float, float]

@@ -15,7 +15,7 @@ Lookup = Callable[[str], tuple[str, str] | None]
 _LONGEST = 1_000
 _ARITHMETIC = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _COMPARISONS = {exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
-_CONNECTIVES = {exp.And: "AND", exp.Or: "OR"}
+_CONNECTIVES: dict[type, str] = {exp.And: "AND", exp.Or: "OR"}
 _FUNCTIONS = {
     exp.Coalesce: "COALESCE",
     exp.Least: "LEAST",

@@ -183,7 +183,9 @@ class Catalogue:
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
             raise InputError(f"{where} needs a name of small letters, digits and underscores.")
         try:
-            given = MeasureDefinition(**{"name": name, "label": name.replace("_", " ")} | entry)
+            given = MeasureDefinition.model_validate(
+                {"name": name, "label": name.replace("_", " ")} | entry
+            )
         except ValidationError as error:
             problem = error.errors()[0]
             raise InputError(f"{where}: {problem['loc'][0]}: {problem['msg']}.") from error

@@ -100,8 +100,8 @@ class Wording:
             case x.Blank():
                 return f"no {self._field(condition.field)}"
             case x.During():
-                column = f"{self._field(condition.column)} " if condition.column else ""
-                return column + period_words(condition)
+                dated = f"{self._field(condition.column)} " if condition.column else ""
+                return dated + period_words(condition)
             case x.InSegment():
                 found = self._catalogue.segment(condition.name)
                 return found.label if found else condition.name

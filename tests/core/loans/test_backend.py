@@ -93,7 +93,7 @@ def test_the_least_cohort_is_a_setting(home, loaded):
 
 def test_a_refused_load_leaves_the_old_book(loaded, tmp_path):
     (tmp_path / "notes.csv").write_text("name,colour\n")
-    with pytest.raises(InputError, match="notes.csv"):
+    with pytest.raises(InputError, match="notes"):
         loaded.load([tmp_path / "notes.csv"])
     assert total(loaded) == (4, 2, 1)
 

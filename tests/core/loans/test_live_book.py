@@ -220,7 +220,7 @@ def test_the_minimum_is_the_lenders_and_can_be_overridden(live, months):
     own = minimum(measures={"minimum_provision": {"rates": {"standard": 0.01}}})
     assert "is 1% of standard" in own.definition and "0.01 *" in own.sum
     assert "lapsed on 2027-03-31" in minimum(lender="bank", latest=date(2027, 4, 30)).definition
-    with pytest.raises(InputError, match="such as 0.004"):
+    with pytest.raises(InputError, match="a fraction such as"):
         minimum(measures={"minimum_provision": {"rates": {"standard": 40}}})
 
 

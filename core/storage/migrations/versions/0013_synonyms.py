@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0008_synonyms"
-down_revision = "0007_audit_areas"
+revision = "0013_synonyms"
+down_revision = "0011_matters"
 
 
 def upgrade() -> None:
