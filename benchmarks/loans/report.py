@@ -1,25 +1,20 @@
-"""`bench loans`: loading a large book and slicing it, beside rdflib and pandas."""
+"""`bench loans`: whole answers about large books, beside bare rdflib and bare pandas."""
 
-import gc
-import os
-import subprocess
-import sys
 import tempfile
 import time
-import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import closing
 from functools import partial
-from itertools import repeat
+from itertools import cycle
 from pathlib import Path
 from statistics import median
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import pandas as pd
 import rdflib
 import typer
 
-from benchmarks.loans.export import COLUMNS, write_export
+from benchmarks.loans import loading
 from blocks.render import render
 from core.assistant import Assistant
 from core.context import Context
@@ -33,6 +28,7 @@ from core.text.prose import aligned
 _METRICS = ("default rate", "average income", "average interest rate", "loss rate", "average dti")
 _PURPOSES = ("car", "medical", "wedding", "vacation", "credit card", "small business", "moving")
 _WARM_UP = 2
+_ROUNDS = 15
 _BARE_SPARQL = f"""{PREFIX}SELECT ?grade ?count ?rate ?interest ?amount ?dti ?income WHERE {{
     ?cohort a ex:Cohort ; ex:cohortType "grade" ; ex:grade ?grade ; ex:loanCount ?count ;
         ex:defaultRate ?rate ; ex:avgInterestRate ?interest ; ex:avgLoanAmount ?amount ;
@@ -62,112 +58,108 @@ _SLICES: dict[str, tuple[list[str], Mask]] = {
     ),
 }
 
-Line = tuple[str, str, str, str]
+
+class Race(NamedTuple):
+    name: str
+    questions: list[str]
+    engine: str
+    baseline: Callable[[], Sized]
+    target: int
 
 
 def bench(
-    rows: Annotated[int, typer.Option(min=10_000, max=10_000_000, help="Loans.")] = 2_260_000,
+    rows: Annotated[int, typer.Option(min=0, help="Loans of the wide book.")] = 2_260_000,
+    loans: Annotated[int, typer.Option(min=0, help="Loans of the monthly book.")] = 1_000_000,
+    homes: Annotated[Path | None, typer.Option(help="Those of `bench loading --keep`.")] = None,
 ) -> None:
-    """Load a synthetic book into a scratch home, and time its answers."""
+    """Time answers from text to blocks. CPU time counts every thread."""
+    lines = [("Question", "Munshi", "Baseline", "As fast", "By CPU time", "Target")]
     with tempfile.TemporaryDirectory() as scratch:
-        lines = _loading(Path(scratch), rows)
-        settings = HomeSettings(home=Path(scratch) / str(rows), database_url=None)
-        with closing(Home(settings)) as home:
-            assistant = Assistant(home)
-            lines += [*_precomputed(assistant), *_slices(assistant)]
-    print(aligned([("Measure", "Munshi", "Baseline", "Result"), *lines], labels=4))
+        if homes is None:
+            loading.bench(rows, loans, keep=(homes := Path(scratch)))
+        for name, races, wanted in (("wide", _wide, rows), ("monthly", _monthly, loans)):
+            if wanted:
+                with closing(Home(HomeSettings(home=homes / name, database_url=None))) as home:
+                    assistant = Assistant(home)
+                    lines += [_run(assistant, race) for race in races(assistant)]
+    print(aligned(lines))
 
 
-def _loading(scratch: Path, rows: int) -> list[Line]:
-    (quarter, _), (whole, peak) = _load(scratch, rows // 4), _load(scratch, rows)
-    return [
-        (f"Load {rows:,} x {COLUMNS}, peak memory", f"{peak:.2f} GB", "", "target: under 4 GB"),
-        (
-            "Load and train, beside a quarter of the rows",
-            f"{whole:.1f} s",
-            f"{quarter:.1f} s",
-            f"{whole / quarter:.1f}x the time for 4x the rows",
-        ),
-    ]
-
-
-def _load(scratch: Path, rows: int) -> tuple[float, float]:
-    """The real command's seconds and peak gigabytes."""
-    export = scratch / "loans.csv"
-    print(f"Writing and loading {rows:,} loans", file=sys.stderr)
-    write_export(export, rows)
-    environment = os.environ | {
-        "MUNSHI_HOME": str(scratch / str(rows)),
-        "MUNSHI_DATABASE_URL": f"sqlite:///{scratch / str(rows) / 'munshi.db'}",
-    }
-    command = [sys.executable, "-m", "bot", "load", "loans", str(export)]
-    started = time.perf_counter()
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise MunshiError("The benchmark's book did not load.")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e9
-
-
-def _precomputed(assistant: Assistant) -> list[Line]:
+def _wide(assistant: Assistant) -> Iterator[Race]:
     graph = rdflib.Graph()
     for document in assistant.backends.loans.turtle():
         if b'ex:cohortType "grade";' in document:  # the least that the query needs
             graph.parse(data=document, format="turtle")
-    questions: dict[str, Iterator[str]] = {
-        "new question": (f"{m} by grade for {p} loans" for m in _METRICS for p in _PURPOSES),
-        "asked before": repeat("What is the default rate by grade?"),
-    }
-    lines = []
-    for kind, texts in questions.items():
-        ours, theirs = _race(
-            partial(_answer, assistant, texts, "SPARQL"),
-            lambda: len(graph.query(_BARE_SPARQL)),
-            rounds=len(_METRICS) * len(_PURPOSES) - _WARM_UP,
-        )
-        lines.append(_line(f"Precomputed, {kind}, beside rdflib", ours, theirs, target=5))
-    return lines
+    sparql = partial(graph.query, _BARE_SPARQL)
+    new = [f"{metric} by grade for {purpose} loans" for metric in _METRICS for purpose in _PURPOSES]
+    yield Race("From the graph, a new question", new, "SPARQL", sparql, 5)
+    yield Race("From the graph, asked before", ["default rate by grade"], "SPARQL", sparql, 5)
 
-
-def _slices(assistant: Assistant) -> list[Line]:
     book = assistant.backends.loans.book()
     assert book is not None
     frame = book.frame([*_CATEGORIES, *_AVERAGED, "finished", "defaulted"])
     frame = frame.astype(dict.fromkeys(_CATEGORIES, "category"))
     figures = dict.fromkeys(_AVERAGED, "mean") | {"finished": "sum", "defaulted": "sum"}
 
-    def bare(keys: list[str], mask: Mask) -> int:
-        return len(frame[mask(frame)].groupby(keys, observed=True).agg(figures))
+    def bare(keys: list[str], mask: Mask) -> pd.DataFrame:
+        return frame[mask(frame)].groupby(keys, observed=True).agg(figures)
 
-    lines = []
     for question, (keys, mask) in _SLICES.items():
-        ask = partial(_answer, assistant, repeat(question), "SQL")
-        ours, theirs = _race(ask, partial(bare, keys, mask), rounds=9)
-        lines.append(_line(f"“{question}”, beside pandas", ours, theirs, target=1))
-    return lines
+        yield Race(question, [question], "SQL", partial(bare, keys, mask), 3)
 
 
-def _answer(assistant: Assistant, questions: Iterator[str], engine: str) -> int:
-    """From text to blocks."""
-    question = next(questions)
+def _monthly(assistant: Assistant) -> Iterator[Race]:
+    """The baseline has the month ends in one frame in memory, with ids as integers."""
+    book = assistant.backends.loans.book()
+    assert book is not None
+    columns = ["loan_key", "as_of", "branch", "live", "outstanding", "dpd"]
+    types = {"branch": pd.CategoricalDtype(list(book.dimensions["branch"])), "as_of": "M8[s]"}
+    files = book.snapshot_files.values()
+    frame = pd.concat([pd.read_parquet(it, columns=columns).astype(types) for it in files])
+
+    def live_on(place: int) -> pd.DataFrame:
+        day = pd.Timestamp(book.model.snapshots[place])
+        return frame[(frame["as_of"] == day) & (frame["live"] == 1)]
+
+    def par(place: int) -> pd.Series:
+        month = live_on(place)
+        late = month["outstanding"].where(month["dpd"] > 30, 0)
+        sums = month.assign(late=late).groupby("branch", observed=True)[["late", "outstanding"]].sum()
+        return sums["late"] / sums["outstanding"]
+
+    def rolls() -> pd.Series:
+        months = (live_on(place)[["loan_key", "dpd"]] for place in (-2, -1))
+        both = next(months).merge(next(months), on="loan_key", how="left")
+        edges = [-1, 0, 30, 60, 90, 180, 365, 10_000]
+        start, end = (pd.cut(both[name], edges) for name in ("dpd_x", "dpd_y"))
+        return end.groupby(start, observed=True).value_counts(normalize=True, dropna=False)
+
+    past = f"PAR30 by branch as on {book.model.snapshots[-6]:%d %B %Y}"
+    yield Race("PAR30 by branch", ["PAR30 by branch"], "SQL", partial(par, -1), 5)
+    yield Race("The same, five months back", [past], "SQL", partial(par, -6), 5)
+    yield Race("roll rates", ["roll rates"], "SQL", rolls, 5)
+
+
+def _run(assistant: Assistant, race: Race) -> tuple[str, str, str, str, str, str]:
+    """The medians of the two taken in turn, so that both meet the same load on the machine."""
+    questions = cycle(race.questions)
+    sides = (lambda: _answer(assistant, next(questions), race.engine), race.baseline)
+    rounds = range(max(_WARM_UP + _ROUNDS, len(race.questions)))
+    ours, theirs = zip(*[[_timed(side) for side in sides] for _ in rounds][_WARM_UP:], strict=True)
+    (wall, cpu), (bare_wall, bare_cpu) = (map(median, zip(*it, strict=True)) for it in (ours, theirs))
+    ratios = f"{bare_wall / wall:.1f}x", f"{bare_cpu / cpu:.1f}x"
+    return race.name, f"{wall:.1f} ms", f"{bare_wall:.1f} ms", *ratios, f"{race.target}x"
+
+
+def _answer(assistant: Assistant, question: str, engine: str) -> Sized:
     answer = assistant.ask(question, Context())
     if not (answer and isinstance(answer.data, CohortData) and answer.data.engine == engine):
         raise MunshiError(f"The benchmark's “{question}” was not answered through {engine}.")
-    return len(render(answer).blocks)
+    return render(answer).blocks
 
 
-def _race(ours: Callable[[], int], theirs: Callable[[], int], rounds: int) -> tuple[float, float]:
-    """The median milliseconds of each, once warm."""
-    return _time(ours, rounds), _time(theirs, rounds)
-
-
-def _time(run: Callable[[], int], rounds: int) -> float:
-    return 1000 * median(
-        timeit.repeat(run, gc.enable, number=1, repeat=_WARM_UP + rounds)[_WARM_UP:]
-    )
-
-
-def _line(measure: str, ours: float, theirs: float, *, target: int) -> Line:
-    result = f"{theirs / ours:.1f}x as fast (target: {target}x)"
-    return measure, f"{ours:.2f} ms", f"{theirs:.2f} ms", result
+def _timed(run: Callable[[], Sized]) -> tuple[float, float]:
+    """Milliseconds on the clock, and of CPU."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    len(run())
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
