@@ -1,130 +1,176 @@
-"""A seeded, synthetic loan book, for when no real one can be had.
+"""An invented Indian lender, for when no real book can be had. It is the same on every machine.
 
-Each borrower has a hidden quality that shows, noisily, in the credit file and the grade. Default
-depends on it and on what the loan asks of the borrower, so a model has something true to find.
+Each borrower has a hidden reliability that shows, noisily, in the bureau score and the grade. How
+often instalments are missed depends on it, on the product and on the burden of the loan, so the
+analyses and the credit model have something true to find. One branch worsens in the last months.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from core.loans.model.book import Provenance
+from core.text.data_files import data_file
 
 SAMPLE = Provenance(
-    origin="sample", title="Built-in sample: synthetic loans, not real ones", currency="USD"
+    origin="sample",
+    title="Built-in sample: an invented lender, with synthetic loans",
+    currency="INR",
+    status_aliases={"Active": "Current", "Closed": "Fully Paid", "Written Off": "Charged Off"},
 )
-_LOANS = 8_000
-_FIRST_MONTH = np.datetime64("2007-01")
-_MONTHS = 60
-_GRADE_SHARES = (0.23, 0.28, 0.21, 0.14, 0.08, 0.04, 0.02)
-_PURPOSES = {  # share of loans, and effect on the log-odds of default
-    "debt_consolidation": (0.40, 0.0),
-    "credit_card": (0.15, -0.3),
-    "other": (0.09, 0.15),
-    "home_improvement": (0.08, 0.0),
-    "major_purchase": (0.06, -0.15),
-    "small_business": (0.06, 0.75),
-    "car": (0.05, -0.2),
-    "medical": (0.03, 0.2),
-    "wedding": (0.03, -0.2),
-    "moving": (0.02, 0.15),
-    "vacation": (0.015, 0.1),
-    "educational": (0.015, 0.3),
-}
-_STATES = {
-    "CA": 18, "NY": 11, "TX": 10, "FL": 9, "IL": 6, "NJ": 5, "PA": 5, "GA": 5, "OH": 4, "VA": 4,
-    "MA": 4, "NC": 4, "WA": 4, "AZ": 3, "CO": 3, "OR": 2, "NV": 2, "IN": 0.8, "WV": 0.2,
-}  # fmt: skip
+_LENDER = data_file(__file__, "sample")
+HEADINGS: dict[str, str] = _LENDER["headings"]
+_LAST_MONTH = np.datetime64("2026-09")
+_MONTHS_OF_LENDING = 54
+_DUE_DAY = 5
+_WRITTEN_OFF_AFTER = 15
+"""Instalments in arrears."""
+_MISSES_AGAIN = np.array([0, 0.33, 0.55, 0.7, 0.9])
+_CATCHES_UP = np.array([0, 0.4, 0.2, 0.1, 0.02])
+"""By instalments in arrears, from none to four or more."""
 
 Floats = NDArray[np.float64]
 
 
-def sample_loans(count: int = _LOANS, seed: int = 7) -> pd.DataFrame:
+def sample_book(count: int = 6_000, months: int = 12) -> pd.DataFrame:
+    return pd.concat(month_ends(count, months), ignore_index=True)
+
+
+def month_ends(count: int, months: int, seed: int = 7) -> Iterator[pd.DataFrame]:
+    """Every loan made so far, as on each of the last month ends. Columns are named for roles."""
     # RandomState's stream is frozen, so the sample is the same under every NumPy.
     random = np.random.RandomState(seed)
-    quality = random.normal(size=count)
-    loans = _borrowers(random, quality)
-    _add_terms(loans, random, quality)
-    _add_outcomes(loans, random, quality)
-    return loans.sort_values("issue_d", kind="stable", ignore_index=True)
+    loans, risk = _loans(random, count)
+    ledger = _Ledger(loans)
+    troubled = (loans["branch"] == _LENDER["troubled_branch"]).to_numpy()
+    for back in reversed(range(_MONTHS_OF_LENDING)):
+        month = _LAST_MONTH - back
+        ledger.run(month, 1 / (1 + np.exp(-risk - 1.6 * troubled * (back < 4))), random)
+        if back < months:
+            yield loans.assign(**ledger.balances(month))[ledger.issued <= month]
 
 
-def _pick(random: np.random.RandomState, weights: dict[str, float], count: int) -> NDArray[np.str_]:
-    shares = np.array(list(weights.values()))
-    return random.choice(list(weights), count, p=shares / shares.sum())
+def _drawn(random: np.random.RandomState, section: str, count: int) -> pd.DataFrame:
+    table = pd.DataFrame(_LENDER[section])
+    table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+    picks = random.choice(len(table), count, p=table["share"] / table["share"].sum())
+    return table.iloc[picks].reset_index(drop=True)
 
 
-def _borrowers(random: np.random.RandomState, quality: Floats) -> pd.DataFrame:
-    count = len(quality)
-    income = np.round(np.exp(11 + 0.08 * quality + random.normal(0, 0.52, count)), -2)
-    issued = _FIRST_MONTH + (_MONTHS * random.power(1.7, count)).astype(int)
-    history = (40 + random.gamma(3, 40, count) * np.exp(0.1 * quality)).astype(int)
-    accounts = 2 + random.poisson(7, count)
-    utilisation = np.clip(49 - 13 * quality + random.normal(0, 23, count), 0, 99.9).round(1)
-    employed = np.minimum(random.geometric(0.15, count) - 1, 10)
-    verified = {"Not Verified": 43.0, "Verified": 32, "Source Verified": 25}
-    return pd.DataFrame(
-        {
-            "issue_d": issued.astype("datetime64[s]"),
-            "annual_inc": income,
-            "emp_length": np.where(random.rand(count) < 0.03, np.nan, employed),
-            "home_ownership": _pick(random, {"RENT": 47, "MORTGAGE": 44, "OWN": 9}, count),
-            "verification_status": _pick(random, verified, count),
-            "purpose": _pick(random, {name: p[0] for name, p in _PURPOSES.items()}, count),
-            "addr_state": _pick(random, _STATES, count),
-            "dti": np.clip(13.5 - quality + random.normal(0, 6.5, count), 0, 35).round(2),
-            "earliest_cr_line": (issued - history).astype("datetime64[s]"),
-            "delinq_2yrs": random.poisson(0.12 * np.exp(-0.6 * quality)),
-            "inq_last_6mths": random.poisson(0.9 * np.exp(-0.25 * quality)),
-            "pub_rec": random.poisson(0.05 * np.exp(-0.5 * quality)),
-            "open_acc": accounts,
-            "total_acc": accounts + random.poisson(12, count),
-            "revol_util": utilisation,
-            "revol_bal": np.round(income * utilisation / 100 * random.gamma(4, 0.1, count)),
+def _loans(random: np.random.RandomState, count: int) -> tuple[pd.DataFrame, Floats]:
+    """With each loan's log-odds of missing an instalment."""
+    product, place, source, work = (
+        _drawn(random, name, count) for name in ("products", "branches", "sources", "employment")
+    )
+    reliability, new = random.normal(size=count), random.rand(count) < 0.08
+    score = np.clip(738 + 40 * reliability + random.normal(0, 22, count), 560, 890).round()
+    amount = np.round(product["ticket"] * random.lognormal(0, 0.5, count), -3)
+    term = product["term"] * random.choice([2, 3, 4], count) // 3
+    rate = (product["rate"] - 0.9 * reliability + random.normal(0, 0.5, count)).round(2)
+    emi = np.round(amount * rate / 1200 / (1 - (1 + rate / 1200) ** -term))
+    foir = np.clip(random.normal(43, 10, count), 12, 72).round(1)
+    income = np.round(np.maximum(100 * emi / foir * random.uniform(1, 2, count), 14_000), -2)
+    ltv = np.clip(product["ltv"] + random.normal(0, 7, count), 30, 95).round(1)
+    risk = -4.5 - 0.7 * reliability + 0.03 * (foir - 43) + product["risk"] + source["risk"]
+    risk += 0.4 * new + 0.03 * (ltv - product["ltv"]).fillna(0)
+    months_ago = np.sort(_MONTHS_OF_LENDING * (1 - random.power(1.3, count)))[::-1].astype(int)
+    grades = np.digitize(risk + random.normal(0, 0.5, count), [-5.2, -4.5, -3.9, -3.2])
+    columns = {
+        "loan_id": [f"LN{10_001 + number:08}" for number in range(count)],
+        "borrower_id": [f"CU{number:07}" for number in random.randint(12 * count, size=count)],
+        **{name: place[name] for name in ("branch", "state", "region")},
+        **{name: product[name] for name in ("product", "security")},
+        **{name: source[name] for name in ("channel", "dsa")},
+        "employment_type": work["employment_type"],
+        "age": random.randint(23, 59, count),
+        "grade": pd.Categorical.from_codes(grades, pd.Index(list("ABCDE"))),
+        "fico": np.where(new, np.nan, score),
+        "ntc": new.astype(int),
+        "monthly_inc": income,
+        "annual_inc": 12 * income,
+        "dti": foir,
+        "ltv": ltv,
+        "security_value": np.round(100 * amount / ltv, -3),
+        "issue_d": (_LAST_MONTH - months_ago).astype("datetime64[D]") + random.randint(28, size=count),
+        "funded_amnt": amount,
+        "int_rate": rate,
+        "term": term,
+        "installment": emi,
+    }
+    return pd.DataFrame(columns), np.asarray(risk, dtype=float)
+
+
+class _Ledger:
+    """The loans' accounts, month by month."""
+
+    def __init__(self, loans: pd.DataFrame) -> None:
+        count = len(loans)
+        self.issued = loans["issue_d"].to_numpy().astype("datetime64[M]")
+        self._amount, self._emi, self._term = (
+            loans[name].to_numpy(dtype=float) for name in ("funded_amnt", "installment", "term")
+        )
+        self._growth = 1 + loans["int_rate"].to_numpy(dtype=float) / 1200
+        self._secured = loans["ltv"].notna().to_numpy()
+        self._billed, self._paid = np.zeros(count, dtype=int), np.zeros(count, dtype=int)
+        self._demand, self._collected, self._lost, self._recovered = np.zeros((4, count))
+        self._npa_since, self._ended, self._last_paid = np.full((3, count), "NaT", "datetime64[D]")
+
+    def run(self, month: np.datetime64, first_miss: Floats, random: np.random.RandomState) -> None:
+        end = _end_of(month)
+        running = np.isnat(self._ended) & (self.issued < month)
+        behind = np.minimum(self._billed - self._paid, 4)
+        due = running & (self._billed < self._term)
+        self._billed += due
+        luck, prepaying, salvage = random.rand(3, len(running))
+        missed = luck < np.where(behind == 0, first_miss, _MISSES_AGAIN[behind])
+        instalments = np.where(luck > 1 - _CATCHES_UP[behind], self._billed - self._paid, ~missed)
+        instalments *= running
+        self._paid += instalments
+        self._demand, self._collected = due * self._emi, instalments * self._emi
+        self._last_paid[instalments > 0] = month.astype("datetime64[D]") + _DUE_DAY - 1
+        dpd = self._dpd(month)
+        self._npa_since[running & (dpd == 0)] = np.datetime64("NaT")
+        self._npa_since[running & (dpd > 90) & np.isnat(self._npa_since)] = end
+        lost = running & (dpd > 30 * _WRITTEN_OFF_AFTER)
+        self._lost[lost] = self._principal()[lost]
+        self._recovered[lost] = np.round(self._lost * salvage * (0.25 + 0.55 * self._secured))[lost]
+        repaid = (self._paid >= self._term) | ((dpd == 0) & (self._paid > 6) & (prepaying < 0.007))
+        self._ended[lost | (running & repaid)] = end
+
+    def balances(self, month: np.datetime64) -> dict[str, object]:
+        end, live = _end_of(month), np.isnat(self._ended)
+        dpd, outstanding = self._dpd(month) * live, self._principal() * live
+        npa = live & ~np.isnat(self._npa_since)
+        doubtful = npa & (self._npa_since < end - 365)
+        cover = np.select([doubtful, npa, dpd > 30], [0.7, 0.45, 0.1], 0.007)
+        status = np.select([live, self._lost > 0], [0, 2], 1)
+        return {
+            "outstanding": outstanding,
+            "overdue": (self._billed - self._paid) * self._emi * live,
+            "dpd": dpd,
+            "status": pd.Categorical.from_codes(status, pd.Index(list(SAMPLE.status_aliases))),
+            "demand": self._demand,
+            "collection": self._collected,
+            "provision": np.round(outstanding * cover),
+            "charged_off_amnt": self._lost.copy(),
+            "recoveries": self._recovered.copy(),
+            "last_pymnt_d": self._last_paid.copy(),
+            "default_d": self._npa_since.copy(),
+            "closure_d": self._ended.copy(),
+            "as_of": pd.Timestamp(end),
         }
-    )
+
+    def _dpd(self, month: np.datetime64) -> NDArray[np.int64]:
+        """The day on which the oldest unpaid instalment fell due is the first."""
+        oldest = (self.issued + self._paid + 1).astype("datetime64[D]") + _DUE_DAY - 1
+        return np.where(self._billed > self._paid, (_end_of(month) - oldest).astype(int) + 1, 0)
+
+    def _principal(self) -> Floats:
+        repaid = (self._growth**self._paid - 1) / (self._growth**self._term - 1)
+        return np.asarray(np.round(self._amount * (1 - repaid)), dtype=float)
 
 
-def _add_terms(loans: pd.DataFrame, random: np.random.RandomState, quality: Floats) -> None:
-    count = len(loans)
-    wanted = loans["annual_inc"] ** 0.55 * 22 * np.exp(random.normal(0, 0.62, count))
-    amount = np.clip(np.round(wanted / 25) * 25, 1_000, 35_000)
-    term = np.where(random.rand(count) < 0.08 + amount / 65_000, 60, 36)
-    assessed = -quality + 0.6 * (term == 60) + random.normal(0, 0.45, count)
-    steps = np.cumsum(np.repeat(_GRADE_SHARES, 5) / 5)[:-1]
-    notch = np.searchsorted(np.quantile(assessed, steps), assessed)
-    rate = (5.9 + 0.72 * notch - 0.0075 * notch**2 + random.normal(0, 0.25, count)).round(2)
-    monthly = rate / 1200
-    loans["loan_amnt"] = loans["funded_amnt"] = amount
-    loans["term"] = term
-    loans["int_rate"] = rate
-    loans["installment"] = np.round(amount * monthly / (1 - (1 + monthly) ** -term), 2)
-    loans["grade"] = np.array(list("ABCDEFG"))[notch // 5]
-    loans["sub_grade"] = loans["grade"] + (notch % 5 + 1).astype(str)
-
-
-def _add_outcomes(loans: pd.DataFrame, random: np.random.RandomState, quality: Floats) -> None:
-    count = len(loans)
-    log_odds = (
-        -2.2
-        - 0.55 * quality
-        + 0.55 * (loans["term"] == 60)
-        - 0.4 * (np.log(loans["annual_inc"]) - 11)
-        + 1.2 * (loans["loan_amnt"] / loans["annual_inc"] - 0.19)
-        + 0.015 * (loans["dti"] - 13.5)
-        + 0.14 * (loans["inq_last_6mths"] - 1)
-        + 0.3 * (loans["issue_d"].dt.year <= 2008)
-        + loans["purpose"].map({name: effect for name, (_, effect) in _PURPOSES.items()})
-    )
-    defaulted = random.rand(count) < 1 / (1 + np.exp(-log_odds))
-    term, amount, monthly = loans["term"], loans["loan_amnt"], loans["int_rate"] / 1200
-    early = np.where(random.rand(count) < 0.45, random.uniform(0.15, 1, count), 1)
-    paid = np.ceil(term * np.where(defaulted, 0.9 * random.beta(1.6, 2.2, count), early))
-    owed = amount * (1 - ((1 + monthly) ** paid - 1) / ((1 + monthly) ** term - 1))
-    recovered = np.where(defaulted, owed * random.beta(1, 11, count), 0)
-    issued = loans["issue_d"].to_numpy().astype("datetime64[M]")
-    loans["loan_status"] = np.where(defaulted, "Charged Off", "Fully Paid")
-    loans["last_pymnt_d"] = (issued + np.asarray(paid, dtype=int)).astype("datetime64[s]")
-    loans["total_rec_prncp"] = np.round(amount - owed * defaulted, 2)
-    loans["recoveries"] = recovered.round(2)
-    loans["total_pymnt"] = np.round(loans["installment"] * paid + owed * ~defaulted + recovered, 2)
+def _end_of(month: np.datetime64) -> np.datetime64:
+    return (month + 1).astype("datetime64[D]") - 1

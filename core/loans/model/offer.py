@@ -1,0 +1,57 @@
+"""A book that has been sent in and does not serve yet, as the person who sent it is shown it."""
+
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from core.storage.home import Home
+from core.value import Value
+
+_KEPT_SECONDS = 24 * 3600
+
+
+class LoadQuestion(Value):
+    entry: tuple[str, ...]
+    """Where the answer goes in the mapping."""
+    text: str
+    options: tuple[tuple[str, str], ...]
+    """Each answer's wording, and its value."""
+    chosen: str | None = None
+
+
+class BookOffer(Value):
+    format: Literal[1] = 1
+    id: str
+    user: str
+    files: tuple[str, ...]
+    mapping: dict[str, Any]
+    add: bool
+    """Whether the files are added to the book, and do not replace it."""
+    can_add: bool = False
+    round: int = 0
+    """Counts the readings, so that a click on an earlier one does nothing."""
+    questions: tuple[LoadQuestion, ...] = ()
+    fault: str | None = None
+    generation: str | None = None
+    """Set once a book has been built."""
+    replaces: str | None = None
+    outdated: bool = False
+    """The serving book changed meanwhile, so this was built again."""
+    source: str = ""
+    reading: tuple[str, ...] = ()
+    totals: tuple[str, ...] = ()
+
+
+def offers_folder(home: Home) -> Path:
+    return home.path / "offers"
+
+
+def sweep_offers(home: Home, *, user: str | None = None) -> None:
+    """Delete the files of the offers that are over a day old, and of all those of `user`."""
+    for folder in offers_folder(home).glob("*/"):
+        with suppress(OSError):
+            old = time.time() - folder.stat().st_mtime > _KEPT_SECONDS
+            if old or BookOffer.model_validate_json((folder / "offer.json").read_bytes()).user == user:
+                shutil.rmtree(folder)
