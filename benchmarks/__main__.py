@@ -17,7 +17,7 @@ EVALUATIONS = {
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")
-}
+} | {"loading": "benchmarks.loans.loading:bench"}
 FITS = {
     "routing": "benchmarks.routing.weights.fitting:main",
     "statutes": "benchmarks.statutes.weights:main",

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from core.loans.ingest.sample import sample_loans
+from benchmarks.loans.finished import sample_loans
 
 COLUMNS = 150
 _BLOCK = 50_000

@@ -1,4 +1,4 @@
-"""A seeded, synthetic loan book, for when no real one can be had.
+"""A seeded, synthetic book of finished loans, with Lending Club's columns.
 
 Each borrower has a hidden quality that shows, noisily, in the credit file and the grade. Default
 depends on it and on what the loan asks of the borrower, so a model has something true to find.
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.loans.model.book import Provenance
 
-SAMPLE = Provenance(
+FINISHED = Provenance(
     origin="sample", title="Built-in sample: synthetic loans, not real ones", currency="USD"
 )
 _LOANS = 8_000

@@ -58,7 +58,9 @@ def _monthly(files: Path, home: Path, loans: int, months: int) -> Iterator[tuple
     paths, rows = [], 0
     for month in month_ends(loans, months):
         table = pa.Table.from_pandas(month[list(_DUMPED)], preserve_index=False)
-        table = table.set_column(_DUMPED.index("issue_d"), "issue_d", table["issue_d"].cast("date32"))
+        table = table.set_column(
+            _DUMPED.index("issue_d"), "issue_d", table["issue_d"].cast("date32")
+        )
         paths.append(files / f"dump {month['as_of'].iloc[0]:%d-%m-%Y}.csv")
         pyarrow.csv.write_csv(table.rename_columns([HEADINGS[it] for it in _DUMPED]), paths[-1])
         rows += len(table)

@@ -70,9 +70,9 @@ class Loans:
         return opened.graph.documents() if opened else iter(())
 
     def load_sample(self) -> None:
-        from core.loans.ingest.sample import SAMPLE, sample_loans
+        from core.loans.ingest.sample import HEADINGS, SAMPLE, sample_book
 
-        self.replace(sample_loans(), SAMPLE)
+        self.loader().store(sample_book(), SAMPLE, HEADINGS)
 
     def load_pack(self, progress: Progress = no_progress) -> LoadReport:
         paths = self._home.packs.fetch("loans", progress)

@@ -37,14 +37,25 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     route = request.verdict.route
     named = reading.telling + reading.counts
     # The classifier has never seen this book's own words, so they weigh against its verdict.
-    strong = named > len(reading.unknown) + (route != "cohort") or (reading.names_a_measure and route == "statute")
-    strong = (strong or (named > 0 and not request.book.lends)) and bool(reading.unknown or route not in ("statute", *CASE_ROUTES) or reading.names_a_measure)
+    strong = named > len(reading.unknown) + (route != "cohort") or (
+        reading.names_a_measure and route == "statute"
+    )
+    strong = (strong or (named > 0 and not request.book.lends)) and bool(
+        reading.unknown or route not in ("statute", *CASE_ROUTES) or reading.names_a_measure
+    )
     legal = message.is_legal or message.has("law.frame", "law.lay") or message.cites_law
     if not strong or (legal and route in ("statute", *CASE_ROUTES) and reading.unknown):
         return None
-    if route == "predict" and request.book.lends and not reading.counts and any(span.quantity for span in message.spans):
+    if (
+        route == "predict"
+        and request.book.lends
+        and not reading.counts
+        and any(span.quantity for span in message.spans)
+    ):
         return None
-    return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    return (
+        None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    )
 
 
 def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:
@@ -96,10 +107,25 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     quantities = (span.quantity for span in message.spans if span.quantity)
     one_loan = any(each.exact and each.unit == "money" for each in quantities)
-    pooled = reading.is_whole and (reading.counts or not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
-    asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole and not reading.names_a_measure)
-    one = one_loan and (len(message.words) > 5 or not reading.follows) and not (message.has("credit.many") and reading.is_whole)
-    return bool(asks and not (pooled and reading.is_whole) or (one and not pooled) or (message.has("credit.score") and message.has("credit.one") and not pooled))
+    pooled = reading.is_whole and (
+        reading.counts
+        or not reading.follows
+        and (query.group_by or query.listing or query.analysis != "table")
+    )
+    asks = message.has("credit.decide") or (
+        message.has("credit.score") and not reading.is_whole and not reading.names_a_measure
+    )
+    one = (
+        one_loan
+        and (len(message.words) > 5 or not reading.follows)
+        and not (message.has("credit.many") and reading.is_whole)
+    )
+    return bool(
+        asks
+        and not (pooled and reading.is_whole)
+        or (one and not pooled)
+        or (message.has("credit.score") and message.has("credit.one") and not pooled)
+    )
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

@@ -81,6 +81,15 @@ class Generations:
         with self._db.write() as connection:
             upsert(connection, pointers, kind=kind.name, name=name)
 
+    def adopt(self, kind: GenerationKind, built_as: GenerationKind, name: str) -> None:
+        """Serve a generation that was built as another kind. Safe to repeat."""
+        with self.lock(kind.name):
+            if not (path := self.root / kind.name / name).exists():
+                path.parent.mkdir(exist_ok=True)
+                (self.root / built_as.name / name).rename(path)
+            self.switch(kind, name)
+            self._prune(kind)
+
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
         """Exclude other threads and processes that share this home. Re-entrant in a thread.

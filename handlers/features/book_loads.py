@@ -4,7 +4,7 @@ import re
 
 from blocks import book_loads as views
 from core.loans.model.offer import BookOffer
-from handlers.intake.files import download, described
+from handlers.intake.files import described, download
 from handlers.registry import HandlerRegistry
 from handlers.turn import Turn
 

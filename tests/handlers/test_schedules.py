@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from benchmarks.loans.finished import sample_loans
 from bot.scheduler import Scheduler
 from bot.startup import Startup
 from core.assistant import Assistant
 from core.context import Context
-from core.loans.ingest.sample import sample_loans
 from core.query import PredictQuery
 from core.schedules.store import Schedules
 from core.schedules.tables import schedules

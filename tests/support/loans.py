@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from benchmarks.loans.finished import sample_loans
 from core.loans.backend import Loans
-from core.loans.ingest.sample import sample_loans
 from core.loans.model.book import Provenance
 from core.settings import HomeSettings
 from core.storage.home import Home

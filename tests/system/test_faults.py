@@ -11,8 +11,8 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.loans.finished import sample_loans
 from core.credit.decisions.ledger import Ledger
-from core.loans.ingest.sample import sample_loans
 from tests.support.bot_process import MUNSHI, free_port
 from tests.support.cli import ask, munshi
 from tests.support.loopback_slack.member import Member

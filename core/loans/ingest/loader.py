@@ -30,7 +30,7 @@ from core.loans.ingest.storing.snapshots import link
 from core.loans.ingest.storing.store import BookWriter
 from core.loans.model.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
 from core.loans.settings import LoanSettings
-from core.storage.generations import MANIFEST, Generation
+from core.storage.generations import MANIFEST, Generation, GenerationKind
 from core.storage.home import Home
 
 WriteGraph = Callable[[Book, Path, Progress], object]
@@ -64,13 +64,7 @@ class BookLoader:
 
     def load(self, paths: Sequence[Path], *, add: bool = False) -> tuple[str, ...]:
         """What is ambiguous is refused, with a mapping file drafted to settle it."""
-        mappings = [path for path in paths if path.suffix.lower() in SUFFIXES]
-        data = [path for path in paths if path not in mappings]
-        if len(mappings) > 1 or not data:
-            raise InputError(
-                "Give one or more loan files or folders, and at most one mapping file."
-            )
-        mapping = read_mapping(mappings[0]) if mappings else Mapping()
+        data, mapping = split_paths(paths)
 
         def way_to_settle(doubts: tuple[OpenQuestion, ...], header: Sequence[str]) -> str:
             stem = data[0].resolve().name.partition(".")[0] or "loans"
@@ -89,13 +83,19 @@ class BookLoader:
         return lines
 
     def build(
-        self, paths: Sequence[Path], mapping: Mapping, *, add: bool, switch: bool = True
+        self, paths: Sequence[Path], mapping: Mapping, *, add: bool, kind: GenerationKind = BOOK
     ) -> BuiltBook:
-        with self.home.generations.lock(BOOK.name):
+        """A book of any other kind than BOOK is built, and does not serve."""
+        with self.home.generations.lock(kind.name), self.home.generations.lock(BOOK.name):
             base = self._base() if add else None
+            if add and base is None:
+                raise InputError(
+                    "There is no book of yours with a reporting date to add to. Load the first "
+                    "month without --add."
+                )
             if base:
                 mapping = mapping.over(Mapping.model_validate(base.facts.mapping))
-            with self._draft(switch=switch) as (draft, db, work):
+            with self._draft(kind) as (draft, db, work):
                 importer = Importer(db, work, mapping, self.settings, self.progress, base)
                 try:
                     parts, provenance = importer.read(paths)
@@ -117,10 +117,12 @@ class BookLoader:
                 totals = list(reconciliation(db, book, dates))
         return BuiltBook(draft, tuple(lines), tuple(totals), tuple(importer.header))
 
-    def store(self, loans: pd.DataFrame, provenance: Provenance) -> None:
+    def store(
+        self, loans: pd.DataFrame, provenance: Provenance, headings: dict[str, str] | None = None
+    ) -> None:
         """Make the book of loans that are already typed."""
         with self._draft() as (draft, db, work):
-            part = completed(db, frame_part(loans, work / "frame.parquet"))
+            part = completed(db, frame_part(loans, work / "frame.parquet", headings or {}))
             writer = BookWriter(db, draft.path, provenance, self.settings, self.progress)
             self._finish(draft, writer.write([part]))
 
@@ -132,26 +134,49 @@ class BookLoader:
                     link(path, draft.path / path.relative_to(book.path))
             self._finish(draft, book.facts.but(graph_outcomes=book.outcomes, lineage=book.lineage))
 
-    def _base(self) -> Book:
+    def can_add(self) -> bool:
+        return self._base() is not None
+
+    def previous(self) -> str | None:
+        """The book that the serving one replaced, if it is still kept."""
+        generations = self.home.generations
+        name = current.meta.get("replaces") if (current := generations.current(BOOK)) else None
+        return name if name in [it.name for it in generations.history(BOOK)] else None
+
+    def put_back(self, serving: str | None = None) -> None:
+        """With `serving`, only if that book still serves, so that a second click does nothing."""
+        with self.home.generations.lock(BOOK.name):
+            if serving and serving != self.home.generations.current_name(BOOK):
+                raise InputError("The book has changed since. /munshi book shows what serves.")
+            if (previous := self.previous()) is None:
+                raise InputError("No earlier book is kept. Load it again, or restore a backup.")
+            self.home.generations.switch(BOOK, previous)
+
+    def _base(self) -> Book | None:
         current = self.home.generations.current(BOOK)
         book = Book(current, self.settings) if current else None
-        if book is None or book.origin != "own" or not book.model.snapshots:
-            raise InputError(
-                "There is no book of yours with a reporting date to add to. Load the first "
-                "month without --add."
-            )
-        return book
+        return book if book and book.origin == "own" and book.model.snapshots else None
 
     @contextmanager
-    def _draft(self, *, switch: bool = True) -> Iterator[tuple[Generation, Sql, Path]]:
-        with self.home.generations.build(BOOK, switch=switch) as draft:
+    def _draft(self, kind: GenerationKind = BOOK) -> Iterator[tuple[Generation, Sql, Path]]:
+        with self.home.generations.build(kind, switch=kind == BOOK) as draft:
             (work := draft.path / "work").mkdir()
             with workbench(work) as db:
                 yield draft, db, work
             shutil.rmtree(work)
 
     def _finish(self, draft: Generation, facts: Facts) -> Book:
+        facts = facts.but(replaces=facts.replaces or self.home.generations.current_name(BOOK))
         draft.meta.update(facts.model_dump(mode="json"))
         book = Book(draft, self.settings)
         self.write_graph(book, draft.path / GRAPH_FILE, self.progress)
         return book
+
+
+def split_paths(paths: Sequence[Path]) -> tuple[list[Path], Mapping]:
+    """The files of rows, and the mapping among them."""
+    mappings = [path for path in paths if path.suffix.lower() in SUFFIXES]
+    data = [path for path in paths if path not in mappings]
+    if len(mappings) > 1 or not data:
+        raise InputError("Give one or more loan files or folders, and at most one mapping file.")
+    return data, read_mapping(mappings[0]) if mappings else Mapping()

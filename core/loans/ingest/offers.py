@@ -3,8 +3,7 @@
 import datetime as dt
 import secrets
 import shutil
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,7 +101,7 @@ class BookOffers:
             ) from None
 
     def _save(self, offer: BookOffer) -> BookOffer:
-        draft = self._folder(offer.id) / f"{time.monotonic_ns()}.part"
+        draft = self._folder(offer.id) / f"{secrets.token_hex(4)}.part"
         draft.write_text(offer.model_dump_json(), encoding="utf-8")
         draft.replace(self._folder(offer.id) / _STATE)
         return offer
@@ -139,7 +138,7 @@ class BookOffers:
         )
 
 
-def _worth_asking(book: Book, settled: Any) -> Iterator[OpenQuestion]:
+def _worth_asking(book: Book, settled: Collection[str]) -> Iterator[OpenQuestion]:
     """What the book can do without, but is better for."""
     model = book.model
     numbers = [it.heading for it in model.columns if it.type == "number" and not it.role]
@@ -155,7 +154,9 @@ def _asked(doubt: OpenQuestion, header: Sequence[str]) -> LoadQuestion:
     options, text = doubt.options, doubt.question
     if doubt.entry == ("as_of",):
         now = dt.date.today()
-        months = (divmod(12 * now.year + now.month - 1 - back, 12) for back in range(_MONTHS_OFFERED))
+        months = (
+            divmod(12 * now.year + now.month - 1 - back, 12) for back in range(_MONTHS_OFFERED)
+        )
         ends = (month_end(year, month + 1) for year, month in months)
         options = tuple((f"{end:%d %B %Y}", str(end)) for end in ends)
     elif not options:

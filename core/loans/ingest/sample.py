@@ -93,7 +93,8 @@ def _loans(random: np.random.RandomState, count: int) -> tuple[pd.DataFrame, Flo
         "dti": foir,
         "ltv": ltv,
         "security_value": np.round(100 * amount / ltv, -3),
-        "issue_d": (_LAST_MONTH - months_ago).astype("datetime64[D]") + random.randint(28, size=count),
+        "issue_d": (_LAST_MONTH - months_ago).astype("datetime64[D]")
+        + random.randint(28, size=count),
         "funded_amnt": amount,
         "int_rate": rate,
         "term": term,

@@ -33,8 +33,15 @@ def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]
     passed = []
     for index, (clause, weight) in enumerate(zip(clauses, weights, strict=True)):
         beside_a_question = weight < max(weights)
-        signed = index > 0 and len(clause) <= 2 and "titled" in clause[0].marks and _signs_off(clauses[index - 1])
-        asides = [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
+        signed = (
+            index > 0
+            and len(clause) <= 2
+            and "titled" in clause[0].marks
+            and _signs_off(clauses[index - 1])
+        )
+        asides = (
+            [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
+        )
         dropped = {id(span) for aside in asides for span in aside}
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
@@ -45,7 +52,9 @@ def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
     clause: list[Span] = []
     for index, span in enumerate(spans):
         following = at(spans, index + 1)
-        turns = span.text in _CONJUNCTIONS and (following.text in _words("personal") or following.name == "request")
+        turns = span.text in _CONJUNCTIONS and (
+            following.text in _words("personal") or following.name == "request"
+        )
         if clause and (turns or span.text == "so"):
             yield clause
             clause = []
@@ -77,7 +86,9 @@ def _is_aside(clause: list[Span]) -> bool:
         return False
     if not said.isdisjoint(_words("narrowing")) and not _only_softens(clause):
         return False
-    occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(_words("occasion"))
+    occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(
+        _words("occasion")
+    )
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
@@ -85,7 +96,11 @@ def _is_aside(clause: list[Span]) -> bool:
 
 def _could_be_chatter(span: Span) -> bool:
     """A word that is neither English nor a name may be the lender's own, for a kind of loan."""
-    return "titled" in span.marks or span.text in _words("occasion") or all(map(is_english_in_some_form, span.text.split()))
+    return (
+        "titled" in span.marks
+        or span.text in _words("occasion")
+        or all(map(is_english_in_some_form, span.text.split()))
+    )
 
 
 def _is_figure(span: Span) -> bool:

@@ -37,7 +37,10 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
         if lends or name in model.measures:
             for phrase in (*measure.words, *trade["measure"].get(name, ()), measure.label):
                 if name == "outstanding" and not model.has("outstanding"):
-                    yield phrase, Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT)
+                    yield (
+                        phrase,
+                        Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT),
+                    )
                 else:
                     yield phrase, Sense("measure", name, Named(name=name))
     for name, segment in catalogue.segments.items() if lends else ():
@@ -71,7 +74,10 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
         for phrase in (*absent.words, *trade[kind].get(name, ())):
             exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at", "stage"))
             if ended and absent.offer in ("default_rate", "defaulted") and not exact:
-                yield phrase, Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT)
+                yield (
+                    phrase,
+                    Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT),
+                )
             elif ended and name == "slipped" and "npa" in phrase:
                 yield phrase, Sense(kind, "defaulted", note=_AS_DEFAULT)
             else:
@@ -84,7 +90,9 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
         if name in _STANDS_IN and (other := book.model.column(_STANDS_IN[name])):
             sense = column_sense(other)._replace(note=other.label)
         if name == "monthly_inc" and book.model.has("annual_inc"):
-            sense = Sense("number_column", "annual_inc", Arithmetic(left="annual_inc", op="/", right=12))
+            sense = Sense(
+                "number_column", "annual_inc", Arithmetic(left="annual_inc", op="/", right=12)
+            )
         for phrase in (*role.words, *trade["column"].get(name, ())):
             yield phrase, sense
 

@@ -85,7 +85,9 @@ class BookLexicon:
         column = self.model.by_name.get(field)
         of_segment = field in ("is npa", "is sma", "is live", "is delinquent", "is performing")
         return of_segment or (
-            column is not None and column.kind == "balance" and field not in self.catalogue.life_to_date
+            column is not None
+            and column.kind == "balance"
+            and field not in self.catalogue.life_to_date
         )
 
     @cached_property

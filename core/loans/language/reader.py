@@ -116,7 +116,9 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     try:
         draft = read_message(s)
         alone = _stands_alone(s, draft)
-        asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
+        asks = bool(
+            draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having
+        )
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
@@ -139,8 +141,12 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         lacks=not kinds.isdisjoint(("absent", "beyond")),
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
-        names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or "code" in kinds,
+        names_a_measure="measure" in kinds
+        or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
+        or {"stat", "number_column"} <= kinds,
+        counts="rows" in kinds
+        and not kinds.isdisjoint(("count", "top", "list", "made", "share"))
+        or "code" in kinds,
         asks=asks,
         follows=last is not None,
     )
@@ -151,7 +157,9 @@ def _stands_alone(s: Sentence, draft: Draft) -> bool:
     """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
     if s.last is None or "afresh" in s.said:
         return True
-    words = [span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")]
+    words = [
+        span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")
+    ]
     opening = " ".join(span.text for span in words[:1])
     tied = not _TIES.isdisjoint(s.said) and opening != "also"
     if tied or draft.dropped or opening in _OPENERS or _points_back(s.tagged):
@@ -182,7 +190,9 @@ def _points_back(spans: list[Span]) -> bool:
         relative = left.kind in ("rows", "column", "value", "segment") and left is not span
         empty = span.text in ("there", "it") and left.text in ("are", "is", "were", "would", "hi")
         own = span.text == "their" and left.name == "with"
-        dated = span.text == "this" and any(it.kind == "grain" and it.start > span.start for it in spans)
+        dated = span.text == "this" and any(
+            it.kind == "grain" and it.start > span.start for it in spans
+        )
         if len(words) == 1 and not (relative or empty or own or dated):
             return True
     return False

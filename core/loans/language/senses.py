@@ -29,7 +29,9 @@ def _settle_occasion(spans: list[Span], index: int) -> None:
     dated = left.kind in ("periodic", "when")
     opener = at(spans, index - 2) if dated else left
     plural = span.end - span.start > len(span.text) and " " not in span.text
-    named = opener.name == "article" or opener.text in ("tomorrow", "today", "hi") or " " in span.text
+    named = (
+        opener.name == "article" or opener.text in ("tomorrow", "today", "hi") or " " in span.text
+    )
     if not named or (plural and opener.text not in ("our", "my")):
         span.kind = "unknown"
         return
@@ -96,9 +98,13 @@ class _Setting:
             if (names(previous) or sets) and word_follows:
                 return True
             if names(following) and self.span.text != "a":
-                return not holds(at(self.spans, self.index + 2)) and word_follows | (len(self.typed) > 3)
+                return not holds(at(self.spans, self.index + 2)) and word_follows | (
+                    len(self.typed) > 3
+                )
             listed = following.kind in _JOINERS and holds(at(self.spans, self.index + 2))
-            listed |= previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            listed |= (
+                previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            )
             return listed and self.span.text not in ("in", "or", "and")
         if names(previous) or sets or names(following):
             return True
@@ -109,7 +115,11 @@ class _Setting:
 
     def _prefers_value(self, value: Sense, other: Sense) -> bool:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
-            return self.left.kind not in (*_GROUPERS, "count", "number") and self.right.kind not in ("wise", "top")
+            return self.left.kind not in (
+                *_GROUPERS,
+                "count",
+                "number",
+            ) and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
             return statuses and self.span.text.endswith(("ed off", "en off", "paid"))
@@ -131,16 +141,27 @@ class _Setting:
             return True
         ends = self.following.kind in ("edge", "stop", "by", "vs")
         placed = self.previous.text == "in" and ends and len(self.typed) == 2
-        return placed or (self.typed.istitle() and len(self.typed) > 3 and self.index > 0 and self.previous.kind != "stop")
+        return placed or (
+            self.typed.istitle()
+            and len(self.typed) > 3
+            and self.index > 0
+            and self.previous.kind != "stop"
+        )
 
     def _capitals_count(self) -> bool:
         if self.typed not in _EVERYDAY_CAPITALS:
             return True
         opens = self.previous.kind in ("edge", "stop")
         if self.typed == "A":
-            return not opens or self.following.kind in (*_JOINERS, "edge", "stop", "rows") or self.following.text == "grade"
+            return (
+                not opens
+                or self.following.kind in (*_JOINERS, "edge", "stop", "rows")
+                or self.following.text == "grade"
+            )
         if self.typed == "OR" and self.previous.kind == self.following.kind == "value":
-            return len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            return (
+                len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            )
         return not opens and self.typed != "I"
 
     def _one_value(self, values: list[Sense]) -> Sense:
@@ -180,13 +201,24 @@ class _Setting:
         if sense.kind in COLUMNS:
             return self._is_the_column(sense, rival, numeric)
         if sense.kind == "month" and span.text == "may":
-            placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in ("to", "vs", "when", "number", "and")
+            placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in (
+                "to",
+                "vs",
+                "when",
+                "number",
+                "and",
+            )
             return self.following.kind in ("number", "to", "dash") or placed
         if sense.kind == "count" and span.text == "n":
             return self.following.kind in ("by", "edge", "comma", "bound")
         if sense.kind == "bound" and "filler" in rival:
             return self.following.kind in ("number", "numeral")
-        if sense.kind == "onward" and "arithmetic" in rival or sense.kind == "arithmetic" and "onward" in rival:
+        if (
+            sense.kind == "onward"
+            and "arithmetic" in rival
+            or sense.kind == "arithmetic"
+            and "onward" in rival
+        ):
             return (self.previous.kind in ("number", "grain")) == (sense.kind == "onward")
         if sense.kind == "step":
             return sense.name != "running_total" or span.text != "running"
@@ -199,21 +231,32 @@ class _Setting:
             ranked = left.kind in ("number", "numeral") and self._near(-1, left.kind).kind == "top"
             counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
-            governed = left.kind in ("by", "which", "top") or right.kind == "wise" or right.name == "concentration"
+            governed = (
+                left.kind in ("by", "which", "top")
+                or right.kind == "wise"
+                or right.name == "concentration"
+            )
             return not one_each and (ranked or counted or governed)
         if "made" in rival:
             return False
         if "step" in rival or "periodic" in rival:
             return True
         if "rate" in rival:
-            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (previous.kind, previous.name) == ("value", "status")
+            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (
+                previous.kind,
+                previous.name,
+            ) == ("value", "status")
             of_event = self.following.name == "of" and right.kind in ("segment", "flag")
             return not (event or of_event or (previous.kind == "value" and not self.lexicon.lends))
         if "band" in rival:
             return previous.kind not in COLUMNS
         if "month" in rival:  # "APR"
             dated = right.kind in ("number", "dash", "to") and not self.following.name == "on"
-            return not (dated or previous.name in ("in", "from") or left.kind in ("to", "when")) or right.text[-1:] == "%" or left.kind == "stat"
+            return (
+                not (dated or previous.name in ("in", "from") or left.kind in ("to", "when"))
+                or right.text[-1:] == "%"
+                or left.kind == "stat"
+            )
         if rival & {"stat", "count", "top", "share"}:
             return self.following.kind not in (*COLUMNS, "rows") and self.following.name != "of"
         if "grain" in rival:
@@ -222,5 +265,3 @@ class _Setting:
         if "filler" in rival and column is not None and column.role:
             return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric
         return True
-
-

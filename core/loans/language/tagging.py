@@ -12,7 +12,9 @@ from core.loans.language.spelling import respelled
 from core.loans.language.tokens import Token, tokenise
 
 _MARKS = {"/": "slash", "-": "dash"} | dict.fromkeys(".?!;\n।", "stop")
-_CODE = re.compile(r"(?i)(?!(?:fy|cy|[qh]\d|rs|inr|usd|top|par)[-\d])[a-z]{1,8}[-/_]?\d[\w/-]{2,30}")
+_CODE = re.compile(
+    r"(?i)(?!(?:fy|cy|[qh]\d|rs|inr|usd|top|par)[-\d])[a-z]{1,8}[-/_]?\d[\w/-]{2,30}"
+)
 _MOST_TYPOS = 4
 """A message with more unknown words than this is about something else."""
 

@@ -20,7 +20,7 @@ from core.value import Value
 if TYPE_CHECKING:
     import pandas as pd
 
-BOOK = GenerationKind("book", format=2)
+BOOK = GenerationKind("book", format=2, keep=3)
 LOANS_FILE = "loans.parquet"
 GRAPH_FILE = "cohorts.zip"
 MASTER_FILE = "master.parquet"
@@ -68,6 +68,8 @@ class Facts(Provenance):
     """What the stored cohort graph counted as finished."""
     lineage: str = ""
     """Shared by a book and those made from it by adding months or indexing it again."""
+    replaces: str | None = None
+    """The generation that served before."""
 
     @classmethod
     def of(cls, generation: Generation) -> "Facts":

@@ -53,5 +53,8 @@ def sweep_offers(home: Home, *, user: str | None = None) -> None:
     for folder in offers_folder(home).glob("*/"):
         with suppress(OSError):
             old = time.time() - folder.stat().st_mtime > _KEPT_SECONDS
-            if old or BookOffer.model_validate_json((folder / "offer.json").read_bytes()).user == user:
+            if (
+                old
+                or BookOffer.model_validate_json((folder / "offer.json").read_bytes()).user == user
+            ):
                 shutil.rmtree(folder)

@@ -28,9 +28,7 @@ _COUNT: tuple[Unit, ...] = ("plain",)
 FIELDS = {
     "loan_amnt": NumericField("amount", _MONEY, 100, band="amount_band"),
     "annual_inc": NumericField("income", _MONEY, 500, band="income_band"),
-    "monthly_inc": NumericField(
-        "monthly income", _MONEY, 100, band="income_band"
-    ),
+    "monthly_inc": NumericField("monthly income", _MONEY, 100, band="income_band"),
     "int_rate": NumericField("interest rate", _RATE, 0, 50, "rate_band"),
     "dti": NumericField("DTI", _RATE, 0, 100, "dti_band"),
     "fico": NumericField("FICO", _COUNT, 300, 900, "fico_band"),

@@ -1,9 +1,9 @@
 """A home with a loan book and its credit backend."""
 
+from benchmarks.loans.finished import sample_loans
 from core.context import Context
 from core.credit.backend import Credit
 from core.loans.backend import Loans
-from core.loans.ingest.sample import sample_loans
 from core.loans.model.book import Provenance
 from core.query import ModelQuery, PredictQuery
 

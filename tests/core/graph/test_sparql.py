@@ -4,11 +4,11 @@ import socket
 import pytest
 import rdflib
 
+from benchmarks.loans.finished import sample_loans
 from blocks.render import render
 from core.graph.backend import KnowledgeGraph
 from core.graph.namespace import EX
 from core.graph.settings import SparqlSettings
-from core.loans.ingest.sample import sample_loans
 from core.query import SparqlQuery
 from core.services.backends import Backends
 from core.settings import HomeSettings

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.loans.finished import sample_loans
 from core.errors import InputError, UnavailableError
 from core.loans.backend import Loans
 from core.loans.engine import graph_writing
-from core.loans.ingest.sample import sample_loans
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
 from tests.support.loans import OWN, counted_book

@@ -5,11 +5,11 @@ import operator
 import numpy as np
 import pandas as pd
 import pytest
+from core.loans.engine.cohorts import Cohorts
+from core.loans.engine.selection import Selection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.loans.engine.cohorts import Cohorts
-from core.loans.engine.selection import Selection
 from core.loans.model.formats import METRICS
 from core.query import CohortQuery
 

@@ -29,7 +29,7 @@ from core.loans.ingest.source.headings import (
 )
 from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.meanings import NEVER_LENT, flag_meaning, stage_number
-from core.loans.ingest.source.naming import plain_column, role_column
+from core.loans.ingest.source.naming import income_columns, plain_column, role_column
 from core.loans.ingest.source.placing import OUTCOME_ROLES, Layout, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.words import fold, synonyms
@@ -217,11 +217,10 @@ class Converter:
         recast = monthly or (column.role in ("term", "emp_length") and read.factor != 1)
         if monthly:
             own = role_column(roles()["monthly_inc"], column.heading or "")
-            own = own.but(words=(*own.words, "income", "salary"), codes=column.codes)
+            own, column = income_columns(own.but(codes=column.codes))
             self._put(own.name, own, typed(np.round(values / 12, 6), whole=False))
-        if recast:
+        elif recast:
             column = roles()[column.name].column().but(codes=column.codes)
-            column = column.but(words=tuple(w for w in column.words if " " in w or not monthly))
         if not np.isnan(values).all():
             self._put(key, column, typed(values, whole=column.unit not in ("money", "percent")))
         return monthly or not recast

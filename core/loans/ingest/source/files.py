@@ -1,15 +1,17 @@
 """From the paths of a load to the tables in them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from core.documents.tables.table import Table, headless_table, tables_in
 from core.documents.tables.unpacking import UnpackedFile, is_table_name, unpack
 from core.errors import InputError
-from core.loans.ingest.source.headings import column_for
+from core.loans.ingest.source.headings import column_for, has_keywords
 from core.loans.ingest.source.mapping import Mapping
 from core.loans.ingest.source.reporting_dates import date_in
+from core.loans.model.roles import LIVE_ROLES
 
 _ALIKE = 0.75
 
@@ -38,6 +40,18 @@ def tables_of(
                     yield table, within
                 else:
                     lines.append(f"Left out {table.name}: its columns are not the loans'.")
+
+
+def holds_live_book(path: Path) -> bool:
+    """Whether some table in it has loan ids and their balances, by its headings alone."""
+    with suppress(InputError):
+        for table, _ in tables_of([path], Mapping(), []):
+            named = any(
+                has_keywords(it, role) for it in table.header for role in ("outstanding", "dpd")
+            )
+            if "loan_id" in table.known and (named or table.known.intersection(LIVE_ROLES)):
+                return True
+    return False
 
 
 def _recognise(heading: str, mapping: Mapping) -> str | None:

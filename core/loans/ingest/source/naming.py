@@ -26,6 +26,14 @@ def role_column(role: Role, heading: str) -> Column:
     return column.but(words=tuple(dict.fromkeys((*words_of(heading), *role.words))))
 
 
+def income_columns(monthly: Column) -> tuple[Column, Column]:
+    """In a book of monthly incomes, "income" is that, and the yearly one is asked for by name."""
+    yearly = roles()["annual_inc"].column().but(codes=monthly.codes)
+    bare = tuple(word for word in yearly.words if " " not in word)
+    named = tuple(word for word in yearly.words if " " in word)
+    return monthly.but(words=tuple(dict.fromkeys(monthly.words + bare))), yearly.but(words=named)
+
+
 def plain_column(
     heading: str, type: ColumnType, taken: Collection[str], *, loans: bool, name: str | None = None
 ) -> Column:

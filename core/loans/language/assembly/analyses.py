@@ -27,7 +27,9 @@ def read_analysis(s: Sentence, draft: Draft) -> None:
         draft.settings["analysis"] = "review"
         s.use(*words)
         _between_snapshots(s, draft, opening=False)
-    elif s.named("analysis", "gap", "mix_or_rate") or (s.named("analysis", "drivers") and s.all("step")):
+    elif s.named("analysis", "gap", "mix_or_rate") or (
+        s.named("analysis", "drivers") and s.all("step")
+    ):
         _why(s, draft)
     elif words := s.named("analysis", "drivers"):
         draft.settings["analysis"] = "drivers"
@@ -49,7 +51,9 @@ def _between_snapshots(s: Sentence, draft: Draft, *, opening: bool = True) -> No
     if len(named) == 2:
         first, last = sorted(named, key=lambda it: (it.start, it.end))
         draft.settings |= {"since": first.end, "as_of": last.end}
-    elif "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind == "vs":
+    elif (
+        "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind == "vs"
+    ):
         draft.settings |= {"since": first.end, "as_of": None}
     else:
         longer = opening and first.grain not in ("day", "month")
@@ -67,8 +71,12 @@ def _roll(s: Sentence, draft: Draft) -> None:
     to: list[str] = []
     for bucket in buckets:
         left = s.beside(bucket, -1)
-        arrives = left.kind == "to" or (bucket.led_by("in") and left in words) or left.kind == "bound"
-        arrives |= bool(origin) and left.kind not in ("and", "or", "comma") and not bucket.led_by("from")
+        arrives = (
+            left.kind == "to" or (bucket.led_by("in") and left in words) or left.kind == "bound"
+        )
+        arrives |= (
+            bool(origin) and left.kind not in ("and", "or", "comma") and not bucket.led_by("from")
+        )
         arrives |= bool(to) and left.kind in ("and", "or", "comma")
         (to if arrives else origin).extend(bucket.value)
     if "cured" in names and not to:
@@ -79,7 +87,9 @@ def _roll(s: Sentence, draft: Draft) -> None:
         s.use(word, *s.named("column", "dpd_bucket"))
     if not set(origin) <= set(BUCKETS):
         raise Unreadable(*buckets)
-    valued = [it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"]
+    valued = [
+        it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"
+    ]
     of_money = [it for it in valued if it.name in ("outstanding", "loan_amnt", "money", "much")]
     fields = {"origin": origin, "to": to, "direction": direction}
     kept = {} if names else {k: v for k, v in earlier.model_dump().items() if not fields.get(k)}
@@ -105,7 +115,10 @@ def _ecl(s: Sentence, draft: Draft) -> None:
     if lender := s.named("analysis", "bank", "nbfc"):
         given["lender"] = lender[0].name
     earlier = s.last.assumptions if s.last and s.last.assumptions else Assumptions()
-    draft.settings |= {"analysis": "ecl", "assumptions": earlier.but(**given) if given or s.last else None}
+    draft.settings |= {
+        "analysis": "ecl",
+        "assumptions": earlier.but(**given) if given or s.last else None,
+    }
     about = ("net_loss", "provision_held", "provision", "minimum_provision_nbfc", "loss_rate")
     s.use(*(it for it in s.all("measure", "number_column") if it.name in about))
     s.use(*s.all("analysis", "assumed", "relate", "step", "degree"), *s.named("stat", "sum"))
@@ -115,7 +128,9 @@ def _ecl(s: Sentence, draft: Draft) -> None:
 
 def _by_months_on_book(s: Sentence) -> bool:
     by_age = [it for it in s.all("basis", "group") if it.name == "mob"]
-    cumulative = s.named("step", "running_total") or any(it.name == parts.TIME for it in s.all("group"))
+    cumulative = s.named("step", "running_total") or any(
+        it.name == parts.TIME for it in s.all("group")
+    )
     return bool(by_age) and bool(cumulative or not s.lexicon.is_live)
 
 
@@ -148,7 +163,12 @@ def _curve(s: Sentence, draft: Draft) -> None:
     for span in s.all("group", "cond") if s.lexicon.model.snapshots else ():
         if span.name == parts.TIME and getattr(span.value, "column", "") is None:
             span.value = span.value.but(column="issue_d")
-    if "vintage" in s.text.lower() and not s.all("group", "periodic", "vs") and not s.last and not any(it.periods for it in s.all("cond")):
+    if (
+        "vintage" in s.text.lower()
+        and not s.all("group", "periodic", "vs")
+        and not s.last
+        and not any(it.periods for it in s.all("cond"))
+    ):
         if grouping := by_period(s, "year", "issue_d"):
             draft.group(grouping)
 
@@ -172,13 +192,18 @@ def _why(s: Sentence, draft: Draft) -> None:
     if s.lexicon.model.snapshots:
         _between_snapshots(s, draft)
     elif dated:
-        named = sorted((it for span in dated for it in span.periods), key=lambda it: (it.start, it.end))
+        named = sorted(
+            (it for span in dated for it in span.periods), key=lambda it: (it.start, it.end)
+        )
         first, last = named[0], named[-1]
         s.use(*dated, *s.all("vs"))
         if len(named) == 1 or (first.end and first.end + _DAY == last.start):
             draft.conditions.append(During(start=last.start, end=last.end, label=last.label))
             return
-        sides = (Side(label=it.label, where=periods.as_condition(it, None, s.lexicon)) for it in (last, first))
+        sides = (
+            Side(label=it.label, where=periods.as_condition(it, None, s.lexicon))
+            for it in (last, first)
+        )
         draft.group(Sides(sides=tuple(sides)))
         draft.settings["analysis"] = "gap"
 

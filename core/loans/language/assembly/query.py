@@ -46,7 +46,11 @@ def read_message(s: Sentence) -> Draft:
     figures.read_figures(s, draft)
     for span in s.all("group"):
         draft.group(span.value)
-        if s.beside(span, -1).kind == "all" or (s.last and "apart" in s.said and "by" not in span.marks) or span.text.startswith(("any ", "all ")):
+        if (
+            s.beside(span, -1).kind == "all"
+            or (s.last and "apart" in s.said and "by" not in span.marks)
+            or span.text.startswith(("any ", "all "))
+        ):
             draft.widened.append(span.name or span.value)
         if draft.as_shares and "by" in span.marks:
             draft.outer += [span.value] if _is_outer(s, span.value, "each" in span.marks) else []
@@ -88,7 +92,9 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
     elif last.listing and listing and listing.by is None and not draft.direction:
         listing = listing.but(by=last.listing.by)
     keeps_rank &= bool(listing) == bool(last.listing) and bool(draft.groups or listing)
-    having = draft.having or (list(last.having) if same_rows and not follow_up.lifts_ranking else [])
+    having = draft.having or (
+        list(last.having) if same_rows and not follow_up.lifts_ranking else []
+    )
     measures = [] if listing else _measures(s, draft, fields)
     if len(draft.groups) > _MOST_GROUPS or (draft.having and not draft.groups):
         raise Unreadable(*s.all("having"))
@@ -104,7 +110,12 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
     for across in s.all("across"):
         fields["across"] = across.name
         s.use(across)
-    fields["implied"] = not draft.names_a_figure and measures == [parts.COUNT] and not draft.having and (last.implied or not last.measures)
+    fields["implied"] = (
+        not draft.names_a_figure
+        and measures == [parts.COUNT]
+        and not draft.having
+        and (last.implied or not last.measures)
+    )
     views = [name for name in ("xlsx", "csv", "query") if name in s.said]
     return CohortQuery(
         measures=tuple(measures),
@@ -117,7 +128,9 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
 
 
 def _stepped_alike(having: Having, measures: list[Measure]) -> Having:
-    same = (it for it in measures if isinstance(it, OverTime) and isinstance(having.measure, OverTime))
+    same = (
+        it for it in measures if isinstance(it, OverTime) and isinstance(having.measure, OverTime)
+    )
     return having.but(measure=next(same, having.measure))
 
 
@@ -149,7 +162,9 @@ def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure
     if not measures and analysis == "table":
         measures = _implied(s, draft)
     measures = steps.stepped(measures, s)
-    within = tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
+    within = (
+        tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
+    )
     if draft.as_shares and not any(isinstance(it, Share) for it in measures):
         whole = [it for it in measures if parts.adds_up(it, s.lexicon)]
         measures = [Share(of=it) if it in whole else it for it in measures] or [Share()]
@@ -176,10 +191,14 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     return [parts.COUNT] if counts or not s.lexicon.lends else []
 
 
-def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery) -> dict[str, Any]:
+def _ranking(
+    s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery
+) -> dict[str, Any]:
     by = draft.order_by
     by = next((it for it in measures if isinstance(it, OverTime) and by in (None, it.of)), by)
-    by = next((it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by)
+    by = next(
+        (it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by
+    )
     by = next((it for it in measures if isinstance(it, Share) and isinstance(by, Share)), by)
     direction = draft.direction
     ranked = by or last.order_by or next(iter(measures), None)
@@ -192,7 +211,11 @@ def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQue
         direction = "highest" if worse == (direction == "worst") else "lowest"
     elif isinstance(ranked, OverTime) and steps.falls(s, ranked):
         direction = "lowest" if direction == "highest" else "highest"
-    elif last.order and by is None and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort")):
+    elif (
+        last.order
+        and by is None
+        and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort"))
+    ):
         direction = last.order
     outer = tuple(key_of(it) for it in draft.outer if it in draft.groups)
     within = outer if draft.limit and (draft.listing or len(outer) < len(draft.groups)) else ()
@@ -209,7 +232,12 @@ def _same_ranking(last: CohortQuery, measures: list[Measure]) -> dict[str, Any]:
     """After a "top 5", another figure is of the same five."""
     by = last.order_by or next(iter(last.measures), None)
     kept = by if last.limit and measures and by != measures[0] else None
-    return {"order": last.order, "order_by": kept, "limit": last.limit, "limit_within": last.limit_within}
+    return {
+        "order": last.order,
+        "order_by": kept,
+        "limit": last.limit,
+        "limit_within": last.limit_within,
+    }
 
 
 def names_nothing(query: CohortQuery) -> bool:

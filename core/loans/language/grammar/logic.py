@@ -45,10 +45,16 @@ def listed(
 
 
 @rule("cond rows? and|comma cond")
-def disjoint_ranges(s: Sentence, first: Span, rows: Span | None, link: Span, second: Span) -> Outcome:
+def disjoint_ranges(
+    s: Sentence, first: Span, rows: Span | None, link: Span, second: Span
+) -> Outcome:
     """ "Under 10k and over 30k" can only be two sets of loans."""
     one, other = first.value, second.value
-    if first.name != second.name or "compare" not in (one.kind, other.kind) or one.kind != other.kind:
+    if (
+        first.name != second.name
+        or "compare" not in (one.kind, other.kind)
+        or one.kind != other.kind
+    ):
         return None
     low, high = (one, other) if one.op[0] == ">" else (other, one)
     numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
@@ -62,7 +68,9 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
     return _denied(s, word, cond, rows)
 
 
-@rule("not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond")
+@rule(
+    "not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond"
+)
 def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest
     assert cond
@@ -87,7 +95,13 @@ def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
 
 @rule("cond rows? comma? and|or rows? cond")
 def also_excepted(
-    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, rows: Span | None, second: Span
+    s: Sentence,
+    first: Span,
+    _: Span | None,
+    __: Span | None,
+    link: Span,
+    rows: Span | None,
+    second: Span,
 ) -> Outcome:
     """ "Excluding grade G and small business"."""
     if "excepted" not in first.marks or "negated" in second.marks or second.led_by("only"):
@@ -99,7 +113,13 @@ def also_excepted(
 
 @rule("cond rows? comma? or rows? cond")
 def either(
-    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, ___: Span | None, second: Span
+    s: Sentence,
+    first: Span,
+    _: Span | None,
+    __: Span | None,
+    link: Span,
+    ___: Span | None,
+    second: Span,
 ) -> Outcome:
     if s.all("degree", "who") or (s.all("which") and not s.all("column", "grain")):
         return [first, link.but(kind="vs", name="vs"), second]
@@ -107,7 +127,9 @@ def either(
     return made.but(marks=frozenset(("either",)))
 
 
-@rule("not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?")
+@rule(
+    "not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?"
+)
 def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
     if what.kind == "cond" and word.name == "drop" and s.last is None:
         return _denied(s, word, what)
@@ -136,7 +158,11 @@ def taken_off(s: Sentence, what: Span, noun: Span) -> Outcome:
 @rule("column|number_column|grain")
 def taken_off_by_name(s: Sentence, what: Span) -> Outcome:
     follows = s.text[what.end :].lower().split()[:1]
-    return withdrawn(s, what.but(name="drop"), None, what, None) if follows in (["off"], ["out"]) else None
+    return (
+        withdrawn(s, what.but(name="drop"), None, what, None)
+        if follows in (["off"], ["out"])
+        else None
+    )
 
 
 @rule("not:drop all filters")
