@@ -97,7 +97,7 @@ class BookOffers:
             return BookOffer.model_validate_json((self._folder(id) / _STATE).read_bytes())
         except FileNotFoundError:
             raise InputError(
-                "That load is finished, cancelled or over a day old. /munshi book shows what serves."
+                "That load is finished, cancelled or over a day old. See /munshi book."
             ) from None
 
     def _save(self, offer: BookOffer) -> BookOffer:

@@ -92,7 +92,7 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
     by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
     by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
     if counts and not (
-        word.name == "concentration" or _names_a_top(s) and not s.beside(word, 1).kind == "rows"
+        word.name == "concentration" or (_names_a_top(s) and not s.beside(word, 1).kind == "rows")
     ):
         return parts.COUNT, None
     return (parts.book_size(lexicon) if by_money else parts.COUNT), next(iter(named), None)
@@ -134,7 +134,7 @@ def _top_part(s: Sentence, whole: Measure) -> Condition | None:
             or s.beside(word, -1).kind == "and"
         )
         ranks = top.start < word.start and (
-            ranks or word.led_by("article") and not word.led_by("makes_up", "request")
+            ranks or (word.led_by("article") and not word.led_by("makes_up", "request"))
         )
         if not top.value or noun.kind not in ("group", "rows") or ranks:
             continue
@@ -190,10 +190,8 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         return before[-1:]
     if not after:
         return before[-1:] if not groups and not draft.groups and before else []
-    if (
-        subject
-        and not ranked
-        or any(it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups)
+    if (subject and not ranked) or any(
+        it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups
     ):
         return []
     first, opening = after[0], s.beside(word, 1)

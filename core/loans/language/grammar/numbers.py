@@ -211,10 +211,8 @@ def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> 
             value = parts.in_units(quantity, measure.of, s.lexicon)
         elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
             value = None
-        if (
-            value is None
-            or quantity.unit in ("month", "year")
-            and not isinstance(measure, Aggregate)
+        if value is None or (
+            quantity.unit in ("month", "year") and not isinstance(measure, Aggregate)
         ):
             return None
         if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:
@@ -235,8 +233,7 @@ def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Ou
         noun.lead
         or not counted
         or not has_groups(s)
-        or "plus" in limits.marks
-        and noun.kind == "cond"
+        or ("plus" in limits.marks and noun.kind == "cond")
     ):
         return None
     if "plus" in limits.marks and quantity.value in (0, 30, 60, 90, 180) and s.lexicon.is_live:
@@ -322,7 +319,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if unit == "money" or (unit == "" and quantity.value >= 1000):
         return "loan_amnt"
     if unit in ("month", "year"):
-        return "term"
+        of_people = s.before().name == "person" and s.after().kind != "rows" and not limits.exact
+        return ("age" if unit == "year" and quantity.value > 17 else None) if of_people else "term"
     if unit == "day" or ("plus" in number.marks and quantity.value % 30 == 0 and "dpd" in held):
         return "dpd" if "dpd" in held else None
     if unit == "percent":

@@ -85,7 +85,7 @@ def total_of_one_row(s: Sentence, first: Span, second: Span) -> Outcome:
     """In "POS band" and "loans with POS over 5 lakh", the total's word means its column."""
     measure = first if first.kind == "measure" else second
     column = parts.column_behind(measure.value, s.lexicon)
-    if not column or not second.adjoins and not second.led_by("is", "of"):
+    if not column or (not second.adjoins and not second.led_by("is", "of")):
         return None
     made = joined("number_column", column, column, measure).marked("total")
     return [made, second] if measure is first else [first, made]
@@ -123,10 +123,8 @@ def in_bands(s: Sentence, *spans: Span | None) -> Outcome:
     reversed_ = word.start < column.start
     if not isinstance(column.value, str) or (reversed_ and not column.led_by("of")):
         return None
-    if (
-        s.before().kind == "limits"
-        and not column.lead
-        or s.after().kind in ("limits", "number")
+    if (s.before().kind == "limits" and not column.lead) or (
+        s.after().kind in ("limits", "number")
         and not s.after().led_by("of")
         and word.name == "band"
         and s.after(2).kind != "comma"

@@ -62,7 +62,7 @@ def and_its_like(s: Sentence, value: Span, link: Span | None, number: Span) -> O
 @rule("column value", "number_column:term|number_column:dpd value")
 def named_before(s: Sentence, column: Span, value: Span) -> Outcome:
     own = column.name == value.name or (column.name, value.name) in _NAMES_ALSO
-    if not own or value.led_by("for", "in", "from", "on") and is_governed(s):
+    if not own or (value.led_by("for", "in", "from", "on") and is_governed(s)):
         return None
     if value.led_by("for") or (s.before().kind in ("which", "top") and value.led_by("is")):
         return None
@@ -155,6 +155,14 @@ def blank(s: Sentence, *spans: Span | None) -> Outcome:
     )
 
 
+@rule("cond vs not? blank")
+def blank_or_not(s: Sentence, first: Span, link: Span, denied: Span | None, word: Span) -> Outcome:
+    held = first.value.condition if isinstance(first.value, Not) else first.value
+    if not isinstance(held, Blank):
+        return None
+    return [first, link, condition(parts.negated(first.value, s.lexicon), denied, word)]
+
+
 @rule(f"blank {_ANY_COLUMN}")
 def blank_after_an_exception(s: Sentence, word: Span, column: Span) -> Outcome:
     return blank(s, word, column)
@@ -181,7 +189,7 @@ def flag_is_no(s: Sentence, flag: Span, word: Span) -> Outcome:
 
 @rule("flag|unflagged")
 def flag_is_set(s: Sentence, flag: Span) -> Outcome:
-    if flag.kind == "flag" and s.before().kind in ("by", "which") or s.after().kind == "wise":
+    if (flag.kind == "flag" and s.before().kind in ("by", "which")) or s.after().kind == "wise":
         return flag.but(kind="column", value=flag.name)
     if flag.kind == "flag" and (s.after().name in ("status", "mix") and not s.after().lead):
         return flag.but(kind="column", value=flag.name)
@@ -266,10 +274,8 @@ def with_no_amount(s: Sentence, word: Span, _: Span | None, column: Span) -> Out
             return None
     if not held or follows or (word.name == "not" and not column.led_by("has")):
         return None
-    if (
-        held.low is not None
-        and held.low > 0
-        or (held.blanks and held.unit in ("percent", "months"))
+    if (held.low is not None and held.low > 0) or (
+        held.blanks and held.unit in ("percent", "months")
     ):
         if s.last is not None and not s.all("rows", "count"):
             return None
