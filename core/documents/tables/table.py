@@ -53,6 +53,9 @@ class Table:
                 raise InputError(f"{self.name} has over the limit of {MAX_ROWS:,} rows.")
             if line <= self.header_line:
                 continue
+            if len(cells) == width > 1 and cells[0].strip():
+                yield line, cells
+                continue
             if not any(map(str.strip, cells)) or cells == ["\x1a"]:
                 self.blank_rows += 1
                 continue

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +31,7 @@ _KEY_ROLES = ("status", "default_flag", "repaid_flag", "loan_id")
 _TOTAL = re.compile(r"\b(?:(?:sub-?)?totals?|sum|summe|gesamt\w*|average|count)\b", re.IGNORECASE)
 _ONLY_TOTAL = re.compile(r"\W*(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 _TOTAL_OF = re.compile(r"\btotals?\W*$|^\W*(?:sub-? ?)?totals? ?(?:for |of |[-:])", re.IGNORECASE)
+_SUMMARIES = frozenset(("sum", "summe", "gesamt", "average", "count"))
 _RULE = re.compile(r"[-=_*\s]+")
 
 
@@ -69,12 +70,20 @@ def gather(
     gathered = Gathered(table, spool, places)
     width, lines = len(table.header), [gathered.lines]
     rows = _data_rows(gathered, report)
-    while chunk := list(islice(rows, max(100, _CHUNK_CELLS // width))):
-        cells = pa.array(list(chain.from_iterable(row for _, row in chunk)), pa.string())
+    while True:
+        # Rows that were kept as lists would have the garbage collector look at each, many times.
+        flat: list[str] = []
+        numbers = []
+        for line, row in islice(rows, max(100, _CHUNK_CELLS // width)):
+            flat += row
+            numbers.append(line)
+        if not numbers:
+            break
+        cells = pa.array(flat, pa.string())
         for place in places:
             spool.append(place, cells.take(np.arange(place, len(cells), width)))
-        lines.append(np.array([line for line, _ in chunk], np.int64))
-        counted(len(chunk))
+        lines.append(np.array(numbers, np.int64))
+        counted(len(numbers))
     gathered.lines = np.concatenate(lines)
     report.skip("blank", table.blank_rows)
     # A few bad rows are skipped and reported. Many mean that the file has been misread.
@@ -99,8 +108,8 @@ def _data_rows(gathered: Gathered, report: FileReport) -> Iterator[Row]:
         # Nearly every row passes this test, which keeps the reasons below off the hot path.
         lead = cells[0][:1].isalnum() and cells[second].strip() and cells[key].strip()
         if lead and cells[other] and len(cells) == width and cells[key].strip() != header[key]:
-            start = (cells[0] + cells[second]).lower()
-            if "total" not in start and not (len(cells[0]) < 9 and _TOTAL.search(cells[0])):
+            first = cells[0].lower()
+            if "total" not in first + cells[second].lower() and first not in _SUMMARIES:
                 yield line, cells
                 continue
         if not (reason := _not_data(cells, header, keys)):

@@ -16,7 +16,6 @@ from core.loans.model.semantic import Column
 _MEMORY = "1500MB"
 _THREADS = 2
 """Each holds a row group of every column while it writes, so more would cost memory."""
-_SLOW_TO_PLAN = ""
 
 Sql = duckdb.DuckDBPyConnection
 
@@ -52,7 +51,6 @@ def workbench(folder: Path) -> Iterator[Sql]:
     config: dict[str, str | bool | int | float | list[str]] = {
         "memory_limit": _MEMORY,
         "threads": _THREADS,
-        "disabled_optimizers": _SLOW_TO_PLAN,
         "temp_directory": str(folder / "spill"),
         "autoinstall_known_extensions": False,
     }

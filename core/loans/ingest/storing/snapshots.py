@@ -66,8 +66,8 @@ class SnapshotWriter:
         found = types_of(self.db, union(filter(None, sources)))
         self._types = {name: found[name] for name in self.columns}
 
-    def write(self) -> None:
-        for date in sorted(self._new):
+    def write(self, *, checked: bool) -> None:
+        for date in sorted(self._new) if checked else ():
             self._check(date)
         first = self._first_to_write()
         for place, date in enumerate(self.dates):

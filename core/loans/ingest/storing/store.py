@@ -170,7 +170,7 @@ class BookWriter:
             )
         if not self._mapping.allow_gaps:
             checks.require_every_month(writer.dates)
-        writer.write()
+        writer.write(checked=self.provenance.origin == "own")
         columns |= {name: columns[name].but(kind="balance") for name in writer.changing()}
         return SemanticModel(
             columns=tuple((columns | live.described()).values()),
