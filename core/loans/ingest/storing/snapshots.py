@@ -58,6 +58,7 @@ class SnapshotWriter:
         self._new = {date for part in self.parts for date in part.dates}
         self._old = self.base.snapshot_files if self.base else {}
         self.dates = sorted({*self._new, *self._old})
+        self._queries: dict[dt.date, str] = {}
         self._derived = self.live.described()
         self._master_types = types_of(self.db, self.master) if self.master else {}
         sources = [part.query for part in self.parts] + [self.master] * bool(self.master)
@@ -65,8 +66,8 @@ class SnapshotWriter:
         found = types_of(self.db, union(filter(None, sources)))
         self._types = {name: found[name] for name in self.columns}
 
-    def write(self) -> None:
-        for date in sorted(self._new):
+    def write(self, *, checked: bool) -> None:
+        for date in sorted(self._new) if checked else ():
             self._check(date)
         first = self._first_to_write()
         for place, date in enumerate(self.dates):
@@ -133,9 +134,11 @@ class SnapshotWriter:
 
     def _rows(self, date: dt.date) -> str:
         """With the loans' facts joined on. The master's statuses are true only of the last date."""
-        last = date == self.dates[-1]
-        joined = [n for n in self._master_types if last or self.columns[n].kind == "fact"]
-        return self._beside_master(self._given(date), self._types, joined, "LEFT")
+        if date not in self._queries:
+            last = date == self.dates[-1]
+            joined = [n for n in self._master_types if last or self.columns[n].kind == "fact"]
+            self._queries[date] = self._beside_master(self._given(date), self._types, joined, "LEFT")
+        return self._queries[date]
 
     def _beside_master(self, rows: str, types: dict[str, str], joined: list[str], how: str) -> str:
         held = types_of(self.db, rows)
