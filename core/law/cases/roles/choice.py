@@ -1,4 +1,4 @@
-"""From each role's chance to the one role that a sentence is given."""
+"""Chooses each sentence's role from the probabilities of all the roles."""
 
 from functools import cache
 from re import Pattern
@@ -21,10 +21,10 @@ asks for the arguments wants that sentence. This much favour costs little agains
 
 
 def choose(
-    chances: Floats, sheet: SentenceFeatures, shares: Floats, *, headed: bool
+    chances: Floats, inputs: SentenceFeatures, shares: Floats, *, headed: bool
 ) -> list[tuple[Role, float]]:
     chances = chances + np.float32(1e-9)
-    chances[:, _ARGUMENTS] *= np.where(_reported(sheet), _REPORTED_ODDS, 1)[:, None]
+    chances[:, _ARGUMENTS] *= np.where(_reported(inputs), _REPORTED_ODDS, 1)[:, None]
     if not headed:
         chances[:, NONE] = 0  # text without a cause title is all the court's prose
     chances /= chances.sum(axis=1, keepdims=True)
@@ -42,9 +42,9 @@ def _openings() -> Pattern[str]:
     return whole_words("|".join(wording()["reported"]["openings"]))
 
 
-def _reported(sheet: SentenceFeatures) -> list[bool]:
+def _reported(inputs: SentenceFeatures) -> list[bool]:
     excepted = [list(cues()).index(name) for name in wording()["reported"]["except"]]
     return [
         bool(_openings().search(words)) and not found.any()
-        for words, found in zip(sheet.words, sheet.cues[:, excepted], strict=True)
+        for words, found in zip(inputs.words, inputs.cues[:, excepted], strict=True)
     ]

@@ -1,4 +1,4 @@
-"""What the sequence model is told about each sentence, besides the roles that its words suggest."""
+"""The sequence model's features of a sentence: cue phrases, typography, position and speaker."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from core.law.cases.roles.cues import cues
 from core.law.cases.roles.sides import speaker_sides
-from core.law.cases.roles.terms import Floats, Hashes, term_hashes
+from core.law.cases.roles.terms import Floats
 from core.law.cases.roles.text import plain
 
 _NUMBERED = re.compile(r"\d{1,3}(?:\.\d{1,2})*[.)\]]")
@@ -24,7 +24,6 @@ class SentenceFeatures:
     """What can be read from each sentence of one judgment by itself, a row for each."""
 
     words: list[str]
-    terms: list[Hashes]
     cues: Floats
     typography: Floats
 
@@ -36,15 +35,14 @@ class SentenceFeatures:
         found = [[bool(cue.search(sentence)) for cue in patterns] for sentence in words]
         return cls(
             words,
-            [term_hashes(sentence) for sentence in words],
             np.array(found, dtype=np.float32),
             _typography(texts, opens or [False] * len(texts)),
         )
 
     def only(self, rows: Sequence[int]) -> "SentenceFeatures":
         kept = list(rows)
-        words, terms = [self.words[at] for at in kept], [self.terms[at] for at in kept]
-        return SentenceFeatures(words, terms, self.cues[kept], self.typography[kept])
+        words = [self.words[at] for at in kept]
+        return SentenceFeatures(words, self.cues[kept], self.typography[kept])
 
     def may_be_headed(self) -> bool:
         """Whether it opens in capitals, or with any of the words of a cause title."""
@@ -78,13 +76,13 @@ def _typography(texts: Sequence[str], opens: Sequence[bool]) -> Floats:
     return np.array(rows, dtype=np.float32)
 
 
-def context(sheet: SentenceFeatures) -> Floats:
+def context(inputs: SentenceFeatures) -> Floats:
     """Where each sentence stands, who spoke last, and how far off the landmarks are."""
-    count = len(sheet.words)
+    count = len(inputs.words)
     at = np.arange(count)
-    cue = dict(zip(cues(), sheet.cues.T > 0, strict=True))
-    lengths = np.array([sentence.count(" ") + 1 for sentence in sheet.words])
-    side = np.array(speaker_sides(sheet.words))
+    cue = dict(zip(cues(), inputs.cues.T > 0, strict=True))
+    lengths = np.array([sentence.count(" ") + 1 for sentence in inputs.words])
+    side = np.array(speaker_sides(inputs.words))
     speech = np.any([cue[name] for name in _SPEECH], axis=0)
     court = np.any([cue[name] for name in _COURT], axis=0)
     speaker = (speech | (cue["counsel"] & ~cue["heard"] & (lengths > 14))) & (side != 0)
@@ -117,7 +115,7 @@ def context(sheet: SentenceFeatures) -> Floats:
     ]
     for name in _LANDMARKS:
         columns += [_nearness(cue[name]), _nearness(cue[name][::-1])[::-1]]
-    return np.column_stack([*columns, sheet.cues]).astype(np.float32)
+    return np.column_stack([*columns, inputs.cues]).astype(np.float32)
 
 
 def _nearness(marks: np.ndarray) -> np.ndarray:

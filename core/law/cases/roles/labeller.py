@@ -36,7 +36,7 @@ class RoleLabeller:
 
         stored = self._store.get(progress)
         numbers = pairwise([None, *(sentence.paragraph for sentence in sentences)])
-        sheet = SentenceFeatures.of(
+        inputs = SentenceFeatures.of(
             [s.text for s in sentences], [before != own for before, own in numbers]
         )
         headed = bool(judgment.petitioner and (judgment.court or judgment.date))
@@ -46,7 +46,7 @@ class RoleLabeller:
             if sentence.labelled_by in _SETTLED
             else sentence.but(role=role, confidence=round(chance, 3), labelled_by=by)
             for sentence, (role, chance) in zip(
-                sentences, stored.model.roles(sheet, headed=headed), strict=True
+                sentences, stored.model.roles(inputs, headed=headed), strict=True
             )
         )
         return with_disposition(judgment.but(sentences=labelled))

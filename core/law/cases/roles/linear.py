@@ -1,53 +1,55 @@
-"""The first stage: what a sentence's own words suggest, by two linear models."""
+"""The first stage: the roles that a sentence's own words suggest, by two linear models."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_matrix
+from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 
 from core.law.cases.roles.labels import LABELS, TO_ROLES
-from core.law.cases.roles.optimiser import Adam, softmax
 from core.law.cases.roles.terms import Floats
 
-_STEPS = 40
-_PENALTY = 0.4
+Labels = NDArray[np.intp]
 _SMOOTHING = 5
+_NEVER = -30  # the intercept of a label that the training text lacks
+
+# A few passes are enough, and the model is fitted once for each fold.
+warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.linear_model._sag")
+
+
+def fit_logistic(features: csr_matrix | Floats, labels: Labels, passes: int) -> Floats:
+    """A column of weights for each label, with the intercepts in the last row."""
+    model = LogisticRegression(C=2.5, solver="saga", max_iter=passes, random_state=0)
+    model.fit(features, labels)
+    weights = np.zeros((features.shape[1] + 1, len(LABELS)), dtype=np.float32)
+    weights[-1] = _NEVER
+    weights[:, model.classes_] = np.vstack([model.coef_.T, model.intercept_])
+    return weights
+
+
+def probabilities(weights: Floats, features: csr_matrix | Floats) -> Floats:
+    found: Floats = softmax(features @ weights[:-1] + weights[-1], axis=1)
+    return found
 
 
 @dataclass(frozen=True)
 class WordModel:
     logistic: Floats
-    """Multinomial logistic regression over the labels. The last row is the intercepts."""
     lift: Floats
-    """Naive Bayes over the roles: the log of how much likelier each term makes each."""
+    """For each term and role, the log of how much likelier the term makes the role."""
 
     @classmethod
-    def fit(cls, terms: csr_array, labels: NDArray[np.intp]) -> "WordModel":
+    def fit(cls, terms: csr_matrix, labels: Labels) -> "WordModel":
         counts = (terms > 0).astype(np.float32).T @ TO_ROLES[labels]
         shares = (counts.sum(axis=0) + 1) / counts.sum()
         likely = (counts + _SMOOTHING * shares) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
-        return cls(_fit_logistic(terms, labels), np.log(likely / shares).astype(np.float32))
+        return cls(fit_logistic(terms, labels, 10), np.log(likely / shares).astype(np.float32))
 
-    def features(self, terms: csr_array) -> Floats:
-        chances = _chances(self.logistic, terms)
-        lift = terms @ self.lift / np.maximum(terms.sum(axis=1), 1)[:, None]
+    def features(self, terms: csr_matrix) -> Floats:
+        chances = probabilities(self.logistic, terms)
+        lift = terms @ self.lift / np.maximum(np.asarray(terms.sum(axis=1)), 1)
         return np.hstack([2 * chances, np.log(chances + 1e-3) / 3 + 1, lift], dtype=np.float32)
-
-
-def _chances(weights: Floats, terms: csr_array) -> Floats:
-    return softmax(terms @ weights[:-1] + weights[-1])
-
-
-def _fit_logistic(terms: csr_array, labels: NDArray[np.intp]) -> Floats:
-    """It is fitted once a fold, so a few full-batch steps stand in for a solver."""
-    targets = np.eye(len(LABELS), dtype=np.float32)[labels]
-    weights = np.zeros((terms.shape[1] + 1, len(LABELS)), dtype=np.float32)
-    weights[-1] = np.log(targets.mean(axis=0) + 1e-4)
-    transposed = terms.T.tocsr()
-    optimiser = Adam({"weights": weights}, momentum=0.7)
-    for step in range(_STEPS):
-        error = _chances(weights, terms) - targets
-        gradient = np.vstack([transposed @ error + _PENALTY * weights[:-1], error.sum(axis=0)])
-        optimiser.step({"weights": gradient}, rate=0.3 * (1 - step / _STEPS))
-    return weights

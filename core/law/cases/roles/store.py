@@ -19,14 +19,14 @@ from core.law.cases.sample import sample_judgments
 from core.storage.generations import Generation, GenerationKind, Live
 from core.storage.home import Home
 
-KIND = GenerationKind("role_model", format=1)
+KIND = GenerationKind("role_model", format=2)
 _FILE = "model.npz"
 _RETRY_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredRoleModel:
     model: RoleModel
     weak: bool
 
@@ -37,7 +37,7 @@ class ModelStore:
         self._live = Live(home.generations, KIND, _open)
         self._retry_at = 0.0
 
-    def get(self, progress: Progress, *, retry: bool = False) -> Stored:
+    def get(self, progress: Progress, *, retry: bool = False) -> StoredRoleModel:
         """While the model is weak, BUILD is asked for now and then, or at once on `retry`."""
         stored = self._current()
         if stored and not (stored.weak and (retry or time.monotonic() >= self._retry_at)):
@@ -47,11 +47,11 @@ class ModelStore:
             if stored and not stored.weak:
                 return stored
             if judgments := self._build():
-                return self._keep(Stored(train(judgments, progress), weak=False))
+                return self._keep(StoredRoleModel(train(judgments, progress), weak=False))
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-            return stored or self._keep(Stored(train(_sample(), networks=1, epochs=80), weak=True))
+            return stored or self._keep(StoredRoleModel(train(_sample(), networks=0), weak=True))
 
-    def _current(self) -> Stored | None:
+    def _current(self) -> StoredRoleModel | None:
         try:
             return self._live.get()
         except (UnavailableError, OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
@@ -65,7 +65,7 @@ class ModelStore:
             return []
         return [([s.text for s in document.sentences], document.labels) for document in documents]
 
-    def _keep(self, stored: Stored) -> Stored:
+    def _keep(self, stored: StoredRoleModel) -> StoredRoleModel:
         with self._home.generations.build(KIND) as generation:
             stored.model.save(generation.path / _FILE)
             generation.meta.update(weak=stored.weak, features=_features())
@@ -86,7 +86,7 @@ def _features() -> str:
     return hashlib.sha256(repr((KIND.format, learned)).encode()).hexdigest()[:12]
 
 
-def _open(generation: Generation) -> Stored | None:
+def _open(generation: Generation) -> StoredRoleModel | None:
     if generation.meta["features"] != _features():
         return None
-    return Stored(RoleModel.load(generation.path / _FILE), weak=generation.meta["weak"])
+    return StoredRoleModel(RoleModel.load(generation.path / _FILE), weak=generation.meta["weak"])

@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,12 +10,13 @@ import pytest
 
 from core.law.cases.judgment import ROLES, Judgment, Sentence
 from core.law.cases.reading.pack import build_split
-from core.law.cases.roles import RoleLabeller, network, store
+from core.law.cases.roles import RoleLabeller, store
 from core.law.cases.roles.sides import speaker_sides
 from core.law.cases.roles.text import plain
 from core.law.cases.roles.training import train
 from core.law.cases.sample import sample_judgments
 from core.settings import HomeSettings
+from core.storage.generations import GenerationKind
 from core.storage.home import Home
 from tests.core.law.cases.judgments.documents import SENTENCES, as_text
 from tests.support.cli import munshi
@@ -121,28 +124,22 @@ def test_a_speaker_is_tied_to_a_side_by_the_rest_of_the_judgment():
     assert np.sign(sides[2:]).tolist() == [1, -1, 1, 0]
 
 
-@pytest.fixture
-def small_network():
-    random = np.random.default_rng(0)
-    weights = {k: v.astype(float) for k, v in network.new_weights(5, 4, random).items()}
-    labels = np.array([[0, 1], [2, 3], [1, -1], [3, -1]])
-    return weights, random.normal(size=(4, 2, 5)), labels, np.ones((4, 2, network.WIDTH))
+def test_a_model_of_an_earlier_format_is_trained_again(copied):
+    with copied() as home:
+        with home.generations.build(GenerationKind("role_model", format=1)) as old:
+            np.savez(old.path / "model.npz", hashes=np.arange(3))
+            old.meta.update(weak=False, features="of format 1")
+        assert RoleLabeller(home).label(unlabelled(SENTENCES)).sentences[0].role == "Facts"
 
 
-def test_the_networks_gradients_match_finite_differences(small_network):
-    weights, *batch = small_network
-    loss, gradients = network.loss_gradients(weights, *batch)
-    for name, array in weights.items():
-        nudge = 1e-7 * np.random.default_rng(1).normal(size=array.shape)
-        moved, _ = network.loss_gradients(weights | {name: array + nudge}, *batch)
-        assert moved - loss == pytest.approx((gradients[name] * nudge).sum(), rel=1e-3), name
-
-
-def test_padding_changes_nothing(small_network):
-    weights, inputs, labels, kept = small_network
-    padded, _ = network.loss_gradients(weights, inputs[:, 1:], labels[:, 1:], kept[:, 1:])
-    chances = network.predict(weights, inputs[:2, 1])
-    assert padded == pytest.approx(-np.log(chances[[0, 1], [1, 3]]).sum())
+def test_a_network_is_trained_and_run_without_loading_pytorch_here():
+    script = (
+        "import sys; from core.law.cases.roles import store, features, training\n"
+        "model = training.train(store._sample(), networks=1, epochs=2)\n"
+        "roles = model.roles(features.SentenceFeatures.of(['Appeal allowed.']))\n"
+        "print(len(roles), 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 False\n"
 
 
 def test_munshi_label_prints_one_judgment(trained, tmp_path):
