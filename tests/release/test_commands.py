@@ -142,6 +142,19 @@ def test_label_gives_a_role_for_each_line(released, tmp_path):
     assert [sentence["text"] for sentence in judgment["sentences"]] == SENTENCES
 
 
+def test_the_stored_role_model_opens_and_gives_the_roles_that_it_gave(released, tmp_path):
+    file = tmp_path / "rosewood.txt"
+    file.write_text("\n".join(SENTENCES))
+    sentences = json.loads(released.run("label", "--lines", file))["sentences"]
+    assert [(s["role"], s["confidence"]) for s in sentences] == [
+        ("Facts", 1.0),
+        ("Issue", 0.621),
+        ("Reasoning", 0.712),
+        ("Decision", 0.999),
+    ]
+    assert len(list((released.home / "generations/role_model").iterdir())) == 1
+
+
 def test_label_keeps_the_roles_that_a_person_gave(released, tmp_path):
     roles = ["Facts", "Issue", "Reasoning", "Decision"]
     file = tmp_path / "rosewood.tsv"

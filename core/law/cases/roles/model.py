@@ -10,6 +10,7 @@ import onnxruntime
 
 from core.law.cases.roles.choice import choose
 from core.law.cases.roles.features import SentenceFeatures, context
+from core.law.cases.roles.format1 import onnx_network
 from core.law.cases.roles.labels import PREAMBLE, TO_ROLES
 from core.law.cases.roles.linear import WordModel, probabilities
 from core.law.cases.roles.terms import Floats, TermWeights
@@ -63,7 +64,10 @@ class RoleModel:
     @classmethod
     def load(cls, path: Path) -> "RoleModel":
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-            second = stored["second_stage"]
+            if "second_stage" in stored:
+                second = stored["second_stage"]
+            else:
+                second = np.frombuffer(onnx_network(stored), np.uint8)
             return cls(
                 TermWeights(stored["hashes"], stored["idf"]),
                 WordModel(stored["logistic"], stored["lift"]),

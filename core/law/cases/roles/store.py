@@ -20,6 +20,8 @@ from core.storage.generations import Generation, GenerationKind, Live
 from core.storage.home import Home
 
 KIND = GenerationKind("role_model", format=2)
+_FEATURES = 1
+"""Raise it when features.py computes anything differently."""
 _FILE = "model.npz"
 _RETRY_SECONDS = 600
 log = logging.getLogger(__name__)
@@ -83,7 +85,7 @@ def _sample() -> list[Labelled]:
 def _features() -> str:
     """A model is of no use with other cues, or other code, than it was trained with."""
     learned = {name: wording()[name] for name in ("cues", "parties", "speakers")}
-    return hashlib.sha256(repr((KIND.format, learned)).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((_FEATURES, learned)).encode()).hexdigest()[:12]
 
 
 def _open(generation: Generation) -> StoredRoleModel | None:

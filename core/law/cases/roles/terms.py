@@ -1,45 +1,52 @@
 """TF-IDF over words and pairs of words. Terms are kept as hashes, never as text."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 Floats = NDArray[np.float32]
-_HASHER = FeatureHasher(2**22, input_type="string", alternate_sign=False, dtype=np.float32)
 
 
-def _terms(sentence: str) -> set[str]:
+def _terms(sentence: str) -> list[int]:
     """How a sentence opens says much about its role, so those words count twice."""
     words = sentence.split()
     pairs = map(" ".join, pairwise(["^", *words, "$"]))
-    return {*words, *pairs, *(f"^{word}" for word in words[:6]), "^" + " ".join(words[:3])}
+    terms = {*words, *pairs, *(f"^{word}" for word in words[:6]), "^" + " ".join(words[:3])}
+    return [crc32(term.encode()) for term in terms]
 
 
-def _counts(sentences: Sequence[str]) -> csr_matrix:
-    return _HASHER.transform(map(_terms, sentences))
+def _tfidf(hashes: NDArray[np.uint32]) -> TfidfVectorizer:
+    return TfidfVectorizer(
+        analyzer=_terms, lowercase=False, vocabulary=hashes.tolist(), dtype=np.float32
+    )
 
 
 @dataclass(frozen=True)
 class TermWeights:
-    hashes: NDArray[np.intp]
+    hashes: NDArray[np.uint32]
     idf: Floats
 
     @classmethod
     def fit(cls, judgments: Sequence[Sequence[str]]) -> "TermWeights":
         """A term of one or two judgments, such as a name, teaches nothing about others."""
-        each = [np.unique(_counts(sentences).indices) for sentences in judgments]
-        spread = np.bincount(np.concatenate(each))
-        hashes = np.flatnonzero(spread >= (3 if len(judgments) > 50 else 2))
-        counts = _counts([sentence for sentences in judgments for sentence in sentences])
-        return cls(hashes, TfidfTransformer().fit(counts[:, hashes]).idf_)
+        spread = Counter(term for own in judgments for term in set(chain(*map(_terms, own))))
+        least = 3 if len(judgments) > 50 else 2
+        hashes = np.array(sorted(t for t, count in spread.items() if count >= least), np.uint32)
+        return cls(hashes, _tfidf(hashes).fit(chain(*judgments)).idf_)
 
     def matrix(self, sentences: Sequence[str]) -> csr_matrix:
-        tfidf = TfidfTransformer()
-        tfidf.idf_ = self.idf
-        return tfidf.transform(_counts(sentences)[:, self.hashes])
+        return self._vectoriser.transform(sentences)
+
+    @cached_property
+    def _vectoriser(self) -> TfidfVectorizer:
+        vectoriser = _tfidf(self.hashes)
+        vectoriser.idf_ = self.idf
+        return vectoriser

@@ -16,7 +16,6 @@ from core.law.cases.roles.text import plain
 from core.law.cases.roles.training import train
 from core.law.cases.sample import sample_judgments
 from core.settings import HomeSettings
-from core.storage.generations import GenerationKind
 from core.storage.home import Home
 from tests.core.law.cases.judgments.documents import SENTENCES, as_text
 from tests.support.cli import munshi
@@ -124,11 +123,11 @@ def test_a_speaker_is_tied_to_a_side_by_the_rest_of_the_judgment():
     assert np.sign(sides[2:]).tolist() == [1, -1, 1, 0]
 
 
-def test_a_model_of_an_earlier_format_is_trained_again(copied):
+def test_a_model_of_other_features_is_trained_again(copied):
     with copied() as home:
-        with home.generations.build(GenerationKind("role_model", format=1)) as old:
+        with home.generations.build(store.KIND) as old:
             np.savez(old.path / "model.npz", hashes=np.arange(3))
-            old.meta.update(weak=False, features="of format 1")
+            old.meta.update(weak=False, features="others")
         assert RoleLabeller(home).label(unlabelled(SENTENCES)).sentences[0].role == "Facts"
 
 
