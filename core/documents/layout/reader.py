@@ -26,7 +26,7 @@ class Layout:
 
 
 def read_layout(pages: Sequence[Page], *, legislation: bool = False, mark: str = "") -> Layout:
-    """`mark` is written in place of each footnote mark.
+    """`mark` is written in place of each footnote mark, with `{}` for the mark itself.
 
     `legislation` is for a print that may have tables, marginal notes and notes of amendments.
     """

@@ -55,6 +55,7 @@ def page_rows(
 def _text(line: Line, mark: str) -> str:
     text = line.text
     for start, end in reversed(mark_spans(line)):
-        space = " " if mark and text[end : end + 1].isdigit() else ""
-        text = text[:start] + mark + space + text[end:]
+        following = text[end : end + 1]
+        joined = following.isdigit() if mark else start and following.isalpha()
+        text = text[:start] + mark.format(text[start:end]) + " " * bool(joined) + text[end:]
     return re.sub(r" (?=[,.;](?: |$))", "", text) if line.raised and not mark else text

@@ -11,6 +11,9 @@ Disposition = Literal[
     "allowed", "dismissed", "partly_allowed", "remanded", "trial_verdict", "unclear"
 ]
 
+Side = Literal["petitioner", "respondent"]
+LenderResult = Literal["won", "lost", "mixed"]
+
 Labeller = Literal["person", "model", "weak_model", "sample", "nobody"]
 """Who gave a sentence its role. `weak_model` learned from the built-in sample alone."""
 
@@ -24,6 +27,15 @@ class Sentence(Value):
     """The page of the PDF on which it starts, from 1."""
     paragraph: str | None = None
     """The court's own paragraph number, such as `12` or `7.1`."""
+    quoted: bool = False
+    """It lies in a passage that the court quotes from elsewhere."""
+
+
+class Precedent(Value):
+    """A case as a judgment cites it."""
+
+    title: str
+    citation: str | None = None
 
 
 class CitedProvision(Value):
@@ -43,12 +55,20 @@ class Judgment(Value):
     date: str | None = None
     """ISO 8601."""
     citation: str | None = None
+    parallel_citations: tuple[str, ...] = ()
+    """The other reports of it that its heading gives."""
     category: str | None = None
     provisions: tuple[CitedProvision, ...] = ()
     """The most mentioned first."""
     disposition: Disposition = "unclear"
     operative: tuple[int, ...] = ()
     """The indexes of the sentences that the disposition was read from."""
+    holdings: tuple[int, ...] = ()
+    """The indexes of the sentences that state the court's own rule or conclusion, best first."""
+    precedents: tuple[Precedent, ...] = ()
+    lender_side: Side | None = None
+    """The side of the lender, or of the payee of a cheque."""
+    lender_result: LenderResult | None = None
     invented: bool = False
     """True for the built-in sample."""
     unread_pages: tuple[int, ...] = ()
@@ -61,4 +81,4 @@ class Judgment(Value):
 
     def to_json(self) -> dict[str, object]:
         """What `munshi label` and `munshi case` print."""
-        return self.model_dump(mode="json")
+        return {"kind": "judgment", **self.model_dump(mode="json")}

@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from core.law.cases.analysis.disposition import with_disposition
+from core.law.cases.analysis.findings import with_findings
 from core.law.cases.judgment import ROLES, Judgment, Sentence
 from core.law.cases.reading.provisions import cited_provisions
 from core.query import Role
@@ -53,7 +53,7 @@ def _read(path: Path) -> Judgment:
         invented=True,
         sentences=tuple(sentences),
     )
-    return with_disposition(judgment)
+    return with_findings(judgment)
 
 
 def _sentence(text: str, role: Role, paragraph: str | None = None) -> Sentence:

@@ -14,6 +14,11 @@ def words(name: WordList) -> frozenset[str]:
     return frozenset(data_file(__file__, "wording")[name].split())
 
 
+def short_forms() -> dict[str, str]:
+    forms: dict[str, str] = data_file(__file__, "wording")["short_forms"]
+    return forms
+
+
 def sounds_like(cue: Literal["own_voice", "order", "quotation"], sentence: str) -> bool:
     return re.search(data_file(__file__, "wording")["brief"][cue], sentence.lower()) is not None
 

@@ -72,7 +72,7 @@ def _read(judgment: Judgment) -> Reading:
         text = plain(sentences[at].text)
         if shows("by_majority", text) and any(orders_in(text, "")):
             return _read_closing(judgment, start=at)
-    dissent = _dissent_start(judgment)
+    dissent = dissent_start(judgment)
     if dissent is None:
         return _read_closing(judgment)
     disposition, operative = last = _read_closing(judgment, start=dissent)
@@ -83,7 +83,7 @@ def _read(judgment: Judgment) -> Reading:
     return majority if any(at >= dissent - _TAIL for at in majority[1]) else last
 
 
-def _dissent_start(judgment: Judgment) -> int | None:
+def dissent_start(judgment: Judgment) -> int | None:
     """The first sentence of a dissent that follows another opinion."""
     return next(
         (
@@ -109,6 +109,8 @@ def _read_closing(judgment: Judgment, start: int = 0) -> Reading:
     texts = {at: plain(sentences[at].text) for at in longer}
     if verdict := _trial_verdict(judgment, texts):
         return "trial_verdict", verdict
+    if admitted := _admission(judgment, texts):
+        return "allowed", admitted
     # A party's submission or the history of the case is never the order.
     own = [at for at in longer if at >= end - 2 or not sentences[at].role.startswith("Arguments")]
     orders = [(at, order) for at in own for order in orders_in(texts[at], texts.get(at - 1, ""))]
@@ -131,9 +133,22 @@ def _read_closing(judgment: Judgment, start: int = 0) -> Reading:
 def _trial_verdict(judgment: Judgment, texts: dict[int, str]) -> list[int]:
     if re.search("Supreme|High Court|Tribunal|Commission", judgment.court or ""):
         return []
-    if sum(shows("appellate", text) for text in texts.values()) > len(texts) / 25:
+    heading = plain(" ".join(s.text for s in judgment.sentences[:3] if s.role == "None")[:1500])
+    at_trial = shows("trial_parties", heading) and not shows("appeal_parties", heading)
+    appellate = sum(shows("appellate", text) for text in texts.values()) > len(texts) / 25
+    if appellate and not at_trial:
         return []
     return [at for at, text in texts.items() if shows("verdict", text)][-2:]
+
+
+def _admission(judgment: Judgment, texts: dict[int, str]) -> list[int]:
+    """To admit an insolvency petition is to grant it. Elsewhere it only means that it is heard."""
+    if judgment.court != "National Company Law Tribunal":
+        return []
+    sentences = judgment.sentences
+    return [at for at, t in texts.items() if not sentences[at].quoted and states("admitted", t)][
+        -1:
+    ]
 
 
 def _from_orders(

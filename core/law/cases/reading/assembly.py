@@ -7,6 +7,7 @@ from core.law.cases.judgment import Judgment, Sentence
 from core.law.cases.reading.heading import heading_length
 from core.law.cases.reading.metadata import read_metadata
 from core.law.cases.reading.paragraphs import body_sentences, heading_sentences
+from core.law.cases.reading.precedents import precedents_in
 from core.law.cases.reading.provisions import category_of, cited_provisions
 from core.law.cases.reading.stamps import without_stamps
 
@@ -44,7 +45,9 @@ def assemble(case_id: str, sentences: Sequence[Sentence], heading: str, foot: st
         court=found.court,
         date=found.date,
         citation=found.citation,
+        parallel_citations=found.parallel_citations,
         category=category_of(provisions),
         provisions=provisions,
+        precedents=precedents_in(sentences, found.title or case_id),
         sentences=tuple(sentences),
     )

@@ -11,6 +11,7 @@ from core.law.cases.reading.assembly import from_rows, from_sentences
 from core.law.cases.reading.build import build_documents, distinct
 from core.law.cases.reading.labelled import has_roles, line_sentences
 from core.law.cases.reading.plain import text_rows
+from core.law.cases.reading.precedents import NOTE_MARK, cited_cases, with_footnotes
 from core.law.cases.reading.word import word_text
 from core.text.decoding import decode_text
 
@@ -94,7 +95,11 @@ def _from_pdf(path: Path, case_id: str, name: str) -> Judgment:
     layout = read_layout(pages)
     _check_size("\n".join(row.text for row in layout.rows), name)
     unread = tuple(page.number for page in pages if page.scanned)
-    return from_rows(case_id, layout.rows, layout.heads).but(unread_pages=unread)
+    judgment = from_rows(case_id, layout.rows, layout.heads).but(unread_pages=unread)
+    if not layout.footnotes:
+        return judgment
+    annotated = with_footnotes(read_layout(pages, mark=NOTE_MARK))
+    return judgment.but(precedents=cited_cases(annotated, judgment.title))
 
 
 def _from_word(content: bytes, case_id: str, name: str) -> Judgment:

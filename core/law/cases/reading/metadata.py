@@ -45,6 +45,7 @@ class Metadata:
     court: str | None = None
     date: str | None = None
     citation: str | None = None
+    parallel_citations: tuple[str, ...] = ()
 
     @property
     def title(self) -> str | None:
@@ -66,6 +67,9 @@ def read_metadata(heading: str, foot: str) -> Metadata:
         court=_court(heading) or _citing_court(citation or ""),
         date=(kanoon and first_date(kanoon["day"])) or judgment_date(heading, foot),
         citation=re.sub(r" ?:? ?INSC ?:? ?", " INSC ", citation) if citation else None,
+        parallel_citations=tuple(
+            dict.fromkeys(each for each in _REPORTED.findall(heading) if cited and each != cited[0])
+        ),
     )
 
 

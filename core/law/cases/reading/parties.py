@@ -76,6 +76,8 @@ def parties(heading: str) -> Parties:
         lambda found: found[0] * (":" in found[0]), _ORIGIN.sub("", heading)
     )
     heading = re.sub(r"(?<=\w)\s+/(?=[sSoO]\b)", "/", heading)
+    # A bracket that wraps belongs to the line on which it opens.
+    heading = re.sub(r"(\([^()\n]{1,60})\n(?=[^()\n]{1,40}\)\W*$)", r"\1 ", heading, flags=re.M)
     split = _split(heading)
     if split is None:
         return None, None

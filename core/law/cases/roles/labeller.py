@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from core.datasets.loadable import Progress, no_progress
-from core.law.cases.analysis.disposition import with_disposition
+from core.law.cases.analysis.findings import with_findings
 from core.law.cases.judgment import Judgment, Labeller
 from core.storage.home import Home
 
@@ -28,10 +28,10 @@ class RoleLabeller:
         return self._store.get(no_progress).weak
 
     def label(self, judgment: Judgment, progress: Progress = no_progress) -> Judgment:
-        """With roles and its disposition. A role that a person gave is never changed."""
+        """With roles and findings. A role that a person gave is never changed."""
         sentences = judgment.sentences
         if all(sentence.labelled_by in _SETTLED for sentence in sentences):
-            return with_disposition(judgment)
+            return with_findings(judgment)
         from core.law.cases.roles.features import SentenceFeatures
 
         stored = self._store.get(progress)
@@ -49,7 +49,7 @@ class RoleLabeller:
                 sentences, stored.model.roles(inputs, headed=headed), strict=True
             )
         )
-        return with_disposition(judgment.but(sentences=labelled))
+        return with_findings(judgment.but(sentences=labelled))
 
     @cached_property
     def _store(self) -> "ModelStore":

@@ -9,7 +9,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 
 from core.errors import InputError, UnavailableError
-from core.law.cases.judgment import CitedProvision, Judgment, Sentence
+from core.law.cases.judgment import CitedProvision, Judgment, Precedent, Sentence
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.law.cases.storage.tables import judgments, provisions, sentences, versions
 from core.storage.database import Database
@@ -29,6 +29,11 @@ _HEADING = (
     "category",
     "disposition",
     "operative",
+    "parallel_citations",
+    "precedents",
+    "holdings",
+    "lender_side",
+    "lender_result",
 )
 
 
@@ -139,6 +144,24 @@ class Catalogue:
             ):
                 cited[row.case_id][row.act, row.section] = row.mentions
         return dict(cited)
+
+    def precedents(self, scopes: Collection[str]) -> dict[str, list[Precedent]]:
+        """For each case, those that it cites."""
+        wanted = sa.select(judgments.c.case_id, judgments.c.precedents)
+        with self._db.read() as connection:
+            rows = connection.execute(wanted.where(judgments.c.scope.in_(scopes))).all()
+        return {case_id: [Precedent(**each) for each in cited] for case_id, cited in rows}
+
+    def texts_at(self, wanted: Collection[tuple[str, int]]) -> dict[tuple[str, int], str]:
+        """Sentences by case and position."""
+        key = sa.tuple_(sentences.c.case_id, sentences.c.position)
+        cases = sentences.c.case_id.in_({case_id for case_id, _ in wanted})
+        rows = sa.select(*key.clauses, sentences.c.text).where(cases, key.in_(wanted))
+        with self._db.read() as connection:
+            found = {(case_id, at): text for case_id, at, text in connection.execute(rows)}
+        if len(found) != len(wanted):
+            raise ChangedError
+        return found
 
     def citing(self, wanted: Sequence[Provision], scopes: Collection[str]) -> dict[str, int]:
         """The cases that cite any of these, with how often. No Act stands for every Act."""

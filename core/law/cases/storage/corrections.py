@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from core.law.cases.analysis.disposition import with_disposition
+from core.law.cases.analysis.findings import with_findings
 from core.law.cases.judgment import Judgment
 from core.law.cases.storage.entry import digest
 from core.query import Role
@@ -29,4 +29,4 @@ def corrected(judgment: Judgment, roles: Mapping[str, Role]) -> Judgment:
         else sentence
         for key, sentence in zip(sentence_keys(judgment), judgment.sentences, strict=True)
     )
-    return with_disposition(judgment.but(sentences=sentences))
+    return with_findings(judgment.but(sentences=sentences))

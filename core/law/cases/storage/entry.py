@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from core.context import WORKSPACE
-from core.law.cases.judgment import ROLES, Disposition, Judgment, Labeller
+from core.law.cases.judgment import ROLES, Disposition, Judgment, Labeller, LenderResult
 from core.query import Role
 from core.text.prose import counted
 
@@ -34,7 +34,10 @@ class CaseRecord:
     court: str | None
     date: str | None
     citation: str | None
+    parallel_citations: Sequence[str]
     disposition: Disposition
+    lender_result: LenderResult | None
+    findings: int
     roles: str
     """For each sentence, the place of its role in ROLES."""
     labelled_by: Labeller

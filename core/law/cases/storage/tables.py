@@ -25,6 +25,13 @@ judgments = sa.Table(
     sa.Column("category", sa.Text),
     sa.Column("disposition", sa.String, nullable=False),
     sa.Column("operative", sa.JSON, nullable=False),
+    sa.Column("parallel_citations", sa.JSON, nullable=False, server_default="[]"),
+    sa.Column("precedents", sa.JSON, nullable=False, server_default="[]"),
+    sa.Column("holdings", sa.JSON, nullable=False, server_default="[]"),
+    sa.Column("lender_side", sa.String),
+    sa.Column("lender_result", sa.String),
+    # The version of analysis/findings.py that read it. At 0 its precedents are unread too.
+    sa.Column("findings", sa.Integer, nullable=False, server_default="0"),
     # A digit for each sentence, so that a library's roles are read without its text.
     sa.Column("roles", sa.Text, nullable=False),
     sa.Column("labelled_by", sa.String, nullable=False),
@@ -51,6 +58,7 @@ sentences = sa.Table(
     sa.Column("labelled_by", sa.String, nullable=False),
     sa.Column("page", sa.Integer),
     sa.Column("paragraph", sa.String),
+    sa.Column("quoted", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 provisions = sa.Table(

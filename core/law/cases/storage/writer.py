@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.context import WORKSPACE, Context
+from core.law.cases.analysis import findings
 from core.law.cases.judgment import Judgment
 from core.law.cases.storage.catalogue import ChangedError
 from core.law.cases.storage.corrections import corrected
@@ -76,6 +77,14 @@ class JudgmentWriter:
             _change(connection, entry, **_labels(judgment))
             _write_parts(connection, judgment)
 
+    def set_findings(self, batch: Sequence[tuple[CaseRecord, Judgment]]) -> None:
+        """Store what was read anew from the same text and roles. The vectors stay as they are."""
+        with self._db.write() as connection:
+            _touch(connection, *sorted({entry.scope for entry, _ in batch}))
+            for entry, judgment in batch:
+                _change(connection, entry, **_findings(judgment))
+                _write_parts(connection, judgment)
+
     def publish(self, entry: CaseRecord) -> str:
         """Its id in the workspace. If that has this text already, the upload stays private."""
         with self._db.write() as connection:
@@ -120,18 +129,25 @@ def _revised() -> dict[str, Any]:
 
 
 def _labels(judgment: Judgment) -> dict[str, Any]:
-    return _revised() | {
-        "roles": "".join(role_digit(sentence.role) for sentence in judgment.sentences),
-        "labelled_by": least_trusted(judgment),
-        "disposition": judgment.disposition,
-        "operative": list(judgment.operative),
-    }
+    return (
+        _revised()
+        | _findings(judgment)
+        | {
+            "roles": "".join(role_digit(sentence.role) for sentence in judgment.sentences),
+            "labelled_by": least_trusted(judgment),
+        }
+    )
+
+
+def _findings(judgment: Judgment) -> dict[str, Any]:
+    found = {"disposition", "operative", "holdings", "precedents", "lender_side", "lender_result"}
+    return judgment.model_dump(mode="json", include=found) | {"findings": findings.VERSION}
 
 
 def _row(judgment: Judgment, read: Judgment, origin: CaseOrigin) -> dict[str, Any]:
     heading = {"case_id", "title", "petitioner", "respondent", "court", "date", "citation"}
     return {
-        **judgment.model_dump(include=heading | {"category"}),
+        **judgment.model_dump(include=heading | {"category", "parallel_citations"}),
         **_labels(judgment),
         "origin": origin,
         "text_digest": text_digest(read),

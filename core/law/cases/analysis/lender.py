@@ -1,0 +1,136 @@
+"""Which side was the lender, or the payee of the cheque, and how the matter ended for it."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from core.law.cases.analysis.voices import court_text
+from core.law.cases.judgment import Judgment, LenderResult, Side
+from core.law.cases.parties import common_words, name_words
+from core.text.data_files import data_file
+
+_SIDES: tuple[Side, ...] = ("petitioner", "respondent")
+_NAME = 8
+_STATE_AS_RESPONDENT = 2
+_MOST_REPEATS = 3
+_LEAST_LEAD = 2
+_OPENING = 150
+"""Who is who is told early. Later, "the appellant" may be that of a case being discussed."""
+_CLOSING = 8
+
+
+def lender_side(judgment: Judgment) -> Side | None:
+    """None when the matter is not about a debt, or nothing shows which side is owed it."""
+    sentences = judgment.sentences
+    own = [sentences[at].text for at in court_text(sentences) if not sentences[at].quoted]
+    text, opening = _plain(" ".join(own)), _plain(" ".join(own[:_OPENING]))
+    mentions = {
+        name: len(_pattern("subject", name).findall(text))
+        for name in ("lending", "cheque", "other")
+    }
+    cheque = "cheque" in text and mentions["cheque"] >= _enough(own)
+    debt = mentions["lending"] + mentions["cheque"]
+    if debt < _enough(own) or mentions["other"] > debt:
+        return None
+    names = dict(zip(_SIDES, (judgment.petitioner, judgment.respondent), strict=True))
+    if cheque and judgment.disposition == "trial_verdict":
+        return "petitioner"  # only the payee or holder can complain
+    opening = _with_sides_for_names(opening, names)
+    for_it, lead = dict.fromkeys(_SIDES, 0), 0
+    for side, direction in zip(_SIDES, (1, -1), strict=True):
+        for_it[side] = _NAME * is_lender(names[side] or "")
+        for sign, weight, needs_cheque in _signs(side):
+            if cheque or not needs_cheque:
+                found = weight * min(len(sign.findall(opening)), _MOST_REPEATS)
+                for_it[side] += max(found, 0)
+                lead += direction * min(found, 0)
+        lead += direction * for_it[side]
+    prosecuted = [bool(_pattern("names", "state").search(_plain(n or ""))) for n in names.values()]
+    if cheque and prosecuted[1]:
+        lead -= _STATE_AS_RESPONDENT
+    side = _SIDES[lead < 0]
+    # A borrower prosecuted by the State faces no lender.
+    alone = prosecuted[lead < 0] and not cheque and not for_it[side]
+    return None if abs(lead) < _LEAST_LEAD or alone else side
+
+
+def lender_result(judgment: Judgment) -> LenderResult | None:
+    """From `lender_side` and the disposition. None when either is unknown."""
+    side, disposition = judgment.lender_side, judgment.disposition
+    if side is None or disposition == "unclear":
+        return None
+    order = _plain(" ".join(judgment.sentences[at].text for at in judgment.operative))
+    if disposition == "trial_verdict":
+        convicts, acquits = (_pattern("order", n).search(order) for n in ("convicts", "acquits"))
+        if bool(convicts) == bool(acquits):
+            return "mixed" if convicts else None
+        succeeded = bool(convicts)
+    elif disposition == "remanded":
+        return "mixed"
+    elif disposition == "partly_allowed":
+        # "Allowed to the aforesaid extent" keeps no part of the ruling below.
+        if "extent" not in order or _pattern("order", "in_part").search(order):
+            return "mixed"
+        succeeded = True
+    else:
+        succeeded = disposition == "allowed"
+    if succeeded == (side == "petitioner"):
+        return "won"
+    return "mixed" if succeeded and _compounded(judgment) else "lost"
+
+
+def is_lender(name: str) -> bool:
+    name = _plain(name)
+    found = _pattern("names", "lender").search(name)
+    return bool(found) and not _pattern("names", "not_lender").search(name)
+
+
+def _with_sides_for_names(text: str, names: Mapping[Side, str | None]) -> str:
+    """Some courts say "Specimen Traders issued the cheque", and never "the respondent"."""
+    words = {side: name_words(name or "") for side, name in names.items()}
+    for side, other in zip(_SIDES, reversed(_SIDES), strict=True):
+        telling = [w for w in words[side] if w not in common_words() and w not in words[other]]
+        if telling and not is_lender(telling[0]):
+            start, rest = (
+                "|".join(words[side][: words[side].index(telling[0]) + 1]),
+                "|".join(words[side]),
+            )
+            name = rf"\b(?:[a-z]\. ?)*(?:(?:{start}) )*{telling[0]}(?: (?:{rest}|ltd\.?|limited|company))*\b"
+            text = re.sub(name, side, text)
+    return text
+
+
+def _compounded(judgment: Judgment) -> bool:
+    """A conviction that goes because the payee has been paid is no defeat for the payee."""
+    last = max(judgment.operative, default=0)
+    closing = _plain(" ".join(s.text for s in judgment.sentences[: last + 1][-_CLOSING:]))
+    settled = _pattern("subject", "settled").findall(closing)
+    return judgment.category == "Cheque dishonour" and len(settled) > 1
+
+
+def _enough(sentences: list[str]) -> int:
+    """How often a subject must be named, so that a passing word does not count."""
+    return min(1 + len(sentences) // 25, 4)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[-–—/()\[\]“”\"‘’]", " ", text.lower()).split())
+
+
+@cache
+def _pattern(table: str, name: str) -> re.Pattern[str]:
+    return re.compile(data_file(__file__, "lender")[table][name], re.VERBOSE)
+
+
+@cache
+def _signs(side: Side) -> list[tuple[re.Pattern[str], int, bool]]:
+    wording = data_file(__file__, "lender")
+    named = wording["sides"][side] + wording["sides"]["number"]
+    return [
+        (
+            re.compile(each["sign"].replace("{side}", named), re.VERBOSE),
+            each["weight"],
+            each.get("cheque", False),
+        )
+        for each in wording["signs"]
+    ]

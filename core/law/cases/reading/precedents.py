@@ -1,0 +1,181 @@
+"""The cases that a judgment cites: "A v. B", with the report that follows it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from core.documents.layout import Layout
+from core.law.cases.judgment import Precedent, Sentence
+from core.law.cases.parties import VERSUS, Title
+from core.law.cases.reading.heading import heading_length
+from core.law.cases.reading.reports import REPORT, report_key
+from core.law.cases.reading.stamps import without_stamps
+from core.law.cases.reading.words import word_set
+
+NOTE_MARK = "\ue000{}\ue001"
+"""Stands for a footnote's mark, with its number, until the note is put in its place."""
+_MARKED = re.compile("\ue000([^\ue001]*)\ue001")
+_IN_RE = re.compile(r"\b(?:In [Rr]e|IN RE)\b[:.,]? ?(?=[A-Z])")
+_WORD = re.compile(r"\S+")
+_ASIDE = re.compile(r"\((?:supra|infra|para|see|for short|herein|in short)", re.IGNORECASE)
+_PROSE = re.compile(r"\b(?:is|was|were|are|has|have|had|granted|held|see|relie[sd])\b")
+_REACH = 220
+_MOST_WORDS = 18
+_TO_REPORT = re.compile(
+    r"(?:[\W\d]{0,6}(?:(?:which is |as )?reported (?:in|as|at)|in|case|supra)\b)*[^\w;]{0,8}(?:\d{1,2} (?=[(\[]))?"
+)
+_MOST = 400
+
+
+def precedents_in(sentences: Sequence[Sentence], own_title: str) -> tuple[Precedent, ...]:
+    lines = [sentence.text for sentence in sentences]
+    return cited_cases(" ".join(lines[_cause_title(lines) :]), own_title)
+
+
+def cited_cases(text: str, own_title: str) -> tuple[Precedent, ...]:
+    """Each once, in the order of first mention. `text` is the judgment below its cause title."""
+    own = Title.of(own_title)
+    kept: list[tuple[Title, Precedent]] = []
+    for found in _mentions(" ".join(text.split())):
+        title = Title.of(found.title)
+        if own.second and title.same_as(own) and not found.citation:
+            continue
+        known = next((n for n, (t, p) in enumerate(kept) if _same(title, found, t, p)), None)
+        if known is None:
+            kept.append((title, found))
+        elif found.citation and not kept[known][1].citation:
+            kept[known] = (kept[known][0], kept[known][1].but(citation=found.citation))
+        if len(kept) == _MOST:
+            break
+    return tuple(precedent for _, precedent in kept)
+
+
+def with_footnotes(layout: Layout) -> str:
+    """The text of a layout that was read with `NOTE_MARK`, each footnote in its mark's place."""
+    notes: dict[tuple[int | None, str], str] = {}
+    key = None
+    for row in layout.footnotes:
+        start = re.match(r"(\d{1,3})(?!\d)[.)]? ?", row.text)
+        if start and (key is None or 0 < int(start[1]) - int(key[1]) < 4 or row.page != key[0]):
+            key = (row.page, start[1])
+            notes[key] = row.text[start.end() :]
+        elif key:
+            notes[key] += f" {row.text}"
+
+    def placed(page: int | None, text: str) -> str:
+        return _MARKED.sub(lambda mark: f" [{notes.pop((page, mark[1]), '')}] ; ", text)
+
+    rows = without_stamps(layout.rows)
+    below = rows[heading_length([_MARKED.sub("", row.text) for row in rows]) :]
+    body = [placed(row.page, row.text) for row in below]
+    return " ".join([*body, *(f"; {note}" for note in notes.values())])
+
+
+def _cause_title(lines: Sequence[str]) -> int:
+    """How many of the first sentences are the heading, which names the parties of joined appeals."""
+    return next((at for at, line in enumerate(lines) if _PROSE.search(line)), 0)
+
+
+def _same(title: Title, found: Precedent, other: Title, known: Precedent) -> bool:
+    if found.citation and known.citation:
+        if report_key(found.citation) == report_key(known.citation):
+            return True
+        years = [int(re.findall(r"\d{4}", f"{p.citation} 0000")[0]) for p in (found, known)]
+        return abs(years[0] - years[1]) < 2 and title.same_as(other)
+    return title.same_as(other)
+
+
+def _mentions(text: str) -> Iterator[Precedent]:
+    places = sorted([*VERSUS.finditer(text), *_IN_RE.finditer(text)], key=lambda m: m.start())
+    done = 0
+    for mark in places:
+        first = _first_party(text[max(done, mark.start() - _REACH) : mark.start()])
+        after = text[mark.end() : mark.end() + _REACH]
+        report = REPORT.search(after)
+        second = _second_party(after[: report.start()] if report else after)
+        follows = report and _TO_REPORT.fullmatch(after, len(second), report.start())
+        citation = " ".join(report[0].split()) if report and follows else None
+        done = mark.end() + (report.end() if report and follows else len(second))
+        second = _trimmed(second)
+        if mark.re is _IN_RE and second:
+            yield Precedent(title=f"In re {second}", citation=citation)
+        elif first and second:
+            yield Precedent(title=f"{first} v. {second}", citation=citation)
+
+
+def _first_party(before: str) -> str:
+    """The name that ends here, read backwards."""
+    words = before.split()
+    taken: list[str] = []
+    for at in reversed(range(len(words))[-_MOST_WORDS:]):
+        word = words[at]
+        bare = word.strip("“”\"‘’'([").rstrip(",:")
+        if taken and _ends_clause(word, taken[0]):
+            break
+        if bare.lower() in word_set("precedents", "before") or not _in_a_name(word, taken):
+            break
+        if bare.lower() == "of" and at and words[at - 1].lower() in word_set("precedents", "of"):
+            break
+        taken.insert(0, word)
+        if word[0] in '“"‘[' or (word[0] == "(" and ")" not in "".join(taken)):
+            break
+    while taken and not _is_proper(taken[0]):
+        taken.pop(0)
+    return _trimmed(" ".join(taken).lstrip("“\"‘'[(:"))
+
+
+def _second_party(after: str) -> str:
+    """The name that starts here, as a prefix of the text."""
+    words = list(_WORD.finditer(after))[:_MOST_WORDS]
+    end = 0
+    for at, found in enumerate(words):
+        word, following = found[0], words[at + 1][0] if at + 1 < len(words) else ""
+        if VERSUS.fullmatch(f" {word} "):
+            # The next case has begun, and its first party was taken for part of this one.
+            return re.split(r",| and (?!(?i:an|or|oth))", after[:end])[0]
+        if word[0] == "[" or _ASIDE.match(word) or not _in_a_name(word, [w[0] for w in words[:at]]):
+            break
+        if at and word.lower().strip(",:") in word_set("precedents", "after"):
+            break
+        if _is_proper(word) or word.lower().strip(".,;)’”") in word_set("precedents", "endings"):
+            end = found.end()
+        if _ends_clause(word, following) or word[-1] in '”’"':
+            break
+        if word[-1] == "," and not (following[:1].isupper() or following == "&"):
+            break
+    return after[:end]
+
+
+def _ends_clause(word: str, following: str) -> bool:
+    if word.rstrip("”’\"'")[-1:] in (";", ":", "]", "?") or word.lower().startswith("(supra"):
+        return True
+    stem = word.rstrip("”’\"')")
+    if not stem.endswith("."):
+        return False
+    if following.lower().strip(",") in word_set("sentences", "starters") - {"and", "by"}:
+        return True
+    stem = stem.strip("(.").lower()
+    short = word_set("sentences", "titles") | word_set("sentences", "abbreviations")
+    return len(stem) > 5 and "." not in stem and stem not in short | word_set("precedents", "short")
+
+
+def _in_a_name(word: str, others: Sequence[str]) -> bool:
+    bare = word.strip("“”\"‘’'()[],.;:").lower()
+    if _is_proper(word):
+        return not re.search(r"\d{3}", word)
+    return bare in _small_words() or (bool(others) and word in "&@-–.,")
+
+
+def _small_words() -> Iterable[str]:
+    return word_set("precedents", "within") | word_set("precedents", "endings")
+
+
+def _is_proper(word: str) -> bool:
+    return bool(re.match(r"[“\"‘'(\[]*(?:[A-Z]|m/s|\d{1,2}[A-Za-z]{1,2}\b)", word))
+
+
+def _trimmed(name: str) -> str:
+    name = re.sub(r"(?:[’']s)?[\s,;:“”\"‘’'(\[\]-]*$", "", name)
+    if name.count(")") > name.count("("):
+        name = name.replace(")", "", 1) if not name.endswith(")") else name[:-1]
+    name = re.sub(r"(?<=[a-z]{4})\.$|(?<=\.)\.$", "", name)
+    return name if re.search(r"[A-Za-z]{2}|[A-Z]\.", name) else ""
