@@ -14,6 +14,9 @@ PACKS: tuple[Pack, ...] = ("loans", "statutes", "cases")
 LawPack = Literal["statutes", "regulations", "acts", "orders"]
 """The public packs that fill the statute library."""
 
+CasePack = Literal["cases", "leading"]
+"""The public packs that fill the library of judgments."""
+
 Progress = Callable[[str, int, int], None]
 """Told the task's name, how much is done, and how much there is."""
 

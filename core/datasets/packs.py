@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from core.datasets.loadable import LawPack, Pack, Progress, no_progress
+from core.datasets.loadable import CasePack, LawPack, Pack, Progress, no_progress
 from core.errors import UnavailableError
 
 ORIGIN = "https://raw.githubusercontent.com"
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class PackFile:
-    pack: Pack | LawPack
+    pack: Pack | LawPack | CasePack
     repo: str
     commit: str
     path: str
@@ -49,7 +49,7 @@ class Packs:
     origin: str = ORIGIN
 
     def fetch(
-        self, pack: Pack | LawPack, progress: Progress = no_progress, *, suffix: str = ""
+        self, pack: Pack | LawPack | CasePack, progress: Progress = no_progress, *, suffix: str = ""
     ) -> list[Path]:
         """Checked copies of a pack's files, or of those whose names end in `suffix`.
 

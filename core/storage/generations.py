@@ -81,6 +81,13 @@ class Generations:
         with self._db.write() as connection:
             upsert(connection, pointers, kind=kind.name, name=name)
 
+    def discard(self, kind: GenerationKind) -> None:
+        """Remove every generation of a kind that is no longer built."""
+        if (self.root / kind.name).exists():
+            with self._db.write() as connection:
+                connection.execute(pointers.delete().where(pointers.c.kind == kind.name))
+            shutil.rmtree(self.root / kind.name)
+
     @contextmanager
     def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
         """Exclude other threads and processes that share this home. Re-entrant in a thread.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -10,12 +11,12 @@ import sqlalchemy as sa
 
 from core.answer import Answer
 from core.context import WORKSPACE, Context
-from core.datasets.loadable import DataStatus, LoadReport, Origin, Progress, no_progress
-from core.law.cases.judgment import Judgment
+from core.datasets.loadable import CasePack, DataStatus, LoadReport, Origin, Progress, no_progress
+from core.law.cases.judgment import FINDINGS_VERSION, Judgment
 from core.law.cases.provisions import Counterparts, no_counterparts, with_counterparts
 from core.law.cases.search.names import find_cases
 from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
-from core.law.cases.storage.entry import contents
+from core.law.cases.storage.entry import CaseOrigin, CaseRecord, contents
 from core.law.cases.storage.tables import judgments, stale_vectors
 from core.query import CaseQuery, Role
 from core.storage.home import Home
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from core.law.cases.graph import Triple
     from core.law.cases.index.views import Views
     from core.law.cases.indexer import CaseIndexer
+    from core.law.cases.storage.loading import JudgmentLoader
     from core.law.cases.uploads import Uploads
 
 
@@ -37,7 +39,7 @@ class Cases:
     def views(self) -> "Views":
         from core.law.cases.index.views import Views
 
-        return Views(self._catalogue, self._home.generations)
+        return Views(self._home, self._catalogue, self.indexer.read_again)
 
     @cached_property
     def indexer(self) -> "CaseIndexer":
@@ -71,22 +73,22 @@ class Cases:
         if self.holding().origin == "empty":
             self.indexer.writer.store(sample_judgments(), "sample")
 
-    def load_pack(self, progress: Progress = no_progress) -> LoadReport:
-        from core.law.cases.reading.pack import CREDIT, pack_judgments
-        from core.law.cases.storage.loading import JudgmentLoader
+    def load_pack(self, progress: Progress = no_progress, pack: CasePack = "cases") -> LoadReport:
+        from core.law.cases.reading.pack import CREDIT, LEADING_CREDIT, leading_judgments, pack_judgments
 
-        read = pack_judgments(self._home.packs, progress)
-        load = JudgmentLoader(self._catalogue, self.indexer.writer, "public")
-        load.take(read)
-        retrying(self.views.open)
-        return LoadReport(lines=(*load.report().lines, f"Credit: {CREDIT}."))
+        read = leading_judgments if pack == "leading" else pack_judgments
+        judgments = read(self._home.packs, progress)
+        with self._loader("public") as loader:
+            loader.take(judgments)
+        credit = LEADING_CREDIT if pack == "leading" else CREDIT
+        return LoadReport(lines=(*loader.report().lines, f"Credit: {credit}."))
 
-    def load(self, paths: Sequence[Path], progress: Progress = no_progress) -> LoadReport:
-        from core.law.cases.storage.loading import JudgmentLoader
-
-        report = JudgmentLoader(self._catalogue, self.indexer.writer, "own").files(paths, progress)
-        retrying(self.views.open)
-        return report
+    def load(
+        self, paths: Sequence[Path], progress: Progress = no_progress, *, lending: bool = False
+    ) -> LoadReport:
+        """With `lending`, judgments on other subjects are left out."""
+        with self._loader("own") as loader:
+            return loader.files(paths, progress, lending=lending)
 
     def remove(self, case_ids: Sequence[str]) -> LoadReport:
         """Take judgments out of the workspace. An id that is not there stops it all."""
@@ -94,14 +96,14 @@ class Cases:
         for entry in found:
             self.indexer.writer.delete(entry)
         swept = [self.indexer.refresh_vectors(entry.case_id) for entry in found]
-        retrying(self.views.open)
+        self.views.update()
         lines = [f"Removed {entry.title} ({entry.case_id})." for entry in found]
         if not all(swept):
             lines.append("The vector store is away. Run `munshi index` to clear it too.")
         return LoadReport(lines=tuple(lines))
 
     def index(self, progress: Progress = no_progress) -> None:
-        retrying(self.views.open)
+        self.views.update()
         self.indexer.catch_up(progress)
 
     def answer(self, query: CaseQuery, context: Context) -> Answer:
@@ -112,30 +114,28 @@ class Cases:
             view = self.views.open(context.scopes)
             name = query.case_id or query.case_name
             found = find_cases(name, view.entries, parties=not query.case_id) if name else []
-            if len(found) == 1 and view.entries[view.places[found[0]]].labelled_by == "nobody":
-                self.indexer.label(view.entries[view.places[found[0]]])
-                raise ChangedError
+            if len(found) == 1 and found[0] in view.places:
+                self._finish_reading(view.entries[view.places[found[0]]])
             library = CaseLibrary(self._home, self._catalogue, view, self._counterparts, context)
-            named = [view.entries[view.places[case_id]] for case_id in found]
-            return dispatch.answer(library, cast("dispatch.AnyCaseQuery", query), named)
+            return dispatch.answer(library, cast("dispatch.AnyCaseQuery", query), found)
 
         return retrying(attempt)
 
     def find(self, name: str, context: Context) -> list[str]:
+        """The ids that a name could mean. A leading case has one even when it is not loaded."""
         return find_cases(name, self._catalogue.visible(context.scopes))
 
     def judgment(self, case_id: str, context: Context) -> Judgment:
         def read() -> Judgment:
             entry = self._catalogue.require(case_id, context.scopes)
-            if entry.labelled_by == "nobody":
-                self.indexer.label(entry)
-                raise ChangedError
+            self._finish_reading(entry)
             return self._catalogue.judgment(entry)
 
         return retrying(read)
 
     def correct_role(self, case_id: str, position: int, role: Role, context: Context) -> Judgment:
         """Anybody who can see a judgment may correct it. Returns it as it now stands."""
+        self.judgment(case_id, context)
         retrying(
             lambda: self.indexer.correct(
                 self._catalogue.require(case_id, context.scopes), position, role
@@ -190,9 +190,28 @@ class Cases:
     def graph_version(self) -> str:
         return self._catalogue.versions([WORKSPACE]).get(WORKSPACE, "")
 
+    def _finish_reading(self, entry: CaseRecord) -> None:
+        """Raises ChangedError if it had to, since `entry` is then out of date."""
+        if entry.findings < FINDINGS_VERSION:
+            self.indexer.read_again([entry])
+        elif entry.labelled_by == "nobody":
+            self.indexer.label(entry)
+        else:
+            return
+        raise ChangedError
+
+    @contextmanager
+    def _loader(self, origin: CaseOrigin) -> Iterator["JudgmentLoader"]:
+        """While it is held, readers leave the keyword index to it."""
+        from core.law.cases.index.keywords import LOCK
+        from core.law.cases.storage.loading import JudgmentLoader
+
+        with self._home.generations.lock(LOCK):
+            yield JudgmentLoader(self._catalogue, self.indexer.writer, origin, self.views.update)
+
     def _behind(self) -> bool:
         encoder = self._home.search.encoder
-        behind = judgments.c.labelled_by == "nobody"
+        behind = (judgments.c.labelled_by == "nobody") | (judgments.c.findings < FINDINGS_VERSION)
         if encoder.model.name != "none":
             behind |= judgments.c.store.is_(None) | (judgments.c.encoder != encoder.fingerprint)
         waiting = sa.exists().where(behind) | sa.select(stale_vectors).exists()

@@ -1,13 +1,16 @@
 """Labels stored judgments with roles, applies corrections, and writes their vectors."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.datasets.loadable import Progress
 from core.errors import InputError, UnavailableError
+from core.law.cases.analysis.findings import with_findings
 from core.law.cases.index.vectors import VectorIndex
+from core.law.cases.reading.precedents import precedents_in
 from core.law.cases.storage.catalogue import Catalogue, ChangedError
 from core.law.cases.storage.corrections import sentence_keys
 from core.law.cases.storage.entry import CaseRecord
@@ -19,6 +22,7 @@ from core.storage.home import Home
 if TYPE_CHECKING:
     from core.law.cases.roles import RoleLabeller
 
+_BATCH = 50
 log = logging.getLogger(__name__)
 
 
@@ -47,6 +51,19 @@ class CaseIndexer:
     def label(self, entry: CaseRecord) -> None:
         judgment = self._catalogue.judgment(entry)
         self.writer.set_roles(entry, self.labeller.label(judgment))
+
+    def read_again(self, entries: Sequence[CaseRecord]) -> None:
+        """Give judgments that an earlier version stored today's findings. Roles stay."""
+        for start in range(0, len(entries), _BATCH):
+            batch = []
+            for entry in entries[start : start + _BATCH]:
+                judgment = self._catalogue.judgment(entry)
+                if not entry.findings:
+                    cited = precedents_in(judgment.sentences, judgment.title)
+                    judgment = judgment.but(precedents=cited)
+                labelled = entry.labelled_by != "nobody"
+                batch.append((entry, with_findings(judgment) if labelled else judgment))
+            self.writer.set_findings(batch)
 
     def correct(self, entry: CaseRecord, position: int, role: Role) -> None:
         if not 0 <= position < entry.size:

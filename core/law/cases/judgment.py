@@ -11,6 +11,9 @@ Disposition = Literal[
     "allowed", "dismissed", "partly_allowed", "remanded", "trial_verdict", "unclear"
 ]
 
+FINDINGS_VERSION = 1
+"""Raise it when analysis/findings.py changes, and stored judgments are read again."""
+
 Side = Literal["petitioner", "respondent"]
 LenderResult = Literal["won", "lost", "mixed"]
 

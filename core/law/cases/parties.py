@@ -51,8 +51,9 @@ class Title:
     """Empty for a title that has no two sides."""
 
     @staticmethod
-    def of(title: str) -> "Title":
-        first, second, *_ = (*VERSUS.split(title, maxsplit=1), "")
+    def of(title: str, *, typed: bool = False) -> "Title":
+        """`typed`: by a user, who may write "V" for "v."."""
+        first, second, *_ = (*VERSUS.split(title.lower() if typed else title, maxsplit=1), "")
         return Title(name_words(first), name_words(second))
 
     def same_as(self, other: "Title") -> bool:

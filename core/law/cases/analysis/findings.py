@@ -6,8 +6,6 @@ from core.law.cases.analysis.lender import lender_result, lender_side
 from core.law.cases.analysis.voices import quoted_positions
 from core.law.cases.judgment import Judgment
 
-VERSION = 1
-"""Raise it when findings change, and stored judgments are read again."""
 
 
 def with_findings(judgment: Judgment) -> Judgment:

@@ -1,7 +1,7 @@
 """Which side was the lender, or the payee of the cheque, and how the matter ended for it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from core.law.cases.analysis.voices import court_text
@@ -17,21 +17,18 @@ _LEAST_LEAD = 2
 _OPENING = 150
 """Who is who is told early. Later, "the appellant" may be that of a case being discussed."""
 _CLOSING = 8
+_CATEGORIES = ("Cheque dishonour", "Debt recovery", "Insolvency")
+_SUBJECT_SHARE = 0.1
 
 
 def lender_side(judgment: Judgment) -> Side | None:
     """None when the matter is not about a debt, or nothing shows which side is owed it."""
     sentences = judgment.sentences
     own = [sentences[at].text for at in court_text(sentences) if not sentences[at].quoted]
-    text, opening = _plain(" ".join(own)), _plain(" ".join(own[:_OPENING]))
-    mentions = {
-        name: len(_pattern("subject", name).findall(text))
-        for name in ("lending", "cheque", "other")
-    }
-    cheque = "cheque" in text and mentions["cheque"] >= _enough(own)
-    debt = mentions["lending"] + mentions["cheque"]
-    if debt < _enough(own) or mentions["other"] > debt:
+    about_debt, cheque = _subject(own)
+    if not about_debt:
         return None
+    opening = _plain(" ".join(own[:_OPENING]))
     names = dict(zip(_SIDES, (judgment.petitioner, judgment.respondent), strict=True))
     if cheque and judgment.disposition == "trial_verdict":
         return "petitioner"  # only the payee or holder can complain
@@ -79,6 +76,23 @@ def lender_result(judgment: Judgment) -> LenderResult | None:
     return "mixed" if succeeded and _compounded(judgment) else "lost"
 
 
+def is_about_lending(judgment: Judgment) -> bool:
+    """A loan, a security, a cheque or an insolvency is its subject, whoever the parties are."""
+    texts = [sentence.text for sentence in judgment.sentences]
+    return judgment.category in _CATEGORIES or _subject(texts, _SUBJECT_SHARE)[0]
+
+
+def _subject(texts: Sequence[str], share: float = 0) -> tuple[bool, bool]:
+    """Whether it is about a debt, and about a cheque. `share` is the least mentions a sentence."""
+    text = _plain(" ".join(texts))
+    lending, cheque, other = (
+        len(_pattern("subject", name).findall(text)) for name in ("lending", "cheque", "other")
+    )
+    cheque *= "cheque" in text
+    enough = max(min(1 + len(texts) // 25, 4), share * len(texts))  # more than a passing word
+    return lending + cheque >= max(enough, other), cheque >= enough
+
+
 def is_lender(name: str) -> bool:
     name = _plain(name)
     found = _pattern("names", "lender").search(name)
@@ -106,11 +120,6 @@ def _compounded(judgment: Judgment) -> bool:
     closing = _plain(" ".join(s.text for s in judgment.sentences[: last + 1][-_CLOSING:]))
     settled = _pattern("subject", "settled").findall(closing)
     return judgment.category == "Cheque dishonour" and len(settled) > 1
-
-
-def _enough(sentences: list[str]) -> int:
-    """How often a subject must be named, so that a passing word does not count."""
-    return min(1 + len(sentences) // 25, 4)
 
 
 def _plain(text: str) -> str:

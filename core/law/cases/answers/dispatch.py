@@ -13,7 +13,7 @@ from core.law.cases.search.matter import Matter
 from core.law.cases.search.sentences import topic
 from core.law.cases.storage.entry import CaseRecord
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
-from core.retrieval.postings import words_of
+from core.retrieval.keywords import stems
 from core.text.prose import counted
 
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery
@@ -39,7 +39,7 @@ def answer(library: CaseLibrary, query: AnyCaseQuery, named: Sequence[CaseRecord
         return OneCase(library, query, entry).answer() if entry else search_library(library, query)
     if entry:
         matter = Matter.stored(entry, library.catalogue.judgment(entry))
-    elif len(words_of(topic(query.text))):
+    elif stems(topic(query.text)):
         matter = Matter.pasted(query.text)
     else:
         return _without_data(

@@ -1,99 +1,68 @@
-"""Which stored judgments cite which, found from "A v. B" in their text."""
+"""Which stored judgment a cited case is."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from core.law.cases.judgment import Precedent
+from core.law.cases.leading import leading_case
+from core.law.cases.parties import Title, common_words
+from core.law.cases.reading.reports import report_key
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.wording import words
 
-_VERSUS = re.compile(r"\s(?:[vV]/?[sS]?\.?|[vV]ersus|VERSUS)\s")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _REPORTING_DELAY = 2
 """A citation carries the year of the report, which can be this long after the judgment."""
-_SIDE_WORDS = 7
-_SIDE_CHARS = 110
 
 
-class Mention(NamedTuple):
-    before: Sequence[str]
-    after: Sequence[str]
-    years: Sequence[int]
+class PrecedentResolver:
+    def __init__(self, entries: Sequence[CaseRecord]) -> None:
+        self._entries = entries
+        self._titles = [Title.of(entry.title) for entry in entries]
+        self._by_citation: dict[str, list[int]] = defaultdict(list)
+        self._by_word: dict[str, list[int]] = defaultdict(list)
+        for place, (entry, title) in enumerate(zip(entries, self._titles, strict=True)):
+            known = leading_case(entry)
+            listed = (known.citation, *known.parallel_citations) if known else ()
+            own = filter(None, (entry.citation, *entry.parallel_citations, *listed))
+            for key in set(map(report_key, own)):
+                self._by_citation[key].append(place)
+            for word in {*title.first, *title.second} - common_words():
+                self._by_word[word].append(place)
+
+    def places(self, cited: Precedent, citing: CaseRecord) -> list[int]:
+        """Empty if it is not loaded, or could be either of two rulings. Several are copies."""
+        found = self._by_citation.get(report_key(cited.citation or "")) or self._by_title(cited)
+        found = [place for place in found if _could_cite(citing, self._entries[place])]
+        return found if len({self._entries[place].date for place in found}) == 1 else []
+
+    def _by_title(self, cited: Precedent) -> list[int]:
+        title = Title.of(cited.title)
+        year = _YEAR.search(cited.citation or "")
+        candidates = {p for word in (*title.first, *title.second) for p in self._by_word.get(word, ())}
+        fits = {
+            place: fit
+            for place in candidates
+            if (fit := _fit(title, year and int(year[0]), self._titles[place], self._entries[place].year))
+        }
+        return sorted(place for place, fit in fits.items() if fit == max(fits.values()))
 
 
-def mentions(texts: Iterable[str]) -> list[Mention]:
-    text = " ".join(texts)
-    found = []
-    for match in _VERSUS.finditer(text):
-        before = text[max(0, match.start() - _SIDE_CHARS) : match.start()]
-        after = _VERSUS.split(text[match.end() : match.end() + _SIDE_CHARS], maxsplit=1)[0]
-        years = [int(year) for year in _YEAR.findall(after)]
-        named = _YEAR.split(after, maxsplit=1)[0]
-        found.append(Mention(names(before)[-_SIDE_WORDS:], names(named)[:_SIDE_WORDS], years))
-    return [mention for mention in found if mention.before and mention.after]
-
-
-def names(text: str) -> list[str]:
-    """The words of a party's name, without initials, honorifics and "and others"."""
-    idle = words("party_filler")
-    return [word for word in re.findall(r"[^\W\d_]{3,}", text.lower()) if word not in idle]
-
-
-class _Parties(NamedTuple):
-    first: frozenset[str]
-    second: frozenset[str]
-
-
-def links(
-    entries: Sequence[CaseRecord], said: Sequence[Sequence[Mention]]
-) -> list[tuple[int, int]]:
-    """Pairs of places in `entries`: the citing case, and the one it cites."""
-    parties: dict[int, _Parties] = {}
-    by_word = defaultdict(set)
-    for place, entry in enumerate(entries):
-        sides = _VERSUS.split(entry.title, maxsplit=1)
-        if len(sides) == 2:
-            parties[place] = _Parties(*(frozenset(names(side)[:_SIDE_WORDS]) for side in sides))
-            for word in (parties[place].first | parties[place].second) - _common():
-                by_word[word].add(place)
-
-    found = set()
-    for citing, its_mentions in enumerate(said):
-        for mention in its_mentions:
-            candidates = {
-                place
-                for word in (*mention.before, *mention.after)
-                for place in by_word.get(word, ())
-            }
-            fits = {
-                place: fit
-                for place in candidates
-                if (fit := _fit(mention, parties[place], entries[place].year))
-            }
-            best = max(fits.values(), default=0)
-            found |= {
-                (citing, cited)
-                for cited, fit in fits.items()
-                if fit == best and _could_cite(entries[citing], entries[cited])
-            }
-    return sorted(found)
-
-
-def _fit(mention: Mention, parties: _Parties, year: int | None) -> int:
-    """How many words of the title the mention repeats, or 0 if it may mean another case."""
-    if mention.before[-1] not in parties.first or mention.after[0] not in parties.second:
+def _fit(cited: Title, reported: int | None, title: Title, year: int | None) -> int:
+    """How many words of the title the citation repeats, or 0 if it may mean another case."""
+    if not (cited.first and cited.second):
         return 0
-    dated = year is not None and bool(mention.years)
-    if year and dated and not any(0 <= y - year <= _REPORTING_DELAY for y in mention.years):
+    if cited.first[-1] not in title.first or cited.second[0] not in title.second:
         return 0
-    named_states = words("states").intersection(mention.after[:2])
-    if named_states - parties.second and parties.second & words("states"):
+    if year and reported and not 0 <= reported - year <= _REPORTING_DELAY:
         return 0
-    evidence, repeated = int(dated), 0
-    for side, said in ((parties.first, mention.before), (parties.second, mention.after)):
-        telling = side - _common()
+    named_states = words("states").intersection(cited.second[:2])
+    if named_states - set(title.second) and words("states").intersection(title.second):
+        return 0
+    evidence, repeated = int(bool(year and reported)), 0
+    for side, said in ((set(title.first), cited.first), (set(title.second), cited.second)):
+        telling = side - common_words()
         found = len(telling.intersection(said))
         if found < min(2, len(telling)):
             return 0
@@ -102,12 +71,8 @@ def _fit(mention: Mention, parties: _Parties, year: int | None) -> int:
     return repeated if evidence >= 2 else 0
 
 
-@cache
-def _common() -> frozenset[str]:
-    return words("common_parties") | words("states")
-
-
 def _could_cite(citing: CaseRecord, cited: CaseRecord) -> bool:
-    """A judgment's own heading names it, and none cites what came later."""
-    earlier = not (citing.date and cited.date) or cited.date < citing.date
-    return earlier and citing.title != cited.title
+    """None cites itself, or what came later."""
+    if citing.date and cited.date:
+        return cited.date < citing.date
+    return citing.title != cited.title

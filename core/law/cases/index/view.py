@@ -2,28 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.law.cases.index import precedents
-from core.law.cases.judgment import ROLES
+from core.law.cases.index.keywords import KeywordSearch, TermKind
+from core.law.cases.index.precedents import PrecedentResolver
+from core.law.cases.judgment import ROLES, Precedent
+from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.query import Role
-from core.retrieval.postings import Numbers, Postings, Terms
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class Segment:
-    """What is derived from the text of some judgments. Roles can change without touching it."""
-
-    postings: Postings
-    mentions: Sequence[Sequence[precedents.Mention]]
 
 
 class View:
@@ -32,22 +24,23 @@ class View:
     def __init__(
         self,
         entries: Sequence[CaseRecord],
-        segments: Sequence[Segment],
-        provisions: Mapping[str, Mapping[Provision, int]],
+        catalogue: Catalogue,
+        scopes: Sequence[str],
+        keywords: KeywordSearch,
+        waiting: int,
     ) -> None:
-        """The segments hold the entries' sentences, in the same order."""
+        """`waiting` counts the judgments whose keywords or findings are not up to date."""
         self.entries = entries
         self.places = {entry.case_id: place for place, entry in enumerate(entries)}
-        self.provisions = [provisions.get(entry.case_id, {}) for entry in entries]
-        self._segments = segments
+        self.catalogue = catalogue
+        self.keywords = keywords
+        self.waiting = waiting
+        self._scopes = scopes
         sizes = np.array([entry.size for entry in entries], dtype=np.int64)
         self.starts = np.cumsum(sizes) - sizes
         self.owners = np.repeat(np.arange(len(entries)), sizes)
         digits = "".join(entry.roles for entry in entries).encode()
         self._roles = np.frombuffer(digits, dtype=np.uint8) - ord("0")
-        self.sentence_lengths = np.concatenate([s.postings.lengths for s in segments])
-        totals = np.bincount(self.owners, self.sentence_lengths, len(entries))
-        self.case_lengths = totals.astype(np.float64)
 
     def everything(self) -> Mask:
         return np.ones(len(self.entries), dtype=bool)
@@ -64,21 +57,48 @@ class View:
         place = self.owners[number]
         return self.entries[place], int(number - self.starts[place])
 
-    def occurrences(self, terms: Terms) -> tuple[Numbers, Numbers]:
-        """Term and sentence of each occurrence. Those of a term in one case lie together."""
-        which, sentences, offset = [], [], 0
-        for segment in self._segments:
-            found = segment.postings.occurrences(terms)
-            which.append(found[0])
-            sentences.append(found[1] + offset)
-            offset += len(segment.postings.lengths)
-        return np.concatenate(which), np.concatenate(sentences)
+    def by_case(self, kind: TermKind, terms: Sequence[str], *, copies: int = 0) -> Scores:
+        """Each case's BM25, where 1 is a text of average length that has each term once."""
+        scores = np.zeros(len(self.entries))
+        for case_id, _, share in self.keywords.shares("cases", kind, terms, copies=copies):
+            if case_id in self.places:
+                scores[self.places[case_id]] = share
+        return scores
+
+    def by_sentence(self, kind: TermKind, terms: Sequence[str], among: Mask) -> Scores:
+        """The same for each sentence of the cases in `among`."""
+        scores, starts = np.zeros(len(self.owners)), self.starts.tolist()
+        only = None if among.all() else [self.entries[p].case_id for p in np.flatnonzero(among)]
+        for case_id, position, share in self.keywords.shares("sentences", kind, terms, among=only):
+            place = self.places.get(case_id)
+            if place is not None and position < self.entries[place].size:
+                scores[starts[place] + position] = share
+        return scores
 
     @cached_property
-    def links(self) -> Numbers:
+    def provisions(self) -> list[Mapping[Provision, int]]:
+        cited = self.catalogue.provisions(self._scopes)
+        return [cited.get(entry.case_id, {}) for entry in self.entries]
+
+    @cached_property
+    def precedents(self) -> list[Sequence[Precedent]]:
+        cited = self.catalogue.precedents(self._scopes)
+        return [cited.get(entry.case_id, ()) for entry in self.entries]
+
+    @cached_property
+    def resolver(self) -> PrecedentResolver:
+        return PrecedentResolver(self.entries)
+
+    @cached_property
+    def links(self) -> NDArray[np.int64]:
         """A row for each citation of one case by another: the citing, then the cited."""
-        said = [mentions for segment in self._segments for mentions in segment.mentions]
-        return np.array(precedents.links(self.entries, said), dtype=np.int64).reshape(-1, 2)
+        found = {
+            (citing, cited)
+            for citing, its_precedents in enumerate(self.precedents)
+            for precedent in its_precedents
+            for cited in self.resolver.places(precedent, self.entries[citing])
+        }
+        return np.array(sorted(found), dtype=np.int64).reshape(-1, 2)
 
     @cached_property
     def citing(self) -> Mapping[Provision, Sequence[int]]:

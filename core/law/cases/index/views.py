@@ -1,107 +1,85 @@
-"""Opens the View of a conversation, and notices when any process has changed what it holds.
+"""Opens the View of a conversation, and notices when any process has changed what it holds."""
 
-The library's keyword index is a generation on disk. Uploads are indexed in memory only, so that
-a private or deleted one leaves nothing in the files that everybody's answers come from.
-"""
-
-import json
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from contextlib import suppress
+from statistics import fmean
+
+from cachetools import LRUCache
 
 from core.context import WORKSPACE
-from core.errors import UnavailableError
-from core.law.cases.index import precedents
-from core.law.cases.index.view import Segment, View
-from core.law.cases.storage.catalogue import Catalogue
-from core.law.cases.storage.entry import CaseRecord, digest
-from core.retrieval.postings import Postings
-from core.storage.generations import GenerationKind, Generations
+from core.law.cases.index.keywords import LOCK, CaseKeywords, KeywordSearch, LibraryKeywords
+from core.law.cases.index.view import View
+from core.law.cases.judgment import FINDINGS_VERSION
+from core.law.cases.storage.catalogue import Catalogue, retrying
+from core.law.cases.storage.entry import CaseRecord
+from core.law.cases.storage.tables import judgments
+from core.storage.home import Home
 
-KEYWORDS = GenerationKind("case-keywords", format=1)
-T = TypeVar("T")
-
-
-class _Recent(Generic[T]):
-    """The last few things made. Threads that want the same one wait for a single making."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._kept: dict[Hashable, T] = {}
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        with self._lock:
-            self._kept[key] = self._kept.pop(key) if key in self._kept else make()
-            if len(self._kept) > self._size:
-                del self._kept[next(iter(self._kept))]
-            return self._kept[key]
-
-    def clear(self) -> None:
-        with self._lock:
-            self._kept.clear()
 
 
 class Views:
-    def __init__(self, catalogue: Catalogue, generations: Generations) -> None:
+    def __init__(self, home: Home, catalogue: Catalogue, read_again: Callable[[Sequence[CaseRecord]], None]) -> None:
+        self._read_again = read_again
+        self._home = home
         self._catalogue = catalogue
-        self._generations = generations
-        self._views: _Recent[View] = _Recent(8)
-        self._libraries: _Recent[Segment] = _Recent(1)
-        self._uploads: _Recent[Segment] = _Recent(32)
+        self._library = LibraryKeywords(home, catalogue)
+        self._views: LRUCache[Hashable, View] = LRUCache(8)
+        self._uploads: LRUCache[Hashable, CaseKeywords] = LRUCache(32)
+        self._assembling = threading.Lock()
 
     def open(self, scopes: Sequence[str] = (WORKSPACE,)) -> View:
-        # Conversations that have no uploads have no version, and so share the workspace's view.
-        versions = self._catalogue.versions(scopes)
-        return self._views.get(frozenset(versions.items()), lambda: self._assemble(list(versions)))
+        """It finishes what a killed load or an upgrade left, but never waits for a running load."""
+        view = self._current(scopes)
+        if view.waiting:
+            with suppress(TimeoutError):
+                self.update(wait=False)
+                view = self._current(scopes)
+        return view
+
+    def update(self, *, wait: bool = True) -> None:
+        """Bring keywords and findings up to date, for just the judgments that need it."""
+        with self._home.generations.lock(LOCK, wait=wait):
+            retrying(self._library.update)
+            outdated = judgments.c.findings < FINDINGS_VERSION
+            retrying(lambda: self._read_again(self._catalogue.entries(outdated)))
 
     def forget_uploads(self) -> None:
-        self._views.clear()
-        self._uploads.clear()
+        with self._assembling:
+            self._views.clear()
+            self._uploads.clear()
+
+    def _current(self, scopes: Sequence[str]) -> View:
+        # Conversations that have no uploads have no version, and so share the workspace's view.
+        versions = self._catalogue.versions(scopes)
+        key = frozenset(versions.items())
+        with self._assembling:
+            view = self._views.get(key)
+            if view is None or view.waiting:
+                view = self._views[key] = self._assemble(list(versions))
+            return view
 
     def _assemble(self, scopes: Sequence[str]) -> View:
         entries = self._catalogue.visible(scopes)
         library = [entry for entry in entries if entry.origin != "upload"]
         published = [entry for entry in entries if entry.origin == "upload" and not entry.private]
         private = [entry for entry in entries if entry.private]
-        segments = [
-            self._libraries.get(_key(library), lambda: self._from_disk(library)),
-            self._uploads.get(_key(published), lambda: self._build(published)),
-            self._uploads.get(_key(private), lambda: self._build(private)),
-        ]
-        return View([*library, *published, *private], segments, self._catalogue.provisions(scopes))
+        on_disk = self._library.open()
+        stamps = on_disk.stamps()
+        waiting = sum(
+            entry.findings < FINDINGS_VERSION
+            or (entry.origin != "upload" and stamps.get(entry.case_id) != entry.text_digest)
+            for entry in entries
+        )
+        in_memory = [self._indexed(uploads, library) for uploads in (published, private) if uploads]
+        keywords = KeywordSearch([on_disk, *in_memory])
+        return View([*library, *published, *private], self._catalogue, scopes, keywords, waiting)
 
-    def _from_disk(self, entries: Sequence[CaseRecord]) -> Segment:
-        key = _key(entries)
-        if stored := self._stored(key):
-            return stored
-        with self._generations.lock(KEYWORDS.name):
-            if stored := self._stored(key):
-                return stored
-            segment = self._build(entries)
-            with self._generations.build(KEYWORDS) as draft:
-                segment.postings.save(draft.path)
-                (draft.path / "mentions.json").write_text(json.dumps(segment.mentions), "utf-8")
-                draft.meta["texts"] = key
-            return segment
+    def _indexed(self, uploads: Sequence[CaseRecord], library: Sequence[CaseRecord]) -> CaseKeywords:
+        usual = round(fmean(entry.size for entry in library or uploads))
+        key = (usual, *(entry.case_id for entry in uploads))
+        if key not in self._uploads:
+            texts = [(entry, self._catalogue.texts(entry)) for entry in uploads]
+            self._uploads[key] = CaseKeywords.of_uploads(texts, usual)
+        return self._uploads[key]
 
-    def _stored(self, key: str) -> Segment | None:
-        """None if it is out of date, missing or damaged: it is then built again from SQL."""
-        try:
-            generation = self._generations.current(KEYWORDS)
-            if generation is None or generation.meta["texts"] != key:
-                return None
-            said = json.loads((generation.path / "mentions.json").read_text("utf-8"))
-            mentions = [[precedents.Mention(*mention) for mention in case] for case in said]
-            return Segment(Postings.open(generation.path), mentions)
-        except (UnavailableError, OSError, ValueError, EOFError):
-            return None
-
-    def _build(self, entries: Sequence[CaseRecord]) -> Segment:
-        texts = [self._catalogue.texts(entry) for entry in entries]
-        postings = Postings.build(text for case in texts for text in case)
-        return Segment(postings, [precedents.mentions(case) for case in texts])
-
-
-def _key(entries: Sequence[CaseRecord]) -> str:
-    return digest([str(KEYWORDS.format), *(entry.text_digest for entry in entries)])

@@ -1,4 +1,4 @@
-"""The public `cases` pack: BUILD, and Supreme Court judgments of 2024 on lending."""
+"""The public packs: `cases` (BUILD, and lending judgments of 2024) and `leading`."""
 
 import zipfile
 from typing import Literal
@@ -6,10 +6,13 @@ from typing import Literal
 from core.datasets.loadable import Progress, no_progress
 from core.datasets.packs import Packs
 from core.law.cases.judgment import Judgment
+from core.law.cases.parties import name_words
 from core.law.cases.reading.build import BuildDocument, build_documents, distinct
 from core.law.cases.reading.files import read_judgments
 
 CREDIT = "BUILD (OpenNyAI, Kalamkar et al. 2022, CC BY-SA 4.0) and Supreme Court of India records"
+
+LEADING_CREDIT = "court records, as printed by Indian Kanoon"
 
 WITHHELD = frozenset(
     f"build_{number}"
@@ -53,3 +56,12 @@ def lending_judgments(packs: Packs, progress: Progress = no_progress) -> list[Ju
 
 def pack_judgments(packs: Packs, progress: Progress = no_progress) -> list[Judgment]:
     return build_judgments(packs, progress) + lending_judgments(packs, progress)
+
+
+def leading_judgments(packs: Packs, progress: Progress = no_progress) -> list[Judgment]:
+    """Each is known by its first party and year, as in `Laxmi-Dyechem-2012`."""
+    read = [read_judgments(path)[0] for path in packs.fetch("leading", progress)]
+    return [
+        judgment.but(case_id="-".join([*name_words(judgment.title)[:2], str(judgment.year)]).title())
+        for judgment in read
+    ]

@@ -3,23 +3,26 @@
 By meaning alone the nearest pair is nearly always boilerplate, such as "Leave granted."
 """
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from core.law.cases.index import bm25
-from core.law.cases.index.view import Mask, View
+from core.law.cases.index.terms import story_terms
+from core.law.cases.index.view import View
 from core.law.cases.search.matter import Matter
 from core.query import Role
-from core.retrieval.bm25 import idf
-from core.retrieval.postings import story_terms
 
 _MOST_SENTENCES = 300
 _REASONING = 0.5
 """Reasoning quotes the same statutes and authorities word for word, which explains little."""
 _SMOOTHING = 20
 """Words added to each sentence's length, so that a heading does not win on one rare word."""
+_COMMON = 0.7
+"""A term with a lower IDF is in half of all cases."""
+
+Weighted = Mapping[str, Sequence[tuple[int, float]]]
+"""For each term, the matter's sentences that have it, and its weight in each."""
 
 
 @dataclass(frozen=True)
@@ -31,32 +34,39 @@ class Pair:
     """Positions in the matter, and in the other case."""
 
 
-def best_pairs(view: View, matter: Matter, places: Sequence[int], among: Mask) -> dict[int, Pair]:
-    best: dict[int, Pair] = {}
-    for role, texts in matter.texts.items():
-        positions = list(texts)[:_MOST_SENTENCES]
-        each = [np.concatenate(story_terms([texts[position]])) for position in positions]
-        terms = np.unique(np.concatenate(each))
-        which, numbers = view.occurrences(terms)
-        owners = view.owners[numbers]
-        holders = bm25.holders(which, owners, len(terms), among)
-        weights = idf(holders, int(among.sum()))
-        ours = np.zeros((len(positions), len(terms)), dtype=np.float32)
-        for row, its_terms in enumerate(each):
-            columns = np.searchsorted(terms, its_terms)
-            ours[row, columns] = weights[columns] / np.sqrt(len(its_terms) / 2 + _SMOOTHING)
-        kept = np.isin(owners, places) & view.in_roles([role])[numbers]
-        which, numbers, owners = which[kept], numbers[kept], owners[kept]
-        for place in map(int, np.unique(owners)):
-            candidates, rows = np.unique(numbers[owners == place], return_inverse=True)
-            shared, columns = np.unique(which[owners == place], return_inverse=True)
-            theirs = np.zeros((len(candidates), len(shared)), dtype=np.float32)
-            theirs[rows, columns] = 1
-            lengths = view.sentence_lengths[candidates] + _SMOOTHING
-            strengths = ours[:, shared] @ theirs.T / np.sqrt(lengths)
-            strengths *= _REASONING if role == "Reasoning" else 1
-            row, column = map(int, np.unravel_index(strengths.argmax(), strengths.shape))
-            if place not in best or strengths.max() > best[place].strength:
-                position = view.locate(candidates[column])[1]
-                best[place] = Pair(float(strengths.max()), role, positions[row], position)
-    return best
+def best_pairs(view: View, matter: Matter, places: Sequence[int]) -> dict[int, Pair]:
+    ours = {role: _weighted(view, texts) for role, texts in matter.texts.items()}
+    found = {
+        place: max(_pairs(view, place, ours), key=lambda pair: pair.strength, default=None)
+        for place in places
+    }
+    return {place: pair for place, pair in found.items() if pair}
+
+
+def _weighted(view: View, texts: Mapping[int, str]) -> Weighted:
+    each = {position: story_terms([texts[position]]) for position in list(texts)[:_MOST_SENTENCES]}
+    rarity = view.keywords.rarities("words", list({t for w, _ in each.values() for t in w}))
+    rarity |= view.keywords.rarities("pairs", list({t for _, p in each.values() for t in p}))
+    least = _COMMON if len(view.entries) > _SMOOTHING else 0
+    weighted = defaultdict(list)
+    for position, (words, pairs) in each.items():
+        for term in {*words, *pairs}:
+            if rarity[term] > least:
+                weighted[term].append((position, rarity[term] / math.sqrt(len(words) + _SMOOTHING)))
+    return weighted
+
+
+def _pairs(view: View, place: int, ours: Mapping[Role, Weighted]) -> Iterator[Pair]:
+    entry = view.entries[place]
+    texts = view.catalogue.texts(entry)
+    for role, weighted in ours.items():
+        for theirs in entry.positions(role)[:_MOST_SENTENCES]:
+            words, pairs = story_terms([texts[theirs]])
+            shared: dict[int, float] = defaultdict(float)
+            for term in sorted(weighted.keys() & {*words, *pairs}):
+                for position, weight in weighted[term]:
+                    shared[position] += weight
+            if shared:
+                position, strength = max(shared.items(), key=lambda item: item[1])
+                scale = _REASONING if role == "Reasoning" else 1
+                yield Pair(scale * strength / math.sqrt(len(words) + _SMOOTHING), role, position, theirs)

@@ -11,15 +11,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.law.cases.index import bm25
 from core.law.cases.index.semantic import SemanticSearch
+from core.law.cases.index.terms import story_terms
 from core.law.cases.index.view import Mask, Scores, View
 from core.law.cases.provisions import Counterparts, with_counterparts
 from core.law.cases.search.matter import WEIGHTS, Matter
 from core.law.cases.storage.entry import Provision
 from core.query import Role
-from core.retrieval.bm25 import idf
-from core.retrieval.postings import story_terms
+from core.retrieval.keyword_index import idf
 from core.retrieval.runtimes import Vectors
 
 _PAIR_WEIGHT = 8
@@ -72,6 +71,7 @@ class Comparison:
         self._meaning = meaning
         own = matter.entry.text_digest if matter.entry else None
         self.among = np.array([entry.text_digest != own for entry in view.entries], dtype=bool)
+        self._copies = int((~self.among).sum())
         if among is not None:
             self.among &= among
         self._shared, self._provision_scores = self._provisions(matter.provisions, counterparts)
@@ -154,10 +154,10 @@ class Comparison:
     def _match(self, matter: Matter, role: Role) -> _RoleMatch:
         view, texts = self._view, matter.texts[role]
         words, pairs = story_terms(texts.values())
-        overlap = bm25.by_case(view, words, self.among)
+        overlap = view.by_case("words", words, copies=self._copies)
         trust = len(pairs) / (len(pairs) + _FEW_PAIRS)
-        overlap += _PAIR_WEIGHT * trust * bm25.by_case(view, pairs, self.among)
-        match = _RoleMatch(words=overlap)
+        overlap += _PAIR_WEIGHT * trust * view.by_case("pairs", pairs, copies=self._copies)
+        match = _RoleMatch(words=overlap * self.among)
         if self._meaning:
             total = np.sum(_own_vectors(view, self._meaning, matter, role), axis=0)
             match.mean = mean = total / np.linalg.norm(total)
@@ -185,7 +185,7 @@ class Comparison:
             for provision in known
         ]
         counts = np.array([len(places) for places in holders], dtype=np.int64)
-        weights = idf(counts, int(self.among.sum()))
+        weights = np.array([idf(count, int(self.among.sum())) for count in counts.tolist()])
         shared: dict[int, list[Provision]] = {}
         scores = np.zeros(len(self.among))
         for index in np.argsort(counts, kind="stable"):

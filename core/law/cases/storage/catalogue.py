@@ -63,6 +63,12 @@ class Catalogue:
             found = [CaseRecord(*row) for row in connection.execute(_ENTRIES.where(*conditions))]
         return sorted(found, key=lambda entry: entry.case_id)
 
+    def digests(self, *conditions: sa.ColumnElement[bool]) -> dict[str, str]:
+        """Each judgment's text digest, by its id."""
+        wanted = sa.select(judgments.c.case_id, judgments.c.text_digest).where(*conditions)
+        with self._db.read() as connection:
+            return {case_id: digest for case_id, digest in connection.execute(wanted)}
+
     def visible(self, scopes: Collection[str]) -> list[CaseRecord]:
         return self.entries(judgments.c.scope.in_(scopes))
 

@@ -7,8 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.context import WORKSPACE, Context
-from core.law.cases.analysis import findings
-from core.law.cases.judgment import Judgment
+from core.law.cases.judgment import FINDINGS_VERSION, Judgment
 from core.law.cases.storage.catalogue import ChangedError
 from core.law.cases.storage.corrections import corrected
 from core.law.cases.storage.entry import (
@@ -141,7 +140,7 @@ def _labels(judgment: Judgment) -> dict[str, Any]:
 
 def _findings(judgment: Judgment) -> dict[str, Any]:
     found = {"disposition", "operative", "holdings", "precedents", "lender_side", "lender_result"}
-    return judgment.model_dump(mode="json", include=found) | {"findings": findings.VERSION}
+    return judgment.model_dump(mode="json", include=found) | {"findings": FINDINGS_VERSION}
 
 
 def _row(judgment: Judgment, read: Judgment, origin: CaseOrigin) -> dict[str, Any]:
