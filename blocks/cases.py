@@ -11,6 +11,7 @@ from core.law.cases.results import (
     VOTERS_SHOWN,
     CaseCard,
     CaseExcerpts,
+    CaseList,
     Outcome,
     SimilarCase,
     SimilarCases,
@@ -24,8 +25,10 @@ _QUOTE_CHARS = 330
 
 def body(answer: Answer) -> list[Block]:
     data = answer.data
-    if isinstance(data, CaseExcerpts) and data.cases:
+    if isinstance(data, CaseExcerpts) and (data.cases or data.leading):
         return excerpts.body(answer, data)
+    if isinstance(data, CaseList) and data.listed:
+        return [kit.paragraph(answer.summary), *excerpts.case_list(data.listed)]
     if isinstance(data, SimilarCases) and data.cases:
         return _similar(answer, data.cases)
     if isinstance(data, Outcome) and data.cases:
@@ -60,7 +63,7 @@ def _why(number: int, case: SimilarCase) -> list[Block]:
     quote = kit.quotation(
         kit.italic("This matter: "),
         shortened(case.best_pair.ours, _QUOTE_CHARS),
-        kit.italic(f"\nThat case ({theirs.role} · {excerpts.marks(theirs)}): "),
+        kit.italic(f"\nThat case ({theirs.role} · {theirs.marks}): "),
         shortened(theirs.text, _QUOTE_CHARS),
         heading=heading,
     )
@@ -78,15 +81,20 @@ def _outcome(answer: Answer, data: Outcome) -> list[Block]:
         [
             _name(number, voter),
             f"{voter.outcome} ({voter.disposition.replace('_', ' ')})",
+            *([voter.lender_result or "–"] if data.lender_backtest else []),
             f"{voter.overall_similarity:.2f}",
         ]
         for number, voter in enumerate(shown, start=first + 1)
     ]
+    head = ["Case", "For the party that brought it", *["Lender"] * bool(data.lender_backtest)]
+    backtests = [data.backtest.describe()] if data.backtest else []
+    if data.lender_backtest:
+        backtests.append(f"From the lender's side: {data.lender_backtest.describe()}")
     return [
         kit.paragraph(answer.summary),
         kit.bullets(shares),
-        *([kit.paragraph(data.backtest.describe())] if data.backtest else []),
-        kit.table(["Case", "For the party that brought it", "Similarity"], rows, labels=2),
+        *map(kit.paragraph, backtests),
+        kit.table([*head, "Similarity"], rows, labels=len(head)),
         *_open_one(answer, data.cases),
     ]
 

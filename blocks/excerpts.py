@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from blocks import kit
 from blocks.kit import Block, Span
-from blocks.steps import run_button
-from core.answer import Answer
+from blocks.steps import run_button, step_elements
+from core.answer import Answer, Step
 from core.law.cases.judgment import ROLES
-from core.law.cases.results import CaseExcerpts, Excerpt
+from core.law.cases.results import CaseExcerpts, Excerpt, ListedCase
+from core.query import CaseSearchQuery
 
 _TITLE_CHARS = 120
 _CONTEXT_CHARS = 110
 _PARAGRAPH_CHARS = 600
+_LEAST_CHARS = 140
 _SEARCH_CHARS = 3400
 _ONE_CASE_CHARS = 4800
 """The quoted text that a message has room for, beside all that surrounds it."""
@@ -21,11 +23,6 @@ def body(answer: Answer, data: CaseExcerpts) -> list[Block]:
     return _one_case(answer, data) if data.layout == "by_role" else _by_case(answer, data)
 
 
-def marks(excerpt: Excerpt) -> str:
-    found = (excerpt.where, excerpt.role_mark, "weak match" if excerpt.weak else "")
-    return " · ".join(mark for mark in found if mark)
-
-
 def shortened(text: str, limit: int) -> str:
     """Cut between words: half of "unlawful" or of "Rs. 10,00,000" would misquote."""
     return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0][: limit - 1]}…"
@@ -33,16 +30,35 @@ def shortened(text: str, limit: int) -> str:
 
 def _by_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
     drawn = [kit.paragraph(answer.summary)]
-    limit = _longest(data.excerpts, _SEARCH_CHARS)
+    named = sum(len(case.line) for case in data.leading)
+    limit = _longest(data.excerpts, max(_SEARCH_CHARS - named, _LEAST_CHARS * len(data.excerpts)))
     for number, (case, item) in enumerate(zip(data.cases, answer.items, strict=True), start=1):
         spans: list[Span] = []
         for excerpt in data.excerpts:
             if excerpt.case_id == case.case_id:
                 role = "" if excerpt.role == "None" else f"{excerpt.role} · "
-                spans += _quoted(excerpt, f"{role}{marks(excerpt)}", limit, first=not spans)
+                spans += _quoted(excerpt, f"{role}{excerpt.marks}", limit, first=not spans)
         heading = f"{number}. {kit.clip(case.title, _TITLE_CHARS)}\n{case.particulars[:200]}"
         drawn += [kit.beside(heading, run_button("Brief", item)), kit.quotation(*spans)]
+    if data.leading:
+        drawn += [kit.paragraph(kit.bold("Leading cases")), *case_list(data.leading)]
     return drawn
+
+
+def case_list(cases: Sequence[ListedCase]) -> list[Block]:
+    """Those that are loaded open from a menu."""
+    lines: list[list[Span]] = [
+        [kit.bold(shortened(case.title, _TITLE_CHARS)), f" · {case.particulars}"] for case in cases
+    ]
+    steps = [
+        Step(
+            label=shortened(case.title, 60),
+            query=CaseSearchQuery(case_id=case_id),
+            menu="Brief of a case",
+        )
+        for case_id, case in {case.case_id: case for case in cases if case.case_id}.items()
+    ]
+    return [kit.bullets(lines), *kit.actions(step_elements(steps))]
 
 
 def _one_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
@@ -51,13 +67,16 @@ def _one_case(answer: Answer, data: CaseExcerpts) -> list[Block]:
         kit.paragraph(kit.bold(kit.clip(case.title, _TITLE_CHARS)), f"\n{case.particulars[:200]}"),
         kit.paragraph(answer.summary),
     ]
-    limit = _longest(data.excerpts, _ONE_CASE_CHARS)
-    for role in ROLES:
+    # The holding and the order are never clipped.
+    ruling = sum(len(excerpt.text) for excerpt in data.excerpts if excerpt.part)
+    others = [excerpt for excerpt in data.excerpts if not excerpt.part]
+    limit = _longest(others, max(_ONE_CASE_CHARS - ruling, _LEAST_CHARS * len(others)))
+    for role in ("Held", "Order", *ROLES):
         spans: list[Span] = []
-        for run in _runs([excerpt for excerpt in data.excerpts if excerpt.role == role]):
-            text = " ".join(shortened(excerpt.text, limit) for excerpt in run)
+        for run in _runs([excerpt for excerpt in data.excerpts if excerpt.heading == role]):
+            text = " ".join(e.text if e.part else shortened(e.text, limit) for e in run)
             whole = run[0].but(text=text, confidence=min(excerpt.confidence for excerpt in run))
-            label = marks(whole)
+            label = whole.marks
             if len(run) > 1 and not (whole.page or whole.paragraph):
                 span = f"sentences {whole.sentence_index}–{run[-1].sentence_index}"
                 label = label.replace(whole.where, span)
@@ -83,7 +102,7 @@ def _runs(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
 
 def _continues(run: Sequence[Excerpt], excerpt: Excerpt) -> bool:
     last = run[-1]
-    alike = ("page", "paragraph", "labelled_by", "weak")
+    alike = ("page", "paragraph", "labelled_by", "weak", "quoted")
     return (
         excerpt.sentence_index == last.sentence_index + 1
         and all(getattr(excerpt, name) == getattr(last, name) for name in alike)

@@ -204,14 +204,19 @@ class Assistant:
         lead = lead or next((q for q in answer.items if isinstance(q, ProvisionQuery)), None)
         if lead is None or answer.status != "answered":
             return answer
-        count = self.backends.cases.count_citing(lead.act, lead.section, context)
-        if not count:
-            return answer
-        citing = Step(
-            label=f"Cases citing {lead.act} {lead.section} ({count:,})",
-            query=CaseSearchQuery(provision=(lead.act, lead.section)),
-        )
-        return answer.but(steps=(*answer.steps, citing))
+        cases, name = self.backends.cases, f"{lead.act} {lead.section}"
+        search = CaseSearchQuery(provision=(lead.act, lead.section))
+        steps, notes = [], []
+        if count := cases.count_citing(lead.act, lead.section, context):
+            steps.append(Step(label=f"Cases citing {name} ({count:,})", query=search))
+        if leading := cases.leading_on(lead.act, lead.section):
+            steps.append(
+                Step(label=f"Leading cases ({len(leading)})", query=search.but(part="leading"))
+            )
+            standing = [f"{case.title}, {case.citation}" for case in leading if not case.later]
+            if standing and lead is answer.query:
+                notes.append(f"Among its leading cases: {'; '.join(standing[:3])}.")
+        return answer.but(steps=(*answer.steps, *steps), notes=(*answer.notes, *notes))
 
     def _vocabulary(self) -> BookVocabulary | None:
         try:

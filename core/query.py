@@ -186,6 +186,9 @@ class CaseSearchQuery(CaseQuery):
     years: tuple[int, ...] = ()
     provision: tuple[str | None, str] | None = None
     """Act code, if known, and section."""
+    part: Literal["holding", "precedents", "citing", "leading"] | None = None
+    """Of one case: what it held, the cases it cites, or those citing it. Or the leading cases."""
+    lender_result: Literal["won", "lost", "mixed"] | None = None
 
 
 class SimilarCasesQuery(CaseQuery):

@@ -34,14 +34,19 @@ class PackName(StrEnum):
     cases = "cases"
     acts = "acts"
     orders = "orders"
+    leading = "leading"
 
 
 Packs = Annotated[
-    list[PackName] | None, typer.Argument(help="All but acts and orders, if none is named.")
+    list[PackName] | None,
+    typer.Argument(help="All but acts, orders and leading, if none is named."),
 ]
 Only = Annotated[
     list[str] | None,
     typer.Option(metavar="ACT", help="With `acts`: just this Act, by code or title. Repeatable."),
+]
+Lending = Annotated[
+    bool, typer.Option("--lending", help="With `cases`: keep only judgments about lending.")
 ]
 Kinds = Annotated[list[DataKind] | None, typer.Argument(help="All three, if none is named.")]
 
@@ -68,6 +73,9 @@ def pull(packs: Packs = None, only: Only = None) -> None:
         for pack in PACKS:
             if pack in chosen and pack != "statutes":
                 _say(loader.pull(pack, ProgressLine()).lines)
+        if "leading" in chosen:
+            _say(loader.pull_leading(ProgressLine()).lines)
+            chosen = chosen | {"cases"}
         for pack in PACKS:
             if pack in chosen or (pack == "statutes" and chosen & {"regulations", "orders"}):
                 _say(loader.derive(pack, ProgressLine()))
@@ -76,10 +84,12 @@ def pull(packs: Packs = None, only: Only = None) -> None:
             print("`munshi serve` or `munshi index` builds the vectors.")
 
 
-def load(pack: DataKind, paths: list[Path]) -> None:
+def load(pack: DataKind, paths: list[Path], lending: Lending = False) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
+    if lending and pack != "cases":
+        raise InputError("--lending goes with judgments: munshi load cases --lending english.tar")
     with opened() as assistant:
-        _say(assistant.library.load(pack.value, paths, ProgressLine()).lines)
+        _say(assistant.library.load(pack.value, paths, ProgressLine(), lending=lending).lines)
 
 
 def index(packs: Kinds = None) -> None:

@@ -28,6 +28,7 @@ from core.routing.features import features
 from core.routing.followups.loans import follow_application, follow_cohort
 from core.routing.followups.pointers import pointed_at
 from core.routing.law.naming import FindCases, may_name_a_case
+from core.routing.law.parts import lender_result_asked, part_asked, report_cited
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.loans.application import ApplicationReading
@@ -130,6 +131,8 @@ def _afresh(message: ParsedMessage, verdict: Verdict, find: FindCases, job: Job 
         return Reading(query=model)
     if not job and verdict.route not in CASE_ROUTES and (named := _named_case(message, find)):
         return Reading(query=named)
+    if not job and verdict.route not in CASE_ROUTES and _lists_cases(message):
+        return Reading(query=_query(message, "case_search", find))
     if not job and verdict.route in _VAGUE and (whole := _whole_book_question(message)):
         return Reading(query=whole)
     query = _query(message, verdict.route, find)
@@ -180,6 +183,13 @@ def _about_the_model(message: ParsedMessage) -> ModelQuery | None:
     return ModelQuery(view="drift" if message.has("model.drift") else "card")
 
 
+def _lists_cases(message: ParsedMessage) -> bool:
+    """ "Cases where the bank lost" has words of the loan book, but asks for judgments."""
+    return message.has("cases.noun") and (
+        lender_result_asked(message.text) is not None or part_asked(message.text)[0] == "leading"
+    )
+
+
 def _named_case(message: ParsedMessage, find: FindCases) -> Query | None:
     """A "brief me on Kalamani" reads like any other request, until the library knows the name."""
     if not may_name_a_case(message):
@@ -188,6 +198,6 @@ def _named_case(message: ParsedMessage, find: FindCases) -> Query | None:
 
     reading = CaseReading(message, find)
     name = reading.case.get("case_name")
-    if "case_id" not in reading.case and not (name and find(name)):
+    if "case_id" not in reading.case and not (name and (find(name) or report_cited(name))):
         return None
     return reading.query(judge(message, features(message), "case").route)

@@ -29,6 +29,10 @@ class DataLoader:
         with self._backends.home.generations.lock("stock-statutes"):
             return self._backends.statutes.load_pack(progress, pack, only)
 
+    def pull_leading(self, progress: Progress = no_progress) -> LoadReport:
+        with self._backends.home.generations.lock("stock-cases"):
+            return self._backends.cases.load_pack(progress, "leading")
+
     def remove_statutes(self, names: Sequence[str]) -> LoadReport:
         with self._backends.home.generations.lock("stock-statutes"):
             report = self._backends.statutes.remove(names)
@@ -47,12 +51,21 @@ class DataLoader:
         return ()
 
     def load(
-        self, pack: Pack, paths: Sequence[Path], progress: Progress = no_progress
+        self,
+        pack: Pack,
+        paths: Sequence[Path],
+        progress: Progress = no_progress,
+        *,
+        lending: bool = False,
     ) -> LoadReport:
+        """`lending` is for judgments, and keeps only those about lending."""
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
         with self._backends.home.generations.lock(f"stock-{pack}"):
-            report = self._backends.holder(pack).load(paths, progress)
+            if lending:
+                report = self._backends.cases.load(paths, progress, lending=True)
+            else:
+                report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))
 
     def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:

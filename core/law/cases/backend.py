@@ -12,7 +12,9 @@ import sqlalchemy as sa
 from core.answer import Answer
 from core.context import WORKSPACE, Context
 from core.datasets.loadable import CasePack, DataStatus, LoadReport, Origin, Progress, no_progress
+from core.errors import InputError
 from core.law.cases.judgment import FINDINGS_VERSION, Judgment
+from core.law.cases.leading import LeadingCase, leading_cases, leading_on
 from core.law.cases.provisions import Counterparts, no_counterparts, with_counterparts
 from core.law.cases.search.names import find_cases
 from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
@@ -74,7 +76,12 @@ class Cases:
             self.indexer.writer.store(sample_judgments(), "sample")
 
     def load_pack(self, progress: Progress = no_progress, pack: CasePack = "cases") -> LoadReport:
-        from core.law.cases.reading.pack import CREDIT, LEADING_CREDIT, leading_judgments, pack_judgments
+        from core.law.cases.reading.pack import (
+            CREDIT,
+            LEADING_CREDIT,
+            leading_judgments,
+            pack_judgments,
+        )
 
         read = leading_judgments if pack == "leading" else pack_judgments
         judgments = read(self._home.packs, progress)
@@ -126,6 +133,11 @@ class Cases:
         return find_cases(name, self._catalogue.visible(context.scopes))
 
     def judgment(self, case_id: str, context: Context) -> Judgment:
+        if not self._catalogue.entries(judgments.c.case_id == case_id):
+            for known in leading_cases():
+                if known.case_id == case_id:
+                    raise InputError(f"{known.name} is not loaded.")
+
         def read() -> Judgment:
             entry = self._catalogue.require(case_id, context.scopes)
             self._finish_reading(entry)
@@ -142,6 +154,9 @@ class Cases:
             )
         )
         return self.judgment(case_id, context)
+
+    def leading_on(self, act: str, section: str) -> list[LeadingCase]:
+        return leading_on(with_counterparts((act, section), self._counterparts))
 
     def count_citing(self, act: str | None, section: str, context: Context) -> int:
         return len(

@@ -1,10 +1,10 @@
 """The leading cases of lending law, known by name whether or not their text is loaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from core.law.cases.parties import Title
-from core.law.cases.reading.reports import report_key
+from core.law.cases.reports import report_key
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.text.data_files import data_file
 from core.value import Value
@@ -32,10 +32,6 @@ class LeadingCase(Value):
     @property
     def name(self) -> str:
         return ", ".join(filter(None, (self.title, self.citation, self.neutral)))
-
-    def loaded_as(self, entries: Iterable[CaseRecord]) -> CaseRecord | None:
-        found = [entry for entry in entries if leading_case(entry) is self]
-        return min(found, key=lambda entry: entry.origin == "upload", default=None)
 
 
 _BRACKETS = str.maketrans("", "", "[].")

@@ -2,13 +2,20 @@
 
 from typing import Literal
 
-from core.law.cases.judgment import Disposition, Labeller
+from core.law.cases.judgment import Disposition, Labeller, LenderResult
 from core.law.cases.search.backtest import Backtest
 from core.query import Role
 from core.value import Value
 
 VOTERS_SHOWN = 7
 """On a page of the outcome's table. Its `data` always has them all."""
+
+
+LENDER_RESULTS: dict[LenderResult | None, str] = {
+    "won": "lender won",
+    "lost": "lender lost",
+    "mixed": "mixed for the lender",
+}
 
 
 class CaseCard(Value):
@@ -18,6 +25,9 @@ class CaseCard(Value):
     date: str | None = None
     citation: str | None = None
     held_as: Literal["library", "invented", "private upload", "published upload"] = "library"
+    lender_result: LenderResult | None = None
+    later: str | None = None
+    """The Act or ruling that undid it, where the list of leading cases records one."""
 
     @property
     def particulars(self) -> str:
@@ -25,7 +35,14 @@ class CaseCard(Value):
         citation = self.citation or ""
         named = self.case_id in (self.title, citation.replace(" ", "-"))
         held = "" if self.held_as == "library" else self.held_as
-        parts = (self.court, self.date, citation, "" if named else self.case_id, held)
+        parts = (
+            self.court,
+            self.date,
+            citation,
+            "" if named else self.case_id,
+            held,
+            LENDER_RESULTS.get(self.lender_result),
+        )
         return " · ".join(part for part in parts if part)
 
     @property
@@ -46,6 +63,9 @@ class Excerpt(Value):
     labelled_by: Labeller
     page: int | None = None
     paragraph: str | None = None
+    quoted: bool = False
+    """The court quotes these words from elsewhere."""
+    part: Literal["holding", "order"] | None = None
     before: str = ""
     after: str = ""
     """The sentences on either side."""
@@ -66,6 +86,36 @@ class Excerpt(Value):
         mark = marks.get(self.labelled_by)
         return f"{mark}, {min(self.confidence, 0.99):.0%}" if mark else ""
 
+    @property
+    def heading(self) -> str:
+        return {"holding": "Held", "order": "Order"}.get(self.part or "", self.role)
+
+    @property
+    def marks(self) -> str:
+        """Where it stands, and how far to trust it."""
+        doubts = ("quoted, not the court's own words" * self.quoted, "weak match" * self.weak)
+        role = "" if self.part else self.role_mark
+        return " · ".join(filter(None, (self.where, role, *doubts)))
+
+
+class ListedCase(Value):
+    """A case that is known by name, and may not be loaded."""
+
+    title: str
+    citation: str | None = None
+    case_id: str | None = None
+    """None when it is not loaded."""
+    later: str | None = None
+
+    @property
+    def particulars(self) -> str:
+        held = f"loaded as {self.case_id}" if self.case_id else "not loaded"
+        return " · ".join(filter(None, (self.citation, held, self.later)))
+
+    @property
+    def line(self) -> str:
+        return f"{self.title} · {self.particulars}"
+
 
 class CaseExcerpts(Value):
     excerpts: tuple[Excerpt, ...] = ()
@@ -76,6 +126,15 @@ class CaseExcerpts(Value):
     """`by_role` is of one case."""
     disposition: Disposition | None = None
     provisions: tuple[str, ...] = ()
+    leading: tuple[ListedCase, ...] = ()
+    """The leading cases on the provision that was asked about."""
+
+
+class CaseList(Value):
+    listed: tuple[ListedCase, ...] = ()
+    total_cases: int = 0
+    excerpts: tuple[()] = ()
+    """Every answer of the `case_search` route has this key."""
 
 
 class SentencePair(Value):
@@ -112,3 +171,7 @@ class Outcome(Value):
     cases: tuple[Voter, ...] = ()
     party: str | None = None
     backtest: Backtest | None = None
+    lender_distribution: dict[str, float] = {}
+    """The vote among the similar cases that had a lender as a party: won, lost and mixed."""
+    lender_base_rate: dict[str, float] = {}
+    lender_backtest: Backtest | None = None

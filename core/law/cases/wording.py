@@ -19,7 +19,12 @@ def short_forms() -> dict[str, str]:
     return forms
 
 
-def sounds_like(cue: Literal["own_voice", "order", "quotation"], sentence: str) -> bool:
+def act_of_subject(subject: str) -> str | None:
+    fields = data_file(__file__, "wording")["subjects"].items()
+    return next((act for act, names in fields if re.fullmatch(names, subject.lower())), None)
+
+
+def sounds_like(cue: Literal["own_voice", "order"], sentence: str) -> bool:
     return re.search(data_file(__file__, "wording")["brief"][cue], sentence.lower()) is not None
 
 

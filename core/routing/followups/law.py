@@ -91,6 +91,8 @@ def follow_case(
         return None
     if memory.awaiting_reply and not (last.case_id or last.case_name or last.text):
         return None if verdict.route == "help" else reading.query(last.route, last)
+    if reading.asks_for_citations and (reading.case or not reading.topic):
+        return reading.query("case_search", last)
     route = _route_asked(message, verdict, reading, last)
     leans = message.leans or message.has("thread.pronoun", "cases.one")
     if reading.case:
@@ -147,6 +149,10 @@ def _route_asked(
     said, has_roles = message.words, bool(reading.roles(last))
     if isinstance(last, CaseOutcomeQuery) and (said[-1] == "why" or "based" in said):
         return "similar_cases"
+    if "lender_result" in reading.filters.fields and not message.has(
+        "cases.future", "cases.outcome"
+    ):
+        return "case_search"
     forecasts = message.has("cases.outcome")
     if message.has("cases.similar") and not (forecasts and verdict.route == "case_outcome"):
         return "similar_cases"
@@ -156,7 +162,7 @@ def _route_asked(
     about_the_end = message.has("cases.winning", "role.Decision") or not has_roles
     if (future and about_the_end) or (forecasts and words("past").isdisjoint(said)):
         return "case_outcome"
-    if has_roles or message.has("cases.brief"):
+    if has_roles or reading.part == "holding" or message.has("cases.brief"):
         return "case_search"
     other_cases = message.has("cases.noun") and not reading.topic and not reading.filters.fields
     behind = last.case_id or isinstance(last, CaseOutcomeQuery)

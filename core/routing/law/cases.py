@@ -7,6 +7,7 @@ from typing import Any
 from core.query import CaseOutcomeQuery, CaseSearchQuery, Role, Route, SimilarCasesQuery
 from core.routing.law.filters import read_filters
 from core.routing.law.naming import FindCases, named_case
+from core.routing.law.parts import part_asked
 from core.routing.law.roles import PARTS, read_roles
 from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
@@ -14,6 +15,7 @@ from core.routing.phrases import words
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery
 _ASKING = ("case.", "cases.", "court.", "frame.asking", "thread.")
 _ENOUGH_FACTS = 2
+_RULING = {"Reasoning", "Decision"}
 
 
 class CaseReading:
@@ -21,10 +23,14 @@ class CaseReading:
         self._message = message
         self._find = find_cases
         self.filters = read_filters(message)
+        self.part, self._part_words = part_asked(message.text)
 
     def query(self, route: Route, last: AnyCaseQuery | None = None) -> AnyCaseQuery:
         """With `last`, whatever the message leaves unsaid is as it was."""
         about: dict[str, Any] = self.case
+        cites = self.asks_for_citations and (about or not self.topic)
+        if cites or (self.is_a_list and not self._message.has("cases.similar")):
+            route = "case_search"
         pointing = self._message.has("thread.pronoun")
         has_facts = route != "case_search" and len(self._content) >= _ENOUGH_FACTS + pointing
         if not about and has_facts:
@@ -41,10 +47,21 @@ class CaseReading:
         kind = SimilarCasesQuery if route == "similar_cases" else CaseOutcomeQuery
         return kind(**about, limit=self.filters.limit)
 
+    @property
+    def is_a_list(self) -> bool:
+        """It asks which cases a lender won or lost, which is no forecast."""
+        past = "lender_result" in self.filters.fields and not self._message.has("cases.future")
+        return past and self._message.has("cases.noun")
+
+    @property
+    def asks_for_citations(self) -> bool:
+        """Of a case. "Cases citing section 138" is a filter."""
+        return self.part in ("precedents", "citing") and "provision" not in self.filters.fields
+
     @cached_property
     def case(self) -> dict[str, str]:
         """The one case that is named, as a query's fields. Empty if none is."""
-        return named_case(self._message, self._content, self._find)
+        return named_case(self._message, self._content, self._find, one=self.asks_for_citations)
 
     @cached_property
     def topic(self) -> str:
@@ -55,6 +72,8 @@ class CaseReading:
         earlier = last.roles if isinstance(last, CaseSearchQuery) else ()
         outside = range(0) if self.case else self._topic_range
         roles = read_roles(self._message, outside=outside, last=earlier)
+        if "lender_result" in self.filters.fields and not self.case:
+            roles = tuple(role for role in roles if role != "Decision")
         said = set(self._message.words)
         # "Decisions on bail" are whole cases; "decisions in bail cases" are a part of each.
         whole = said & {"decisions", "verdicts", "rulings"} and not (self.case or last)
@@ -71,7 +90,11 @@ class CaseReading:
                 "provision": self.filters.fields.get("provision"),
             }
         else:
-            fields |= last.model_dump(include={"court", "years", "provision"}) if last else {}
+            fields |= (
+                last.model_dump(include={"court", "years", "provision", "lender_result"})
+                if last
+                else {}
+            )
             if self.topic or "provision" in self.filters.fields:
                 fields |= {"text": self.topic, "provision": None}
             fields |= self.filters.fields
@@ -82,6 +105,20 @@ class CaseReading:
         seeks = last and last.case_id and (fields.get("text") or fields.get("provision"))
         if last and not (roles or whole or seeks):
             roles = last.roles
+        one_case = bool(about.get("case_id") or about.get("case_name"))
+        if self.asks_for_citations and (one_case or not self.topic):
+            return CaseSearchQuery.model_validate(about | {"part": self.part})
+        if self.part == "holding" and one_case and set(self.roles(last)) <= _RULING:
+            fields["part"] = "holding"
+        elif self.part == "leading" and not one_case:
+            fields["part"] = "leading"
+        elif (
+            last
+            and one_case
+            and not (self.roles(last) or whole or seeks)
+            and last.part != "leading"
+        ):
+            fields["part"] = last.part
         return CaseSearchQuery(**fields, roles=roles, limit=self.filters.limit)
 
     def _sought_within(self) -> str:
@@ -108,6 +145,8 @@ class CaseReading:
             for span in message.spans
             if span.idle and span.name != "people" and span.text not in words("also_a_topic")
         ]
+        if self.part != "holding" or not self._topic_range:
+            idle += self._part_words
         frame = message.covered_by(*_ASKING) | message.within([*idle, *self.filters.stretches])
         frame |= message.covered_by("role.") - set(self._topic_range)
         frame |= message.covered_by("bench.") if message.has("court.High Court") else set()

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from core.law.citations import find_citations
+from core.routing.law.parts import lender_result_asked
 from core.routing.message import ParsedMessage
 
 _NUMBER = r"(\d{1,2}|three|five|ten)"
@@ -51,6 +52,9 @@ def read_filters(message: ParsedMessage) -> NamedFilters:
     if cited := find_citations(text):
         filters.fields["provision"] = (cited[0].act, cited[0].section)
         filters.stretches.append((cited[0].start, cited[0].end))
+    if asked := lender_result_asked(text):
+        filters.fields["lender_result"] = asked[0]
+        filters.stretches.append(asked[1])
     if limit := _LIMIT.search(text):
         number = (limit[1] or limit[2]).casefold()
         filters.limit = (int(number) if number.isdecimal() else _WORDED.get(number)) or None

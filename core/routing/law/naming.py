@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from core.routing.law.parts import report_cited
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
@@ -20,13 +21,16 @@ _ASKS_OF_A_CASE = (
     *("role.Facts", "role.Issue", "role.Reasoning", "role.Decision"),
 )
 _VERSUS = ("v", "vs", "versus")
+_CITING = ("cite", "cites", "cited", "citing", "relies", "relied", "followed", "laid", "lay")
 _BEFORE_OF = ("state", "union", "bank", "commissioner")
 _LONGEST_NAME = 16
 
 
 def may_name_a_case(message: ParsedMessage) -> bool:
     """Whether a message that reads as something else is worth a look in the library."""
-    if not (message.has(*_ASKS_OF_A_CASE) or set(_VERSUS) & set(message.words)):
+    if len(message.words) <= 25 and report_cited(message.text):
+        return True
+    if not (message.has(*_ASKS_OF_A_CASE) or {*_VERSUS, *_CITING} & set(message.words)):
         return False
     of_loans = any(span.kind in ("metric", "field", "defaulted", "value") for span in message.spans)
     unknown = message.within((span.start, span.end) for span in message.strange)
@@ -36,11 +40,22 @@ def may_name_a_case(message: ParsedMessage) -> bool:
     return brief and bool(odd or coded) and not (of_loans and not coded) and not message.cites_law
 
 
-def named_case(message: ParsedMessage, content: list[int], find: FindCases) -> dict[str, str]:
-    """A query's `case_id` or `case_name`, or nothing. A name is sought in `content`."""
+def named_case(
+    message: ParsedMessage, content: list[int], find: FindCases, *, one: bool = False
+) -> dict[str, str]:
+    """A query's `case_id` or `case_name`, or nothing. A name is sought in `content`.
+
+    With `one`, the question is about a single case even though it asks for several.
+    """
     if message.case_ids:
         typed = message.case_ids[-1 if "not" in message.words[:3] else 0].id
         return {"case_id": _stored(typed, find) or typed}
+    if len(message.words) <= 25 and (report := report_cited(message.text)):
+        found = find(report)
+        if found or set(_VERSUS).isdisjoint(message.words):
+            return {"case_id": found[0]} if len(found) == 1 else {"case_name": report}
+        at = message.text.upper().find(report)
+        content = [n for n in content if message.tokens[n].start < at]
     codes = [code for code in _CODE.findall(message.text) if not _ORDINARY.fullmatch(code)][:4]
     for code in codes:
         if stored := _stored(_EXTENSION.sub("", code), find):
@@ -48,7 +63,7 @@ def named_case(message: ParsedMessage, content: list[int], find: FindCases) -> d
     if not 0 < len(content) <= _LONGEST_NAME:
         return {}
     parties = _parties(message, content)
-    if name := parties or _proper_name(message, content):
+    if name := parties or _proper_name(message, content, one):
         found = find(name)
         if len(found) == 1:
             return {"case_id": found[0]}
@@ -89,11 +104,11 @@ def _parties(message: ParsedMessage, content: list[int]) -> str:
     return message.typed(named[0], named[-1] + 1) if named and named[0] < versus < named[-1] else ""
 
 
-def _proper_name(message: ParsedMessage, content: list[int]) -> str:
+def _proper_name(message: ParsedMessage, content: list[int], one: bool) -> str:
     """Capitalised words, or words unknown to the vocabulary, where one case is being asked for."""
     tokens = message.tokens
     nouns = (tokens[cue.stop - 1].text for cue in message.cues if cue.name == "cases.noun")
-    if any(noun.endswith("s") for noun in nouns) and not message.has("cases.similar"):
+    if any(noun.endswith("s") for noun in nouns) and not (one or message.has("cases.similar")):
         return ""
     known = message.covered_by("law.term", "law.lay")
     odd = [index for index in content if index not in known and tokens[index].kind == "word"]

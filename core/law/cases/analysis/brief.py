@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+from core.law.cases.analysis.voices import court_text
 from core.law.cases.judgment import Judgment
 from core.law.cases.wording import sounds_like
 from core.query import Role
@@ -28,7 +29,8 @@ def key_sentences(judgment: Judgment, role: Role, count: int) -> list[int]:
     sentences = judgment.sentences
     operative = list(judgment.operative[:count]) if role == "Decision" else []
     chosen = [position for position in operative if sentences[position].role == role]
-    left = [p for p, s in enumerate(sentences) if s.role == role and p not in chosen]
+    in_role = [p for p, s in enumerate(sentences) if s.role == role and p not in chosen]
+    left = [position for position in in_role if not sentences[position].quoted]
     if chosen:  # beside the operative order, only further orders are worth the space
         left = [position for position in left if sounds_like("order", sentences[position].text)]
     terms = [{stem for stem in stems(s.text) if stem.isalpha()} for s in sentences]
@@ -46,6 +48,21 @@ def key_sentences(judgment: Judgment, role: Role, count: int) -> list[int]:
     return sorted(chosen)
 
 
+def order_positions(judgment: Judgment) -> list[int]:
+    """The whole of the closing order: the operative sentences, and the directions around them."""
+    sentences = judgment.sentences
+    decision = {p for p in court_text(sentences) if sentences[p].role == "Decision"}
+    decision = {p for p in decision if not sentences[p].quoted}
+    start = min(judgment.operative, default=max(decision, default=0))
+    while start - 1 in decision:
+        start -= 1
+    found = sorted({*judgment.operative, *(p for p in decision if p >= start)})
+    # A direction that the model took for reasoning is still part of its numbered paragraph.
+    numbers = {sentences[p].paragraph for p in found} - {None}
+    between = range(start, max(found, default=start))
+    return sorted({*found, *(p for p in between if sentences[p].paragraph in numbers)})
+
+
 def _merit(judgment: Judgment, position: int, size: int) -> float:
     sentence = judgment.sentences[position]
     text, place = sentence.text, position / len(judgment.sentences)
@@ -58,4 +75,4 @@ def _merit(judgment: Judgment, position: int, size: int) -> float:
         merit *= place * (_CUE if sounds_like("own_voice", text) else 1)
     if sentence.role == "Decision" and sounds_like("order", text):
         merit *= _CUE**2
-    return merit / _CUE**2 if sounds_like("quotation", text) else merit
+    return merit

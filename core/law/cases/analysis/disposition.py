@@ -55,7 +55,13 @@ def describe(judgment: Judgment) -> str:
     party = "the party that brought the matter"
     if judgment.petitioner:
         party = f"{judgment.petitioner}, who brought the matter"
-    return _WORDING[judgment.disposition].format(party=party)
+    ended = _WORDING[judgment.disposition].format(party=party)
+    if judgment.lender_result is None:
+        return ended
+    role = "payee" if judgment.category == "Cheque dishonour" else "lender"
+    side = f"the {judgment.lender_side}'s side"
+    result = "had a mixed result" if judgment.lender_result == "mixed" else judgment.lender_result
+    return f"{ended.rstrip('.')}. The {role} ({side}) {result}"
 
 
 def reporter_line(text: str) -> tuple[str, Disposition | None]:

@@ -7,7 +7,6 @@ from core.law.cases.analysis.voices import quoted_positions
 from core.law.cases.judgment import Judgment
 
 
-
 def with_findings(judgment: Judgment) -> Judgment:
     """With its quoted passages, disposition, holdings and the lender's result."""
     quoted = quoted_positions(judgment.sentences)

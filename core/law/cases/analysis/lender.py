@@ -82,6 +82,10 @@ def is_about_lending(judgment: Judgment) -> bool:
     return judgment.category in _CATEGORIES or _subject(texts, _SUBJECT_SHARE)[0]
 
 
+def speaks_of_debt(texts: Sequence[str]) -> bool:
+    return _subject(texts)[0]
+
+
 def _subject(texts: Sequence[str], share: float = 0) -> tuple[bool, bool]:
     """Whether it is about a debt, and about a cheque. `share` is the least mentions a sentence."""
     text = _plain(" ".join(texts))

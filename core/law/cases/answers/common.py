@@ -7,6 +7,7 @@ from core.answer import Step
 from core.context import Context
 from core.law.cases.index.view import View
 from core.law.cases.judgment import Sentence
+from core.law.cases.leading import leading_case
 from core.law.cases.provisions import Counterparts
 from core.law.cases.results import CaseCard, Excerpt
 from core.law.cases.storage.catalogue import Catalogue
@@ -33,12 +34,15 @@ def source(entries: Sequence[CaseRecord]) -> str:
 
 
 def card(entry: CaseRecord) -> CaseCard:
+    known = leading_case(entry)
     found = CaseCard(
         case_id=entry.case_id,
         title=entry.title,
         court=entry.court,
         date=entry.date,
         citation=entry.citation,
+        lender_result=entry.lender_result,
+        later=known and known.later,
     )
     if entry.origin == "upload":
         return found.but(held_as="private upload" if entry.private else "published upload")
@@ -57,8 +61,7 @@ def excerpt(entry: CaseRecord, position: int, sentence: Sentence, score: float =
 
 def quoted(found: Excerpt) -> str:
     """As a line of plain text."""
-    marks = (found.role, found.role_mark, found.where, "weak match" if found.weak else "")
-    return f"  [{' · '.join(mark for mark in marks if mark)}] {found.text}"
+    return f"  [{found.heading} · {found.marks}] {found.text}"
 
 
 def role_notes(excerpts: Iterable[Excerpt]) -> tuple[str, ...]:
@@ -69,7 +72,7 @@ def role_notes(excerpts: Iterable[Excerpt]) -> tuple[str, ...]:
             "`munshi pull cases` trains a better one."
         ),
     }
-    found = {shown.labelled_by for shown in excerpts}
+    found = {shown.labelled_by for shown in excerpts if not shown.part}
     return tuple(note for labeller, note in notes.items() if labeller in found)
 
 

@@ -10,6 +10,7 @@ from core.law.cases.index.semantic import SemanticSearch, with_meaning
 from core.law.cases.index.view import Mask
 from core.law.cases.provisions import provision_label
 from core.law.cases.results import (
+    LENDER_RESULTS,
     VOTERS_SHOWN,
     Outcome,
     SentencePair,
@@ -19,7 +20,7 @@ from core.law.cases.results import (
 )
 from core.law.cases.search.backtest import recorded_backtest
 from core.law.cases.search.matter import Matter
-from core.law.cases.search.outcome import MOST_VOTERS, Vote, vote
+from core.law.cases.search.outcome import MOST_VOTERS, Vote, lender_vote, vote
 from core.law.cases.search.pairs import best_pairs
 from core.law.cases.search.similarity import Comparison, RankedCase
 from core.law.cases.wording import full_stop
@@ -42,7 +43,7 @@ def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Matter
         return comparison.best(min(total, first + _PAGE))[first:], comparison.among
 
     (neighbours, among), notes = with_meaning(library.home, library.view, compare)
-    cases = _explained(library, matter, neighbours, among)
+    cases = _explained(library, matter, neighbours)
     pairs = [case.best_pair.theirs for case in cases if case.best_pair]
     asked = {"case_id": query.case_id, "text": query.text}
     left = min(query.limit or _MOST, _MOST, int(among.sum())) - first - _PAGE
@@ -65,28 +66,30 @@ def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Matter
 
 def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> Answer:
     view, matter = library.view, matter.as_if_pending()
-    result, notes = with_meaning(
-        library.home,
-        view,
-        lambda meaning: vote(
-            view,
-            Comparison(view, matter, meaning, library.counterparts),
-            query.limit or MOST_VOTERS,
-        ),
-    )
+
+    def votes(meaning: SemanticSearch | None) -> tuple[Vote, Vote]:
+        comparison = Comparison(view, matter, meaning, library.counterparts)
+        count = query.limit or MOST_VOTERS
+        return vote(view, comparison, count), lender_vote(view, comparison, count)
+
+    (result, for_lender), notes = with_meaning(library.home, view, votes)
+    of_lending = bool(for_lender.voters) and matter.about_lending
+    lender_backtest = recorded_backtest("lender_backtest") if of_lending else None
     voters = [_voter(library, neighbour) for neighbour in result.voters]
     query = query.but(page=min(query.page, max(0, len(voters) - 1) // VOTERS_SHOWN))
     party = matter.entry.petitioner if matter.entry else None
     backtest = recorded_backtest()
     lines = [
         f"{number}. {voter.title} ({voter.case_id}): {voter.disposition.replace('_', ' ')}, "
-        f"similarity {voter.overall_similarity:.2f}"
+        + f"{LENDER_RESULTS.get(voter.lender_result)}, " * bool(voter.lender_result)
+        + f"similarity {voter.overall_similarity:.2f}"
         for number, voter in enumerate(voters, start=1)
     ]
     shares = [
         f"These {len(voters)}, weighed by similarity: {_percents(result.distribution)}.",
         f"Base rate, of {counted(result.decided, 'decided case')}: {_percents(result.base_rate)}.",
         backtest.describe(),
+        *([f"From the lender's side: {lender_backtest.describe()}"] if lender_backtest else []),
     ]
     if voters and voters[0].overall_similarity < WEAK:
         notes += ("Even the closest of these cases is a weak match.",)
@@ -97,7 +100,8 @@ def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> An
         query=query,
         status="answered" if voters else "not_found",
         read_as=f"How cases similar to {_name(matter)} ended · compared on {_roles(matter)}",
-        summary=_outcome_summary(matter, result, party),
+        summary=(_lender_summary(for_lender) if of_lending and voters else "")
+        + _outcome_summary(matter, result, party),
         detail="\n".join([*shares, *lines]) if voters else "",
         data=Outcome(
             prediction=result.winner,
@@ -107,6 +111,9 @@ def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> An
             cases=tuple(voters),
             party=party,
             backtest=backtest,
+            lender_distribution=_rounded(for_lender.distribution) if of_lending else {},
+            lender_base_rate=_rounded(for_lender.base_rate) if of_lending else {},
+            lender_backtest=lender_backtest,
         ),
         notes=(*notes, *_caveats(library, matter)),
         source=common.source(view.entries),
@@ -140,9 +147,9 @@ def _voter(library: CaseLibrary, neighbour: RankedCase) -> Voter:
 
 
 def _explained(
-    library: CaseLibrary, matter: Matter, neighbours: Sequence[RankedCase], among: Mask
+    library: CaseLibrary, matter: Matter, neighbours: Sequence[RankedCase]
 ) -> list[SimilarCase]:
-    pairs = best_pairs(library.view, matter, [neighbour.place for neighbour in neighbours], among)
+    pairs = best_pairs(library.view, matter, [neighbour.place for neighbour in neighbours])
     cases = []
     for neighbour in neighbours:
         case, entry = _similar(library, neighbour), library.view.entries[neighbour.place]
@@ -177,6 +184,14 @@ def _outcome_summary(matter: Matter, result: Vote, party: str | None) -> str:
     return (
         f"{lead} most often {winner}, {result.distribution[winner]:.0%} by weight against a "
         f"base rate of {result.base_rate[winner]:.0%}. This is not a forecast."
+    )
+
+
+def _lender_summary(result: Vote) -> str:
+    return (
+        f"In the {counted(len(result.voters), 'closest case')} with a lender or payee as a party, "
+        f"its result by weight was: {_percents(result.distribution)} (base rate: "
+        f"{_percents(result.base_rate)}). "
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from core.law.cases.answers.common import CaseLibrary
 from core.law.cases.index.view import Mask
 from core.law.cases.provisions import provision_label, with_counterparts
+from core.law.cases.results import LENDER_RESULTS
 from core.law.cases.search.names import is_court
 from core.law.cases.search.sentences import topic
 from core.query import CaseSearchQuery
@@ -32,6 +33,7 @@ class CaseFilters:
                 and (not query.court or is_court(query.court, entry.court))
                 and (not query.years or entry.year in query.years)
                 and (not query.provision or entry.case_id in self.mentions)
+                and (not query.lender_result or entry.lender_result == query.lender_result)
                 and (not query.roles or any(entry.has(role) for role in query.roles))
                 for entry in self._entries
             ],
@@ -45,7 +47,8 @@ class CaseFilters:
         parts = (
             subject,
             f"on “{self.topic[:200]}”" if self.topic else "",
-            " and ".join(query.roles),
+            "what was held" if query.part == "holding" else " and ".join(query.roles),
+            LENDER_RESULTS.get(query.lender_result),
             f"citing {provision_label(query.provision)}" if query.provision else "",
             query.court,
             f"{years[0]}–{years[-1]}" if unbroken else ", ".join(map(str, years)),
@@ -60,6 +63,12 @@ class CaseFilters:
             yield f"No Act was named, so {provision_label(query.provision)} of any Act counts."
         if query.case_id:
             return
+        if query.lender_result:
+            known = counted(sum(bool(entry.lender_result) for entry in self._entries), "judgment")
+            yield (
+                f"I could read a lender's or payee's result in {known}. It is the result of the "
+                "whole matter, which may have turned on another point."
+            )
         if query.court and (unknown := sum(not entry.court for entry in self._entries)):
             yield f"Left out, as the court could not be read: {counted(unknown, 'judgment')}."
         if query.years and (unknown := sum(not entry.date for entry in self._entries)):

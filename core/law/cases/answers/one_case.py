@@ -1,9 +1,9 @@
 """Answers about one judgment: its brief, its sentences in some roles, or those on a topic."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from core.answer import Answer, Step
-from core.law.cases.analysis.brief import SHARES, key_sentences
+from core.law.cases.analysis.brief import SHARES, key_sentences, order_positions
 from core.law.cases.analysis.disposition import describe
 from core.law.cases.answers import common
 from core.law.cases.answers.common import CaseLibrary
@@ -21,8 +21,11 @@ from core.text.prose import counted
 _PAGE_CHARS = 5600
 _EXCERPT_OVERHEAD = 160
 """What Block Kit adds to each quotation."""
+_BRIEF_HOLDINGS = 3
+_BRIEF_RULING_CHARS = 4200
 _ON_TOPIC = 6
 _PROVISIONS = 6
+_PARTS = {"holding": "What was held", "precedents": "Cases it cites", "citing": "Cases citing it"}
 
 
 class OneCase:
@@ -35,6 +38,8 @@ class OneCase:
 
     def answer(self) -> Answer:
         query, filters = self._query, self._filters
+        if query.part == "holding" and not (query.provision or filters.topic):
+            return self._held()
         if not filters.cases.any():
             return self._answer(self._why_nothing(), [])
         if query.provision:
@@ -48,12 +53,55 @@ class OneCase:
 
     def _brief(self) -> Answer:
         judgment = self._judgment
-        chosen = [p for role, n in SHARES.items() for p in key_sentences(judgment, role, n)]
-        absent = ", ".join(role for role in SHARES if not self._entry.has(role))
-        notes = [f"No sentence is marked as: {absent}."] if absent else []
+        ruling = self._ruling(_BRIEF_HOLDINGS)
+        notes = [*self._ruling_notes(ruling)]
+        if len(pages := _pages(judgment, list(ruling), _BRIEF_RULING_CHARS)) > 1:
+            kept = {*pages[0], *judgment.operative[:2]}
+            ruling = {position: found for position, found in ruling.items() if position in kept}
+            notes.append("The holding and order run longer. “What was held” has them whole.")
+        told = {"Decision", *["Reasoning"] * bool(judgment.holdings)} if ruling else set()
+        rest = [
+            position
+            for role, count in SHARES.items()
+            if role not in told
+            for position in key_sentences(judgment, role, count)
+            if position not in ruling
+        ]
+        if absent := ", ".join(role for role in SHARES if not self._entry.has(role)):
+            notes.append(f"No sentence is marked as: {absent}.")
         summary = f"{full_stop(describe(judgment))} In the court's own sentences:"
-        excerpts = self._excerpts(chosen or range(min(_ON_TOPIC, self._entry.size)))
-        return self._answer(summary, excerpts, notes, brief=True)
+        excerpts = [*ruling.values(), *self._excerpts(rest)]
+        opening = range(min(_ON_TOPIC, self._entry.size))
+        return self._answer(summary, excerpts or self._excerpts(opening), notes, brief=True)
+
+    def _held(self) -> Answer:
+        ruling, number = self._ruling(), self._query.page
+        pages = _pages(self._judgment, list(ruling))
+        if number >= len(pages):
+            return self._answer(f"I found no {'further ' * bool(pages)}holding or order in it.", [])
+        part = f" Part {number + 1} of {len(pages)}." if len(pages) > 1 else ""
+        return self._answer(
+            f"{full_stop(describe(self._judgment))}{part}",
+            [ruling[position] for position in pages[number]],
+            self._ruling_notes(ruling),
+            left=sum(map(len, pages[number + 1 :])),
+        )
+
+    def _ruling(self, holdings: int | None = None) -> dict[int, Excerpt]:
+        """The holding and then the order, by position."""
+        judgment = self._judgment
+        held = sorted([p for p in judgment.holdings if p not in judgment.operative][:holdings])
+        order = [position for position in order_positions(judgment) if position not in held]
+        return {
+            found.sentence_index: found.but(part=part)
+            for part, positions in (("holding", held), ("order", order))
+            for found in self._excerpts(positions)
+        }
+
+    def _ruling_notes(self, ruling: Mapping[int, Excerpt]) -> tuple[str, ...]:
+        if any(found.part == "holding" for found in ruling.values()):
+            return ("The holding was picked out by its wording. Read it in its paragraph.",)
+        return ("I found no sentence that states a holding apart from the order.",)
 
     def _roles(self) -> Answer:
         roles = self._query.roles
@@ -129,6 +177,10 @@ class OneCase:
             for role in SHARES
             if entry.has(role)
         ]
+        in_full += [
+            Step(label=label, query=whole.but(part=part), menu="Read in full")
+            for part, label in _PARTS.items()
+        ]
         return Answer(
             query=self._query,
             status="answered" if excerpts else "not_found",
@@ -155,14 +207,16 @@ class OneCase:
         )
 
 
-def _pages(judgment: Judgment, positions: Sequence[int]) -> list[list[int]]:
+def _pages(
+    judgment: Judgment, positions: Sequence[int], chars: int = _PAGE_CHARS
+) -> list[list[int]]:
     pages: list[list[int]] = []
     room = 0
     for position in positions:
         size = len(judgment.sentences[position].text) + _EXCERPT_OVERHEAD
         if size > room:
             pages.append([])
-            room = _PAGE_CHARS
+            room = chars
         pages[-1].append(position)
         room -= size
     return pages

@@ -8,11 +8,12 @@ import numpy as np
 
 from core.answer import Answer, Step
 from core.law.cases.analysis.brief import key_sentences
-from core.law.cases.answers import common
+from core.law.cases.answers import common, lists
 from core.law.cases.answers.common import CaseLibrary
 from core.law.cases.answers.filters import CaseFilters
 from core.law.cases.index.semantic import with_meaning
 from core.law.cases.judgment import Judgment
+from core.law.cases.leading import leading_on
 from core.law.cases.provisions import provision_label
 from core.law.cases.results import CaseExcerpts, Excerpt
 from core.law.cases.search.sentences import WEAK, SentenceMatch, search
@@ -69,13 +70,22 @@ def search_library(library: CaseLibrary, query: CaseSearchQuery) -> Answer:
     for number, listed in enumerate(cards, start=1):
         lines.append(f"{number}. {listed.name}")
         lines += [common.quoted(shown) for shown in excerpts if shown.case_id == listed.case_id]
+    leading = (
+        [] if query.page or filters.topic or query.lender_result else leading_on(filters.provisions)
+    )
+    listed_cases = tuple(lists.listed_leading(library, leading))
+    if leading:
+        lines += ["Leading cases:", *(f"- {case.line}" for case in listed_cases)]
+        notes.append(lists.history_note())
     return Answer(
         query=query,
-        status="answered" if page else "not_found",
+        status="answered" if page or leading else "not_found",
         read_as=filters.read_as("Judgments"),
         summary=_summary(query, filters, len(places), len(page), excerpts),
         detail="\n".join(lines),
-        data=CaseExcerpts(excerpts=tuple(excerpts), cases=cards, total_cases=len(places)),
+        data=CaseExcerpts(
+            excerpts=tuple(excerpts), cases=cards, total_cases=len(places), leading=listed_cases
+        ),
         notes=(*notes, *common.role_notes(excerpts)),
         source=common.source(view.entries),
         steps=(
@@ -160,7 +170,7 @@ def _representative(
     citing = [
         p for p in citing_sentences(judgment, provisions) if not roles or sentences[p].role in roles
     ]
-    citing.sort(key=lambda position: sentences[position].role == "None")
+    citing.sort(key=lambda p: (sentences[p].role == "None", sentences[p].quoted))
     positions = citing or [
         position
         for role in roles or ("Facts", "Decision", "None")
@@ -203,7 +213,7 @@ def _role_steps(query: CaseSearchQuery) -> list[Step]:
 
 
 def _wider_steps(query: CaseSearchQuery, filters: CaseFilters) -> list[Step]:
-    narrowed = query.roles or query.court or query.years or query.provision
+    narrowed = query.roles or query.court or query.years or query.provision or query.lender_result
     if filters.topic and narrowed:
         return [Step(label="Search without the filters", query=CaseSearchQuery(text=query.text))]
     return [Step(label="List the newest judgments", query=CaseSearchQuery())]

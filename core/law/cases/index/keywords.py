@@ -52,7 +52,9 @@ class CaseKeywords:
         sentences, cases = (self.units[unit].stamps() for unit in _UNITS)
         return dict(sentences.items() & cases.items())
 
-    def write(self, texts: Sequence[tuple[CaseRecord, Sequence[str]]], remove: Collection[str] = ()) -> None:
+    def write(
+        self, texts: Sequence[tuple[CaseRecord, Sequence[str]]], remove: Collection[str] = ()
+    ) -> None:
         stemmed = [(entry, [stems(text) for text in own]) for entry, own in texts]
         for unit, index in self.units.items():
             index.write(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from core.law.cases.judgment import Precedent
 from core.law.cases.leading import leading_case
 from core.law.cases.parties import Title, common_words
-from core.law.cases.reading.reports import report_key
+from core.law.cases.reports import report_key
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.wording import words
 
@@ -40,11 +40,17 @@ class PrecedentResolver:
     def _by_title(self, cited: Precedent) -> list[int]:
         title = Title.of(cited.title)
         year = _YEAR.search(cited.citation or "")
-        candidates = {p for word in (*title.first, *title.second) for p in self._by_word.get(word, ())}
+        candidates = {
+            p for word in (*title.first, *title.second) for p in self._by_word.get(word, ())
+        }
         fits = {
             place: fit
             for place in candidates
-            if (fit := _fit(title, year and int(year[0]), self._titles[place], self._entries[place].year))
+            if (
+                fit := _fit(
+                    title, year and int(year[0]), self._titles[place], self._entries[place].year
+                )
+            )
         }
         return sorted(place for place, fit in fits.items() if fit == max(fits.values()))
 

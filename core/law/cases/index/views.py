@@ -17,9 +17,10 @@ from core.law.cases.storage.tables import judgments
 from core.storage.home import Home
 
 
-
 class Views:
-    def __init__(self, home: Home, catalogue: Catalogue, read_again: Callable[[Sequence[CaseRecord]], None]) -> None:
+    def __init__(
+        self, home: Home, catalogue: Catalogue, read_again: Callable[[Sequence[CaseRecord]], None]
+    ) -> None:
         self._read_again = read_again
         self._home = home
         self._catalogue = catalogue
@@ -75,11 +76,12 @@ class Views:
         keywords = KeywordSearch([on_disk, *in_memory])
         return View([*library, *published, *private], self._catalogue, scopes, keywords, waiting)
 
-    def _indexed(self, uploads: Sequence[CaseRecord], library: Sequence[CaseRecord]) -> CaseKeywords:
+    def _indexed(
+        self, uploads: Sequence[CaseRecord], library: Sequence[CaseRecord]
+    ) -> CaseKeywords:
         usual = round(fmean(entry.size for entry in library or uploads))
         key = (usual, *(entry.case_id for entry in uploads))
         if key not in self._uploads:
             texts = [(entry, self._catalogue.texts(entry)) for entry in uploads]
             self._uploads[key] = CaseKeywords.of_uploads(texts, usual)
         return self._uploads[key]
-

@@ -62,6 +62,8 @@ def leading_judgments(packs: Packs, progress: Progress = no_progress) -> list[Ju
     """Each is known by its first party and year, as in `Laxmi-Dyechem-2012`."""
     read = [read_judgments(path)[0] for path in packs.fetch("leading", progress)]
     return [
-        judgment.but(case_id="-".join([*name_words(judgment.title)[:2], str(judgment.year)]).title())
+        judgment.but(
+            case_id="-".join([*name_words(judgment.title)[:2], str(judgment.year)]).title()
+        )
         for judgment in read
     ]

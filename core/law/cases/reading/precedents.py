@@ -7,9 +7,9 @@ from core.documents.layout import Layout
 from core.law.cases.judgment import Precedent, Sentence
 from core.law.cases.parties import VERSUS, Title
 from core.law.cases.reading.heading import heading_length
-from core.law.cases.reading.reports import REPORT, report_key
 from core.law.cases.reading.stamps import without_stamps
 from core.law.cases.reading.words import word_set
+from core.law.cases.reports import REPORT, report_key
 
 NOTE_MARK = "\ue000{}\ue001"
 """Stands for a footnote's mark, with its number, until the note is put in its place."""

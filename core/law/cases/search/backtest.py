@@ -32,5 +32,5 @@ class Backtest(Value):
 
 
 @cache
-def recorded_backtest() -> Backtest:
-    return Backtest.model_validate_json(Path(__file__).with_name("backtest.json").read_bytes())
+def recorded_backtest(name: Literal["backtest", "lender_backtest"] = "backtest") -> Backtest:
+    return Backtest.model_validate_json(Path(__file__).with_name(f"{name}.json").read_bytes())

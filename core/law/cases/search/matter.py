@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from core.law.cases.analysis.lender import speaks_of_debt
 from core.law.cases.judgment import Judgment
 from core.law.cases.reading.provisions import cited_provisions
 from core.law.cases.reading.sentences import split_sentences
@@ -33,6 +34,10 @@ class Matter:
                 texts[sentence.role][position] = sentence.text
         cited = [(provision.act, provision.section) for provision in judgment.provisions]
         return cls({role: found for role, found in texts.items() if found}, cited, entry)
+
+    @property
+    def about_lending(self) -> bool:
+        return speaks_of_debt([text for found in self.texts.values() for text in found.values()])
 
     def as_if_pending(self) -> Self:
         """Without the court's reasoning, and the provisions that only the reasoning cites."""

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from core.law.cases.leading import leading_case, leading_cases
 from core.law.cases.parties import Title, alike
-from core.law.cases.reading.reports import REPORT, report_key
+from core.law.cases.reports import REPORT, report_key
 from core.law.cases.storage.entry import CaseRecord
 
 _COURT_SHORT_FORMS = {"sc": "supreme court", "hc": "high court", "apex": "supreme"}
@@ -47,7 +47,9 @@ def _find(name: str, cases: Sequence[NamedCase], parties: bool) -> list[str]:
         return [name]
     key, report = _words(name), REPORT.search(name) or REPORT.search(name.upper())
     cited = report_key(report[0] if report else name)
-    if key and (exact := [c.case_id for c in cases if key == _words(c.case_id) or _is_cited(c, cited)]):
+    if key and (
+        exact := [c.case_id for c in cases if key == _words(c.case_id) or _is_cited(c, cited)]
+    ):
         return exact
     asked = Title.of(name[: report.start()] if report else name, typed=True)
     if not parties or not any(len(word) > 2 for word in (*asked.first, *asked.second)):
@@ -64,12 +66,16 @@ def _find(name: str, cases: Sequence[NamedCase], parties: bool) -> list[str]:
 
 
 def _is_cited(case: NamedCase, key: str) -> bool:
-    return any(each and report_key(each) == key for each in (case.citation, *case.parallel_citations))
+    return any(
+        each and report_key(each) == key for each in (case.citation, *case.parallel_citations)
+    )
 
 
 def _fits(asked: Title, title: Title, exactly: bool) -> bool:
     if asked.first and asked.second and title.second:
-        return _names(asked.first, title.first, exactly) and _names(asked.second, title.second, exactly)
+        return _names(asked.first, title.first, exactly) and _names(
+            asked.second, title.second, exactly
+        )
     return _names((*asked.first, *asked.second), (*title.first, *title.second), exactly)
 
 

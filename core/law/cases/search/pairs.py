@@ -69,4 +69,6 @@ def _pairs(view: View, place: int, ours: Mapping[Role, Weighted]) -> Iterator[Pa
             if shared:
                 position, strength = max(shared.items(), key=lambda item: item[1])
                 scale = _REASONING if role == "Reasoning" else 1
-                yield Pair(scale * strength / math.sqrt(len(words) + _SMOOTHING), role, position, theirs)
+                yield Pair(
+                    scale * strength / math.sqrt(len(words) + _SMOOTHING), role, position, theirs
+                )

@@ -62,7 +62,9 @@ class JudgmentLoader:
     def take(self, batch: Sequence[Judgment]) -> None:
         fresh = []
         for read in batch:
-            judgment, held = self._placed(read if least_trusted(read) == "nobody" else with_findings(read))
+            judgment, held = self._placed(
+                read if least_trusted(read) == "nobody" else with_findings(read)
+            )
             digest = file_digest(judgment)
             if digest in (self._taken.get(judgment.case_id), held and held.file_digest):
                 self._counts["unchanged"] += 1
@@ -148,7 +150,9 @@ class JudgmentLoader:
                 hidden = any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
                 if hidden or not found.is_file() or archives.is_side_file(found):
                     continue
-                if found.suffix.lower() in SUFFIXES | archives.SUFFIXES or archives.is_metadata(found):
+                if found.suffix.lower() in SUFFIXES | archives.SUFFIXES or archives.is_metadata(
+                    found
+                ):
                     yield found
                 else:
                     self._problems.append(f"{_name(found)}: I do not read this kind of file.")

@@ -116,7 +116,7 @@ def test_bad_files_are_named_and_the_rest_are_loaded(home, tmp_path):
         cases.load([folder / "broken.pdf"])
     assert cases.holding().origin == "empty"
     report = "\n".join(cases.load([folder]).lines)
-    for told in ("1 added", "broken.pdf", "photo.png", "good: another judgment has this id"):
+    for told in ("2 added", "broken.pdf", "photo.png", "is good-2"):
         assert told in report
 
 
@@ -158,7 +158,7 @@ def test_another_encoder_rebuilds_the_vectors_and_never_mixes_them(tmp_path, mon
 def test_everything_derived_can_be_lost(tmp_path):
     with library(tmp_path) as (home, cases):
         before = cases.answer(CHEQUES, ANYONE).items
-    for derived in ("chroma", "generations"):
+    for derived in ("chroma", "generations", "keywords"):
         shutil.rmtree(home.path / derived)
     with library(tmp_path, None, index=False) as (_, cases):
         assert "keywords alone" in cases.answer(CHEQUES, ANYONE).text
