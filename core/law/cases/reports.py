@@ -6,7 +6,8 @@ _YEAR = r"(?:18|19|20)\d\d"
 _SUPPLEMENT = r"(?:Supp?l?\.? ?)"
 _VOLUME = rf"(?:{_SUPPLEMENT}?\(?(?:\d{{1,3}}|[IVX]{{1,4}})\)? ?{_SUPPLEMENT}?|{_SUPPLEMENT})"
 _SERIES = (
-    r"(?:[A-Z][A-Za-z]{0,11}\.? ?){0,2}?(?:[A-Z]\.? ?){2,7}+|(?:[A-Z][A-Za-z]{1,11}\.? ?){1,3}"
+    r"(?:[A-Z][A-Za-z]{0,11}\.? ?){0,2}?(?:[A-Z]\.? ?){2,7}+"
+    r"|(?:[A-Z][A-Za-z]{1,11}\.? ?){1,3}"
 )
 REPORT = re.compile(
     rf"\b{_YEAR} ?:? ?INSC ?:? ?\d{{1,5}}\b"

@@ -84,7 +84,7 @@ def _is_order(text: str) -> bool:
 
 
 def _closeness_to_issue(sentences: Sequence[Sentence], body: range) -> dict[int, float]:
-    """From 0 to 1: how much a sentence speaks of the question posed, and of the recurring subject."""
+    """From 0 to 1: how much a sentence speaks of the question posed and the recurring subject."""
     terms = {at: set(stems(sentences[at].text)) for at in body}
     spread = Counter(term for its_terms in terms.values() for term in its_terms)
     asked = {

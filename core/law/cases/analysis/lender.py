@@ -113,7 +113,8 @@ def _with_sides_for_names(text: str, names: Mapping[Side, str | None]) -> str:
                 "|".join(words[side][: words[side].index(telling[0]) + 1]),
                 "|".join(words[side]),
             )
-            name = rf"\b(?:[a-z]\. ?)*(?:(?:{start}) )*{telling[0]}(?: (?:{rest}|ltd\.?|limited|company))*\b"
+            ending = rf"(?: (?:{rest}|ltd\.?|limited|company))*\b"
+            name = rf"\b(?:[a-z]\. ?)*(?:(?:{start}) )*{telling[0]}{ending}"
             text = re.sub(name, side, text)
     return text
 

@@ -102,7 +102,8 @@ def leading(library: CaseLibrary, query: CaseSearchQuery) -> Answer | None:
         query,
         listed,
         read_as=f"Leading cases{about}",
-        summary=f"My list has {counted(len(listed), 'leading case')}{about}, {here or 'none'} of them loaded.",
+        summary=f"My list has {counted(len(listed), 'leading case')}{about}, "
+        f"{here or 'none'} of them loaded.",
         notes=(history_note(),),
     )
     search = Step(label="Search the library", query=query.but(part=None, page=0))

@@ -119,7 +119,7 @@ class LibraryKeywords:
 
 
 class KeywordSearch:
-    """BM25 over several indexes as if they were one, as a share of what a full match would score."""
+    """BM25 over several indexes taken together, as a share of what a full match would score."""
 
     def __init__(self, parts: Sequence[CaseKeywords]) -> None:
         self._parts = parts

@@ -21,7 +21,8 @@ _PROSE = re.compile(r"\b(?:is|was|were|are|has|have|had|granted|held|see|relie[s
 _REACH = 220
 _MOST_WORDS = 18
 _TO_REPORT = re.compile(
-    r"(?:[\W\d]{0,6}(?:(?:which is |as )?reported (?:in|as|at)|in|case|supra)\b)*[^\w;]{0,8}(?:\d{1,2} (?=[(\[]))?"
+    r"(?:[\W\d]{0,6}(?:(?:which is |as )?reported (?:in|as|at)|in|case|supra)\b)*"
+    r"[^\w;]{0,8}(?:\d{1,2} (?=[(\[]))?"
 )
 _MOST = 400
 
@@ -71,7 +72,7 @@ def with_footnotes(layout: Layout) -> str:
 
 
 def _cause_title(lines: Sequence[str]) -> int:
-    """How many of the first sentences are the heading, which names the parties of joined appeals."""
+    """How many of the first sentences are the heading, which also names joined appeals."""
     return next((at for at, line in enumerate(lines) if _PROSE.search(line)), 0)
 
 
@@ -177,5 +178,5 @@ def _trimmed(name: str) -> str:
     name = re.sub(r"(?:[’']s)?[\s,;:“”\"‘’'(\[\]-]*$", "", name)
     if name.count(")") > name.count("("):
         name = name.replace(")", "", 1) if not name.endswith(")") else name[:-1]
-    name = re.sub(r"(?<=[a-z]{4})\.$|(?<=\.)\.$", "", name)
+    name = re.sub(r"(?<=[A-Za-z]{4})(?<!Corp)(?<!Corpn)\.$|(?<=\.)\.$", "", name)
     return name if re.search(r"[A-Za-z]{2}|[A-Z]\.", name) else ""

@@ -67,7 +67,7 @@ class Catalogue:
         """Each judgment's text digest, by its id."""
         wanted = sa.select(judgments.c.case_id, judgments.c.text_digest).where(*conditions)
         with self._db.read() as connection:
-            return {case_id: digest for case_id, digest in connection.execute(wanted)}
+            return {row.case_id: row.text_digest for row in connection.execute(wanted)}
 
     def visible(self, scopes: Collection[str]) -> list[CaseRecord]:
         return self.entries(judgments.c.scope.in_(scopes))
