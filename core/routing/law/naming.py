@@ -37,6 +37,8 @@ def may_name_a_case(message: ParsedMessage) -> bool:
     odd = unknown - message.covered_by("law.", "elsewhere.", "help.")
     coded = re.search(r"[^\W\d_][_-]?\d|\w_\w|\w-(?:case|matter|judgment)\b", message.text)
     brief = len(message.words) <= 25
+    # The "B" of "S.B.I. v. Jalan" is no grade.
+    of_loans = of_loans and not re.search(r"\b(?:[A-Za-z]\.){2}", message.text)
     return brief and bool(odd or coded) and not (of_loans and not coded) and not message.cites_law
 
 

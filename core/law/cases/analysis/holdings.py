@@ -8,7 +8,12 @@ from functools import cache
 
 from core.law.cases.analysis.disposition import dissent_start
 from core.law.cases.analysis.orders import orders_in, plain, states
-from core.law.cases.analysis.voices import court_text, has_sign, retold_positions
+from core.law.cases.analysis.voices import (
+    between_quotations,
+    court_text,
+    has_sign,
+    retold_positions,
+)
 from core.law.cases.judgment import Judgment, Sentence
 from core.retrieval.keywords import stems
 from core.text.data_files import data_file
@@ -17,11 +22,12 @@ MOST = 5
 _FEWEST_WORDS = 7
 _FULL_WORDS = 22
 _LEAST_SCORE = 1.5
-_WITHIN_BEST = 0.4
+_WITHIN_BEST = 0.5
 """A sentence that scores under this share of the best one only pads the list."""
 _ON_ISSUE = 4.0
 _LATE = 2.0
 _SUMMING_UP = 3.0
+_UNDER_HEADING = 1.0
 _ORDER = -2.5
 _DIRECTION = -0.5
 _LISTED = 14
@@ -35,7 +41,7 @@ def holdings(judgment: Judgment) -> tuple[int, ...]:
     dissent = dissent_start(judgment)
     if dissent is not None and dissent > body.start:
         body = range(body.start, dissent)
-    retold = retold_positions(sentences)
+    retold = retold_positions(sentences) | between_quotations(sentences)
     own = [
         at
         for at in body
@@ -46,7 +52,7 @@ def holdings(judgment: Judgment) -> tuple[int, ...]:
         and not has_sign("quotation", "lead_in", sentences[at].text[-60:])
     ]
     on_issue, summing_up = _closeness_to_issue(sentences, body), _summing_up(sentences, body)
-    wording = {at: _wording(sentences[at]) + _SUMMING_UP * (at in summing_up) for at in own}
+    wording = {at: _wording(sentences[at]) + summing_up.get(at, 0) for at in own}
     scores = {
         at: wording[at]
         + _ON_ISSUE * on_issue[at]
@@ -106,9 +112,9 @@ def _closeness_to_issue(sentences: Sequence[Sentence], body: range) -> dict[int,
     return {at: value / most for at, value in found.items()}
 
 
-def _summing_up(sentences: Sequence[Sentence], body: range) -> set[int]:
-    """What follows "we summarise our conclusions:", or a heading such as "Conclusion"."""
-    found: set[int] = set()
+def _summing_up(sentences: Sequence[Sentence], body: range) -> dict[int, float]:
+    """The gain of what follows "we summarise our conclusions:", or a heading such as "Conclusion"."""
+    found: dict[int, float] = {}
     for at in body[len(body) // 2 : -1]:
         sentence = sentences[at]
         if sentence.quoted:
@@ -117,7 +123,8 @@ def _summing_up(sentences: Sequence[Sentence], body: range) -> set[int]:
         if listing or has_sign("summing_up", "heading", sentence.text[:40]):
             number = _major(sentences[at + 1])
             following = range(at + 1, min(at + 1 + (_LISTED if listing else 3), body.stop))
-            found.update(n for n in following if _major(sentences[n]) == number)
+            gain = _SUMMING_UP if listing else _UNDER_HEADING
+            found |= {n: gain for n in following if _major(sentences[n]) == number}
     return found
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from core.law.cases.analysis.voices import court_text
+from core.law.cases.analysis.voices import court_text, retold_positions
 from core.law.cases.judgment import Judgment, LenderResult, Side
 from core.law.cases.parties import common_words, name_words
 from core.text.data_files import data_file
@@ -16,7 +16,7 @@ _MOST_REPEATS = 3
 _LEAST_LEAD = 2
 _OPENING = 150
 """Who is who is told early. Later, "the appellant" may be that of a case being discussed."""
-_CLOSING = 8
+_CLOSING = 12
 _CATEGORIES = ("Cheque dishonour", "Debt recovery", "Insolvency")
 _SUBJECT_SHARE = 0.1
 
@@ -32,7 +32,7 @@ def lender_side(judgment: Judgment) -> Side | None:
     names = dict(zip(_SIDES, (judgment.petitioner, judgment.respondent), strict=True))
     if cheque and judgment.disposition == "trial_verdict":
         return "petitioner"  # only the payee or holder can complain
-    opening = _with_sides_for_names(opening, names)
+    opening = _with_sides_for_names(_with_sides_for_suit(opening), names)
     for_it, lead = dict.fromkeys(_SIDES, 0), 0
     for side, direction in zip(_SIDES, (1, -1), strict=True):
         for_it[side] = _NAME * is_lender(names[side] or "")
@@ -54,7 +54,7 @@ def lender_side(judgment: Judgment) -> Side | None:
 def lender_result(judgment: Judgment) -> LenderResult | None:
     """From `lender_side` and the disposition. None when either is unknown."""
     side, disposition = judgment.lender_side, judgment.disposition
-    if side is None or disposition == "unclear":
+    if side is None:
         return None
     order = _plain(" ".join(judgment.sentences[at].text for at in judgment.operative))
     if disposition == "trial_verdict":
@@ -62,6 +62,12 @@ def lender_result(judgment: Judgment) -> LenderResult | None:
         if bool(convicts) == bool(acquits):
             return "mixed" if convicts else None
         succeeded = bool(convicts)
+    elif disposition == "unclear":
+        # With operative sentences, it was referred to a larger bench and is undecided.
+        favoured = [] if judgment.operative else _favoured(judgment)
+        if len(favoured) != 1:
+            return None
+        succeeded = favoured == ["petitioner"]
     elif disposition == "remanded":
         return "mixed"
     elif disposition == "partly_allowed":
@@ -119,12 +125,42 @@ def _with_sides_for_names(text: str, names: Mapping[Side, str | None]) -> str:
     return text
 
 
+def _favoured(judgment: Judgment) -> list[Side]:
+    """The sides that the court's own reasoning comes down for."""
+    retold = retold_positions(judgment.sentences)
+    own = [
+        _plain(s.text)
+        for at, s in enumerate(judgment.sentences)
+        if not s.quoted and at not in retold
+    ]
+    return [side for side in _SIDES if any(map(_pattern("order", f"for_{side}").search, own))]
+
+
+def _with_sides_for_suit(text: str) -> str:
+    """On appeal the plaintiff may be either side, so it counts only where the court says which."""
+    plaintiff: Side | None = "petitioner"
+    if "appellant" in text:
+        between = r"s?,? (?:(?:herein|is|was|will be|referred to|as|the|original),? ){0,6}"
+        pairs = (("appellant", "plaintiff"), ("respondent", "defendant"))
+        crossed = (("appellant", "defendant"), ("respondent", "plaintiff"))
+        same, swapped = (
+            sum(len(re.findall(f"{a}{between}{b}|{b}s? {a}", text)) for a, b in each)
+            for each in (pairs, crossed)
+        )
+        plaintiff = None if same == swapped else _SIDES[swapped > same]
+    if plaintiff is None:
+        return text
+    return text.replace("plaintiff", plaintiff).replace(
+        "defendant", _SIDES[plaintiff == "petitioner"]
+    )
+
+
 def _compounded(judgment: Judgment) -> bool:
-    """A conviction that goes because the payee has been paid is no defeat for the payee."""
+    """A prosecution that ends because the lender has been paid is no defeat for it."""
     last = max(judgment.operative, default=0)
     closing = _plain(" ".join(s.text for s in judgment.sentences[: last + 1][-_CLOSING:]))
     settled = _pattern("subject", "settled").findall(closing)
-    return judgment.category == "Cheque dishonour" and len(settled) > 1
+    return len(settled) > 1 and _pattern("order", "criminal").search(closing) is not None
 
 
 def _plain(text: str) -> str:

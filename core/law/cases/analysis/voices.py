@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from core.law.cases.judgment import Sentence
 from core.text.data_files import data_file
@@ -76,19 +77,38 @@ def retold_positions(sentences: Sequence[Sentence]) -> set[int]:
     for at, sentence in enumerate(sentences):
         if sentence.quoted:
             continue
-        if since is not None and (
-            sentence.paragraph != sentences[since].paragraph
-            or (sentence.paragraph is None and at - since > _RETOLD_UNNUMBERED)
+        listed = (
+            since is not None and _leads_in(sentences[since].text) and _ITEM.match(sentence.text)
+        )
+        if (
+            since is not None
+            and not listed
+            and (
+                sentence.paragraph != sentences[since].paragraph
+                or (sentence.paragraph is None and at - since > _RETOLD_UNNUMBERED)
+            )
         ):
             since = None
-        own = has_sign("speaker", "stand", sentence.text)
-        if not own and has_sign("speaker", "other", sentence.text):
+        # The items under "Counsel submits that:" are counsel's, however firmly they are worded.
+        own = not listed and has_sign("speaker", "stand", sentence.text)
+        if not (own or listed) and has_sign("speaker", "other", sentence.text):
             since = at
-        elif own or has_sign("speaker", "own", sentence.text):
+        elif own or (not listed and has_sign("speaker", "own", sentence.text)):
             since = None
         if since is not None or (sentence.role.startswith(("Arguments", "Facts")) and not own):
             retold.add(at)
     return retold
+
+
+def between_quotations(sentences: Sequence[Sentence]) -> set[int]:
+    """Sentences with quoted ones on both sides in their paragraph: a mark may have been lost."""
+    quoted = [at for at, sentence in enumerate(sentences) if sentence.quoted]
+    return {
+        at
+        for before, after in pairwise(quoted)
+        if sentences[before].paragraph and sentences[before].paragraph == sentences[after].paragraph
+        for at in range(before + 1, after)
+    }
 
 
 def _scan(text: str, depth: int) -> tuple[int, int, bool]:

@@ -33,7 +33,8 @@ _ABOVE_PARTIES = re.compile(
     r"|^.{3,90}, (?-i:(?:C\. ?)?JJ?\.)\)?$"
     r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
     r"|in the court|in the matter of|\bdated?\b|(?:deci\w+|pronounced|reserved|delivered) on"
-    r"|^coram|^present|^bench|^author|(?:appellate|law|recovery) tribunal|memo of parties)[^\n]{0,70}$",
+    r"|^coram|^present|^bench|^author|(?:appellate|law|recovery) tribunal"
+    r"|memo of parties)[^\n]{0,70}$",
     re.MULTILINE | re.IGNORECASE,
 )
 _LEADING = re.compile(

@@ -15,6 +15,8 @@ NOTE_MARK = "\ue000{}\ue001"
 """Stands for a footnote's mark, with its number, until the note is put in its place."""
 _MARKED = re.compile("\ue000([^\ue001]*)\ue001")
 _IN_RE = re.compile(r"\b(?:In [Rr]e|IN RE)\b[:.,]? ?(?=[A-Z])")
+_CAPITAL_V = re.compile(r"(?<=[a-z]{3}) V\.? (?=[A-Z])")
+_ITEM_REACH = 3000
 _WORD = re.compile(r"\S+")
 _ASIDE = re.compile(r"\((?:supra|infra|para|see|for short|herein|in short)", re.IGNORECASE)
 _PROSE = re.compile(r"\b(?:is|was|were|are|has|have|had|granted|held|see|relie[sd])\b")
@@ -86,7 +88,9 @@ def _same(title: Title, found: Precedent, other: Title, known: Precedent) -> boo
 
 
 def _mentions(text: str) -> Iterator[Precedent]:
-    places = sorted([*VERSUS.finditer(text), *_IN_RE.finditer(text)], key=lambda m: m.start())
+    marks = [mark for mark in VERSUS.finditer(text) if not _opens_an_item(text, mark)]
+    capitals = [mark for mark in _CAPITAL_V.finditer(text) if _is_no_initial(text, mark)]
+    places = sorted([*marks, *capitals, *_IN_RE.finditer(text)], key=lambda mark: mark.start())
     done = 0
     for mark in places:
         first = _first_party(text[max(done, mark.start() - _REACH) : mark.start()])
@@ -101,6 +105,22 @@ def _mentions(text: str) -> Iterator[Precedent]:
             yield Precedent(title=f"In re {second}", citation=citation)
         elif first and second:
             yield Precedent(title=f"{first} v. {second}", citation=citation)
+
+
+def _opens_an_item(text: str, mark: re.Match[str]) -> bool:
+    """The fifth item of a list is numbered "v." too."""
+    after_a_stop = mark[0] == " v. " and text[mark.start() - 1] in ".;:"
+    return (
+        after_a_stop
+        and " iv. " in text[max(0, mark.start() - _ITEM_REACH) : mark.start()]
+        and not REPORT.search(text, mark.end(), mark.end() + 100)
+    )
+
+
+def _is_no_initial(text: str, mark: re.Match[str]) -> bool:
+    """A capital "V." parts two names if a report follows, and no other mark does the job."""
+    report = REPORT.search(text, mark.end(), mark.end() + 80)
+    return report is not None and not VERSUS.search(text, max(0, mark.start() - 50), report.start())
 
 
 def _first_party(before: str) -> str:
