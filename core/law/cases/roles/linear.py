@@ -1,6 +1,7 @@
 """The first stage: the roles that a sentence's own words suggest, by two linear models."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from core.law.cases.roles.labels import LABELS, TO_ROLES
 from core.law.cases.roles.terms import Floats
 
 Labels = NDArray[np.intp]
+FitWords = Callable[[csr_matrix, Labels], Floats]
 _SMOOTHING = 5
 _NEVER = -30  # the intercept of a label that the training text lacks
 
@@ -43,11 +45,11 @@ class WordModel:
     """For each term and role, the log of how much likelier the term makes the role."""
 
     @classmethod
-    def fit(cls, terms: csr_matrix, labels: Labels) -> "WordModel":
+    def fit(cls, terms: csr_matrix, labels: Labels, fit_words: FitWords) -> "WordModel":
         counts = (terms > 0).astype(np.float32).T @ TO_ROLES[labels]
         shares = (counts.sum(axis=0) + 1) / counts.sum()
         likely = (counts + _SMOOTHING * shares) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
-        return cls(fit_logistic(terms, labels, 10), np.log(likely / shares).astype(np.float32))
+        return cls(fit_words(terms, labels), np.log(likely / shares).astype(np.float32))
 
     def features(self, terms: csr_matrix) -> Floats:
         chances = probabilities(self.logistic, terms)

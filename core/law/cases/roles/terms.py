@@ -25,7 +25,11 @@ def _terms(sentence: str) -> list[int]:
 
 def _tfidf(hashes: NDArray[np.uint32]) -> TfidfVectorizer:
     return TfidfVectorizer(
-        analyzer=_terms, lowercase=False, vocabulary=hashes.tolist(), dtype=np.float32
+        analyzer=_terms,
+        lowercase=False,
+        smooth_idf=False,
+        vocabulary=hashes.tolist(),
+        dtype=np.float32,
     )
 
 
