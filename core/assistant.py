@@ -14,6 +14,7 @@ from core.query import (
     CaseQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
     HelpQuery,
     Job,
     Memory,
@@ -39,6 +40,7 @@ from core.storage.home import Home
 if TYPE_CHECKING:
     from core.services.applications import Applications
     from core.services.judgments import Judgments
+    from core.services.matters import MatterTracking
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -76,6 +78,12 @@ class Assistant:
         from core.services.judgments import Judgments
 
         return Judgments(self.backends, self.library)
+
+    @cached_property
+    def matters(self) -> "MatterTracking":
+        from core.services.matters import MatterTracking
+
+        return MatterTracking(self.home.db)
 
     @cached_property
     def schedules(self) -> "Scheduling":
@@ -195,6 +203,9 @@ class Assistant:
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
                 return self._with_citing_cases(self.backends.statutes.answer(query), context)
+            case DeadlineQuery():
+                self._ensure("statutes")
+                return self.backends.deadlines.answer(query)
             case CaseQuery():
                 self._ensure("cases")
                 return self.backends.cases.answer(query, context)
