@@ -18,6 +18,7 @@ BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")
 } | {"library": "benchmarks.statutes.loading:bench"}
+BENCHMARKS["growth"] = "benchmarks.cases.growth:bench"
 FITS = {
     "routing": "benchmarks.routing.weights.fitting:main",
     "statutes": "benchmarks.statutes.weights:main",

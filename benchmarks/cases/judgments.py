@@ -79,7 +79,7 @@ def print_dispositions(home: Home) -> None:
     labeller = RoleLabeller(home)
     labeller.prepare(ProgressLine())
     library = {judgment.case_id: judgment for judgment in build_judgments(home.packs)}
-    aila = _aila_texts(home)
+    aila = aila_texts(home)
     print(f"\n{'Dispositions':48}{'target':>8}{'baseline':>10}{'Munshi':>8}")
 
     held_out = _labels("dispositions_heldout.jsonl")
@@ -117,7 +117,7 @@ def _labels(name: str) -> dict[str, str]:
     return {row["case_id"]: row["disposition"] for row in rows if row["disposition"] != "unclear"}
 
 
-def _aila_texts(home: Home) -> dict[str, str]:
+def aila_texts(home: Home) -> dict[str, str]:
     """By their names in the archive. Empty where there is no mirror."""
     mirror = home.settings.data_mirror
     if not mirror or not (archive := mirror.expanduser() / ARCHIVE).is_file():

@@ -62,7 +62,7 @@ def print_precedents(aila: Aila) -> None:
     print(f"\nSimilar cases: {len(base)} AILA fact situations, {len(ids)} judgments")
     print(f"{'':26}{'MAP@10':>8}{'ratio':>8}{'gain, 95% interval':>22}")
     for name, found in scores.items():
-        gain = f"{(found - base).mean():+.3f} ± {_margin(found - base):.3f}"
+        gain = f"{(found - base).mean():+.3f} ± {margin(found - base):.3f}"
         print(f"{name:26}{found.mean():8.3f}{found.mean() / base.mean():8.2f}{gain:>22}")
     print(f"{'Target':26}{base.mean() * _TARGET_GAIN:8.3f}{_TARGET_GAIN:8.2f}")
 
@@ -88,7 +88,7 @@ def print_backtest(aila: Aila) -> None:
         cases=len(tested),
         accuracy=round(right.mean(), 3),
         majority_accuracy=round(majority.mean(), 3),
-        margin=round(_margin(right.astype(float) - majority), 3),
+        margin=round(margin(right.astype(float) - majority), 3),
     )
     print(f"\nOutcomes: the latest {len(tested)} reported AILA cases, each from earlier ones only")
     for name, hits in (
@@ -110,5 +110,5 @@ def _from_earlier(
     return vote(view, Comparison(view, matter, meaning, no_counterparts, earlier))
 
 
-def _margin(differences: np.ndarray) -> float:
+def margin(differences: np.ndarray) -> float:
     return float(1.96 * differences.std(ddof=1) / np.sqrt(len(differences)))

@@ -17,7 +17,8 @@ REPORT = re.compile(
     rf"|(?:[(\[] ?{_YEAR} ?[)\]]|\b{_YEAR}(?=[ (])),? ?{_VOLUME}?"
     r"(?!(?:No|Rs|Act|Section|Rule|Order|Article|The|In|On|Vol|Page|Para|Dated)s?\b)"
     rf"(?:{_SERIES})(?:\((?:[A-Za-z&.]{{1,6}}|\d{{1,2}})\) ?)?\d{{1,6}}\b(?![./-]\d)"
-    rf"|\b\d{{1,3}} (?:\({_YEAR}\) )?(?:ITR|STC|ELT|DLT|U\.? ?S\.?|I\.? ?A\.|Comp\.? ?Cas\.?) \d{{1,4}}\b"
+    rf"|\b\d{{1,3}} (?:\({_YEAR}\) )?"
+    r"(?:ITR|STC|ELT|DLT|U\.? ?S\.?|I\.? ?A\.|Comp\.? ?Cas\.?) \d{1,4}\b"
 )
 
 

@@ -113,7 +113,7 @@ def _closeness_to_issue(sentences: Sequence[Sentence], body: range) -> dict[int,
 
 
 def _summing_up(sentences: Sequence[Sentence], body: range) -> dict[int, float]:
-    """The gain of what follows "we summarise our conclusions:", or a heading such as "Conclusion"."""
+    """The gain of what follows "we summarise our conclusions:", or the heading "Conclusion"."""
     found: dict[int, float] = {}
     for at in body[len(body) // 2 : -1]:
         sentence = sentences[at]

@@ -116,6 +116,18 @@ def test_quoted_passages(marked):
     ("parties", "facts", "order", "result"),
     [
         (
+            ("A. Rao", "B. Shah"),
+            "The plaintiff took a loan from the appellant (defendant).",
+            "The appeal is allowed.",
+            "won",
+        ),
+        (
+            ("Tide Bank", "A. Rao"),
+            "The loan was not repaid.",
+            "We see no ground to interfere.",
+            "lost",
+        ),
+        (
             ("A. Rao", "Tide Finance Ltd."),
             "The loan was not repaid.",
             "The appeal is dismissed.",
