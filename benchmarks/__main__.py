@@ -20,7 +20,11 @@ EVALUATIONS = {
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")
-} | {"library": "benchmarks.statutes.loading:bench", "loading": "benchmarks.loans.loading:bench"}
+} | {
+    "library": "benchmarks.statutes.loading:bench",
+    "loading": "benchmarks.loans.loading:bench",
+    "growth": "benchmarks.cases.growth:bench",
+}
 FITS = {
     "routing": "benchmarks.routing.weights.fitting:main",
     "statutes": "benchmarks.statutes.weights:main",

@@ -34,14 +34,19 @@ class PackName(StrEnum):
     cases = "cases"
     acts = "acts"
     orders = "orders"
+    leading = "leading"
 
 
 Packs = Annotated[
-    list[PackName] | None, typer.Argument(help="All but acts and orders, if none is named.")
+    list[PackName] | None,
+    typer.Argument(help="All but acts, orders and leading, if none is named."),
 ]
 Only = Annotated[
     list[str] | None,
     typer.Option(metavar="ACT", help="With `acts`: just this Act, by code or title. Repeatable."),
+]
+Lending = Annotated[
+    bool, typer.Option("--lending", help="With `cases`: keep only judgments about lending.")
 ]
 Kinds = Annotated[list[DataKind] | None, typer.Argument(help="All three, if none is named.")]
 
@@ -68,6 +73,9 @@ def pull(packs: Packs = None, only: Only = None) -> None:
         for pack in PACKS:
             if pack in chosen and pack != "statutes":
                 _say(loader.pull(pack, ProgressLine()).lines)
+        if "leading" in chosen:
+            _say(loader.pull_leading(ProgressLine()).lines)
+            chosen = chosen | {"cases"}
         for pack in PACKS:
             if pack in chosen or (pack == "statutes" and chosen & {"regulations", "orders"}):
                 _say(loader.derive(pack, ProgressLine()))
@@ -79,10 +87,13 @@ def pull(packs: Packs = None, only: Only = None) -> None:
 Add = Annotated[bool, typer.Option("--add", help="Add the files to the loan book, as snapshots.")]
 
 
-def load(pack: DataKind, paths: list[Path], add: Add = False) -> None:
+def load(pack: DataKind, paths: list[Path], add: Add = False, lending: Lending = False) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
+    if lending and pack != "cases":
+        raise InputError("--lending goes with judgments: munshi load cases --lending english.tar")
     with opened() as assistant:
-        _say(assistant.library.load(pack.value, paths, ProgressLine(), add=add).lines)
+        report = assistant.library.load(pack.value, paths, ProgressLine(), add=add, lending=lending)
+        _say(report.lines)
 
 
 def index(packs: Kinds = None) -> None:

@@ -37,6 +37,7 @@ from core.routing.followups.applications import follow_application
 from core.routing.followups.pointers import pointed_at
 from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
+from core.routing.law.parts import lender_result_asked, part_asked, report_cited
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
@@ -153,6 +154,16 @@ def _about_the_model(request: RoutingRequest) -> Reading | None:
     return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
 
 
+def _listed_cases(request: RoutingRequest) -> Reading | None:
+    """A request such as "cases where the bank lost" has words of the book, but wants judgments."""
+    message = request.message
+    if request.job or request.verdict.route in CASE_ROUTES or not message.has("cases.noun"):
+        return None
+    if lender_result_asked(message.text) is None and part_asked(message.text)[0] != "leading":
+        return None
+    return _case(request, "case_search")
+
+
 def _named_case(request: RoutingRequest) -> Reading | None:
     """A "brief me on Kalamani" reads like any other request, until the library knows the name."""
     message, find = request.message, request.find_cases
@@ -162,7 +173,7 @@ def _named_case(request: RoutingRequest) -> Reading | None:
 
     reading = CaseReading(message, find)
     name = reading.case.get("case_name")
-    if "case_id" not in reading.case and not (name and find(name)):
+    if "case_id" not in reading.case and not (name and (find(name) or report_cited(name))):
         return None
     return Reading(query=reading.query(judge(message, features(message), "case").route))
 
@@ -183,6 +194,7 @@ CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
     _about_the_model,
     plainly_about_book,
     _named_case,
+    _listed_cases,
 )
 """Readers that know their own questions, in the order in which they are asked."""
 READERS: dict[Route, Callable[[RoutingRequest, Route], Reading]] = {

@@ -29,6 +29,10 @@ class DataLoader:
         with self._backends.home.generations.lock("stock-statutes"):
             return self._backends.statutes.load_pack(progress, pack, only)
 
+    def pull_leading(self, progress: Progress = no_progress) -> LoadReport:
+        with self._backends.home.generations.lock("stock-cases"):
+            return self._backends.cases.load_pack(progress, "leading")
+
     def remove_statutes(self, names: Sequence[str]) -> LoadReport:
         with self._backends.home.generations.lock("stock-statutes"):
             report = self._backends.statutes.remove(names)
@@ -53,13 +57,19 @@ class DataLoader:
         progress: Progress = no_progress,
         *,
         add: bool = False,
+        lending: bool = False,
     ) -> LoadReport:
-        """With `add`, loan files are further snapshots of the book. The other packs always add."""
+        """With `add`, loan files are further snapshots of the book. The other packs always add.
+
+        `lending` is for judgments, and keeps only those about lending.
+        """
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
         with self._backends.home.generations.lock(f"stock-{pack}"):
             if add and pack == "loans":
                 report = self._backends.loans.load(paths, progress, add=True)
+            elif lending:
+                report = self._backends.cases.load(paths, progress, lending=True)
             else:
                 report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))

@@ -14,7 +14,17 @@ def words(name: WordList) -> frozenset[str]:
     return frozenset(data_file(__file__, "wording")[name].split())
 
 
-def sounds_like(cue: Literal["own_voice", "order", "quotation"], sentence: str) -> bool:
+def short_forms() -> dict[str, str]:
+    forms: dict[str, str] = data_file(__file__, "wording")["short_forms"]
+    return forms
+
+
+def act_of_subject(subject: str) -> str | None:
+    fields = data_file(__file__, "wording")["subjects"].items()
+    return next((act for act, names in fields if re.fullmatch(names, subject.lower())), None)
+
+
+def sounds_like(cue: Literal["own_voice", "order"], sentence: str) -> bool:
     return re.search(data_file(__file__, "wording")["brief"][cue], sentence.lower()) is not None
 
 

@@ -33,7 +33,8 @@ _ABOVE_PARTIES = re.compile(
     r"|^.{3,90}, (?-i:(?:C\. ?)?JJ?\.)\)?$"
     r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
     r"|in the court|in the matter of|\bdated?\b|(?:deci\w+|pronounced|reserved|delivered) on"
-    r"|^coram|^present|^bench|^author|appellate tribunal|law tribunal|memo of parties)[^\n]{0,70}$",
+    r"|^coram|^present|^bench|^author|(?:appellate|law|recovery) tribunal"
+    r"|memo of parties)[^\n]{0,70}$",
     re.MULTILINE | re.IGNORECASE,
 )
 _LEADING = re.compile(
@@ -76,6 +77,8 @@ def parties(heading: str) -> Parties:
         lambda found: found[0] * (":" in found[0]), _ORIGIN.sub("", heading)
     )
     heading = re.sub(r"(?<=\w)\s+/(?=[sSoO]\b)", "/", heading)
+    # A bracket that wraps belongs to the line on which it opens.
+    heading = re.sub(r"(\([^()\n]{1,60})\n(?=[^()\n]{1,40}\)\W*$)", r"\1 ", heading, flags=re.M)
     split = _split(heading)
     if split is None:
         return None, None

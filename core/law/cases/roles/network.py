@@ -1,179 +1,177 @@
-"""The second stage: a small bidirectional GRU over a judgment's sentences.
+"""Fits the role model with PyTorch: the word model's weights, then bidirectional GRUs.
 
-It is written in NumPy because importing PyTorch costs more time and memory than the labelling.
-Arrays are shaped (sentence, judgment, feature); inside the GRU, a direction comes second.
+Run as `python -m core.law.cases.roles.network FOLDER`, so that PyTorch is never loaded into the
+bot's own process. It reads `judgments.json` there, prints a line after each step, and writes
+`model.npz`. All randomness is NumPy's, whose stream is the same on every platform.
 """
 
+import io
+import json
+import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from scipy.sparse import csr_matrix
+from torch import nn
+from torch.nn.utils.rnn import pad_sequence
+from torch.optim.lr_scheduler import LinearLR
 
-from core.law.cases.roles.optimiser import Adam, Weights, softmax
+from core.law.cases.roles.labels import LABELS
+from core.law.cases.roles.linear import Labels
 from core.law.cases.roles.terms import Floats
+from core.law.cases.roles.training import Example, fit
 
-Labels = NDArray[np.intp]
-Example = tuple[Floats, Labels]
-
-WIDTH = 96
-MEMORY = 48
+_WORD_STEPS = 40
+_WORD_PENALTY = 0.4
+_WIDTH = 96
+_MEMORY = 48
 _BATCH = 12
-_RATE = 0.006
-_DECAY = 0.1
+_BARE_SHARE = 0.35
+_ROUGH_SHARE = 0.3
 _INPUT_DROPOUT = 0.25
 _DROPOUT = 0.3
+_PADDING = -100
 
 
-@dataclass(frozen=True)
-class _Trace:
-    """What the forward pass leaves for the backward one."""
+class Tagger(nn.Module):  # type: ignore[misc]
+    def __init__(self, features: int, random: np.random.Generator) -> None:
+        super().__init__()
+        self.embed = nn.Linear(features, _WIDTH)
+        self.onward, self.back = nn.GRU(_WIDTH, _MEMORY), nn.GRU(_WIDTH, _MEMORY)
+        self.output = nn.Linear(_WIDTH + 2 * _MEMORY, len(LABELS))
+        for bias in (weights for weights in self.parameters() if weights.ndim == 1):
+            nn.init.zeros_(bias)
+        grus = (self.onward, self.back)
+        for gru in grus:
+            # A bias on the update gate starts some units with a long memory.
+            gru.bias_ih_l0.data[_MEMORY : 2 * _MEMORY] = torch.linspace(-1, 3, _MEMORY)
+            gru.bias_hh_l0.requires_grad = False
+        gates = [*(gru.weight_ih_l0 for gru in grus), *(gru.weight_hh_l0 for gru in grus)]
+        for weights in (self.embed.weight, *gates, self.output.weight):
+            outputs, inputs = weights.shape
+            drawn = random.normal(0, inputs**-0.5, (inputs, outputs)).T
+            if outputs == 3 * _MEMORY:  # drawn in ONNX's order of gates, with the update gate first
+                drawn = np.vstack([np.split(drawn, 3)[gate] for gate in (1, 0, 2)])
+            weights.data.copy_(torch.from_numpy(drawn))
 
-    inputs: Floats
-    hidden: Floats
-    both_ways: Floats
-    states: Floats
-    gates: Floats
-    candidates: Floats
-    recalled: Floats
-    joined: Floats
-
-
-def new_weights(features: int, classes: int, random: np.random.Generator) -> Weights:
-    def drawn(*shape: int) -> Floats:
-        return random.normal(0, shape[-2] ** -0.5, shape).astype(np.float32)
-
-    gate_bias = np.zeros((2, 1, 3 * MEMORY), dtype=np.float32)
-    gate_bias[..., :MEMORY] = np.linspace(-1, 3, MEMORY)  # some units start with a long memory
-    return {
-        "input": drawn(features, WIDTH),
-        "input_bias": np.zeros(WIDTH, dtype=np.float32),
-        "gates": drawn(2, WIDTH, 3 * MEMORY),
-        "gate_bias": gate_bias,
-        "recurrent": drawn(2, MEMORY, 3 * MEMORY),
-        "output": drawn(WIDTH + 2 * MEMORY, classes),
-        "output_bias": np.zeros(classes, dtype=np.float32),
-    }
-
-
-def predict(weights: Weights, features: Floats) -> Floats:
-    """The probability of each class, for each sentence of one judgment."""
-    present = np.ones((len(features), 1), dtype=np.float32)
-    trace = _forward(weights, features[:, None], present, np.float32(1))
-    return softmax(trace.joined @ weights["output"] + weights["output_bias"])[:, 0]
+    def forward(self, inputs: Any, lengths: Any, kept: Any = 1) -> Any:
+        """Shapes are (sentence, judgment, feature). Packed sequences train several times slower."""
+        hidden = self.embed(inputs).relu() * kept
+        count = inputs.shape[0]
+        reverse = (lengths - 1 - torch.arange(count)[:, None]).remainder(count).unsqueeze(-1)
+        back, _ = self.back(hidden.gather(0, reverse.expand(-1, -1, _WIDTH)))
+        onward, _ = self.onward(hidden)
+        back = back.gather(0, reverse.expand(-1, -1, _MEMORY))
+        return self.output(torch.cat([hidden, onward, back], dim=-1))
 
 
-def fit_network(
-    epoch_examples: Callable[[], Sequence[Example]],
-    classes: int,
-    epochs: int,
-    random: np.random.Generator,
-) -> Weights:
-    examples = epoch_examples()
-    weights = new_weights(examples[0][0].shape[1], classes, random)
-    optimiser = Adam(weights, decay=_DECAY)
-    for epoch in range(epochs):
+class Ensemble(nn.Module):  # type: ignore[misc]
+    def __init__(self, taggers: list[Tagger]) -> None:
+        super().__init__()
+        self.taggers = nn.ModuleList(taggers)
+
+    def forward(self, features: Any, length: Any) -> Any:
+        each = [tagger(features[:, None], length)[:, 0].softmax(-1) for tagger in self.taggers]
+        return torch.stack(each).mean(0)
+
+
+def fit_words(terms: csr_matrix, labels: Labels) -> Floats:
+    """Logistic regression. It is fitted once a fold, so a few full-batch steps have to do."""
+    found = terms.tocoo()
+    inputs = torch.sparse_coo_tensor(np.stack([found.row, found.col]), found.data, found.shape)
+    inputs, targets = inputs.coalesce(), torch.from_numpy(labels)
+    weights = torch.zeros(terms.shape[1] + 1, len(LABELS))
+    weights[-1] = (targets.bincount(minlength=len(LABELS)) / len(labels) + 1e-4).log()
+    optimiser = torch.optim.Adam([weights.requires_grad_()], 0.3, (0.7, 0.99))
+    schedule = LinearLR(optimiser, 1, 0, _WORD_STEPS)
+    for _ in range(_WORD_STEPS):
+        loss = _loss(torch.sparse.mm(inputs, weights[:-1]) + weights[-1], targets)
+        _step(loss + _WORD_PENALTY / 2 * weights[:-1].square().sum(), schedule)
+    fitted: Floats = weights.detach().numpy()
+    return fitted
+
+
+def fit_networks(pairs: Sequence[tuple[Example, Example]], networks: int, epochs: int) -> bytes:
+    """Each pair is a judgment whole, and without its preamble and signatures. Gives ONNX."""
+    random = np.random.default_rng(0)
+
+    def varied() -> list[tuple[Any, Any]]:
+        return [_roughened(pair[random.random() < _BARE_SHARE], random) for pair in pairs]
+
+    taggers = []
+    for _ in range(networks):
+        print(flush=True)
+        taggers.append(_fit_tagger(varied, epochs, random))
+    features, exported = varied()[0][0], io.BytesIO()
+    torch.onnx.export(
+        Ensemble(taggers).eval(),
+        (features, torch.tensor([len(features)])),
+        exported,
+        input_names=["features", "length"],
+        dynamic_axes={"features": {0: "sentences"}},
+        dynamo=False,
+    )
+    return exported.getvalue()
+
+
+def _roughened(example: Example, random: np.random.Generator) -> tuple[Any, Any]:
+    """Now and then as if its capitals, quotation marks or numbering had been lost."""
+    kept = random.random(example.typography.shape[1]) > 0.7 * (random.random() < _ROUGH_SHARE)
+    features = np.hstack([example.features, example.typography * kept])
+    return torch.from_numpy(features), torch.from_numpy(example.labels)
+
+
+def _fit_tagger(
+    varied: Callable[[], list[tuple[Any, Any]]], epochs: int, random: np.random.Generator
+) -> Tagger:
+    examples = varied()
+    tagger = Tagger(examples[0][0].shape[1], random)
+    optimiser = torch.optim.AdamW(tagger.parameters(), 0.006, (0.9, 0.99), weight_decay=0.1)
+    starts = range(0, len(examples), _BATCH)
+    schedule = LinearLR(optimiser, 1, 0, epochs * len(starts))
+    for _ in range(epochs):
         # Judgments of like length share a batch, so that little of it is padding.
-        order = np.argsort([len(labels) * random.uniform(0.8, 1.2) for _, labels in examples])
-        starts = random.permutation(range(0, len(order), _BATCH))
-        for done, start in enumerate(starts):
-            inputs, labels = _padded([examples[at] for at in order[start : start + _BATCH]])
-            inputs *= _kept(inputs.shape, _INPUT_DROPOUT, random)
-            kept = _kept((*labels.shape, WIDTH), _DROPOUT, random)
-            rate = _RATE * (1 - (epoch + done / len(starts)) / epochs)
-            optimiser.step(loss_gradients(weights, inputs, labels, kept)[1], rate)
-        examples = epoch_examples()
-    return weights
+        examples.sort(key=lambda example: len(example[1]) * random.uniform(0.8, 1.2))
+        for start in random.permutation(starts):
+            features, labels = zip(*examples[start : start + _BATCH], strict=True)
+            inputs, targets = pad_sequence(features), pad_sequence(labels, padding_value=_PADDING)
+            scores = tagger(
+                inputs * _kept(inputs.shape, _INPUT_DROPOUT, random),
+                torch.tensor([len(own) for own in labels]),
+                _kept((*targets.shape, _WIDTH), _DROPOUT, random),
+            )
+            _step(_loss(scores.flatten(0, 1), targets.flatten()), schedule)
+        examples = varied()
+    return tagger
 
 
-def _kept(shape: tuple[int, ...], dropout: float, random: np.random.Generator) -> Floats:
-    kept = random.integers(256, size=shape, dtype=np.uint8) >= 256 * dropout
-    return np.multiply(kept, 1 / (1 - dropout), dtype=np.float32)
+def _kept(shape: Sequence[int], dropout: float, random: np.random.Generator) -> Any:
+    kept = random.integers(256, size=tuple(shape), dtype=np.uint8) >= 256 * dropout
+    return torch.from_numpy(kept) / (1 - dropout)
 
 
-def _padded(examples: Sequence[Example]) -> Example:
-    longest = max(len(labels) for _, labels in examples)
-    inputs = np.zeros((longest, len(examples), examples[0][0].shape[1]), dtype=np.float32)
-    labels = np.full((longest, len(examples)), -1)
-    for column, (features, own) in enumerate(examples):
-        inputs[: len(own), column], labels[: len(own), column] = features, own
-    return inputs, labels
+def _loss(scores: Any, targets: Any) -> Any:
+    return nn.functional.cross_entropy(scores, targets, ignore_index=_PADDING, reduction="sum")
 
 
-def _times(left: Floats, right: Floats) -> Floats:
-    """A product over the last axis, as one call to BLAS."""
-    return (left.reshape(-1, left.shape[-1]) @ right).reshape(*left.shape[:-1], -1)
+def _step(loss: Any, schedule: Any) -> None:
+    schedule.optimizer.zero_grad()
+    loss.backward()
+    schedule.optimizer.step()
+    schedule.step()
 
 
-def _summed_outer(left: Floats, right: Floats) -> Floats:
-    return left.reshape(-1, left.shape[-1]).T @ right.reshape(-1, right.shape[-1])
+def main(folder: Path) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    job = json.loads((folder / "judgments.json").read_text("utf-8"))
+    second_stage = partial(fit_networks, networks=job["networks"], epochs=job["epochs"])
+    fit(job["judgments"], fit_words, second_stage).save(folder / "model.npz")
 
 
-def _forward(
-    weights: Weights, inputs: Floats, present: Floats, kept: Floats | np.float32
-) -> _Trace:
-    hidden = np.maximum(_times(inputs, weights["input"]) + weights["input_bias"], 0) * kept
-    both_ways = np.stack([hidden, hidden[::-1]])
-    driven = np.stack([_times(both_ways[way], weights["gates"][way]) for way in (0, 1)], axis=1)
-    driven += weights["gate_bias"]
-    # Padding shuts the update gate, so that the state passes through it unchanged.
-    driven[..., :MEMORY] += 40 * (1 - np.stack([present, present[::-1]], axis=1))[..., None]
-    shape = (*driven.shape[:-1], MEMORY)
-    states = np.zeros((len(inputs) + 1, *shape[1:]), dtype=driven.dtype)
-    gates = np.empty((*shape[:-1], 2 * MEMORY), dtype=driven.dtype)
-    candidates, recalled = np.empty(shape, driven.dtype), np.empty(shape, driven.dtype)
-    for at, drive in enumerate(driven):
-        memory = states[at] @ weights["recurrent"]
-        gates[at] = gate = 0.5 + 0.5 * np.tanh(0.5 * (drive + memory)[..., : 2 * MEMORY])
-        recalled[at] = memory[..., 2 * MEMORY :]
-        candidates[at] = new = np.tanh(drive[..., 2 * MEMORY :] + gate[..., MEMORY:] * recalled[at])
-        states[at + 1] = new + gate[..., :MEMORY] * (states[at] - new)
-    joined = np.concatenate([hidden, states[1:, 0], states[:0:-1, 1]], axis=-1)
-    return _Trace(inputs, hidden, both_ways, states, gates, candidates, recalled, joined)
-
-
-def loss_gradients(
-    weights: Weights, inputs: Floats, labels: Labels, kept: Floats
-) -> tuple[float, Weights]:
-    """The cross-entropy summed over a batch, in which padding has the label -1."""
-    present = (labels >= 0).astype(inputs.dtype)
-    trace = _forward(weights, inputs, present, kept)
-    error = softmax(_times(trace.joined, weights["output"]) + weights["output_bias"])
-    own = (*np.nonzero(present), labels[labels >= 0])
-    loss = -float(np.log(error[own] + 1e-12).sum())
-    error[own] -= 1
-    error *= present[..., None]
-    d_joined = _times(error, weights["output"].T)
-    d_states = np.stack([d_joined[..., WIDTH:-MEMORY], d_joined[::-1, :, -MEMORY:]], axis=1)
-    d_driven, d_memory = _through_time(weights["recurrent"], trace, d_states)
-    d_forward, d_backward = (_times(d_driven[:, way], weights["gates"][way].T) for way in (0, 1))
-    d_hidden = (d_joined[..., :WIDTH] + d_forward + d_backward[::-1]) * kept * (trace.hidden > 0)
-    return loss, {
-        "input": _summed_outer(trace.inputs, d_hidden),
-        "input_bias": d_hidden.sum(axis=(0, 1)),
-        "gates": np.stack([_summed_outer(trace.both_ways[w], d_driven[:, w]) for w in (0, 1)]),
-        "gate_bias": d_driven.sum(axis=(0, 2))[:, None],
-        "recurrent": np.stack(
-            [_summed_outer(trace.states[:-1, w], d_memory[:, w]) for w in (0, 1)]
-        ),
-        "output": _summed_outer(trace.joined, error),
-        "output_bias": error.sum(axis=(0, 1)),
-    }
-
-
-def _through_time(recurrent: Floats, trace: _Trace, d_states: Floats) -> tuple[Floats, Floats]:
-    """The gradients at the gates' two inputs: from the sentence, and from the previous state."""
-    update, reset = trace.gates[..., :MEMORY], trace.gates[..., MEMORY:]
-    by_candidate = (1 - update) * (1 - trace.candidates**2)
-    by_update = (trace.states[:-1] - trace.candidates) * update * (1 - update)
-    by_reset = by_candidate * trace.recalled * reset * (1 - reset)
-    d_memory = np.stack([by_update, by_reset, by_candidate * reset], axis=-2)
-    flat = d_memory.reshape(*d_states.shape[:-1], 3 * MEMORY)
-    transposed = np.ascontiguousarray(recurrent.transpose(0, 2, 1))
-    for at in reversed(range(len(d_states))):
-        d_memory[at] *= d_states[at][..., None, :]
-        if at:
-            d_states[at - 1] += d_states[at] * update[at] + flat[at] @ transposed
-    d_driven = flat.copy()
-    d_driven[..., 2 * MEMORY :] = d_states * by_candidate
-    return d_driven, flat
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
