@@ -16,12 +16,12 @@ from bot.cli.shell import ProgressLine
 from core.context import Context
 from core.law.cases.index.vectors import space, vector_id
 from core.law.cases.judgment import ROLES
-from core.law.cases.reading.sentences import split_sentences
 from core.law.cases.storage.entry import digest
 from core.query import CaseOutcomeQuery, CaseQuery, CaseSearchQuery, SimilarCasesQuery
 from core.retrieval.chroma import ChromaStore, embedded_client
 from core.retrieval.runtimes import Vectors
 from core.retrieval.store import Space, VectorStore
+from core.text.sentences import split_sentences
 
 _QUERIES = 120
 _TOP = 10

@@ -18,7 +18,7 @@ def label(
     ] = False,
 ) -> None:
     """Print one judgment as JSON, with each sentence's role. It is not stored."""
-    from core.law.cases.reading import read_judgments, unread_note
+    from core.law.cases.reading import read_judgments, scan_note
     from core.law.cases.roles import RoleLabeller
     from core.storage.home import Home
 
@@ -36,6 +36,6 @@ def label(
             "built-in sample alone.",
             file=sys.stderr,
         )
-    if note := unread_note(judgment, file.name):
+    if note := scan_note(judgment, file.name):
         print(note, file=sys.stderr)
     print_json(judgment.to_json())

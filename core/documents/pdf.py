@@ -6,11 +6,12 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from core.documents import ocr
+from core.documents.pages import Line, Page
 from core.errors import InputError
 
 PDFIUM_LOCK = threading.RLock()
@@ -27,31 +28,6 @@ _GAP = "\0"
 _LEAST_SPACE = 0.085  # of a line's height
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """Distances are in points, from the page's left and top edges."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    """The type size of most of its characters."""
-    raised: tuple[tuple[int, int], ...] = ()
-    """The spans of `text` set as superscripts: footnote marks, and the `th` of `5th`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    number: int
-    width: float
-    height: float
-    lines: tuple[Line, ...]
-    """In the order in which the file draws them. Slanted text (watermarks) is left out."""
-    scanned: bool = False
-    """It shows something, but has little or no text to read. A blank page is not scanned."""
-
-
 class _Glyph(NamedTuple):
     text: str
     x: float
@@ -59,8 +35,13 @@ class _Glyph(NamedTuple):
     size: float
 
 
-def read_pages(path: Path, *, name: str | None = None, max_pages: int = MAX_PAGES) -> list[Page]:
-    """Raises InputError, naming the file, if it is encrypted, broken, too large or a scan."""
+def read_pages(
+    path: Path, *, name: str | None = None, max_pages: int = MAX_PAGES, first: int | None = None
+) -> list[Page]:
+    """All the pages, or the `first` few. Scanned ones are read by OCR.
+
+    Raises InputError, naming the file, if it is encrypted, broken, too large or has no text.
+    """
     import pypdfium2 as pdfium
 
     name = name or path.name
@@ -71,7 +52,8 @@ def read_pages(path: Path, *, name: str | None = None, max_pages: int = MAX_PAGE
         with PDFIUM_LOCK:
             document = pdfium.PdfDocument(content)
         try:
-            pages = list(_pages(document, name, max_pages))
+            pages = list(islice(_pages(document, name, max_pages), first))
+            pages = _with_scans_read(document, pages, name)
         finally:
             with PDFIUM_LOCK:
                 document.close()
@@ -81,12 +63,33 @@ def read_pages(path: Path, *, name: str | None = None, max_pages: int = MAX_PAGE
                 f"{name} is encrypted. Save a copy without the password and try again."
             ) from None
         raise InputError(f"{name} is damaged, or is not a PDF.") from None
-    letters = sum(_letters(page.lines) for page in pages if not page.scanned)
-    if letters < _LEAST_LETTERS_A_PAGE * max(len(pages), 1):
-        raise InputError(
-            f"{name} has no text to read: it looks like a scan. Run it through OCR and try again."
-        )
+    if not _has_text(pages):
+        raise InputError(f"{name} has no text to read, even by OCR.")
     return pages
+
+
+def _has_text(pages: Sequence[Page]) -> bool:
+    letters = sum(_letters(page.lines) for page in pages if not page.scanned)
+    return letters >= _LEAST_LETTERS_A_PAGE * max(len(pages), 1)
+
+
+def _with_scans_read(document: Any, pages: list[Page], name: str) -> list[Page]:
+    """With too many to read, a file that has text of its own keeps its scans unread."""
+    scans = sum(page.scanned for page in pages)
+    if scans <= ocr.MAX_PAGES:
+        return [_scan_read(document, page) if page.scanned else page for page in pages]
+    if not _has_text(pages):
+        raise ocr.too_many_pages(name, scans)
+    return pages
+
+
+def _scan_read(document: Any, page: Page) -> Page:
+    with PDFIUM_LOCK, closing(document[page.number - 1]) as drawn:
+        scale = ocr.LONGEST_SIDE / max(page.width, page.height, 1)
+        with closing(drawn.render(scale=scale)) as bitmap:
+            picture = bitmap.to_pil().copy()
+    read = ocr.read_picture(picture, page.number)
+    return read if _letters(read.lines) > _letters(page.lines) else page
 
 
 def _pages(document: Any, name: str, max_pages: int) -> Iterator[Page]:
@@ -122,17 +125,6 @@ def _is_scanned(page: Any, letters: int) -> bool:
         return bool(boxes) or len(objects) == _OBJECTS_SEEN
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(covered > 0.5 * math.prod(page.get_size()))
-
-
-def scanned_note(name: str, numbers: Sequence[int]) -> str:
-    """Tells the user which pages were not read. `numbers` ascend."""
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    pages = f"pages {listed} look" if numbers[1:] else f"page {listed} looks"
-    return (
-        f"In {name}, {pages} scanned, with no text to read, and what is there is left out. "
-        "Run the file through OCR to have it all."
-    )
 
 
 def _rows(text: Any, box: tuple[float, ...], rotation: int) -> Iterator[tuple[list[_Glyph], float]]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.documents.pdf import Line
+from core.documents.pages import Line
 
 
 @dataclass(frozen=True)

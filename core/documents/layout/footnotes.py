@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from core.documents.pdf import Line, Page
+from core.documents.pages import Line, Page
 
 AMENDMENT_WORDS = re.compile(
     r"\b(?:[Ss]ubs\.|[Ii]ns\.|[Aa]dded by|[Oo]mitted by|[Rr]ep\. by|re-?numbered|ibid|w\.e\.f|vide)"

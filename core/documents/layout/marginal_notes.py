@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from core.documents.layout.columns import TextColumn
 from core.documents.layout.rows import NUMBERED, Row
-from core.documents.pdf import Line
+from core.documents.pages import Line
 
 _ACT_NUMBER = re.compile(r"\b\d{1,3} of \d{4}\s?\.")
 

@@ -14,7 +14,7 @@ from core.documents.layout.footnotes import (
 from core.documents.layout.marginal_notes import attach_notes, margin_lines
 from core.documents.layout.rows import Row, page_rows
 from core.documents.layout.running_heads import RunningHeads
-from core.documents.pdf import Line, Page
+from core.documents.pages import Line, Page
 
 
 @dataclass

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from core.documents.layout.columns import TextColumn
 from core.documents.layout.footnotes import mark_spans
-from core.documents.pdf import Line, Page
+from core.documents.pages import Line, Page
 
 NUMBERED = re.compile(r"\W{0,3}\d{1,4}[A-Z]{0,3}\s?\.")
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from core.documents.layout.rows import NUMBERED
-from core.documents.pdf import Line, Page
+from core.documents.pages import Line, Page
 
 _EDGE_LINES = 5
 _PAGE_NUMBER = re.compile(r"[-–:(\[ ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-–:)\] ]*|PART [A-Z]{1,4}")

@@ -52,7 +52,9 @@ class Judgment(Value):
     invented: bool = False
     """True for the built-in sample."""
     unread_pages: tuple[int, ...] = ()
-    """The scanned pages of a PDF whose other pages have text."""
+    """Scanned pages that gave no text."""
+    ocr_pages: tuple[int, ...] = ()
+    """Scanned pages that were read by OCR."""
     sentences: tuple[Sentence, ...]
 
     @property

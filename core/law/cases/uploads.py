@@ -8,7 +8,7 @@ from core.context import Context
 from core.errors import InputError
 from core.law.cases.index.views import Views
 from core.law.cases.indexer import CaseIndexer
-from core.law.cases.reading import read_judgments, unread_note
+from core.law.cases.reading import read_judgments, scan_note
 from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
 from core.law.cases.storage.entry import CaseRecord, text_digest
 from core.law.cases.storage.tables import judgments
@@ -52,7 +52,7 @@ class Uploads:
 
         upload = retrying(store)
         self._indexer.refresh_vectors(upload.entry.case_id)
-        return replace(upload, note=unread_note(judgment, name))
+        return replace(upload, note=scan_note(judgment, name))
 
     def publish(self, case_id: str, context: Context) -> str:
         """The id under which the workspace has it: another, if it held this text already."""

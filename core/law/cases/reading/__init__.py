@@ -1,11 +1,11 @@
 """From a file to a Judgment: its sentences, its parties, court and date, and what it cites."""
 
 from core.law.cases.reading.files import (
-    MAX_BYTES,
-    SUFFIXES,
     judgment_from_text,
+    judgments_in,
+    open_document,
     read_judgments,
-    unread_note,
+    scan_note,
 )
 
-__all__ = ["MAX_BYTES", "SUFFIXES", "judgment_from_text", "read_judgments", "unread_note"]
+__all__ = ["judgment_from_text", "judgments_in", "open_document", "read_judgments", "scan_note"]

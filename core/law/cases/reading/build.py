@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from core.documents.plain import text_rows
 from core.errors import InputError
 from core.law.cases.judgment import Judgment, Sentence
 from core.law.cases.reading.assembly import assemble, from_rows
 from core.law.cases.reading.heading import heading_length
 from core.law.cases.reading.labelled import labelled_by_person, role_named
-from core.law.cases.reading.plain import text_rows
-from core.law.cases.reading.sentences import tidy
+from core.text.sentences import tidy
 
 _OPENING = 20_000
 

@@ -7,10 +7,10 @@ from itertools import islice
 
 from core.errors import InputError
 from core.law.cases.judgment import ROLES, Sentence
-from core.law.cases.reading.sentences import tidy
 from core.law.cases.reading.words import table
 from core.query import Role
 from core.text.decoding import split_lines
+from core.text.sentences import tidy
 
 _COLUMN_NAMES = ("role", "roles", "label", "labels")
 _LAYOUTS = (("\t", -1), ("\t", 0), ("\t", 1), (",", -1), (";", -1))

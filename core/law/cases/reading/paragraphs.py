@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from core.documents.layout import Row
 from core.law.cases.judgment import Sentence
-from core.law.cases.reading.sentences import ends_in_title, sentence_spans
+from core.text.sentences import ends_in_title, sentence_spans
 
 _NUMBER = re.compile(
     r"""(?:(?P<major>\d{1,3})(?P<minor>(?:\.\d{1,2}){0,3})(?:[.)] ?| )|\[(?P<boxed>\d{1,3})\] ?)"""

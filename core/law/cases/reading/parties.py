@@ -3,6 +3,7 @@
 import re
 
 from core.law.cases.reading.words import word_set
+from core.text.sentences import ABBREVIATIONS, TITLES
 
 Parties = tuple[str | None, str | None]
 
@@ -136,7 +137,7 @@ def title_case(name: str) -> str:
         word = found[0].lower()
         if word in word_set("names", "small") and found.start():
             return word
-        known = word in word_set("sentences", "titles") | word_set("sentences", "abbreviations")
+        known = word in TITLES | ABBREVIATIONS
         initials = not re.search(r"[aeiouy]", word) and not (known and len(word) > 1)
         return (
             word.upper() if initials or word in word_set("names", "acronyms") else word.capitalize()

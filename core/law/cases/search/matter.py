@@ -6,9 +6,9 @@ from typing import Self
 
 from core.law.cases.judgment import Judgment
 from core.law.cases.reading.provisions import cited_provisions
-from core.law.cases.reading.sentences import split_sentences
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.query import Role
+from core.text.sentences import split_sentences
 
 WEIGHTS: dict[Role, float] = {"Facts": 0.4, "Reasoning": 0.3, "Issue": 0.3}
 """The roles that cases are compared in."""

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from core.datasets.loadable import LoadReport, Progress
+from core.documents.reader import SUFFIXES
 from core.errors import InputError
 from core.law.cases.analysis.disposition import with_disposition
 from core.law.cases.judgment import Judgment
-from core.law.cases.reading import SUFFIXES, read_judgments, unread_note
+from core.law.cases.reading import read_judgments, scan_note
 from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseOrigin, file_digest, least_trusted
 from core.law.cases.storage.tables import judgments
@@ -38,7 +39,7 @@ class JudgmentLoader:
         for done, path in enumerate(files, start=1):
             try:
                 read = read_judgments(path, name=_name(path))
-                self._unread += filter(None, (unread_note(one, _name(path)) for one in read))
+                self._unread += filter(None, (scan_note(one, _name(path)) for one in read))
                 batch += read
             except InputError as error:
                 self._problems.append(str(error))

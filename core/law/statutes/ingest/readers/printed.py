@@ -6,7 +6,8 @@ from pathlib import Path
 
 from core.documents.layout import Row, read_layout
 from core.documents.layout.footnotes import AMENDMENT_WORDS
-from core.documents.pdf import read_pages, scanned_note
+from core.documents.pages import scan_notes
+from core.documents.pdf import read_pages
 from core.errors import InputError
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import NUMBER, clean_title, unmark
@@ -35,8 +36,9 @@ def read_pdf(path: Path) -> list[Draft]:
     draft = read_rows(read_layout(pages, legislation=True, mark="^1").rows)
     if any("GAZETTE OF INDIA" in line.text for page in pages[:4] for line in page.lines):
         draft.publisher = "Gazette of India"
-    if scanned := [page.number for page in pages if page.scanned]:
-        draft.scanned_note = scanned_note(path.name, scanned)
+    by_ocr = [page.number for page in pages if page.by_ocr]
+    unread = [page.number for page in pages if page.scanned]
+    draft.scanned_note = " ".join(scan_notes(path.name, by_ocr=by_ocr, unread=unread))
     return [draft]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from core.law.cases.analysis.disposition import describe, reporter_line, with_disposition
 from core.law.cases.judgment import Judgment, Sentence
-from core.law.cases.reading.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 ORDERS = {
     "allowed": [

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.law.cases.reading import MAX_BYTES, judgment_from_text, read_judgments, unread_note
+from core.law.cases.reading import MAX_BYTES, judgment_from_text, read_judgments, scan_note
 from tests.core.law.cases.judgments.documents import (
     SENTENCES,
     Picture,
@@ -235,16 +235,16 @@ def test_the_scanned_pages_of_a_pdf_are_named(tmp_path):
     pages = [[Picture()], PAGE, [Picture()], stamped, [], sealed]
     [judgment] = read(tmp_path, "a.pdf", pdf(pages))
     assert judgment.unread_pages == (1, 3, 4)
-    note = unread_note(judgment, "a.pdf")
+    note = scan_note(judgment, "a.pdf")
     assert note.startswith("In a.pdf, pages 1, 3-4 look scanned")
     assert "disposition" not in note
 
 
 def test_a_scanned_last_page_puts_the_disposition_in_doubt(tmp_path):
     [judgment] = read(tmp_path, "a.pdf", pdf([PAGE, [Picture()]]))
-    assert "page 2 looks scanned" in unread_note(judgment, "a.pdf")
-    assert "check the disposition" in unread_note(judgment, "a.pdf")
-    assert unread_note(read(tmp_path, "b.pdf", pdf([PAGE, []]))[0], "b.pdf") is None
+    assert "page 2 looks scanned" in scan_note(judgment, "a.pdf")
+    assert "check the disposition" in scan_note(judgment, "a.pdf")
+    assert scan_note(read(tmp_path, "b.pdf", pdf([PAGE, []]))[0], "b.pdf") is None
 
 
 def test_a_word_files_header_gives_the_citation(tmp_path):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.law.cases.reading import judgment_from_text
-from core.law.cases.reading.sentences import MAX_SENTENCE, split_sentences, tidy
+from core.text.sentences import MAX_SENTENCE, split_sentences, tidy
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import io
 import re
+import string
 import zipfile
 import zlib
 from collections import Counter
@@ -17,14 +18,25 @@ MAX_XML_BYTES = 30 * 2**20
 _MAX_DEPTH = 60
 _HEADERS = ("header1", "header2", "header3")  # for first, odd and even pages
 _SKIPPED = {"del", "moveFrom", "pPr", "rPr", "Fallback", "drawing", "pict"}
-_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {
+    "tab": " ",
+    "br": "\n",
+    "cr": "\n",
+    "noBreakHyphen": "-",
+    "lastRenderedPageBreak": "\f",
+}
+_ITEM_LABELS = {
+    "lowerLetter": tuple(string.ascii_lowercase),
+    "lowerRoman": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"),
+}
 _NUMBER_FORMAT = re.compile(r"%1(?:\.%\d)*[.)]?")
 
 
 def word_text(content: bytes, name: str) -> tuple[str, list[str]]:
-    """A line for each paragraph, with the numbers that Word generates written out.
+    """A line for each paragraph or table row, with the numbers that Word generates written out.
 
-    Also the lines of the page headers, where a citation may stand.
+    Cells are apart by tabs, and a form feed stands wherever Word last began a page.
+    Also gives the lines of the page headers, where a citation may stand.
     """
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -98,13 +110,21 @@ class _Numbering:
         counts[int(depth)] = counts[int(depth)] + 1 if counts[int(depth)] else first
         for deeper in range(int(depth) + 1, 9):
             counts[deeper] = 0
-        if _attribute(level, "numFmt") != "decimal" or not _NUMBER_FORMAT.fullmatch(pattern):
+        style_name = _attribute(level, "numFmt")
+        if style_name in _ITEM_LABELS and re.fullmatch(r"\(?%\d[.)]", pattern):
+            labels, count = _ITEM_LABELS[style_name], counts[int(depth)]
+            return f"({labels[count - 1]}) " if 0 < count <= len(labels) else ""
+        if style_name != "decimal" or not _NUMBER_FORMAT.fullmatch(pattern):
             return ""
         return re.sub(r"%(\d)", lambda slot: str(counts[int(slot[1]) - 1]), pattern) + " "
 
 
 def _children(element: Element | None, tag: str) -> list[Element]:
     return [] if element is None else element.findall(f"{{*}}{tag}")
+
+
+def _labelled(text: str, label: str) -> str:
+    return "\f" + label + text[1:] if text.startswith("\f") else label + text
 
 
 def _pieces(element: Element, numbering: _Numbering, name: str, depth: int) -> Iterator[str]:
@@ -120,7 +140,17 @@ def _pieces(element: Element, numbering: _Numbering, name: str, depth: int) -> I
             yield _CHARACTERS[tag]
         elif tag == "p":
             text = "".join(inner)
-            yield numbering.label(child) + text if text.strip() else ""
+            yield _labelled(text, numbering.label(child)) if text.strip() else text.strip(" \n")
+        elif tag == "tr":
+            cells = [
+                list(_pieces(cell, numbering, name, depth + 2)) for cell in _children(child, "tc")
+            ]
+            lines = [[line for line in cell if line] for cell in cells]
+            # A table may also be the frame of whole pages of text.
+            if all(len(cell) <= 1 for cell in lines):
+                yield "\t".join("".join(cell) for cell in lines)
+            else:
+                yield from (line for cell in cells for line in cell)
         elif tag == "r" and _attribute(child, "rPr/vertAlign") == "superscript":
             yield "".join(inner).strip("0123456789*, ")  # a footnote mark typed by hand
         elif tag not in _SKIPPED:

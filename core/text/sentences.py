@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from core.law.cases.reading.words import word_set
+from core.text.data_files import data_file
 
+TITLES, ABBREVIATIONS, STARTERS = (
+    frozenset(data_file(__file__, "sentences")[key].split())
+    for key in ("titles", "abbreviations", "starters")
+)
 MAX_SENTENCE = 2000
 """Longer runs, such as tables and unpunctuated text, are cut at a space."""
 
@@ -54,18 +58,17 @@ def _word_before(text: str, stop: int) -> str:
 
 
 def _is_title(word: str) -> bool:
-    titles = word_set("sentences", "titles")
     last = word.rpartition(".")[2]
     # A lone capital is an initial or a label ("Schedule R."), which may end a sentence.
-    return (word.lower() in titles and not (len(word) == 1 and word.isupper())) or (
-        len(last) > 1 and last.lower() in titles
+    return (word.lower() in TITLES and not (len(word) == 1 and word.isupper())) or (
+        len(last) > 1 and last.lower() in TITLES
     )
 
 
 def _ends_sentence(text: str, stop: re.Match[str], caseless: bool) -> bool:
     word, following = _word_before(text, stop.start()), stop["next"]
     capital = following[0].isupper() or (caseless and following[0].isalpha())
-    starter = capital and not stop["dot"] and following.lower() in word_set("sentences", "starters")
+    starter = capital and not stop["dot"] and following.lower() in STARTERS
     if _is_title(word):
         return word == "no" and starter
     if not stop["space"]:
@@ -74,7 +77,7 @@ def _ends_sentence(text: str, stop: re.Match[str], caseless: bool) -> bool:
         return capital or following.isdigit()
     word = word.lower()
     numbered = following.isdigit() and len(following) < 4 and _starts_paragraph(text, stop.end())
-    if word in word_set("sentences", "abbreviations") or _INITIALS.fullmatch(word):
+    if word in ABBREVIATIONS or _INITIALS.fullmatch(word):
         starter = starter and not following.isupper() and following not in ("No", "And")
         return starter or (numbered and (word in ("j", "ors", "anr", "ltd") or word.endswith(".c")))
     if following[0].isdigit():

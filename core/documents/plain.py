@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from core.documents.layout import Row
-from core.law.cases.reading.sentences import tidy
 from core.text.decoding import split_lines
+from core.text.sentences import tidy
 
 _WIDEST_WRAP = 135
 
