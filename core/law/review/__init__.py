@@ -1,0 +1,1 @@
+"""Questions about one document: its clauses, an agreement's terms, a notice's requirements."""

@@ -1,0 +1,1 @@
+"""Demand notices, checked against what the Act requires of them."""
