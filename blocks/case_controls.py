@@ -23,13 +23,15 @@ def shown_by_role(answer: Answer) -> CaseExcerpts | None:
 
 def publish_button(case_id: str) -> Block:
     question = "Everyone in the workspace will be able to read it, and it will count in votes."
-    return kit.button("Publish to workspace", PUBLISH, case_id) | _confirm("Publish", question)
+    return kit.button("Publish to workspace", PUBLISH, case_id) | kit.confirmation(
+        "Publish", "judgment", question
+    )
 
 
 def delete_button(case_id: str) -> Block:
     question = "Its text, roles and vectors will be removed. This cannot be undone."
     button = kit.button("Delete upload", DELETE, case_id, style="danger")
-    return button | _confirm("Delete", question)
+    return button | kit.confirmation("Delete", "judgment", question)
 
 
 def correct_button(case_id: str, positions: Sequence[int]) -> Block:
@@ -60,14 +62,3 @@ def correction_form(judgment: Judgment, positions: Sequence[int]) -> Block:
 def _choice(block_id: str, label: str, options: Sequence[Block]) -> Block:
     menu = kit.menu("Choose", block_id, options)
     return {"type": "input", "block_id": block_id, "label": kit.plain(label, 200), "element": menu}
-
-
-def _confirm(verb: str, question: str) -> Block:
-    return {
-        "confirm": {
-            "title": kit.plain(f"{verb} this judgment?", 100),
-            "text": kit.plain(question, 300),
-            "confirm": kit.plain(verb, 30),
-            "deny": kit.plain("Cancel", 30),
-        }
-    }

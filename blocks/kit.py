@@ -165,6 +165,18 @@ def button(
     return element | styled
 
 
+def confirmation(verb: str, thing: str, question: str) -> Block:
+    """Merged into a button, it has Slack ask first."""
+    return {
+        "confirm": {
+            "title": kit.plain(f"{verb} this {thing}?", 100),
+            "text": kit.plain(question, 300),
+            "confirm": kit.plain(verb, 30),
+            "deny": kit.plain("Cancel", 30),
+        }
+    }
+
+
 def option(label: str, value: str) -> Block:
     return {"text": plain(label, 75), "value": value}
 

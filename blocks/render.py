@@ -21,6 +21,7 @@ _BODY_MODULES = {
     "case_search": "cases",
     "similar_cases": "cases",
     "case_outcome": "cases",
+    "document": "documents",
 }
 
 

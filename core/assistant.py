@@ -1,8 +1,9 @@
 """The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.answer import Answer, Step
@@ -15,6 +16,7 @@ from core.query import (
     CaseSearchQuery,
     CohortQuery,
     DeadlineQuery,
+    DocumentQuery,
     HelpQuery,
     Job,
     Memory,
@@ -27,6 +29,7 @@ from core.query import (
     StatuteQuery,
     UnknownQuery,
 )
+from core.routing.followups.documents import follow_document
 from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
@@ -39,6 +42,7 @@ from core.storage.home import Home
 
 if TYPE_CHECKING:
     from core.services.applications import Applications
+    from core.services.documents import Documents
     from core.services.judgments import Judgments
     from core.services.scheduling import Scheduling
 
@@ -73,6 +77,12 @@ class Assistant:
         return Applications(self.backends, self.library)
 
     @cached_property
+    def documents(self) -> "Documents":
+        from core.services.documents import Documents
+
+        return Documents(self.backends)
+
+    @cached_property
     def judgments(self) -> "Judgments":
         from core.services.judgments import Judgments
 
@@ -92,14 +102,33 @@ class Assistant:
             return None
         return _timed(self.respond(reading, context, question=text), started)
 
+    def ask_about(self, path: Path, questions: Iterable[str]) -> Iterator[Answer]:
+        """Answers about a file, of which nothing is stored."""
+        text = self.documents.text_of(self.documents.read(path))
+        for question in questions:
+            started = time.perf_counter()
+            query = DocumentQuery(name=text.name, text=question)
+            if len(question) > MAX_QUESTION_CHARS:
+                yield self.run(_too_long(question), Context(), question=question)
+                continue
+            answer = self.documents.answer(query, Context(), text)
+            yield _timed(answer.but(question=question, read_as=put_into_words(query)), started)
+
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""
         if len(text) > MAX_QUESTION_CHARS:
             return Reading(query=_too_long(text)) if context.addressed else None
+        memory = self.conversations.recall(context)
+        if (
+            memory
+            and not job
+            and (about := follow_document(text, memory, addressed=context.addressed))
+        ):
+            return Reading(query=about)
         read = partial(
             self.router.read,
             text,
-            memory=self.conversations.recall(context),
+            memory=memory,
             find_cases=lambda name: self._find_cases(name, context),
             addressed=context.addressed,
             job=job,
@@ -149,6 +178,10 @@ class Assistant:
         """Let the thread's next message follow up on this answer."""
         awaiting = answer.status == "needs_input"
         memory = Memory(query=answer.query, items=answer.items, awaiting_reply=awaiting)
+        if isinstance(answer.query, DocumentQuery):
+            memory = memory.but(document=answer.query)
+        elif earlier := self.conversations.recall(context):
+            memory = memory.but(document=earlier.document)
         self.conversations.remember(context, memory)
 
     def _remembered(self, answer: Answer, context: Context) -> Answer:
@@ -199,6 +232,8 @@ class Assistant:
             case DeadlineQuery():
                 self._ensure("statutes")
                 return self.backends.deadlines.answer(query)
+            case DocumentQuery():
+                return self.documents.answer(query, context)
             case CaseQuery():
                 self._ensure("cases")
                 return self.backends.cases.answer(query, context)

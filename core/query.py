@@ -16,6 +16,7 @@ Route = Literal[
     "case_search",
     "similar_cases",
     "case_outcome",
+    "document",
     "help",
     "unknown",
 ]
@@ -228,6 +229,21 @@ class CaseOutcomeQuery(CaseQuery):
     kind: Literal["case_outcome"] = "case_outcome"
 
 
+class DocumentQuery(BaseQuery):
+    route = "document"
+    area = "law"
+    reading_keys = ("name", "view")
+
+    kind: Literal["document"] = "document"
+    document_id: str = ""
+    """Empty for a file that is not stored."""
+    name: str
+    text: str = ""
+    """The question. With none, an agreement gives its key terms and a notice its checks."""
+    view: Literal["clauses", "terms", "checks"] = "clauses"
+    """What the question turned out to ask for, which depends on the document."""
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -254,6 +270,7 @@ Query = Annotated[
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery
+    | DocumentQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
@@ -274,6 +291,8 @@ class Memory(Value):
     items: tuple[Query, ...] = ()
     """What "the second one" means: a query for each thing that the last answer listed."""
     awaiting_reply: bool = False
+    document: DocumentQuery | None = None
+    """The thread's document, which can be asked about again after other questions."""
 
 
 @cache

@@ -4,7 +4,16 @@ import secrets
 
 from core.assistant import Assistant
 from handlers.access import Refused
-from handlers.features import admin, agent_pane, buttons, cases, credit, home, questions, schedules
+from handlers.features import (
+    admin,
+    agent_pane,
+    buttons,
+    cases,
+    credit,
+    home,
+    questions,
+    schedules,
+)
 from handlers.intake.dispatch import Dispatcher
 from handlers.intake.listeners import build_app
 from handlers.registry import HandlerRegistry

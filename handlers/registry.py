@@ -1,4 +1,4 @@
-"""Where features register their commands, buttons, forms and file types, each with its area."""
+"""Where features register their commands, buttons, forms and kinds of file, each with its area."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blocks.kit import Block
 from core.assistant import Assistant
+from core.services.documents import Document, Kind
 from handlers.pools import Pool
 from handlers.request import Request
 from handlers.settings import Permission
@@ -18,6 +19,7 @@ class Upload:
     """As the sender named it. Show it; never build a path from it."""
     path: Path
     """A copy under a safe form of that name. It is deleted when the handler returns."""
+    document: Document
 
 
 FileWork = Callable[[Turn, Upload], None]
@@ -54,7 +56,7 @@ class HandlerRegistry:
     def __init__(self) -> None:
         self.handlers: dict[tuple[str, str], Handler] = {}
         """By kind and name."""
-        self.file_handlers: dict[str, FileHandler] = {}
+        self.file_handlers: dict[Kind, FileHandler] = {}
         self.interceptors: list[tuple[Callable[[str], object], Handler]] = []
         self.control_makers: list[Controls] = []
         self.home_sections: list[tuple[HomeSection, Permission | None]] = []
@@ -92,15 +94,16 @@ class HandlerRegistry:
 
     def files(
         self,
-        extensions: Iterable[str],
+        kinds: Iterable[Kind],
         work: FileWork,
         *,
         area: Permission,
         max_bytes: int,
         direct_only: bool = False,
     ) -> None:
-        for extension in extensions:
-            self.file_handlers[extension] = FileHandler(work, area, max_bytes, direct_only)
+        """A file's content decides its kind, whatever it is called."""
+        for kind in kinds:
+            self.file_handlers[kind] = FileHandler(work, area, max_bytes, direct_only)
 
     def intercept(
         self,

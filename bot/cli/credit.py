@@ -34,9 +34,11 @@ _EXPORTED = (
 def score(file: Annotated[Path, typer.Argument(help="CSV or xlsx, an application a row.")]) -> None:
     """Score a file of applications, and print its rows as CSV with the results."""
     from core.credit.batch import score_file
+    from core.documents.reader import require_table
 
     if not file.is_file():
         raise InputError(f"There is no such file: {file}")
+    require_table(file)
     with _credit() as credit:
         scored = score_file(credit, file, _csv_output(), Context(), ProgressLine())
     print(scored.summary, *scored.notes, sep="\n", file=sys.stderr)

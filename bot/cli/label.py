@@ -12,17 +12,23 @@ from core.errors import InputError
 
 
 def label(
-    file: Annotated[Path, typer.Argument(help="A PDF, Word, text or BUILD JSON file.")],
+    file: Annotated[Path, typer.Argument(help="A PDF, Word, text, picture or BUILD JSON file.")],
     lines: Annotated[
         bool, typer.Option("--lines", help="The file is one sentence a line.")
     ] = False,
 ) -> None:
-    """Print one judgment as JSON, with each sentence's role. It is not stored."""
-    from core.law.cases.reading import read_judgments, scan_note
+    """Print a file's kind as JSON, and for a judgment each sentence's role. It is not stored."""
+    from core.documents.kinds import wrong_kind
+    from core.law.cases.reading import judgments_in, open_document, scan_note
     from core.law.cases.roles import RoleLabeller
     from core.storage.home import Home
 
-    judgments = read_judgments(file, lines=lines)
+    document = open_document(file, lines=lines)
+    if document.kind != "judgment":
+        print(wrong_kind(file.name, document.kind, wanted="judgment"), file=sys.stderr)
+        print_json({"kind": document.kind})
+        return
+    judgments = judgments_in(document, lines=lines)
     if len(judgments) > 1:
         raise InputError(
             f"{file.name} holds {len(judgments):,} judgments, and `munshi label` takes one. "

@@ -53,11 +53,15 @@ def described(kind: Kind) -> str:
     return str(data_file(__file__, "kinds")[kind]["called"])
 
 
+def advice(kind: Kind) -> str:
+    """Names the command that takes this kind."""
+    return str(data_file(__file__, "kinds")[kind]["advice"])
+
+
 def wrong_kind(name: str, kind: Kind, *, wanted: Kind) -> InputError:
     """The refusal of a file by a command that takes another kind, naming the one that takes it."""
-    advice = data_file(__file__, "kinds")[kind]["advice"]
     found = "does not read as" if kind == "other" else f"is {described(kind)}, not"
-    return InputError(f"{name} {found} {described(wanted)}. {advice}")
+    return InputError(f"{name} {found} {described(wanted)}. {advice(kind)}")
 
 
 @cache

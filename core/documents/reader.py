@@ -1,4 +1,4 @@
-"""Any file that a user gives, as rows of text with its kind. Its name decides nothing."""
+"""Any file that a user gives, as rows of text with its kind. Its content decides the kind."""
 
 import re
 from collections.abc import Sequence
@@ -67,23 +67,26 @@ def read_document(path: Path, *, name: str | None = None) -> Document:
     return _read(path, content, name, first=None)
 
 
-def refuse_kinds(path: Path, refused: Sequence[Kind], *, wanted: Kind) -> None:
-    """For a command with a reader of its own, which also reports a file that cannot be read.
+def glance(path: Path) -> Kind | None:
+    """A file's kind from its opening alone, for a command that has a reader of its own.
 
-    Only the opening is looked at, as the file may be very long.
+    None if it cannot be read here: that reader may know the format, or will name the fault.
     """
     try:
         content = _content(path, path.name, _OPENING_BYTES)
         if is_table_format(path, content):
-            kind: Kind = "table"
-        else:
-            whole = content.startswith(b"PK") or ocr.is_picture(content)
-            content = _content(path, path.name, MAX_BYTES) if whole else content
-            kind = _read(path, content, path.name, first=_OPENING_PAGES).kind
+            return "table"
+        if content.startswith(b"PK") or ocr.is_picture(content):
+            content = _content(path, path.name, MAX_BYTES)
+        return _read(path, content, path.name, first=_OPENING_PAGES).kind
     except InputError:
-        return
-    if kind in refused:
-        raise wrong_kind(path.name, kind, wanted=wanted)
+        return None
+
+
+def require_table(path: Path) -> None:
+    """Refuses a text of a known kind, which could be taken for a table of one column."""
+    if (kind := glance(path)) and kind not in ("table", "other"):
+        raise wrong_kind(path.name, kind, wanted="table")
 
 
 def check_size(text: str, name: str) -> None:
@@ -119,7 +122,10 @@ def _read(path: Path, content: bytes, name: str, first: int | None) -> Document:
             f"{name} is encrypted, or is an old Word (.doc) or Excel (.xls) file. "
             "Save it as .docx, .xlsx or PDF, without a password."
         )
-    if (text := decode_text(content)) is not None and is_delimited(text):
+    text = decode_text(content)
+    if text is not None and (_JSON.match(text) or name.lower().endswith(".json")):
+        return Document(name, "other", plain_text=text, is_json=True)
+    if text is not None and is_delimited(text):
         return Document(name, "table", plain_text=text)
     if (suffix := Path(name).suffix.lower()) in (".pdf", ".docx"):
         raise InputError(f"{name} is damaged, or is not a {suffix[1:].upper()} file.")
@@ -169,13 +175,15 @@ def _number_pages(rows: list[Row], text: str) -> None:
 
 
 def _from_text(text: str, name: str) -> Document:
-    if _JSON.match(text) or name.lower().endswith(".json"):
-        return Document(name, "other", plain_text=text, is_json=True)
     if _MARKUP.match(text):
         raise InputError(f"{name} is HTML, XML or RTF. Save it as PDF, .docx or plain text.")
     check_size(text, name)
     _require_words(text, name)
-    return Document(name, kind_of_text(text), text_rows(text), plain_text=text)
+    kind = kind_of_text(text)
+    # A table of one column, or with ragged rows, has no shape to know it by.
+    if kind == "other" and name.lower().endswith((".csv", ".tsv")):
+        return Document(name, "table", plain_text=text)
+    return Document(name, kind, text_rows(text), plain_text=text)
 
 
 def _require_words(text: str, name: str) -> None:

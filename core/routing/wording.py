@@ -7,6 +7,7 @@ from core.query import (
     CaseSearchQuery,
     CohortQuery,
     DeadlineQuery,
+    DocumentQuery,
     HelpQuery,
     Metric,
     ModelQuery,
@@ -88,6 +89,8 @@ def put_into_words(query: Query) -> str:
             return f"{opening} similar to{_matter(query)}"
         case CaseOutcomeQuery():
             return f"Likely outcome of{_matter(query)}"
+        case DocumentQuery():
+            return _SEPARATOR.join(filter(None, (f"About {query.name}", query.text)))
         case HelpQuery():
             return "Help"
         case UnknownQuery():

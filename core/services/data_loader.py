@@ -51,6 +51,11 @@ class DataLoader:
     ) -> LoadReport:
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        if pack == "loans":
+            from core.documents.reader import require_table  # no question needs its readers
+
+            for path in filter(Path.is_file, paths):
+                require_table(path)
         with self._backends.home.generations.lock(f"stock-{pack}"):
             report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))

@@ -10,7 +10,8 @@ ABOUT = (
 )
 _HINTS = (
     "Follow up in the thread: “only in 2011”, “what if income were 120k”, “and the reasoning?”. "
-    "Drop a judgment to read it by role, or a CSV of applications to have it scored."
+    "Drop a judgment to read it by role, an agreement for its key terms, a notice to have it "
+    "checked, or a CSV of applications to have it scored."
 )
 
 

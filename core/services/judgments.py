@@ -1,19 +1,15 @@
 """Judgments outside a question: uploading, publishing, deleting and correcting them."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.context import Context
+from core.documents.reader import Document
 from core.law.cases.judgment import ROLES, Judgment
-from core.law.cases.reading import MAX_BYTES, SUFFIXES
 from core.services.backends import Backends
 from core.services.data_loader import DataLoader
 
 if TYPE_CHECKING:
     from core.law.cases.uploads import UploadedJudgment
-
-FILE_EXTENSIONS = tuple(suffix.lstrip(".") for suffix in SUFFIXES)
-MAX_FILE_BYTES = MAX_BYTES
 
 
 class Judgments:
@@ -21,10 +17,10 @@ class Judgments:
         self._backends = backends
         self._loader = loader
 
-    def upload(self, path: Path, name: str, context: Context) -> "UploadedJudgment":
-        """Store a file's judgment for one conversation. `name` is the sender's name for it."""
+    def upload(self, document: Document, context: Context) -> "UploadedJudgment":
+        """Store a file's judgment for one conversation."""
         self._loader.ensure("cases")
-        return self._backends.cases.uploads.add(path, name, context)
+        return self._backends.cases.uploads.add(document, context)
 
     def publish(self, case_id: str, context: Context) -> str:
         """Returns its id in the workspace, which differs if the workspace had the text already."""

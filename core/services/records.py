@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from core.law.review.storage import SharedDocuments
 from core.schedules.store import Schedules
 from core.services.backends import Backends
 from core.storage.antecedents import Antecedents
@@ -30,6 +31,7 @@ class UserRecords:
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
             "threads and buttons": Conversations(self._db).purge(before),
+            "documents": SharedDocuments(self._db).purge(before),
         }
 
     def purge_decisions(self, before: datetime) -> int:
@@ -46,6 +48,7 @@ class UserRecords:
             "decisions": self._backends.credit.erase_user(user),
             "schedules": Schedules(self._db).erase_user(user),
             "uploads": self._backends.cases.erase_user(user),
+            "documents": SharedDocuments(self._db).erase_user(user),
         }
         with self._db.read() as connection:
             if connection.dialect.name == "sqlite":  # its log still holds the pages as they were

@@ -8,13 +8,13 @@ from core.answer import Answer
 from core.context import Context
 from core.errors import InputError
 from core.query import CaseSearchQuery
-from core.services.judgments import FILE_EXTENSIONS, MAX_FILE_BYTES
+from core.services.documents import MAX_BYTES
 from handlers.registry import HandlerRegistry, Upload
 from handlers.turn import Turn
 
 
 def register(registry: HandlerRegistry) -> None:
-    registry.files(FILE_EXTENSIONS, on_file, area="law", max_bytes=MAX_FILE_BYTES)
+    registry.files(["judgment"], on_file, area="law", max_bytes=MAX_BYTES)
     registry.action(case_controls.PUBLISH, on_publish, area="law", pool="law")
     registry.action(case_controls.DELETE, on_delete, area="law", pool="law")
     registry.action(case_controls.CORRECT, on_correct, area="law")
@@ -23,7 +23,7 @@ def register(registry: HandlerRegistry) -> None:
 
 
 def on_file(turn: Turn, file: Upload) -> None:
-    upload = turn.assistant.judgments.upload(file.path, file.name, turn.context)
+    upload = turn.assistant.judgments.upload(file.document, turn.context)
     entry = upload.entry
     read = f"I have read {file.name}" if upload.new else f"I already had {file.name}"
     seen = "Only this conversation can see it." if entry.private else "It has been published."

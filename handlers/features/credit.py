@@ -6,6 +6,7 @@ from blocks import application_form as forms
 from blocks import kit
 from blocks.message import compose
 from core.assistant import Assistant
+from core.errors import InputError
 from core.query import PredictQuery
 from handlers.delivery.client import Rejected
 from handlers.features.buttons import stored_query
@@ -25,9 +26,7 @@ def register(registry: HandlerRegistry) -> None:
     registry.action(forms.ACCEPT, on_accept, area="credit")
     registry.action(forms.OVERRIDE, on_override, area="credit")
     registry.form(forms.OVERRIDE, on_overridden, area="credit", check=override_errors)
-    registry.files(
-        ("csv", "xlsx"), on_file, area="credit", max_bytes=MAX_FILE_BYTES, direct_only=True
-    )
+    registry.files(["table"], on_file, area="credit", max_bytes=MAX_FILE_BYTES, direct_only=True)
     registry.controls(lambda turn, answer: forms.decision_buttons(answer))
 
 
@@ -84,6 +83,8 @@ def on_overridden(turn: Turn) -> None:
 
 
 def on_file(turn: Turn, upload: Upload) -> None:
+    if upload.document.printed:
+        raise InputError(f"{upload.name} is a printed table. To score it, send it as CSV or xlsx.")
     scored = turn.assistant.applications.score_file(
         upload.path, upload.name, turn.context, max_rows=MAX_FILE_ROWS
     )

@@ -1,4 +1,4 @@
-"""Downloads the files attached to a message, and passes each to the handler for its type."""
+"""Downloads the files attached to a message, and passes each to the handler for its kind."""
 
 import re
 import time
@@ -61,18 +61,34 @@ def _read(turn: Turn, file: SharedFile, registry: HandlerRegistry) -> None:
     if not (file.url and file.name):  # in a shared channel the event gives only the id
         file = shared_file(turn.services.web.call("files.info", retry_for=30, file=file.id)["file"])
     handlers = registry.file_handlers
-    stem, _, extension = file.name.rpartition(".")
-    if (handler := handlers.get(extension.lower())) is None:
-        kinds = ", ".join(f".{each}" for each in sorted(handlers))
-        raise InputError(f"I cannot read {file.name}. I read these kinds of file: {kinds}.")
-    turn.require(handler.area)
-    if handler.direct_only and not turn.request.in_direct_message:
-        raise InputError(f"Please send {file.name} to me in a direct message, to keep it private.")
+    allowed = [handler for handler in handlers.values() if turn.may(handler.area)]
+    if not allowed:
+        turn.require(handlers["other"].area)
+    limit = max(handler.max_bytes for handler in allowed)
     with turn.assistant.records.incoming.folder() as folder:
-        safe_stem = re.sub(r"[^\w ()-]+", "_", stem)[:60].strip() or "file"
-        path = folder / f"{safe_stem}.{extension.lower()}"
-        turn.services.web.retry(lambda: _fetch(turn, file, path, handler.max_bytes), retry_for=20)
-        handler.work(turn, Upload(file.name, path))
+        path = folder / _safe_name(file.name)
+        turn.services.web.retry(lambda: _fetch(turn, file, path, limit), retry_for=20)
+        document = turn.assistant.documents.read(path, file.name)
+        handler = handlers[document.kind]
+        turn.require(handler.area)
+        if handler.direct_only and not turn.request.in_direct_message:
+            raise InputError(
+                f"Please send {file.name} to me in a direct message, to keep it private."
+            )
+        if path.stat().st_size > handler.max_bytes:
+            raise _too_large(file, handler.max_bytes)
+        handler.work(turn, Upload(file.name, path, document))
+
+
+def _safe_name(name: str) -> str:
+    stem, dot, extension = name.rpartition(".")
+    if not (dot and re.fullmatch(r"[A-Za-z0-9]{1,8}", extension)):
+        stem, dot, extension = name, "", ""
+    return (re.sub(r"[^\w ()-]+", "_", stem)[:60].strip() or "file") + dot + extension.lower()
+
+
+def _too_large(file: SharedFile, max_bytes: int) -> InputError:
+    return InputError(f"{file.name} is too large. The limit is {max_bytes / 2**20:.3g} MB.")
 
 
 def is_slack_file(url: str, api_url: str) -> bool:
@@ -88,7 +104,7 @@ def is_slack_file(url: str, api_url: str) -> bool:
 
 
 def _fetch(turn: Turn, file: SharedFile, path: Path, max_bytes: int) -> None:
-    too_large = InputError(f"{file.name} is too large. The limit is {max_bytes / 2**20:.3g} MB.")
+    too_large = _too_large(file, max_bytes)
     if file.size > max_bytes:
         raise too_large
     deadline = time.monotonic() + _MAX_SECONDS

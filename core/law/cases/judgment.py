@@ -63,4 +63,4 @@ class Judgment(Value):
 
     def to_json(self) -> dict[str, object]:
         """What `munshi label` and `munshi case` print."""
-        return self.model_dump(mode="json")
+        return {"kind": "judgment"} | self.model_dump(mode="json")

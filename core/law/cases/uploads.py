@@ -2,13 +2,13 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from core.context import Context
+from core.documents.reader import Document
 from core.errors import InputError
 from core.law.cases.index.views import Views
 from core.law.cases.indexer import CaseIndexer
-from core.law.cases.reading import read_judgments, scan_note
+from core.law.cases.reading import judgments_in, scan_note
 from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
 from core.law.cases.storage.entry import CaseRecord, text_digest
 from core.law.cases.storage.tables import judgments
@@ -30,9 +30,8 @@ class Uploads:
         self._indexer = indexer
         self._views = views
 
-    def add(self, path: Path, name: str, context: Context) -> UploadedJudgment:
-        """`name` is the file's name as its sender knows it."""
-        read = read_judgments(path, name=name)
+    def add(self, document: Document, context: Context) -> UploadedJudgment:
+        name, read = document.name, judgments_in(document)
         if len(read) != 1:
             raise InputError(
                 f"{name} holds {len(read):,} judgments. Share one at a time, or add them all to "

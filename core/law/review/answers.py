@@ -65,7 +65,9 @@ def quoting(
     noun = "clause" if document.kind == "agreement" else "passage"
     closest = f"The closest {noun}{'s' * (len(excerpts) > 1)}"
     summary = f"{headline or closest} in {document.name}:"
-    return _answer(document, query, summary, [_quoted(each) for each in excerpts], excerpts=tuple(excerpts))
+    return _answer(
+        document, query, summary, [_quoted(each) for each in excerpts], excerpts=tuple(excerpts)
+    )
 
 
 def _card(document: DocumentText, query: DocumentQuery, terms: list[KeyTerm]) -> Answer:
@@ -78,6 +80,7 @@ def _card(document: DocumentText, query: DocumentQuery, terms: list[KeyTerm]) ->
         if term.excerpts
     ]
     excerpts = tuple(dict.fromkeys(each for term in terms for each in term.excerpts))
+    query = query.but(view="terms")
     return _answer(document, query, summary, lines, terms=tuple(terms), excerpts=excerpts)
 
 
@@ -86,7 +89,11 @@ def _checks(document: DocumentText, query: DocumentQuery, review: NoticeReview) 
     failed = [check for check in checks if check.result == "not_met"]
     unfound = [check for check in checks if check.result == "not_found"]
     tally = [f"{len(checks) - len(failed) - len(unfound)} met"]
-    tally += [f"{len(each)} {word}" for word, each in (("not met", failed), ("not found", unfound)) if each]
+    tally += [
+        f"{len(each)} {word}"
+        for word, each in (("not met", failed), ("not found", unfound))
+        if each
+    ]
     summary = f"{document.name} is {review.title}. Of {len(checks)} requirements: {listed(tally)}."
     lines = [
         f"{RESULT_WORDS[check.result]}: {check.requirement} ({check.provision}). {check.why}".rstrip()
@@ -99,7 +106,9 @@ def _checks(document: DocumentText, query: DocumentQuery, review: NoticeReview) 
         for check in (*failed, *checks)
         if check.quote
     )
-    answer = _answer(document, query, summary, lines, excerpts=tuple(excerpts), deadlines=tuple(review.dates))
+    answer = _answer(
+        document, query, summary, lines, excerpts=tuple(excerpts), deadlines=tuple(review.dates)
+    )
     limits = "This checks the notice's own words, not whether they are true or how it was served."
     return answer.but(
         query=query.but(view="checks"), notes=(*answer.notes, *review.cautions, limits)
@@ -118,13 +127,23 @@ def _cannot_check(document: DocumentText, query: DocumentQuery) -> Answer:
 def _opening(document: DocumentText, query: DocumentQuery, clauses: list[DocumentClause]) -> Answer:
     prose = [clause for clause in clauses if len(clause.text) > 60] or clauses
     excerpts = tuple(clause.excerpt(limit=400) for clause in prose[:_OPENING_CLAUSES])
-    kind = "not a kind of document that I know" if document.kind == "other" else described(document.kind)
+    kind = (
+        "not a kind of document that I know"
+        if document.kind == "other"
+        else described(document.kind)
+    )
     summary = f"{document.name} is {kind}. Ask, and I will quote what it says. It begins:"
-    return _answer(document, query, summary, [_quoted(each) for each in excerpts], excerpts=excerpts)
+    return _answer(
+        document, query, summary, [_quoted(each) for each in excerpts], excerpts=excerpts
+    )
 
 
 def _answer(
-    document: DocumentText, query: DocumentQuery, summary: str, lines: Sequence[str] = (), **data: object
+    document: DocumentText,
+    query: DocumentQuery,
+    summary: str,
+    lines: Sequence[str] = (),
+    **data: object,
 ) -> Answer:
     pages = [page for paragraph in document.paragraphs for _, page in paragraph.pages]
     size = counted(max(pages), "page") if pages else counted(len(document.paragraphs), "paragraph")
@@ -134,15 +153,15 @@ def _answer(
         summary=summary,
         detail="\n".join(lines),
         data=result.but(**data),
-        notes=tuple(scan_notes(document.name, by_ocr=document.ocr_pages, unread=document.unread_pages)),
+        notes=tuple(
+            scan_notes(document.name, by_ocr=document.ocr_pages, unread=document.unread_pages)
+        ),
         source=f"Source: {document.name}, {size}.",
     )
 
 
 def _quoted(excerpt: DocumentExcerpt) -> str:
-    lead_in = f"{excerpt.lead_in} … " if excerpt.lead_in else ""
-    place = f"{excerpt.place}: " if excerpt.place else ""
-    return f"{place}“{lead_in}{excerpt.text}{' …' * excerpt.cut}”"
+    return f"{excerpt.place}: “{excerpt.quoted}”".removeprefix(": ")
 
 
 def _steps(document: DocumentText, answer: Answer, *, checkable: bool) -> tuple[Step, ...]:

@@ -160,7 +160,9 @@ def _is_heading(text: str, numbered: bool) -> bool:
 
 def _is_section_title(text: str) -> bool:
     """Above the first clause stand a title, names and addresses, which head nothing."""
-    not_one = r"(?i)\b(?:limited|ltd|bank|agreement|deed|letter|notice|and|between|to|m/s|mrs?|ms)\b"
+    not_one = (
+        r"(?i)\b(?:limited|ltd|bank|agreement|deed|letter|notice|and|between|to|m/s|mrs?|ms)\b"
+    )
     return len(text.split()) <= 4 and not re.search(not_one, text)
 
 

@@ -7,7 +7,11 @@ from core.documents.kinds import Kind
 from core.value import Value
 
 CheckResult = Literal["met", "not_met", "not_found"]
-RESULT_WORDS: dict[CheckResult, str] = {"met": "Met", "not_met": "Not met", "not_found": "Not found"}
+RESULT_WORDS: dict[CheckResult, str] = {
+    "met": "Met",
+    "not_met": "Not met",
+    "not_found": "Not found",
+}
 
 
 class DocumentExcerpt(Value):
@@ -22,9 +26,14 @@ class DocumentExcerpt(Value):
     """The clause has more than is quoted."""
 
     @property
+    def quoted(self) -> str:
+        lead_in = f"{self.lead_in} … " if self.lead_in else ""
+        return f"{lead_in}{self.text}{' …' * self.cut}"
+
+    @property
     def place(self) -> str:
         """ "Clause 7.2, page 3"."""
-        numbered = self.clause and not self.clause.startswith(("Sch", "Ann", "App", "Fi", "Se", "Th"))
+        numbered = self.clause and not any(map(str.islower, self.clause))
         clause = f"clause {self.clause}" if numbered else self.clause
         place = ", ".join(filter(None, (clause, self.page and f"page {self.page}")))
         return place[:1].upper() + place[1:]

@@ -83,7 +83,9 @@ def closest_clauses(
         return list(named)
     matches = sorted(_matches(question, clauses), key=lambda match: -match.score)[:_RERANKED]
     try:
-        for match, score in zip(matches, rerank(question, [m.passage for m in matches]), strict=True):
+        for match, score in zip(
+            matches, rerank(question, [m.passage for m in matches]), strict=True
+        ):
             match.reranked = score
     except UnavailableError:
         pass  # the words and the topics still rank them

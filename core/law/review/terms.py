@@ -8,7 +8,16 @@ from core.law.review.text import DocumentClause, DocumentSentence
 from core.law.review.topics import Topic, topics
 from core.text.amounts import find_amounts
 
-CARD = ("amount", "rate", "repayment", "security", "guarantee", "default", "arbitration", "jurisdiction")
+CARD = (
+    "amount",
+    "rate",
+    "repayment",
+    "security",
+    "guarantee",
+    "default",
+    "arbitration",
+    "jurisdiction",
+)
 PROVIDES = 3
 """The strength from which a sentence provides for a topic."""
 QUOTED_CHARS = 1500
@@ -23,7 +32,9 @@ _DEFINED = re.compile(
     rf"(?i)(?:hereinafter[^()\"“]{{0,50}}?|\((?:together,? )?(?:as )?(?:the )?|(?:called|as) (?:the )?(?=[\"“]))"
     rf"[\"“'‘]?(?:the )?(?P<role>{_ROLE})(?:[\"”'’]|(?=[),]| which))"
 )
-_LISTED = re.compile(rf"(?i)(?:name of (?:the )?)?(?P<role>{_ROLE})(?: name)? ?[:|–-]? (?-i:(?=[A-Z]))")
+_LISTED = re.compile(
+    rf"(?i)(?:name of (?:the )?)?(?P<role>{_ROLE})(?: name)? ?[:|–-]? (?-i:(?=[A-Z]))"
+)
 _BEFORE_A_NAME = re.compile(r"(?i)^|\b(?:between|by|in favou?r of|(?<=[),;.] )and|I,|we,|to)[: ]+")
 _NAME = re.compile(
     r"(?:\(\w\) |\d\. )?(?P<name>(?:M/s\.? )?[A-Z][\w.&'’-]*(?: (?:[A-Z(][\w.&'’)-]*|&|of|and)){1,8}?)"

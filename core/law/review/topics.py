@@ -9,7 +9,9 @@ from core.value import Value
 
 _TITLE_WEIGHT = 4
 _DEFINITION = re.compile(r"[\"“'‘][\w -]+[\"”'’] (?:shall )?(?:means?|includes?|has the meaning)")
-_RUN_IN_TITLE = re.compile(r"(?:\(\w+\) )?([A-Z][\w/&() -]{2,45}?)(?: ?[:.|–—]| - | (?=Rs|INR|₹|\d))")
+_RUN_IN_TITLE = re.compile(
+    r"(?:\(\w+\) )?([A-Z][\w/&() -]{2,45}?)(?: ?[:.|–—]| - | (?=Rs|INR|₹|\d))"
+)
 
 
 class Topic(Value):

@@ -30,7 +30,11 @@ class ChequeNotice:
             ("The cheque was for a debt or liability", "", self._debt()),
             ("The cheque was presented within its validity", " proviso (a)", self._presented()),
             ("The cheque was returned unpaid", "", self._returned()),
-            ("The notice is given within 30 days of the return memo", " proviso (b)", self._in_time()),
+            (
+                "The notice is given within 30 days of the return memo",
+                " proviso (b)",
+                self._in_time(),
+            ),
             ("The cheque amount is demanded", " proviso (b)", self._demanded()),
             ("The drawer has 15 days from receipt to pay", " proviso (c)", paying),
         )
@@ -67,7 +71,9 @@ class ChequeNotice:
             for found in words("cheque", "number").finditer(sentence.text):
                 before = sentence.text[: found.start()]
                 # A PIN code has six digits too.
-                listed = re.search(r"(?i)(?:\bnos?\b|number(?:s|ed)?|cheques?|\d{6}|#)\W*(?:and )?$", before)
+                listed = re.search(
+                    r"(?i)(?:\bnos?\b|number(?:s|ed)?|cheques?|\d{6}|#)\W*(?:and )?$", before
+                )
                 of_account = re.search(r"(?i)(?:account|a/c|invoice|loan)\W*(?:\w+\W*)?$", before)
                 is_own = cheque and (listed or not found[0].isdigit()) and not of_account
                 if is_own or (sentence in self._rows and len(before) < 6):
@@ -145,7 +151,9 @@ class ChequeNotice:
         # A cheque that came back in time was presented in time.
         returned = [each for each in self._returns if each.name == "returned"]
         latest = max(presented, key=lambda event: event.day, default=None)
-        later = [e for e in notice.events("returned") or returned if not latest or e.day > latest.day]
+        later = [
+            e for e in notice.events("returned") or returned if not latest or e.day > latest.day
+        ]
         if later and (not latest or notice.saying("cheque", "again")) and len(presented) < 2:
             latest = max(later, key=lambda event: event.day)
         ends = [found.day for each in cheques if (found := counted("cheque_presenting", [each]))]
@@ -160,7 +168,9 @@ class ChequeNotice:
         one_to_one = len(cheques) == 1 or len(presented) == 1
         surely = latest.name == "presented" or (latest.day - min(ends)).days > 7
         late = one_to_one and surely
-        return NoticeFinding("not_met" if late else "not_found", f"{facts}, but {validity}.", latest.sentence)
+        return NoticeFinding(
+            "not_met" if late else "not_found", f"{facts}, but {validity}.", latest.sentence
+        )
 
     def _returned(self) -> NoticeFinding:
         notice = self._notice
@@ -204,11 +214,16 @@ class ChequeNotice:
         sums, amounts = sums_in(call), self._amounts
         demanded = {match.amount.value for match in sums}
         known = len(amounts) >= max(len(self._numbers), 1)
-        if known and (sum(amounts) in demanded or (amounts[1:] and demanded == set(amounts) and len(demanded) > 1)):
+        if known and (
+            sum(amounts) in demanded
+            or (amounts[1:] and demanded == set(amounts) and len(demanded) > 1)
+        ):
             return NoticeFinding("met", sentence=sentence)
         first = sums[0].start if sums else len(call)
         by_name = words("cheque", "its_amount").search(call[:first])
-        beside = by_name and re.search(r"(?i)\b(?:with|and|plus|besides)\b", call[by_name.end() : first])
+        beside = by_name and re.search(
+            r"(?i)\b(?:with|and|plus|besides)\b", call[by_name.end() : first]
+        )
         if by_name and (not sums or beside or not amounts):
             return NoticeFinding("met", sentence=sentence)
         if sums and known:

@@ -13,7 +13,13 @@ from core.text.data_files import data_file
 from core.text.dates import dates_in
 
 _HEADING_CLAUSES = 14
-_DAYS = {"day": (1, 1), "week": (7, 7), "fortnight": (14, 14), "month": (28, 31), "year": (365, 366)}
+_DAYS = {
+    "day": (1, 1),
+    "week": (7, 7),
+    "fortnight": (14, 14),
+    "month": (28, 31),
+    "year": (365, 366),
+}
 
 
 @cache
@@ -116,7 +122,12 @@ class Notice:
         stated = [each for sentence, call in self.demands for each in self._limits(sentence, call)]
         paying = [s for s in self.body if re.search(r"(?i)\bpa(?:y|id)|discharg|comply", s.text)]
         past = words("demand", "past")
-        paying = [s for s in paying if not past.search(s.text) and re.search(r"(?i)\b(?:if|unless|fail\w*|should|you have|given)\b", s.text)]
+        paying = [
+            s
+            for s in paying
+            if not past.search(s.text)
+            and re.search(r"(?i)\b(?:if|unless|fail\w*|should|you have|given)\b", s.text)
+        ]
         stated = stated or [each for s in paying for each in self._limits(s, s.text)]
         if stated or not self.demands:
             return stated
@@ -164,7 +175,8 @@ def sums_in(text: str) -> list[AmountMatch]:
     return [
         match
         for match in find_amounts(text)
-        if match.amount.currency or re.fullmatch(r"\d[\d,]*,\d{3}\S*", text[match.start : match.end])
+        if match.amount.currency
+        or re.fullmatch(r"\d[\d,]*,\d{3}\S*", text[match.start : match.end])
     ]
 
 
@@ -196,12 +208,16 @@ def _events_in(text: str) -> Iterator[tuple[str, date]]:
         before, after = text[start : mention.span[0]], text[mention.span[1] : end]
         if at and re.fullmatch(r",? ?(?:and|&)? ?", before):
             pass  # one of a list of dates
-        elif re.search(r"(?i)date of (?:the )?(?:return|dishono|present|npa|receipt)", before[-40:]):
+        elif re.search(
+            r"(?i)date of (?:the )?(?:return|dishono|present|npa|receipt)", before[-40:]
+        ):
             name = _last(before, "acts")
         elif words("dates", "dated").search(before):
             name = _last(before, "things") or _last(before, "acts")
             name = "npa" if _has("npa", before[-12:]) else name
-        elif re.search(r"(?i)(?:^|[,;] |\b(?:that|and|but|however|thereafter|when) )on $", before) and not _last(before[-45:], "acts"):
+        elif re.search(
+            r"(?i)(?:^|[,;] |\b(?:that|and|but|however|thereafter|when) )on $", before
+        ) and not _last(before[-45:], "acts"):
             name = _first(after)
         else:
             name = _last(before, "acts")

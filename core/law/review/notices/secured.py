@@ -2,7 +2,13 @@
 
 import re
 
-from core.law.review.notices.checks import NoticeFinding, NoticeReview, checked, dates_of, time_allowed
+from core.law.review.notices.checks import (
+    NoticeFinding,
+    NoticeReview,
+    checked,
+    dates_of,
+    time_allowed,
+)
 from core.law.review.notices.reading import Notice, sums_in, words
 from core.law.review.text import DocumentSentence
 from core.text.dates import in_words
@@ -16,7 +22,11 @@ def review_secured(notice: Notice) -> NoticeReview:
     findings = (
         ("The account is classified as a non-performing asset", "(2)", _classified(notice)),
         ("The borrower is required to discharge the liabilities in full", "(2)", _in_full(notice)),
-        ("The borrower has 60 days to pay", "(2)", time_allowed(notice, "sarfaesi_demand", from_receipt=False)),
+        (
+            "The borrower has 60 days to pay",
+            "(2)",
+            time_allowed(notice, "sarfaesi_demand", from_receipt=False),
+        ),
         ("It gives details of the amount payable", "(3)", amount),
         ("It describes the secured assets to be enforced", "(3)", assets),
         ("It warns of the measures under section 13(4)", "(2)", _warning(notice)),
@@ -79,7 +89,8 @@ def _states_the_dues(sentence: DocumentSentence, above: list[DocumentSentence]) 
     for match in sums_in(text):
         before, after = text[: match.start], text[match.end :]
         last_owed, last_lent = (
-            max((each.end() for each in pattern.finditer(before)), default=0) for pattern in (owed, lent)
+            max((each.end() for each in pattern.finditer(before)), default=0)
+            for pattern in (owed, lent)
         )
         if last_owed > last_lent and not lent.match(after.lstrip("/- ")):
             return True
@@ -87,7 +98,11 @@ def _states_the_dues(sentence: DocumentSentence, above: list[DocumentSentence]) 
         if then and not last_lent and not lent.search(after[: then.start()]):
             return True
     is_row = bool(sums_in(text)) and not re.search(r"\b(?:the|was|were|you|of)\b", text)
-    headed = any(re.search(r"(?i)outstanding|\bdues?\b", each.text) for each in above if not sums_in(each.text))
+    headed = any(
+        re.search(r"(?i)outstanding|\bdues?\b", each.text)
+        for each in above
+        if not sums_in(each.text)
+    )
     return is_row and headed and not lent.search(text)
 
 
@@ -98,13 +113,19 @@ def _assets(notice: Notice) -> NoticeFinding:
             for asset in words("secured", "asset").finditer(text):
                 lead_in = clause.opening.text if paragraph.continues else ""
                 before = f"{paragraph.heading} {lead_in} {paragraph.text[: sentence.start]}"
-                context = f"{before} {text}" if len(text) > 90 else f"{before} {text[: asset.end()]}"
-                is_address = words("secured", "address").search(text[max(asset.start() - 60, 0) : asset.end()])
+                context = (
+                    f"{before} {text}" if len(text) > 90 else f"{before} {text[: asset.end()]}"
+                )
+                is_address = words("secured", "address").search(
+                    text[max(asset.start() - 60, 0) : asset.end()]
+                )
                 is_heading = sentence in notice.subject or re.match(r"(?i)to\b[,:]", clause.text)
                 if words("secured", "security").search(context) and not (is_address or is_heading):
                     return NoticeFinding("met", sentence=sentence)
     for sentence in notice.body:
-        if re.search(r"(?i)\b(?:schedule|annexure)\b", sentence.text) and words("secured", "property").search(sentence.text):
+        if re.search(r"(?i)\b(?:schedule|annexure)\b", sentence.text) and words(
+            "secured", "property"
+        ).search(sentence.text):
             why = "It refers to a schedule, but I found no secured asset described in this file."
             return NoticeFinding("not_found", why, sentence)
     return NoticeFinding("not_found", "No secured asset is described, so far as I can find.")

@@ -1,13 +1,16 @@
 """From paths to drafts: walking folders, reading each file, and joining copies cut by page."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from core.datasets.loadable import Progress
+from core.documents.kinds import advice, wrong_kind
+from core.documents.reader import glance
 from core.errors import InputError
 from core.law.statutes.ingest.assembly import Part
 from core.law.statutes.ingest.readers import read_acts
+from core.law.statutes.ingest.readers.draft import Draft
 from core.law.statutes.ingest.readers.paged import read_paged
 
 MAX_FILES = 2_000
@@ -25,8 +28,24 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
     return list(files.values())
 
 
+def read_own_acts(path: Path) -> list[Draft]:
+    """The numbered paragraphs of a judgment or an agreement would read as sections."""
+    kind = glance(path)
+    if kind in ("judgment", "agreement", "notice"):
+        raise wrong_kind(path.name, kind, wanted="statute")
+    try:
+        return read_acts(path)
+    except InputError as error:
+        if kind != "table":
+            raise
+        raise InputError(f"{error} {advice('table')}") from None
+
+
 def read_files(
-    files: Sequence[Path], named: Collection[Path], progress: Progress
+    files: Sequence[Path],
+    named: Collection[Path],
+    progress: Progress,
+    read: Callable[[Path], list[Draft]] = read_acts,
 ) -> tuple[list[Part], list[str]]:
     """A bad file stops the load if it was named, and is skipped if it only lay in a folder."""
     parts: list[Part] = []
@@ -39,7 +58,7 @@ def read_files(
 
     for done, path in enumerate(files, 1):
         try:
-            parts += [(path, draft) for draft in read_acts(path)]
+            parts += [(path, draft) for draft in read(path)]
         except InputError as error:
             refuse(path, error)
         progress("Reading Acts", done, len(files))

@@ -9,7 +9,7 @@ from core.law.citations import CitationFinder, act_codes, pack_of, short_act_nam
 from core.law.statutes.ingest import reports
 from core.law.statutes.ingest.assembly import Assembled, assemble, split_parts
 from core.law.statutes.ingest.changes import LibraryChange
-from core.law.statutes.ingest.files import files_in, read_files
+from core.law.statutes.ingest.files import files_in, read_files, read_own_acts
 from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.public import PublicText, fetch_pack
 from core.law.statutes.ingest.readers import SUFFIXES
@@ -58,7 +58,7 @@ class Loader:
         return LoadReport(lines=(*lines, *closing, *kept))
 
     def files(self, paths: Sequence[Path], progress: Progress) -> LoadReport:
-        parts, skipped = read_files(files_in(paths), paths, progress)
+        parts, skipped = read_files(files_in(paths), paths, progress, read_own_acts)
         with self._home.generations.lock(LOCK):
             change = LibraryChange(self._home.db)
             accepted = []
