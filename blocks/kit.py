@@ -169,10 +169,10 @@ def confirmation(verb: str, thing: str, question: str) -> Block:
     """Merged into a button, it has Slack ask first."""
     return {
         "confirm": {
-            "title": kit.plain(f"{verb} this {thing}?", 100),
-            "text": kit.plain(question, 300),
-            "confirm": kit.plain(verb, 30),
-            "deny": kit.plain("Cancel", 30),
+            "title": plain(f"{verb} this {thing}?", 100),
+            "text": plain(question, 300),
+            "confirm": plain(verb, 30),
+            "deny": plain("Cancel", 30),
         }
     }
 

@@ -29,6 +29,7 @@ FEATURES = (
     admin.register,
     credit.register,
     cases.register,
+    documents.register,
     schedules.register,
     buttons.register,
 )

@@ -16,6 +16,7 @@ from bot.cli.shell import ProgressLine
 from core.context import Context
 from core.law.cases.index.vectors import space, vector_id
 from core.law.cases.judgment import ROLES
+from core.law.cases.reading import open_document
 from core.law.cases.storage.entry import digest
 from core.query import CaseOutcomeQuery, CaseQuery, CaseSearchQuery, SimilarCasesQuery
 from core.retrieval.chroma import ChromaStore, embedded_client
@@ -67,7 +68,7 @@ def _print_upload(aila: Aila) -> None:
     aila.cases.erase_user(context.user)
     aila.cases.indexer.labeller.prepare(ProgressLine())
     started = time.perf_counter()
-    entry = aila.cases.uploads.add(path, path.name, context).entry
+    entry = aila.cases.uploads.add(open_document(path), context).entry
     aila.cases.answer(CaseSearchQuery(case_id=entry.case_id, text="limitation"), context)
     seconds = time.perf_counter() - started
     aila.cases.erase_user(context.user)

@@ -39,7 +39,7 @@ class Documents:
 
     def share(self, document: Document, caption: str, context: Context) -> DocumentQuery:
         """Keep it for one conversation. Returns the caption's question, if it has one."""
-        document_id = self._shared.add(self.text_of(document), context)
+        document_id = self._shared.add(self.text_of(document).model_dump_json(), context)
         question = plain(caption) if asks(caption) else ""
         return DocumentQuery(document_id=document_id, name=document.name, text=question)
 
@@ -47,7 +47,8 @@ class Documents:
         self, query: DocumentQuery, context: Context, text: DocumentText | None = None
     ) -> Answer:
         """About `text`, or else the shared document that the query names."""
-        text = text or self._shared.get(query.document_id, context)
+        if text is None and (stored := self._shared.get(query.document_id, context)):
+            text = DocumentText.model_validate_json(stored)
         if text is None:
             summary = "I do not have that document in this conversation. Please share it again."
             return Answer(query=query, status="not_found", summary=summary)

@@ -14,7 +14,8 @@ JOBS: tuple[Job, ...] = ("cohort", "law", "case")
 _CARRIES_ON = re.compile(
     r"^(?:(?:ok|okay|thanks)\W+)?"
     r"(?:and|but|now|only|just|also|same|drop|add|without|(?:what|how) (?:if|about))\b"
-    r"|\b(?:its|that one|th(?:is|at) (?:case|agreement|notice|document|deed))\b|\b(?:it|that|them|those|one|too|instead)\W*$",
+    r"|\b(?:its|that one|th(?:is|at) (?:case|agreement|notice|document|deed))\b"
+    r"|\b(?:it|that|them|those|one|too|instead)\W*$",
     re.IGNORECASE,
 )
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")

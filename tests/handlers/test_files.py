@@ -12,14 +12,16 @@ from tests.support.loopback_slack.workspace import File
 
 @pytest.fixture
 def received(slack):
-    """What a handler of `.note` files, of up to 100 bytes, has been given."""
+    """What a handler of every kind of file, of up to 100 bytes, has been given."""
     uploads = []
 
     def read(turn, upload):
         uploads.append((upload, upload.path.read_bytes()))
         turn.reply(f"Read {upload.name}")
 
-    slack.bot.registry.files(["note"], read, area="law", max_bytes=100)
+    slack.bot.registry.files(
+        list(slack.bot.registry.file_handlers), read, area="law", max_bytes=100
+    )
     return uploads
 
 
@@ -68,9 +70,9 @@ def test_a_redirect_to_slacks_other_file_host_is_followed_without_the_token(
 
 
 def test_one_bad_file_does_not_lose_the_others(slack, received):
-    files = {"a.exe": b"a", "b.note": b"b" * 101, "c.note": b"c"}
+    files = {"a.exe": bytes(range(64)), "b.note": b"b" * 101, "c.note": b"c"}
     first, second, third = slack.member().say("", files=files).replies
-    assert "cannot read a.exe" in first.text and ".note" in first.text
+    assert "a.exe is not a PDF" in first.text
     assert "b.note is too large" in second.text and third.text == "Read c.note"
 
 

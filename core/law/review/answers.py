@@ -1,6 +1,5 @@
 """Answers about one document: its card, its checks, or the clauses that a question is after."""
 
-import re
 from collections.abc import Sequence
 
 from core.answer import Answer, Step
@@ -8,39 +7,41 @@ from core.documents.kinds import described
 from core.documents.pages import scan_notes
 from core.law.review.notices.checks import NoticeReview
 from core.law.review.notices.review import review_notice
-from core.law.review.results import RESULT_WORDS, DocumentExcerpt, DocumentResult, KeyTerm
+from core.law.review.results import (
+    RESULT_WORDS,
+    DocumentExcerpt,
+    DocumentResult,
+    KeyTerm,
+    RequirementCheck,
+)
 from core.law.review.search import Rerank, closest_clauses, numbered_clauses
 from core.law.review.terms import key_terms
 from core.law.review.text import DocumentClause, DocumentText
 from core.law.review.topics import topics_asked
+from core.law.review.words import words
 from core.query import DocumentQuery
 from core.text.dates import dates_in, in_words
 from core.text.prose import counted, listed
 
-_OVERVIEW = re.compile(
-    r"(?i)^\W*$|\b(?:summar|overview|gist|key (?:terms|points)|main (?:terms|points)|term sheet|card\b"
-    r"|important terms|salient|brief me|what is (?:this|it)(?: \w+)?(?: about)?\W*$|what kind of"
-    r"|what are (?:the|its) terms\W*$|(?:read|review|look at|go through|explain) (?:this|it|the attached))"
-)
-_CHECKS = re.compile(
-    r"(?i)\b(?:(?:in)?valid|defect|compl(?:y|ies|iant|iance)|check|vet\b|review|in order|ok(?:ay)?\b|proper"
-    r"|requirements?|wrong|missing|flaw|legal(?:ly)?\b(?! notice)|lawful|good\b|correct|sufficient|enough"
-    r"|hold up|stand\b|challenge|problem|issues?\b|in time|on time|late\b|time.?barred|deadline"
-    r"|last (?:day|date)|by when|when (?:can|must|should|do)|within (?:the )?(?:time|limitation)|meet|satisf)"
-)
 _OPENING_CLAUSES = 3
 
 
 def answer_about(document: DocumentText, query: DocumentQuery, rerank: Rerank) -> Answer:
     clauses, question = document.clauses(), query.text
     named = numbered_clauses(question, clauses)
-    overview = named is None and _OVERVIEW.search(question) and not topics_asked(question)
+    overview = (
+        named is None
+        and words("questions", "overview").search(question)
+        and not topics_asked(question)
+    )
     review = review_notice(clauses, question) if document.kind == "notice" else None
     if named is not None:
         answer = quoting(document, query, named, "The clause that you named")
-    elif review and (overview or _CHECKS.search(question) or any(dates_in(question))):
+    elif review and (
+        overview or words("questions", "checks").search(question) or any(dates_in(question))
+    ):
         answer = _checks(document, query, review)
-    elif document.kind == "notice" and re.search(r"(?i)\bvalid\b|defect|complian", question):
+    elif document.kind == "notice" and words("questions", "validity").search(question):
         answer = _cannot_check(document, query)
     elif overview and document.kind == "agreement":
         answer = _card(document, query, key_terms(clauses))
@@ -95,11 +96,7 @@ def _checks(document: DocumentText, query: DocumentQuery, review: NoticeReview) 
         if each
     ]
     summary = f"{document.name} is {review.title}. Of {len(checks)} requirements: {listed(tally)}."
-    lines = [
-        f"{RESULT_WORDS[check.result]}: {check.requirement} ({check.provision}). {check.why}".rstrip()
-        + (f"\n  “{check.quote}”" if check.quote else "")
-        for check in checks
-    ]
+    lines = [_check_in_words(check) for check in checks]
     lines += [f"{each.what}: {in_words(each.date)} ({each.working})." for each in review.dates]
     excerpts = dict.fromkeys(
         DocumentExcerpt(text=check.quote, page=check.page, clause=check.clause)
@@ -113,6 +110,11 @@ def _checks(document: DocumentText, query: DocumentQuery, review: NoticeReview) 
     return answer.but(
         query=query.but(view="checks"), notes=(*answer.notes, *review.cautions, limits)
     )
+
+
+def _check_in_words(check: RequirementCheck) -> str:
+    verdict = f"{RESULT_WORDS[check.result]}: {check.requirement} ({check.provision}). {check.why}"
+    return verdict.rstrip() + (f"\n  “{check.quote}”" if check.quote else "")
 
 
 def _cannot_check(document: DocumentText, query: DocumentQuery) -> Answer:

@@ -11,6 +11,7 @@ from core.law.review.results import DocumentExcerpt
 from core.law.review.terms import PROVIDES, QUOTED_CHARS, parties
 from core.law.review.text import DocumentClause, DocumentSentence
 from core.law.review.topics import topics_asked
+from core.law.review.words import words
 from core.retrieval.keywords import stems
 
 Rerank = Callable[[str, Sequence[str]], list[float]]
@@ -21,16 +22,6 @@ _MARGIN = 3.0
 _TOPIC_WEIGHT, _STRONGEST, _WORDS_WEIGHT = 1.0, 8, 5.0
 _SURE, _LIKELY = 0.0, -7.0
 """The reranker's log-odds at which it alone, or it with half the words, finds an answer."""
-_NUMBERED = re.compile(
-    r"(?i)\b(?:clause|cl\.?|para(?:graph)?|article|item|point) ?(?:no\.? ?)?(\d+(?:\.\d+)*|[ivx]+\b)"
-    r"|\b((?:schedule|annexure) (?:[ivx]+|\d+|[a-e])\b|(?<=the )schedule\W*$)"
-)
-_ABOUT_THE_FILE = frozenset(
-    stems(
-        "document agreement contract deed letter notice file clause say says said mention state "
-        "provide provision tell show quote find anything please regarding happen much many long"
-    )
-)
 
 
 @dataclass
@@ -66,7 +57,7 @@ def numbered_clauses(
     question: str, clauses: Sequence[DocumentClause]
 ) -> list[DocumentExcerpt] | None:
     """The clause that a question names, with its sub-clauses. None if it names none."""
-    if not (named := _NUMBERED.search(question)):
+    if not (named := words("questions", "numbered").search(question)):
         return None
     wanted = re.compile(rf"(?i){re.escape((named[1] or named[2]).rstrip('?. '))}(?:$|[., ])")
     found = [each for each in clauses if wanted.match(each.opening.clause or "")]
@@ -110,7 +101,7 @@ def _matches(question: str, clauses: Sequence[DocumentClause]) -> list[_Match]:
         if not (clause.opening.is_heading and len(clause.text.split()) < 4)
         for sentence in clause.sentences
     ]
-    wanted = set(stems(question)) - _ABOUT_THE_FILE
+    wanted = set(stems(words("questions", "filler").sub(" ", question)))
     held = [wanted.intersection(stems(match.passage)) for match in matches]
     counts = Counter(stem for each in held for stem in each)
     weights = {stem: math.log(1 + len(held) / (1 + counts[stem])) for stem in wanted}

@@ -7,28 +7,17 @@ import sqlalchemy as sa
 
 from core.context import Context
 from core.errors import InputError
-from core.law.review.text import DocumentText
+from core.law.review.tables import documents
 from core.storage.database import Database, upsert
-from core.storage.schema import Moment, metadata, now
-
-documents = sa.Table(
-    "documents",
-    metadata,
-    sa.Column("id", sa.String, primary_key=True),
-    sa.Column("conversation", sa.String, nullable=False),
-    sa.Column("user_id", sa.String, nullable=False, index=True),
-    sa.Column("content", sa.Text, nullable=False),
-    sa.Column("at", Moment, nullable=False, index=True),
-)
+from core.storage.schema import now
 
 
 class SharedDocuments:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, document: DocumentText, context: Context) -> str:
-        """Returns its id, which is the same if that person shares it there again."""
-        content = document.model_dump_json()
+    def add(self, content: str, context: Context) -> str:
+        """`content` is a DocumentText as JSON. Returns its id, the same if it is shared again."""
         key = "\n".join((context.conversation, context.user, content))
         document_id = hashlib.sha256(key.encode()).hexdigest()[:24]
         with self._db.write() as connection:
@@ -43,14 +32,14 @@ class SharedDocuments:
             )
         return document_id
 
-    def get(self, document_id: str, context: Context) -> DocumentText | None:
+    def get(self, document_id: str, context: Context) -> str | None:
         with self._db.read() as connection:
-            content = connection.scalar(
+            content: str | None = connection.scalar(
                 sa.select(documents.c.content).where(
                     documents.c.id == document_id, documents.c.conversation == context.conversation
                 )
             )
-        return DocumentText.model_validate_json(content) if content else None
+        return content
 
     def uploader(self, document_id: str) -> str | None:
         with self._db.read() as connection:

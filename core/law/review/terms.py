@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from core.law.review.results import DocumentExcerpt, KeyTerm
 from core.law.review.text import DocumentClause, DocumentSentence
 from core.law.review.topics import Topic, topics
+from core.law.review.words import words
 from core.text.amounts import find_amounts
 
 CARD = (
@@ -23,23 +25,12 @@ PROVIDES = 3
 QUOTED_CHARS = 1500
 
 _OPENING_CLAUSES = 30
-_ROLE = (
-    r"(?:co-?)?(?:principal )?(?:lender|borrower|bank|guarantor|mortgagor|mortgagee|company|surety"
-    r"|pledgor|pledgee|lessor|lessee|hirer|owner|assignor|assignee|creditor|debtor|financier"
-    r"|customer|landlord|tenant|licensor|licensee|buyer|seller|trustee)(?:s|\(s\))?"
-)
+_ROLE = f"(?P<role>{words('parties', 'role').pattern})"
 _DEFINED = re.compile(
-    rf"(?i)(?:hereinafter[^()\"“]{{0,50}}?|\((?:together,? )?(?:as )?(?:the )?|(?:called|as) (?:the )?(?=[\"“]))"
-    rf"[\"“'‘]?(?:the )?(?P<role>{_ROLE})(?:[\"”'’]|(?=[),]| which))"
+    rf"(?i){words('parties', 'defining').pattern}{_ROLE}(?:[\"”'’]|(?=[),]| which))"
 )
-_LISTED = re.compile(
-    rf"(?i)(?:name of (?:the )?)?(?P<role>{_ROLE})(?: name)? ?[:|–-]? (?-i:(?=[A-Z]))"
-)
-_BEFORE_A_NAME = re.compile(r"(?i)^|\b(?:between|by|in favou?r of|(?<=[),;.] )and|I,|we,|to)[: ]+")
-_NAME = re.compile(
-    r"(?:\(\w\) |\d\. )?(?P<name>(?:M/s\.? )?[A-Z][\w.&'’-]*(?: (?:[A-Z(][\w.&'’)-]*|&|of|and)){1,8}?)"
-    r"(?=,| \(| an? | having| (?:son|wife|daughter) of| [SWD]/o| resid| aged| of [A-Z]\w+ \(|$)"
-)
+_LISTED = re.compile(rf"(?i)(?:name of (?:the )?)?{_ROLE}(?: name)? ?[:|–-]? (?-i:(?=[A-Z]))")
+_NAME = words("parties", "name")
 _ADDRESSEE = re.compile(r"(?i)to\b[,:]? ?")
 
 
@@ -116,7 +107,10 @@ def _parties_in(sentence: DocumentSentence) -> Iterator[tuple[str, str]]:
         yield listed["role"].title(), name["name"]
     for defined in _DEFINED.finditer(text):
         stretch = text[start : defined.start()].rstrip("( ")
-        names = (_NAME.match(stretch, each.end()) for each in _BEFORE_A_NAME.finditer(stretch))
+        names = (
+            _NAME.match(stretch, each.end())
+            for each in words("parties", "before_a_name").finditer(stretch)
+        )
         found = [name["name"] for name in names if name and not re.match(r"(?i)this\b", name[0])]
         only = re.sub(r"(?i)^(?:and|between|by) ", "", found[0]) if found else ""
         yield defined["role"].title(), only
@@ -127,7 +121,7 @@ def _letter_heading(clauses: Sequence[DocumentClause]) -> Iterator[DocumentExcer
     opening = [clause.sentences[0] for clause in clauses[:12]]
     if opening and re.search(r"(?i)\b(?:bank|limited|ltd|finance)\b", opening[0].text[:80]):
         yield opening[0].excerpt()
-    for sentence, following in zip(opening, opening[1:], strict=False):
+    for sentence, following in pairwise(opening):
         if to := _ADDRESSEE.match(sentence.text):
             yield (sentence if sentence.text[to.end() :] else following).excerpt()
             return

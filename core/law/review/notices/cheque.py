@@ -11,8 +11,9 @@ from core.law.review.notices.checks import (
     dates_of,
     time_allowed,
 )
-from core.law.review.notices.reading import Notice, NoticeEvent, sums_in, words
+from core.law.review.notices.reading import Notice, NoticeEvent, sums_in
 from core.law.review.text import DocumentSentence
+from core.law.review.words import words
 from core.text.dates import dates_in, in_words
 
 _AFTER_SERVICE = ("cheque_payment", "cheque_complaint_opens", "cheque_complaint")

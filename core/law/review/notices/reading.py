@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 
 from core.law.review.text import DocumentClause, DocumentSentence
+from core.law.review.words import cues, words
 from core.law.statutes.periods import periods_in
 from core.text.amounts import AmountMatch, find_amounts
-from core.text.data_files import data_file
 from core.text.dates import dates_in
 
 _HEADING_CLAUSES = 14
@@ -20,11 +20,6 @@ _DAYS = {
     "month": (28, 31),
     "year": (365, 366),
 }
-
-
-@cache
-def words(group: str, name: str) -> re.Pattern[str]:
-    return re.compile(data_file(__file__, "words")[group][name], re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -120,13 +115,11 @@ class Notice:
     def times_allowed(self) -> list[TimeAllowed]:
         """The limits in its demands, or else in whatever it says of paying."""
         stated = [each for sentence, call in self.demands for each in self._limits(sentence, call)]
-        paying = [s for s in self.body if re.search(r"(?i)\bpa(?:y|id)|discharg|comply", s.text)]
-        past = words("demand", "past")
         paying = [
-            s
-            for s in paying
-            if not past.search(s.text)
-            and re.search(r"(?i)\b(?:if|unless|fail\w*|should|you have|given)\b", s.text)
+            sentence
+            for sentence in self.saying("demand", "conditional")
+            if re.search(r"(?i)\bpa(?:y|id)|discharg|comply", sentence.text)
+            and not words("demand", "past").search(sentence.text)
         ]
         stated = stated or [each for s in paying for each in self._limits(s, s.text)]
         if stated or not self.demands:
@@ -162,7 +155,8 @@ class Notice:
         events: list[NoticeEvent] = []
         returned = False
         for sentence in self.sentences:
-            returned |= sentence not in self.subject and _has("returned", sentence.text)
+            if sentence not in self.subject and words("acts", "returned").search(sentence.text):
+                returned = True
             for name, day in _events_in(sentence.text) if sentence is not own else ():
                 # Before the cheque has come back, what was received is something else.
                 if name != "notice_received" and (name != "memo_received" or returned):
@@ -206,53 +200,31 @@ def _events_in(text: str) -> Iterator[tuple[str, date]]:
         start = mentions[at - 1].span[1] if at else 0
         end = mentions[at + 1].span[0] if mentions[at + 1 :] else len(text)
         before, after = text[start : mention.span[0]], text[mention.span[1] : end]
-        if at and re.fullmatch(r",? ?(?:and|&)? ?", before):
-            pass  # one of a list of dates
-        elif re.search(
-            r"(?i)date of (?:the )?(?:return|dishono|present|npa|receipt)", before[-40:]
-        ):
-            name = _last(before, "acts")
-        elif words("dates", "dated").search(before):
-            name = _last(before, "things") or _last(before, "acts")
-            name = "npa" if _has("npa", before[-12:]) else name
-        elif re.search(
-            r"(?i)(?:^|[,;] |\b(?:that|and|but|however|thereafter|when) )on $", before
-        ) and not _last(before[-45:], "acts"):
-            name = _first(after)
-        else:
-            name = _last(before, "acts")
+        if not (at and re.fullmatch(r",? ?(?:and|&)? ?", before)):  # or it is one of a list
+            name = _event_between(before, after)
         if name and name != "other" and mention.date:
             yield name, mention.date
 
 
-def _cues(kind: str) -> dict[str, str]:
-    cues: dict[str, str] = data_file(__file__, "words")["dates"][kind]
-    return cues
+def _event_between(before: str, after: str) -> str | None:
+    """What a date is the date of, from the words on each side of it."""
+    if words("dates", "dated").search(before) and not words("dates", "date_of").search(before):
+        is_npa = words("acts", "npa").search(before[-12:])
+        return "npa" if is_npa else _last(before, "things") or _last(before, "acts")
+    if words("dates", "opening").search(before) and not _last(before[-45:], "acts"):
+        return min(_found(after, "acts"), default=(0, 0, None))[2]
+    name = _last(before, "acts")
+    is_news = name == "returned" and words("dates", "news_of_return").search(before)
+    return "memo_received" if is_news else name
 
 
-def _has(event: str, text: str) -> bool:
-    return bool(re.search(_cues("acts")[event], text, re.IGNORECASE))
-
-
-def _found(text: str, kind: str) -> list[tuple[int, int, str]]:
+def _found(text: str, group: str) -> list[tuple[int, int, str]]:
     return [
         (match.end(), -match.start(), name)
-        for name, pattern in _cues(kind).items()
-        for match in re.finditer(pattern, text, re.IGNORECASE)
+        for name, pattern in cues(group).items()
+        for match in pattern.finditer(text)
     ]
 
 
-def _last(text: str, kind: str) -> str | None:
-    found = sorted(_found(text, kind))
-    names = [name for _, _, name in found]
-    # "Received the return memo on" is the day of receipt, though "return" is nearer.
-    receipt = r"(?i)\b(?:receiv|receipt|inform|intimat|learn|know|knowledge)\w* (?:\w+ ){0,6}?(?:(?:of|about) (?:\w+ ){0,2})?(?:return|dishono\w+)\b(?! unpaid)"
-    if kind == "acts" and names[-1:] == ["returned"] and re.search(receipt, text[-110:]):
-        is_verb = re.search(r"(?i)(?:returned|dishono\w+ed|bounced)\b", text[-found[-1][1] :])
-        return "returned" if is_verb else "memo_received"
-    return names[-1] if names else None
-
-
-def _first(text: str) -> str | None:
-    found = _found(text, "acts")
-    return min(found)[2] if found else None
+def _last(text: str, group: str) -> str | None:
+    return max(_found(text, group), default=(0, 0, None))[2]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from core.law.review.notices.checks import NoticeReview
 from core.law.review.notices.cheque import ChequeNotice
-from core.law.review.notices.reading import Notice, words
+from core.law.review.notices.reading import Notice
 from core.law.review.notices.secured import review_secured
 from core.law.review.text import DocumentClause
+from core.law.review.words import words
 
 
 def review_notice(clauses: Sequence[DocumentClause], question: str = "") -> NoticeReview | None:

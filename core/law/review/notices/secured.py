@@ -9,8 +9,9 @@ from core.law.review.notices.checks import (
     dates_of,
     time_allowed,
 )
-from core.law.review.notices.reading import Notice, sums_in, words
+from core.law.review.notices.reading import Notice, sums_in
 from core.law.review.text import DocumentSentence
+from core.law.review.words import words
 from core.text.dates import in_words
 
 _SMALLEST_DEBT = 100_000

@@ -2,6 +2,7 @@ from contextlib import closing
 
 from core.context import Context
 from core.law.cases.index.vectors import space
+from core.law.cases.reading import open_document
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
 from tests.support.judgments import PRIVATE, library, write
 from tests.support.pinecone import KEY, LoopbackPinecone
@@ -17,8 +18,8 @@ def test_the_life_of_an_upload_on_postgresql_and_pinecone(tmp_path, monkeypatch)
         monkeypatch.setenv("PINECONE_HOST", pinecone.url)
         with library(tmp_path) as (home, cases):
             path = write(tmp_path, {"x": PRIVATE.replace("rent", "re\0nt")}) / "x.tsv"
-            case_id = cases.uploads.add(path, "x.tsv", HERE).entry.case_id
-            assert not cases.uploads.add(path, "x.tsv", HERE).new
+            case_id = cases.uploads.add(open_document(path, name="x.tsv"), HERE).entry.case_id
+            assert not cases.uploads.add(open_document(path, name="x.tsv"), HERE).new
             cases.correct_role(case_id, 5, "Issue", HERE)
             cases.uploads.publish(case_id, HERE)
             assert cases.holding().indexed

@@ -12,6 +12,7 @@ from core.graph.namespace import EX
 from core.law.cases.backend import Cases
 from core.law.cases.index import vectors
 from core.law.cases.index.vectors import space
+from core.law.cases.reading import open_document
 from core.query import CaseSearchQuery, SimilarCasesQuery
 from core.retrieval.store import Space
 from tests.support.judgments import (
@@ -191,7 +192,8 @@ def die(connection, cursor, statement, *_):
     if statement.startswith(sys.argv[2]):
         os.kill(os.getpid(), signal.SIGKILL)
 
-Cases(Home()).uploads.add(Path(sys.argv[1]), "x.tsv", Context())
+from core.law.cases.reading import open_document
+Cases(Home()).uploads.add(open_document(Path(sys.argv[1]), name="x.tsv"), Context())
 """
 
 
@@ -204,7 +206,7 @@ def test_a_killed_upload_is_whole_or_absent(home, tmp_path, during, kept):
     assert done.returncode == -signal.SIGKILL
     cases = Cases(home)
     assert len(cases.find("Zephyr", ANYONE)) == kept
-    upload = cases.uploads.add(path, "x.tsv", ANYONE)
+    upload = cases.uploads.add(open_document(path, name="x.tsv"), ANYONE)
     assert upload.new == (not kept)
     assert len(stored_ids(home, "upload")) == upload.entry.size == PRIVATE.count("\n")
 

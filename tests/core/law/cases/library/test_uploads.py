@@ -10,6 +10,7 @@ from core.context import Context
 from core.errors import InputError, UnavailableError
 from core.law.cases.backend import Cases
 from core.law.cases.index.vectors import space
+from core.law.cases.reading import open_document
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
 from tests.support.judgments import LIBRARY, PRIVATE, library, write
 
@@ -28,7 +29,9 @@ QUERIES = (
 @pytest.fixture
 def share(cases, tmp_path):
     def add(text=PRIVATE, context=HERE):
-        return cases.uploads.add(write(tmp_path, {"x": text}) / "x.tsv", "निर्णय.tsv", context)
+        return cases.uploads.add(
+            open_document(write(tmp_path, {"x": text}) / "x.tsv", name="निर्णय.tsv"), context
+        )
 
     yield add
     cases.erase_user("asha")
@@ -75,7 +78,9 @@ def test_the_same_file_is_one_case_in_a_conversation_and_another_elsewhere(share
 def test_the_same_file_at_the_same_moment_is_one_case(cases, share, tmp_path):
     path = write(tmp_path, {"y": PRIVATE}) / "y.tsv"
     with ThreadPoolExecutor(4) as pool:
-        uploads = list(pool.map(lambda _: cases.uploads.add(path, "y.tsv", HERE), range(4)))
+        uploads = list(
+            pool.map(lambda _: cases.uploads.add(open_document(path, name="y.tsv"), HERE), range(4))
+        )
     assert len({upload.entry.case_id for upload in uploads}) == 1
     assert sum(upload.new for upload in uploads) == 1
 
@@ -172,7 +177,7 @@ def test_another_replica_sees_an_upload_and_its_deletion(shelf, share):
 def test_an_upload_does_not_displace_the_sample(home, tmp_path, keywords_only):
     cases = Cases(home)
     cases.load_sample()
-    cases.uploads.add(write(tmp_path, {"x": PRIVATE}) / "x.tsv", "x.tsv", HERE)
+    cases.uploads.add(open_document(write(tmp_path, {"x": PRIVATE}) / "x.tsv", name="x.tsv"), HERE)
     assert cases.holding().origin == "sample"
     listed = cases.answer(SimilarCasesQuery(text=PRIVATE), HERE).data.cases
     assert {case.held_as for case in listed} == {"private upload", "invented"}

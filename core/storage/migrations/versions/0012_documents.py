@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0011_documents"
+revision = "0012_documents"
 down_revision = "0009_instruments"
 
 
