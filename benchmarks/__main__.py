@@ -12,7 +12,7 @@ from core.errors import MunshiError
 
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
-    for area in ("routing", "credit", "statutes", "deadlines", "cases")
+    for area in ("routing", "credit", "statutes", "deadlines", "cases", "documents")
 } | {"recovery": "benchmarks.statutes.recovery:evaluate"}
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"

@@ -49,7 +49,7 @@ def _clause(excerpt: DocumentExcerpt) -> Block:
 
 def _term(term: KeyTerm) -> Block:
     places = "; ".join(dict.fromkeys(filter(None, (each.place for each in term.excerpts))))
-    heading = [kit.bold(term.label), f"  {term.value}" if term.value else ""]
+    heading: list[Span] = [kit.bold(term.label), f"  {term.value}" if term.value else ""]
     if term.term == "parties" and term.value and "; " in term.value:
         return kit.paragraph(*heading, kit.italic(places and f"  {places}"))
     quotes = "\n".join(kit.clip(each.quoted, _CARD_CHARS) for each in term.excerpts[:2])

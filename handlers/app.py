@@ -10,6 +10,7 @@ from handlers.features import (
     buttons,
     cases,
     credit,
+    documents,
     home,
     questions,
     schedules,

@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +48,7 @@ def ask(
                 print(answer.text)
 
 
-def _answers(assistant: "Assistant", rows: list[tuple[str, object]]) -> Iterator["Answer"]:
+def _answers(assistant: "Assistant", rows: Sequence[tuple[str, object]]) -> Iterator["Answer"]:
     run = secrets.token_hex(8)  # so that a thread does not continue that of an earlier batch
     for asked, thread in rows:
         answer = assistant.ask(asked, Context(thread=None if thread is None else f"{run}:{thread}"))

@@ -38,14 +38,14 @@ def kind_of_text(text: str) -> Kind:
         "head": " ".join(lines[: 3 * _HEAD_LINES])[:_HEAD],
         "body": " ".join(lines),
     }
-    scores: dict[Kind, int] = {}
+    scores: dict[Kind, int] = dict.fromkeys(get_args(Kind), 0)
     for cue in _cues():
         if cue.pattern.search(places[cue.place]):
-            scores[cue.kind] = scores.get(cue.kind, 0) + cue.weight
-    best = max(scores, key=scores.__getitem__, default="other")
-    if _is_printed_table(lines) and scores.get(best, 0) < 4 * _LEAST_SCORE:
+            scores[cue.kind] += cue.weight
+    best = max(scores, key=scores.__getitem__)
+    if _is_printed_table(lines) and scores[best] < 4 * _LEAST_SCORE:
         return "table"
-    return best if scores.get(best, 0) >= _LEAST_SCORE else "other"
+    return best if scores[best] >= _LEAST_SCORE else "other"
 
 
 def described(kind: Kind) -> str:

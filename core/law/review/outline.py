@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.documents.layout import Row
 from core.documents.reader import Document
@@ -54,6 +54,7 @@ def outline(document: Document) -> DocumentText:
 
 def _blocks(rows: Sequence[Row]) -> Iterator[_Block]:
     block, above, number = _Block(), Row(""), ""
+    stops_short = min(0.45 * max((len(row.text) for row in rows), default=0), 60)
     for row in rows:
         text = _MARKDOWN.sub("", row.text).strip()
         if not any(map(str.isalnum, text)):
@@ -65,7 +66,7 @@ def _blocks(rows: Sequence[Row]) -> Iterator[_Block]:
         if label and not block.text:
             number = label["number"]
         block.add(text, row.page)
-        above = row
+        above = replace(row, short=row.short or len(text) < stops_short)
     if block.text:
         yield block
 
@@ -114,7 +115,7 @@ def _paragraphs(blocks: list[_Block]) -> Iterator[DocumentParagraph]:
         cut = label.end() if label else 0
         text = block.text[cut:]
         is_item = not label and bool(_ITEM.match(text))
-        is_heading = following is not None and not is_item and _is_heading(text, bool(label))
+        is_heading = not is_item and _is_heading(text, bool(label)) and _heads(following, label)
         named = _SCHEDULE.match(text) if len(text.split()) <= _HEADING_WORDS else None
         depth = 0
         if label:
@@ -156,6 +157,18 @@ def _is_heading(text: str, numbered: bool) -> bool:
     if text.isupper() or all(word[0].isupper() for word in words if len(word) > 4):
         return text[0].isupper() and (numbered or not text.endswith("."))
     return len(words) <= 5 and text[0].isupper() and not text.endswith((".", ":"))
+
+
+def _heads(following: _Block | None, label: re.Match[str] | None) -> bool:
+    """A short row of a numbered table is followed by the next row, and not by text of its own."""
+    if following is None or label is None:
+        return following is not None
+    below = _label(following.text, label["number"])
+    return (
+        below is None
+        or below["number"].count(".") > label["number"].count(".")
+        or bool(label["word"])
+    )
 
 
 def _is_section_title(text: str) -> bool:

@@ -35,7 +35,7 @@ class DocumentExcerpt(Value):
         """ "Clause 7.2, page 3"."""
         numbered = self.clause and not any(map(str.islower, self.clause))
         clause = f"clause {self.clause}" if numbered else self.clause
-        place = ", ".join(filter(None, (clause, self.page and f"page {self.page}")))
+        place = ", ".join(filter(None, (clause, f"page {self.page}" if self.page else None)))
         return place[:1].upper() + place[1:]
 
 

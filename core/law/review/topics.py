@@ -9,8 +9,12 @@ from core.value import Value
 
 _TITLE_WEIGHT = 4
 _DEFINITION = re.compile(r"[\"“'‘][\w -]+[\"”'’] (?:shall )?(?:means?|includes?|has the meaning)")
-_RUN_IN_TITLE = re.compile(
-    r"(?:\(\w+\) )?([A-Z][\w/&() -]{2,45}?)(?: ?[:.|–—]| - | (?=Rs|INR|₹|\d))"
+_TITLE_WORDS = 5
+_ITEM_LABEL = re.compile(r"^(?:\(?\w{1,4}\)|[•*-]) ")
+_TITLE_END = re.compile(r" ?[:.|–—]| - | (?=[A-Z₹\d])")
+"""In a table's row, nothing but a capital or a figure parts the title from the value."""
+_RUNS_ON = re.compile(
+    r"(?i)^(?:the|an?|on|upon|any|each|all|if|in|no|this|such)\b(?! (?:loan|facility)$)|\b(?:shall|may|is|of|to|by)$"
 )
 
 
@@ -44,8 +48,10 @@ def topics_asked(question: str) -> list[Topic]:
 
 
 def _titles(sentence: DocumentSentence, clause: DocumentClause) -> list[str]:
-    """The nearest heading above it, and the title with which its paragraph or clause begins."""
-    run_in = (_RUN_IN_TITLE.match(each.text) for each in (sentence.paragraph, clause.opening))
-    titles = [found[1] for found in run_in if found and len(found[1].split()) <= 5]
-    titles = titles or [sentence.paragraph.heading.rpartition(" · ")[2]]
-    return [title.lower() for title in titles]
+    """The title with which its paragraph or clause begins, and the nearest heading above it."""
+    titles = [sentence.paragraph.heading.rpartition(" · ")[2]]
+    for paragraph in (sentence.paragraph, clause.opening):
+        text = _ITEM_LABEL.sub("", paragraph.text[:80])
+        ends = [end.start() for end in _TITLE_END.finditer(text)]
+        titles += [text[:end] for end in ends if len(text[:end].split()) <= _TITLE_WORDS]
+    return [title.lower() for title in titles if not _RUNS_ON.search(title)]

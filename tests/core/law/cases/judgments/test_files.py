@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.documents.reader import MAX_BYTES
 from core.errors import InputError
-from core.law.cases.reading import MAX_BYTES, judgment_from_text, read_judgments, scan_note
+from core.law.cases.reading import judgment_from_text, read_judgments, scan_note
 from tests.core.law.cases.judgments.documents import (
     SENTENCES,
     Picture,

@@ -1,0 +1,1 @@
+"""How well documents are told apart, and their terms, clauses and requirements found."""
