@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from core.services.applications import Applications
     from core.services.documents import Documents
     from core.services.judgments import Judgments
+    from core.services.matters import MatterTracking
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -87,6 +88,12 @@ class Assistant:
         from core.services.judgments import Judgments
 
         return Judgments(self.backends, self.library)
+
+    @cached_property
+    def matters(self) -> "MatterTracking":
+        from core.services.matters import MatterTracking
+
+        return MatterTracking(self.home.db)
 
     @cached_property
     def schedules(self) -> "Scheduling":

@@ -12,6 +12,7 @@ from handlers.features import (
     credit,
     documents,
     home,
+    matters,
     questions,
     schedules,
 )
@@ -31,6 +32,7 @@ FEATURES = (
     credit.register,
     cases.register,
     documents.register,
+    matters.register,
     schedules.register,
     buttons.register,
 )
@@ -62,10 +64,12 @@ class SlackBot:
     def pending(self) -> int:
         return self._dispatcher.pending()
 
-    def on_behalf(self, user: str, conversation: str | None = None) -> Turn:
+    def on_behalf(
+        self, user: str, conversation: str | None = None, *, request_id: str = ""
+    ) -> Turn:
         """A turn for a scheduled run. It posts to the conversation, or else to direct messages."""
         request = Request(
-            id=secrets.token_hex(12),
+            id=request_id or secrets.token_hex(12),
             kind="schedule",
             user=user,
             conversation=conversation or "",

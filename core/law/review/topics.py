@@ -14,7 +14,8 @@ _ITEM_LABEL = re.compile(r"^(?:\(?\w{1,4}\)|[•*-]) ")
 _TITLE_END = re.compile(r" ?[:.|–—]| - | (?=[A-Z₹\d])")
 """In a table's row, nothing but a capital or a figure parts the title from the value."""
 _RUNS_ON = re.compile(
-    r"(?i)^(?:the|an?|on|upon|any|each|all|if|in|no|this|such)\b(?! (?:loan|facility)$)|\b(?:shall|may|is|of|to|by)$"
+    r"(?i)^(?:the|an?|on|upon|any|each|all|if|in|no|this|such)\b(?! (?:loan|facility)$)"
+    r"|\b(?:shall|may|is|of|to|by)$"
 )
 
 

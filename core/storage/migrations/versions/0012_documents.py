@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0012_documents"
-down_revision = "0009_instruments"
+down_revision = "0011_matters"
 
 
 def upgrade() -> None:
