@@ -25,7 +25,7 @@ def test_a_dropped_judgment_is_briefed_and_its_thread_follows_up(asha):
 
 def test_the_scanned_pages_of_an_upload_are_named(asha):
     content = pdf([column(as_text(78).splitlines()), [Picture()]])
-    assert "page 2 looks scanned" in asha.say("", files={"order.pdf": content}).reply.words
+    assert "page 2 was scanned" in asha.say("", files={"order.pdf": content}).reply.words
 
 
 def test_a_broken_file_gets_a_plain_sentence(asha):

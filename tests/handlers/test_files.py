@@ -70,7 +70,11 @@ def test_a_redirect_to_slacks_other_file_host_is_followed_without_the_token(
 
 
 def test_one_bad_file_does_not_lose_the_others(slack, received):
-    files = {"a.exe": bytes(range(64)), "b.note": b"b" * 101, "c.note": b"c"}
+    files = {
+        "a.exe": b"MZ\x90\0\3\0\0\0\4\0\0\0\xff\xff\0\0\xb8\0\0\0\0\1\2",
+        "b.note": b"b" * 101,
+        "c.note": b"c",
+    }
     first, second, third = slack.member().say("", files=files).replies
     assert "a.exe is not a PDF" in first.text
     assert "b.note is too large" in second.text and third.text == "Read c.note"

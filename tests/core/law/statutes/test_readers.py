@@ -211,7 +211,7 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><akomaNtoso>&b;</
         ("a.xml", LAUGHS, "entities"),
         ("a.xml", "<a>" * 5000, "nested more than 60"),
         ("a.pdf", "%PDF-1.4 cut short", "damaged"),
-        ("a.pdf", act_files.Printer().pdf(), "scan"),
+        ("a.pdf", act_files.Printer().pdf(), "even by OCR"),
         ("a.docx", "PK", "the formats are"),
     ],
     ids=lambda value: str(value)[:24],
@@ -228,7 +228,7 @@ def test_the_scanned_pages_of_an_act_are_named(home, tmp_path):
         "2. Notice.--A pledgee shall give notice in writing before selling the goods pledged.",
     ]
     file = written(tmp_path, "pledges.pdf", pdf([column(text), [Picture()]]))
-    assert "page 2 looks scanned" in "".join(Corpus(home).load([file]).lines)
+    assert "page 2 was scanned" in "".join(Corpus(home).load([file]).lines)
 
 
 SCRAPS = ["\n", "\n\n", "[", "]", "^1", "1.", "9999. ", " to 0", "—", '"', "## ", "THE SCHEDULE\n"]

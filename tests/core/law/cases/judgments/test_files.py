@@ -47,8 +47,8 @@ def test_text_reads_alike_however_it_was_saved(tmp_path, width, line_end, encodi
 
 
 def test_windows_quotation_marks_survive(tmp_path):
-    [judgment] = read(tmp_path, "a.txt", "He wrote “paid” on it.".encode("cp1252"))
-    assert judgment.sentences[0].text == "He wrote “paid” on it."
+    [judgment] = read(tmp_path, "a.txt", "The accused wrote “paid” on it.".encode("cp1252"))
+    assert judgment.sentences[0].text == "The accused wrote “paid” on it."
 
 
 def test_form_feeds_give_pages_and_their_footers_go(tmp_path):
@@ -126,8 +126,8 @@ def test_build_json_maps_roles_and_drops_empty_and_repeated_entries(tmp_path):
     [
         ("a.txt", b"", "is empty"),
         ("a.txt", b" \n 12 \n", "has no text"),
-        ("a.pdf", pdf([[], []]), "looks like a scan"),
-        ("a.pdf", pdf([[Picture(), Text("Certified copy " * 5, 30)]]), "looks like a scan"),
+        ("a.pdf", pdf([[], []]), "even by OCR"),
+        ("a.pdf", pdf([[Picture(), Text("Certified copy " * 5, 30)]]), "even by OCR"),
         ("a.tsv", b"sentence\trole\nIt was paid.\tStory\nIt was not.\tStory", "is not a role"),
         ("a.pdf", pdf([PAGE], encrypted=True), "is encrypted"),
         ("a.pdf", pdf([PAGE])[:200], "is damaged"),
@@ -135,9 +135,9 @@ def test_build_json_maps_roles_and_drops_empty_and_repeated_entries(tmp_path):
         ("a.pdf", pdf([[]] * 601), "601 pages. The limit is 600"),
         ("a.docx", b"PK\x03\x04 and no more", "damaged Word file"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "is encrypted, or is an old Word"),
-        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not a PDF, a Word"),
+        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "damaged picture"),
         ("a.txt", b"<!DOCTYPE html><p>A judgment</p>", "is HTML"),
-        ("a.txt", b"a" * 2_000_001, "The limit for a judgment is 2,000,000"),
+        ("a.txt", b"a" * 2_000_001, "The limit for a document is 2,000,000"),
         ("a.txt", b"a\n" * 60_001, "60,001 lines"),
         ("a.json", b'[{"id": 1, "annotations": 5}]', "BUILD's JSON format.*0.annotations"),
         ("a.json", b"[" * 100_000, "BUILD's JSON format"),
@@ -237,13 +237,13 @@ def test_the_scanned_pages_of_a_pdf_are_named(tmp_path):
     [judgment] = read(tmp_path, "a.pdf", pdf(pages))
     assert judgment.unread_pages == (1, 3, 4)
     note = scan_note(judgment, "a.pdf")
-    assert note.startswith("In a.pdf, pages 1, 3-4 look scanned")
+    assert note.startswith("In a.pdf, pages 1, 3-4 were scanned")
     assert "disposition" not in note
 
 
 def test_a_scanned_last_page_puts_the_disposition_in_doubt(tmp_path):
     [judgment] = read(tmp_path, "a.pdf", pdf([PAGE, [Picture()]]))
-    assert "page 2 looks scanned" in scan_note(judgment, "a.pdf")
+    assert "page 2 was scanned" in scan_note(judgment, "a.pdf")
     assert "check the disposition" in scan_note(judgment, "a.pdf")
     assert scan_note(read(tmp_path, "b.pdf", pdf([PAGE, []]))[0], "b.pdf") is None
 
