@@ -12,7 +12,7 @@ from core.errors import MunshiError
 
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
-    for area in ("routing", "credit", "statutes", "deadlines", "cases")
+    for area in ("routing", "credit", "statutes", "deadlines", "cases", "documents")
 } | {
     "loans": "benchmarks.loans.questions:evaluate",
     "recovery": "benchmarks.statutes.recovery:evaluate",

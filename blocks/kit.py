@@ -165,6 +165,18 @@ def button(
     return element | styled
 
 
+def confirmation(verb: str, thing: str, question: str) -> Block:
+    """Merged into a button, it has Slack ask first."""
+    return {
+        "confirm": {
+            "title": plain(f"{verb} this {thing}?", 100),
+            "text": plain(question, 300),
+            "confirm": plain(verb, 30),
+            "deny": plain("Cancel", 30),
+        }
+    }
+
+
 def option(label: str, value: str) -> Block:
     return {"text": plain(label, 75), "value": value}
 

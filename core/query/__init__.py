@@ -36,6 +36,7 @@ Route = Literal[
     "case_search",
     "similar_cases",
     "case_outcome",
+    "document",
     "help",
     "unknown",
 ]
@@ -314,6 +315,21 @@ class SynonymQuery(BaseQuery):
     forget: str | None = None
 
 
+class DocumentQuery(BaseQuery):
+    route = "document"
+    area = "law"
+    reading_keys = ("name", "view")
+
+    kind: Literal["document"] = "document"
+    document_id: str = ""
+    """Empty for a file that is not stored."""
+    name: str
+    text: str = ""
+    """The question. With none, an agreement gives its key terms and a notice its checks."""
+    view: Literal["clauses", "terms", "checks"] = "clauses"
+    """What the question turned out to ask for, which depends on the document."""
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -341,6 +357,7 @@ Query = Annotated[
     | SimilarCasesQuery
     | CaseOutcomeQuery
     | SynonymQuery
+    | DocumentQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
@@ -368,6 +385,8 @@ class Memory(Value):
     items: tuple[Query, ...] = ()
     """What "the second one" means: a query for each thing that the last answer listed."""
     awaiting_reply: bool = False
+    document: DocumentQuery | None = None
+    """The thread's document, which can be asked about again after other questions."""
 
 
 @cache

@@ -9,6 +9,7 @@ from core.query import (
     CaseSearchQuery,
     CohortQuery,
     DeadlineQuery,
+    DocumentQuery,
     HelpQuery,
     ModelQuery,
     PredictQuery,
@@ -76,6 +77,8 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
             return f"Likely outcome of{_matter(query)}"
         case SynonymQuery():
             return f"Forget the synonym {query.forget}" if query.forget else "List the synonyms"
+        case DocumentQuery():
+            return _SEPARATOR.join(filter(None, (f"About {query.name}", query.text)))
         case HelpQuery():
             return "Help"
         case UnknownQuery():

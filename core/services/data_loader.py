@@ -65,6 +65,11 @@ class DataLoader:
         """
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        if pack == "loans":
+            from core.documents.reader import require_table  # no question needs its readers
+
+            for path in filter(Path.is_file, paths):
+                require_table(path)
         with self._backends.home.generations.lock(f"stock-{pack}"):
             if add and pack == "loans":
                 report = self._backends.loans.load(paths, progress, add=True)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from core.law.review.storage import SharedDocuments
 from core.recovery.matters.store import Matters
 from core.schedules.store import Schedules
 from core.services.backends import Backends
@@ -33,6 +34,7 @@ class UserRecords:
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
             "threads and buttons": Conversations(self._db).purge(before),
+            "documents": SharedDocuments(self._db).purge(before),
             "finished matters": Matters(self._db).purge(before),
         }
 
@@ -52,6 +54,7 @@ class UserRecords:
             "schedules": Schedules(self._db).erase_user(user),
             "matters": Matters(self._db).erase_user(user),
             "uploads": self._backends.cases.erase_user(user),
+            "documents": SharedDocuments(self._db).erase_user(user),
         }
         with self._db.read() as connection:
             if connection.dialect.name == "sqlite":  # its log still holds the pages as they were

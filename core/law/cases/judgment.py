@@ -75,7 +75,9 @@ class Judgment(Value):
     invented: bool = False
     """True for the built-in sample."""
     unread_pages: tuple[int, ...] = ()
-    """The scanned pages of a PDF whose other pages have text."""
+    """Scanned pages that gave no text."""
+    ocr_pages: tuple[int, ...] = ()
+    """Scanned pages that were read by OCR."""
     sentences: tuple[Sentence, ...]
 
     @property
@@ -84,4 +86,4 @@ class Judgment(Value):
 
     def to_json(self) -> dict[str, object]:
         """What `munshi label` and `munshi case` print."""
-        return {"kind": "judgment", **self.model_dump(mode="json")}
+        return {"kind": "judgment"} | self.model_dump(mode="json")

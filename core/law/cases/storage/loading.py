@@ -7,11 +7,12 @@ from itertools import count
 from pathlib import Path
 
 from core.datasets.loadable import LoadReport, Progress
+from core.documents.reader import SUFFIXES
 from core.errors import InputError
 from core.law.cases.analysis.findings import with_findings
 from core.law.cases.analysis.lender import is_about_lending
 from core.law.cases.judgment import Judgment
-from core.law.cases.reading import SUFFIXES, archives, read_judgments, unread_note
+from core.law.cases.reading import archives, read_judgments, scan_note
 from core.law.cases.storage.catalogue import Catalogue
 from core.law.cases.storage.entry import CaseOrigin, CaseRecord, file_digest, least_trusted
 from core.law.cases.storage.tables import judgments
@@ -122,7 +123,7 @@ class JudgmentLoader:
                     yield from archives.read_archive(path, tables, self._problems.append, progress)
                 elif path not in tables:
                     read = read_judgments(path, name=_name(path))
-                    self._notes += filter(None, (unread_note(one, _name(path)) for one in read))
+                    self._notes += filter(None, (scan_note(one, _name(path)) for one in read))
                     yield from read
             except InputError as error:
                 self._problems.append(str(error))

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0013_synonyms"
-down_revision = "0011_matters"
+down_revision = "0012_documents"
 
 
 def upgrade() -> None:
