@@ -146,6 +146,8 @@ class StatuteQuery(BaseQuery):
     """A self-contained question: a follow-up has its subject filled in."""
     follow_up: str = ""
     """A follow-up's own words. They say what is asked, and the rest of `text` is background."""
+    follows: tuple[str, str] | None = None
+    """The Act and section that led the thread's last answer. Search leans towards that Act."""
     intent: Intent = "unknown"
     acts: tuple[str, ...] = ()
     count: int | None = None

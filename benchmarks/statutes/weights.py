@@ -24,7 +24,7 @@ from core.law.statutes.questions.intent import detect_intent
 from core.law.statutes.questions.question import parse
 from core.law.statutes.search.features import Evidence
 from core.law.statutes.search.ranking import Ranking
-from core.query import Memory, StatuteQuery
+from core.query import Memory, ProvisionQuery, StatuteQuery
 
 Weights = dict[str, float]
 _BY_PROVISION = ("statutes.jsonl", "statutes_dev.jsonl", "statutes_uncovered.jsonl")
@@ -131,15 +131,20 @@ def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[Practic
             } | labelled.keys
             yield PracticeQuestion(_alone(labelled.q), bool(keys), _among(keys))
     for file in _BY_CLAUSE:
-        last: tuple[str | int | None, StatuteQuery] | None = None
+        memory, thread = None, None
         for row in read_recovery_questions(FOLDER / file):
-            follows = last is not None and row.thread is not None and row.thread == last[0]
-            memory = Memory(query=last[1]) if last and follows else None
+            memory = memory if row.thread and row.thread == thread else None
             reading = assistant.router.read(row.q, memory=memory, job="law")
             query = reading.query if reading else None
             query = query if isinstance(query, StatuteQuery) else _alone(row.q)
-            last = row.thread, query
+            memory, thread = Memory(query=query, items=_first_gold(row, library)), row.thread
             yield PracticeQuestion(query, bool(row.gold), _in_gold(row, library))
+
+
+def _first_gold(row: RecoveryQuestion, library: StatuteLibrary) -> tuple[ProvisionQuery, ...]:
+    codes = {act.name: code for code, act in library.acts.items()}
+    known = [gold for gold in row.gold if gold.act_title in codes]
+    return tuple(ProvisionQuery(act=codes[g.act_title], section=g.section) for g in known[:1])
 
 
 def _alone(text: str) -> StatuteQuery:

@@ -26,7 +26,7 @@ from core.query import (
 from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.features import features
 from core.routing.followups.loans import follow_application, follow_cohort
-from core.routing.followups.pointers import pointed_at
+from core.routing.followups.pointers import after_last_provision, pointed_at
 from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.pasted import read_pasted
@@ -91,7 +91,7 @@ class Router:
         expected = addressed or (memory and memory.awaiting_reply and query)
         reading = Reading(query=query) if query else _afresh(message, verdict, find_cases, job)
         meant = expected or is_for_the_bot(message, seen, reading.query, follows=query is not None)
-        return reading if meant else None
+        return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
 
     def _lexicon_of(self, book: BookVocabulary | None) -> Lexicon:
         lexicon = self._lexicon

@@ -2,7 +2,15 @@
 
 import re
 
-from core.query import CohortQuery, Memory, Query, SparqlQuery, UnknownQuery
+from core.query import (
+    CohortQuery,
+    Memory,
+    ProvisionQuery,
+    Query,
+    SparqlQuery,
+    StatuteQuery,
+    UnknownQuery,
+)
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
@@ -87,3 +95,11 @@ def _view(message: ParsedMessage, rest: list[str]) -> str | None:
     plain = ("view", "filler", "mark", "link", "lead", "word")
     alone = all(span.kind in plain for span in message.spans) and len(message.strange) <= 1
     return views[0] if views and alone else None
+
+
+def after_last_provision(query: Query, memory: Memory | None) -> Query:
+    """A legal question in a thread is told which provision was last shown first."""
+    last = memory.items[0] if memory and memory.items and not memory.awaiting_reply else None
+    if isinstance(query, StatuteQuery) and isinstance(last, ProvisionQuery):
+        return query.but(follows=(last.act, last.section))
+    return query

@@ -35,6 +35,7 @@ _TAKEN_FOR_GRANTED = re.compile(
     r"the (?!punishment|penalty|limitation|law|time|procedure|difference)\w+)\b"
 )
 _LONGEST = 600
+_LONGEST_NAME = 5  # words. A longer subject is a sentence, and cannot stand in for "it"
 
 
 class ThreadSubject:
@@ -94,6 +95,8 @@ def resolve(
         return read_statute(f"{earlier.name} vs {_COMPARING.sub('', own.text)}", "comparative")
     if _PRONOUN.search(text) and not _IMPERSONAL.search(text):
         filled = _PRONOUN.sub(lambda found: _standing_for(found[0], earlier), text, count=1)
+        if len(earlier.words.split()) > _LONGEST_NAME:
+            filled = f"{earlier.name}: {text}"
         brief = opened or len(own.words.split()) <= 5
         return (
             _asked(filled, text) if brief or _goes_on(message, own, earlier, opened=True) else None

@@ -10,12 +10,14 @@ from typing import Literal
 from core.law.citations import ActMention, Citation
 from core.law.statutes import wording
 from core.law.statutes.library.snapshot import StatuteLibrary
+from core.law.statutes.provision import Key
 from core.law.statutes.questions.spelling import in_english
 from core.law.statutes.wording.cues import (
     ASKS_AMOUNT,
     ASKS_PERIOD,
     ASKS_PUNISHMENT,
     ASPECT,
+    matters_asked,
     steps_asked,
     topic_stems,
 )
@@ -45,6 +47,9 @@ class Question:
     """Citations that only describe something else, as in "appeal in a section 138 case"."""
     acts: tuple[str, ...] = ()
     count: int | None = None
+    follow_up: bool = False
+    follows: Key | None = None
+    """What led the last answer in the thread."""
 
     @property
     def has_topic(self) -> bool:
@@ -62,6 +67,11 @@ class Question:
         if ASKS_PERIOD.search(self.asking):
             return "period"
         return "amount" if ASKS_AMOUNT.search(self.asking) else None
+
+    @cached_property
+    def matters(self) -> frozenset[str]:
+        """The kinds of provision that it asks for: one on appeals, on jurisdiction, on scope."""
+        return matters_asked(self.asking)
 
     @cached_property
     def steps(self) -> frozenset[str]:
@@ -100,6 +110,8 @@ def parse(query: StatuteQuery, library: StatuteLibrary) -> Question:
         context=tuple(context),
         acts=tuple(dict.fromkeys(library.resolve_act(act) or act for act in named)),
         count=count,
+        follow_up=bool(query.follow_up),
+        follows=Key(*query.follows) if query.follows else None,
     )
 
 

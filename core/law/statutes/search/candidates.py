@@ -4,14 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Literal
 
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key, Provision
 from core.law.statutes.search.records import RecordHit, section_id
 
-_BY_KEYWORDS = 12
-_BY_VECTORS = 10
-_IN_NAMED_ACTS = 8
+Group = Literal["shelf", "pointed_at", "subordinate", "other", "vectors"]
+_TAKEN: dict[Group, int] = {
+    "shelf": 12,
+    "pointed_at": 12,
+    "subordinate": 4,
+    "other": 3,
+    "vectors": 14,
+}
 _WHOLE = -1
 
 
@@ -34,25 +40,19 @@ class CandidatePool:
         self._cosines: dict[Key, dict[int, float]] = defaultdict(dict)
         self._chosen: dict[Key, None] = {}
 
-    def add_keywords(self, hits: Iterable[RecordHit], *, narrowed: bool = False) -> None:
-        self._add(hits, self._keywords, _IN_NAMED_ACTS if narrowed else _BY_KEYWORDS)
-
-    def add_vectors(self, hits: Iterable[RecordHit]) -> None:
-        self._add(sorted(hits, key=lambda hit: -hit.score), self._cosines, _BY_VECTORS)
-
-    def candidates(self, cited: Sequence[Key], *, only_cited: bool) -> list[Candidate]:
-        found = self._library.get_many(cited if only_cited else [*cited, *self._chosen])
-        return [Candidate(p, self._keywords[key], self._cosines[key]) for key, p in found.items()]
-
-    def _add(
-        self, hits: Iterable[RecordHit], scores: dict[Key, dict[int, float]], most: int
-    ) -> None:
+    def add(self, hits: Iterable[RecordHit], group: Group) -> None:
+        """The hits come best first. All are scored, and the best few become candidates."""
+        scores = self._cosines if group == "vectors" else self._keywords
         best: dict[Key, None] = {}
         for hit in hits:
             for key, place in self._places(hit):
                 scores[key][place] = max(hit.score, scores[key].get(place, 0))
                 best[key] = None
-        self._chosen |= dict.fromkeys(list(best)[:most])
+        self._chosen |= dict.fromkeys(list(best)[: _TAKEN[group]])
+
+    def candidates(self, cited: Sequence[Key], *, only: bool) -> list[Candidate]:
+        found = self._library.get_many(cited if only else [*cited, *self._chosen])
+        return [Candidate(p, self._keywords[key], self._cosines[key]) for key, p in found.items()]
 
     def _places(self, hit: RecordHit) -> list[tuple[Key, int]]:
         """The law in force stands for what it replaced, unless only the old code is cited."""

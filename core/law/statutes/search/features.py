@@ -10,15 +10,14 @@ from core.law.statutes.provision import Provision
 from core.law.statutes.questions.question import Question
 from core.law.statutes.search.candidates import Candidate
 from core.law.statutes.search.descriptions import Description, descriptions
-from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of
+from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of, stem_set
 from core.law.statutes.search.records import short_title
 from core.law.statutes.search.terms import SearchTerms
 from core.law.statutes.wording import cues
 from core.query import Intent
-from core.retrieval.keywords import stems
 
 Features = dict[str, float]
-_PASSAGES_OF_EACH = 7
+_PASSAGES_OF_EACH = 6
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,26 @@ class FeatureMaker:
     least_cosine: float
     """A record that the store did not return is no nearer than the last one that it did."""
 
-    def of(self, candidate: Candidate) -> Iterator[Evidence]:
+    def evidence(self, candidates: Sequence[Candidate]) -> list[Evidence]:
+        found = [each for candidate in candidates for each in self._of_candidate(candidate)]
+        contexts = [
+            each.passage.stems | each.passage.stems_around | self._heading(each.provision)
+            for each in found
+        ]
+        telling, asking = self.terms.telling_apart(contexts), self.terms.asking()
+        for each, context in zip(found, contexts, strict=True):
+            each.features["words_telling"] = telling.coverage(context)
+            each.features["words_asking"] = asking.coverage(context)
+        return found
+
+    def _heading(self, provision: Provision) -> frozenset[str]:
+        return stem_set(provision.title) | stem_set(short_title(self.library.acts[provision.act]))
+
+    def _of_candidate(self, candidate: Candidate) -> Iterator[Evidence]:
         """For the provision's most promising passages."""
         provision = candidate.provision
         passages = passages_of(provision.text)
-        title = frozenset(stems(provision.title))
-        heading = title | frozenset(stems(short_title(self.library.acts[provision.act])))
+        title, heading = stem_set(provision.title), self._heading(provision)
         described = self._descriptions(provision)
         best = self._best_description(candidate, described)
         shared = self._of_provision(candidate, title, described) | self._of_act(provision)
@@ -53,6 +66,9 @@ class FeatureMaker:
         shared["words_described"] = max(
             self.terms.coverage(heading, best.stems) if best else 0.0,
             *(self.terms.coverage(heading, passage.stems) for passage in passages),
+        )
+        shared["word_missed"] = self.terms.most_missed(
+            heading, *(each.stems for each in (*passages, *described))
         )
         cited_part = self._cited_part(provision)
         first_period = next((passage for passage in passages if passage.time_limits), None)
@@ -70,11 +86,14 @@ class FeatureMaker:
                 "cited_part": _lies_in(passage, cited_part),
                 "first_period": self.question.wants == "period" and passage is first_period,
                 "has_wanted": self._has_wanted(passage),
+                "has_period": self.question.wants == "period" and bool(passage.time_limits),
             }
             found.append((passage, features))
         found.sort(key=lambda pair: -_promise(pair[1]))
         for passage, features in found[:_PASSAGES_OF_EACH]:
-            yield Evidence(provision, passage, shared | features | self._of_passage(passage))
+            yield Evidence(
+                provision, passage, shared | features | self._of_passage(provision, passage)
+            )
 
     def _of_act(self, provision: Provision) -> Features:
         question, act = self.question, self.library.instrument_of(provision.key)
@@ -87,9 +106,15 @@ class FeatureMaker:
             "subject_act": provision.act in self.subject_acts,
             "background_act": provision.act in self.background_acts,
             "any_pointer": named or provision.act in self.subject_acts | self.background_acts,
+            "other_act_named": bool(question.acts) and not named,
+            "act_title_asked": self.terms.coverage(stem_set(short_title(act))) * (not act.on_shelf),
+            "thread_act": bool(question.follows and question.follows.act == provision.act),
+            "thread_provision": bool(question.follow_up) and question.follows == provision.key,
             "on_shelf": act.on_shelf or named,
             "not_in_force": not (provision.in_force and act.in_force) and not (named or numbered),
-            "subordinate": act.kind in ("rules", "regulations", "directions"),
+            "regulations": act.kind in ("rules", "regulations"),
+            "directions": act.kind == "directions",
+            "schedule": act.kind == "schedule" and not provision.summary,
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),
         }
@@ -98,6 +123,7 @@ class FeatureMaker:
         self, candidate: Candidate, title: frozenset[str], described: Sequence[Description]
     ) -> Features:
         provision, terms = candidate.provision, self.terms
+        matters = cues.matters_titled(provision.title)
         of_law = (score for place, score in candidate.cosines.items() if place < MOST_PASSAGES)
         names = {cues.term_key(provision.title)}.union(*(each.headwords for each in described))
         return {
@@ -109,11 +135,13 @@ class FeatureMaker:
             "title_is_term": self._naming(names),
             "asked_about": math.log1p(len(described)),
             "has_descriptions": bool(described),
+            "matter_asked": bool(matters & self.question.matters),
+            "matter_not_asked": bool(matters and not matters & self.question.matters),
             "formality": bool(cues.FORMAL_TITLE.match(provision.title)),
             "passages": math.log(min(len(passages_of(provision.text)), _PASSAGES_OF_EACH)),
         }
 
-    def _of_passage(self, passage: Passage) -> Features:
+    def _of_passage(self, provision: Provision, passage: Passage) -> Features:
         question, kinds = (
             self.question,
             {c.kind for c in (passage.clause, *passage.clause.ancestors())},
@@ -129,7 +157,7 @@ class FeatureMaker:
             "defines_term": self._naming(passage.defined_terms) * defining,
             "step_asked": timed and bool(question.steps & passage.steps),
             "step_not_asked": timed and is_another_step(question, passage),
-            "mentions_cited": self._mentions_cited(passage),
+            "mentions_cited": self._mentions_cited(provision, passage),
         }
 
     def _has_wanted(self, passage: Passage) -> bool:
@@ -165,10 +193,12 @@ class FeatureMaker:
         parts = (c.subsection for c in self.question.cited if c.section == provision.section)
         return next(filter(None, parts), "")
 
-    def _mentions_cited(self, passage: Passage) -> bool:
+    def _mentions_cited(self, provision: Provision, passage: Passage) -> bool:
         """As "on receipt of the notice under sub-section (2)" does for a question on 13(2)."""
         text = f"{passage.lead_in} {passage.text}"
         for citation in (*self.question.cited, *self.question.context):
+            if citation.act not in (None, provision.act):
+                continue
             part = re.match(r"\(\w+\)", citation.subsection or "")
             if re.search(rf"\bsection {re.escape(citation.section)}\b", text):
                 return True

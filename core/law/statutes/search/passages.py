@@ -48,7 +48,7 @@ class Passage:
     def stems_around(self) -> frozenset[str]:
         """Those of the words that govern it."""
         around = (*self.clause.lead_ins(), *self.clause.closing_words())
-        return frozenset().union(*(_stem_set(clause.own_text) for clause in around))
+        return frozenset().union(*(stem_set(clause.own_text) for clause in around))
 
     @cached_property
     def time_limits(self) -> list[PeriodMention]:
@@ -67,7 +67,7 @@ class Passage:
         return stems(self.text)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def passages_of(text: str) -> list[Passage]:
     """In the order of a provision's text. There is always one. Illustrations are left out."""
     root = parse_clauses(text)
@@ -105,6 +105,6 @@ def _is_one_thought(clause: Clause) -> bool:
     return only_a_list and len(time_limits_in(clause.text)) < 2
 
 
-@lru_cache(maxsize=2048)
-def _stem_set(text: str) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def stem_set(text: str) -> frozenset[str]:
     return frozenset(stems(text))

@@ -1,15 +1,18 @@
 """One search: keywords and vectors find candidates, features rank them, a model reranks."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
 
 from core.errors import UnavailableError
+from core.law.citations import Citation
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key
 from core.law.statutes.questions.question import Question, without
-from core.law.statutes.search.candidates import CandidatePool
+from core.law.statutes.search.candidates import CandidatePool, Group
+from core.law.statutes.search.descriptions import descriptions
 from core.law.statutes.search.features import Evidence, FeatureMaker
 from core.law.statutes.search.index import PassageIndex
 from core.law.statutes.search.ranking import Ranking, weighed, weights_for
@@ -20,9 +23,10 @@ from core.law.statutes.wording.subjects import acts_on_the_subject
 from core.query import Intent
 from core.retrieval.reranker import Reranker
 
-_HITS = 100
-_RERANKED = 8
-_RERANKED_OF_EACH = 3
+_HITS: dict[Group, int] = {"shelf": 100, "pointed_at": 50, "subordinate": 20, "other": 20}
+_WELL_KNOWN = 4
+_RERANKED = 6
+_RERANKED_OF_EACH = 2
 _RERANKED_QUESTION_CHARS = 260
 _COSINES = ("cosine", "cosine_provision", "cosine_described")
 _NEIGHBOURS = 5
@@ -50,18 +54,16 @@ class Searcher:
     ) -> Ranking:
         library = self.library
         self.index.catch_up(library)
-        parts = (question.asking, question.background)
-        asking, background = (self._without_names(text) for text in parts)
-        terms = search_terms(asking, background, self.index.frequencies, len(self.index))
-        titles = {code: act.name for code, act in library.acts.items() if act.on_shelf}
-        subject_acts, background_acts = (acts_on_the_subject(text, titles) for text in parts)
         citations = (*question.cited, *question.context)
-        named = [
-            act
-            for act in (*question.acts, *(c.act for c in citations))
-            if act and act in library.acts
-        ]
-        pointed_at = {*named, *subject_acts, *background_acts}
+        acts = (*question.acts, *(citation.act for citation in citations))
+        named = [act for act in acts if act and act in library.acts]
+        titles = {code: act.name for code, act in library.acts.items()}
+        parts = (question.asking, question.background)
+        subject_acts, background_acts = (acts_on_the_subject(text, titles) for text in parts)
+        followed = [question.follows] if question.follows else []
+        pointed_at = {*named, *subject_acts, *background_acts, *(key.act for key in followed)}
+        cited = [key for citation in citations for key in _meant_by(citation, pointed_at)]
+        terms = self._terms(question)
         pool = CandidatePool(library, named, {c.section for c in question.cited if not c.act})
         self._add_keywords(pool, terms, pointed_at)
         nearest: list[RecordHit] = []
@@ -71,18 +73,12 @@ class Searcher:
             nearest, embedded = self.vectors.near(library, terms.text) if vectors else ([], set())
         except UnavailableError as error:
             without_vectors = str(error)
-        pool.add_vectors(nearest)
+        pool.add(sorted(nearest, key=lambda hit: -hit.score), "vectors")
         least = min(
             (h.score for h in nearest if library.instruments[h.instrument].on_shelf), default=0
         )
         maker = FeatureMaker(library, question, intent, terms, subject_acts, background_acts, least)
-        cited = [
-            Key(act, c.section)
-            for c in citations
-            for act in ([c.act] if c.act else sorted(pointed_at))
-        ]
-        candidates = pool.candidates(among or cited, only_cited=bool(among))
-        evidence = [each for candidate in candidates for each in maker.of(candidate)]
+        evidence = maker.evidence(pool.candidates(among or cited + followed, only=bool(among)))
         if nearest:
             self._estimate_cosines(evidence, embedded)
         weights = weights_for(vectors=bool(nearest), reranked=False)
@@ -94,39 +90,39 @@ class Searcher:
             return ranking
         weights = ranking.weights["ranking"]
         ordered = sorted(ranking.evidence, key=lambda each: -weighed(each.features, weights))
-        chosen: list[Evidence] = []
-        taken: Counter[Key] = Counter()
-        for each in ordered:
-            taken[each.provision.key] += 1
-            if len(chosen) < _RERANKED and taken[each.provision.key] <= _RERANKED_OF_EACH:
-                chosen.append(each)
+        chosen = list(islice(_a_few_of_each(ordered), _RERANKED))
         question = ranking.terms.text[-_RERANKED_QUESTION_CHARS:]
         scores = self.reranker.scores(question, [self._as_read(each) for each in chosen])
-        score_of = {id(each): score / 10 for each, score in zip(chosen, scores, strict=True)}
-        best, usual = (
-            max(score_of.values()),
-            min(fmean(score_of.values()), *sorted(score_of.values())[2:3] or [1]),
-        )
+        score_of = {each.passage: score / 10 for each, score in zip(chosen, scores, strict=True)}
+        # What was not read is taken to be like the poorer half of what was.
+        best, usual = max(score_of.values()), fmean(sorted(score_of.values())[: _RERANKED // 2])
         evidence = []
         for each in ordered:
-            score = score_of.get(id(each), usual)
+            score = score_of.get(each.passage, usual)
             added = {"reranker": score, "behind_reranked": score - best}
             evidence.append(replace(each, features=each.features | added))
-        vectors = any(each.features["cosine"] for each in evidence)
-        return replace(
-            ranking, evidence=evidence, weights=weights_for(vectors=vectors, reranked=True)
-        )
+        tables = weights_for(vectors=any(e.features["cosine"] for e in evidence), reranked=True)
+        return replace(ranking, evidence=evidence, weights=tables)
+
+    def _terms(self, question: Question) -> SearchTerms:
+        """In "a section 138 case", the title of that section says what the case is about."""
+        asking, background = map(self._without_names, (question.asking, question.background))
+        described = self.library.get_many(Key(c.act, c.section) for c in question.context if c.act)
+        titles = " ".join(provision.title for provision in described.values())
+        return search_terms(asking, background, titles, self.index.frequencies, len(self.index))
 
     def _add_keywords(self, pool: CandidatePool, terms: SearchTerms, acts: set[str]) -> None:
-        """The shelf and the Acts pointed at are searched apart, so as not to be crowded out."""
-        instruments = self.library.instruments
-        shelf = [code for code, each in instruments.items() if each.on_shelf]
-        pool.add_keywords(self.index.search(terms.weights, limit=_HITS, among=shelf))
-        others = instruments.keys() - shelf
-        for among in (others, [code for code, each in instruments.items() if each.act in acts]):
-            if among:
-                hits = self.index.search(terms.weights, limit=_HITS // 3, among=among)
-                pool.add_keywords(hits[: 5 if among is others else None], narrowed=True)
+        """Each group of instruments is searched apart, so that none crowds out another."""
+        groups: dict[Group, list[str]] = defaultdict(list)
+        for code, each in self.library.instruments.items():
+            subordinate = each.kind in ("rules", "regulations", "directions")
+            groups["subordinate" if subordinate else "shelf" if each.on_shelf else "other"] += [
+                code
+            ]
+            if each.act in acts:
+                groups["pointed_at"].append(code)
+        for group, codes in groups.items():
+            pool.add(self.index.search(terms.weights, limit=_HITS[group], among=codes), group)
 
     def _without_names(self, text: str) -> str:
         """Naming an Act or a section is weighed apart, and its words would only blur the topic."""
@@ -149,3 +145,20 @@ class Searcher:
     def _as_read(self, each: Evidence) -> str:
         act = short_title(self.library.acts[each.provision.act])
         return f"{act}. {each.provision.title}. {each.passage.lead_in} {each.passage.text}"
+
+
+def _meant_by(citation: Citation, pointed_at: set[str]) -> list[Key]:
+    """A bare number may be of any Act that the question points to, or of one that is much asked."""
+    if citation.act:
+        return [Key(citation.act, citation.section)]
+    well_known = [key for key in descriptions() if key.section == citation.section]
+    well_known.sort(key=lambda key: -len(descriptions()[key]))
+    return [*(Key(act, citation.section) for act in sorted(pointed_at)), *well_known[:_WELL_KNOWN]]
+
+
+def _a_few_of_each(evidence: Iterable[Evidence]) -> Iterator[Evidence]:
+    taken: Counter[Key] = Counter()
+    for each in evidence:
+        taken[each.provision.key] += 1
+        if taken[each.provision.key] <= _RERANKED_OF_EACH:
+            yield each

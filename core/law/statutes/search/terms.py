@@ -1,9 +1,9 @@
 """What to look for: each word of a question, with the Acts' own wordings for it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 
@@ -22,6 +22,7 @@ _SHORTEST_MENDED = 6
 _SYNONYM = 0.85
 _SYNONYM_IN_SEARCH = 0.6
 _BACKGROUND = 0.5
+_IMPLIED = 0.25
 _FAINT = 0.4
 _RAREST = 6.0  # a lay word is rare in the Acts, and no more telling for that
 _UNKNOWN = 2.0
@@ -90,17 +91,40 @@ class SearchTerms:
             self._coverages[met] = sum(t.weight * t.met_by(met) for t in self.terms) / self.total
         return self._coverages[met]
 
+    def most_missed(self, *found: frozenset[str]) -> float:
+        """The weight of the weightiest term that these stems leave unmet, from 0 to 1."""
+        met = frozenset().union(*(self.stems & each for each in found))
+        return max((t.weight * (1 - t.met_by(met)) for t in self.terms), default=0.0) / _RAREST
+
+    def asking(self) -> "SearchTerms":
+        """Without the background."""
+        return SearchTerms(self.text, tuple(t for t in self.terms if t.emphasis > _BACKGROUND))
+
+    def telling_apart(self, rivals: Sequence[frozenset[str]]) -> "SearchTerms":
+        """Weighed by their rarity among these texts: every rival may speak of cheques."""
+        met = Counter(self.stems & rival for rival in rivals)
+        terms = []
+        for term in self.terms:
+            count = sum(n for found, n in met.items() if term.met_by(found) > _SYNONYM / 2)
+            terms.append(replace(term, rarity=term.rarity * idf(count + 1, len(rivals) + 1)))
+        return SearchTerms(self.text, tuple(terms))
+
     @cached_property
     def _coverages(self) -> dict[frozenset[str], float]:
         return {}
 
 
-def search_terms(asking: str, background: str, frequencies: Frequencies, size: int) -> SearchTerms:
-    """`frequencies` counts the passages, of `size` in all, that have each stem."""
+def search_terms(
+    asking: str, background: str, implied: str, frequencies: Frequencies, size: int
+) -> SearchTerms:
+    """`implied` are words that were not typed, and that the models do not read.
+
+    `frequencies` counts the passages, of `size` in all, that have each stem.
+    """
     asking, background = (_mended(text, frequencies) for text in (asking, background))
     emphases: dict[str, float] = {}
     synonyms: dict[str, set[frozenset[str]]] = defaultdict(set)
-    for text, emphasis in ((background, _BACKGROUND), (asking, 1.0)):
+    for text, emphasis in ((implied, _IMPLIED), (background, _BACKGROUND), (asking, 1.0)):
         for stem, wordings in _with_synonyms(text):
             emphases[stem] = emphasis * (_FAINT if stem in FAINT else 1)
             synonyms[stem] |= wordings

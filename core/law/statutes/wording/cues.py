@@ -1,6 +1,7 @@
 """How Acts word a definition, a punishment and a period, and how a question asks for them."""
 
 import re
+from functools import lru_cache
 
 from core.law.statutes import wording
 from core.retrieval.keywords import stems
@@ -24,11 +25,21 @@ _QUOTED_TERM = _PATTERNS["quoted_term"]
 _KIND_OF = re.compile(r"(?i)^(?:contract|doctrine|right) of ")
 FAINT = frozenset(stems(_TABLE["faint"]))
 _FILLER = frozenset(stems(_TABLE["filler"])) | FAINT
-_ASKED, _WORDED = (
-    {name: re.compile(rf"(?i)\b(?:{step[side]})\b") for name, step in _TABLE["steps"].items()}
+_ASKED, _WORDED, _MATTERS_ASKED, _MATTERS_TITLED = (
+    {name: re.compile(rf"(?i)\b(?:{cues[side]})\b") for name, cues in _TABLE[table].items()}
+    for table in ("steps", "matters")
     for side in ("asked", "worded")
 )
 ONLY_IF_ASKED = frozenset(name for name, step in _TABLE["steps"].items() if "only_if_asked" in step)
+
+
+def matters_asked(question: str) -> frozenset[str]:
+    return frozenset(name for name, cue in _MATTERS_ASKED.items() if cue.search(question))
+
+
+@lru_cache(maxsize=4096)
+def matters_titled(title: str) -> frozenset[str]:
+    return frozenset(name for name, cue in _MATTERS_TITLED.items() if cue.search(title))
 
 
 def steps_asked(question: str) -> frozenset[str]:
