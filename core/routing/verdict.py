@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.query import Job, Route
 from core.routing.classifier import classifier
 from core.routing.features import law_features
+from core.routing.law.rules import asks_for_a_rule, names_a_legal_subject
 from core.routing.loans.asides import SLOTS
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
@@ -53,6 +54,9 @@ def _law_or_nothing(message: ParsedMessage, share: float) -> Verdict:
     legal = classifier("law").probabilities(law_features(message))["law"]
     off_topic = message.has("elsewhere.subject", "elsewhere.lookup")
     is_law = legal > (_LEGAL_IF_OFF_TOPIC if off_topic else _LEGAL)
+    is_law = is_law or (
+        not off_topic and message.has("law.asking") and names_a_legal_subject(message)
+    )
     return Verdict("statute" if is_law else "unknown", min(share, max(legal, 1 - legal)) >= _SURE)
 
 
@@ -60,7 +64,7 @@ def _possible(message: ParsedMessage) -> tuple[Route, ...]:
     """The routes for which a message has anything to go on."""
     if message.case_ids:
         return (*CASE_ROUTES, "unknown") if message.opens_with("elsewhere.action") else CASE_ROUTES
-    if _asks_if_a_rate_is_lawful(message):
+    if _asks_if_a_rate_is_lawful(message) or asks_for_a_rule(message):
         return ("statute",)
     if _names_a_metric(message) and not message.has("elsewhere.action", "law.term", "cases.noun"):
         return ("cohort", "predict")
