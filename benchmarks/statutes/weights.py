@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
@@ -33,8 +32,9 @@ _FOLDS = 5
 _SHRINKAGE = 4e-4
 _COST_OF_REFUSING = 2.5  # a question that can be answered, against answering one that cannot
 _GROUNDS = {
-    "trust": "score unknown_words words_described cosine_described reranker any_pointer",
-    "claim": "score lead passage_share words_in_context words_described reranker unknown_words",
+    "trust": "score unknown_words words_described cosine_described reranker any_pointer word_missed",
+    "claim": "score lead passage_share period_share has_wanted words_described words_telling word_missed "
+    "cosine_described reranker unknown_words has_descriptions",
 }
 _HEAD = """# Each feature's worth in log-odds. `python -m benchmarks fit statutes` writes this.
 #
@@ -56,22 +56,20 @@ def fit_ranking(
     features: Sequence[NDArray[np.float64]], right: Sequence[NDArray[np.bool_]]
 ) -> NDArray[np.float64]:
     """For each question, a row for each passage. Where none is right, "none of these" is."""
-    longest, width = max(map(len, right)), features[0].shape[1]
-    table = np.zeros((len(right), longest + 1, width))
-    present, wanted = (np.full(table.shape[:2], -np.inf) for _ in range(2))
-    for n, (rows, marks) in enumerate(zip(features, right, strict=True)):
-        table[n, 1 : len(rows) + 1] = rows
-        present[n, : len(rows) + 1] = 0
-        wanted[n, np.flatnonzero(marks) + 1 if marks.any() else 0] = 0
+    table = np.concatenate([np.pad(rows, ((1, 0), (0, 0))) for rows in features])
+    wanted = np.concatenate([[not marks.any(), *marks] for marks in right])
+    sizes = np.array([len(marks) + 1 for marks in right])
+    starts = np.cumsum(sizes) - sizes
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        scores = table @ weights
-        every, good = (logsumexp(scores + m, axis=1, keepdims=True) for m in (present, wanted))
-        excess = np.exp(scores + present - every) - np.exp(scores + wanted - good)
-        slope = np.tensordot(excess, table, 2) / len(table) + 2 * _SHRINKAGE * weights
-        return float(np.mean(every - good) + _SHRINKAGE * weights @ weights), slope
+        odds = np.exp(table @ weights)
+        every, good = (np.add.reduceat(each, starts) for each in (odds, odds * wanted))
+        excess = odds * (np.repeat(1 / every, sizes) - wanted * np.repeat(1 / good, sizes))
+        slope = excess @ table / len(sizes) + 2 * _SHRINKAGE * weights
+        return float(np.mean(np.log(every / good)) + _SHRINKAGE * weights @ weights), slope
 
-    return np.asarray(minimize(loss, np.zeros(width), jac=True, method="L-BFGS-B").x)
+    start = np.zeros(table.shape[1])
+    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-6).x)
 
 
 def fit(questions: Sequence[PracticeQuestion], rankings: Sequence[Ranking]) -> dict[str, Weights]:
@@ -110,16 +108,14 @@ def main() -> None:
         parsed = [(q, parse(q.query, library)) for q in _practice(assistant, library)]
         searched = [(q, asked) for q, asked in parsed if asked.has_subject]
         questions = [question for question, _ in searched]
-        for name, vectors in (("hybrid", True), ("keywords", False)):
+        for name, vectors in (("keywords", False), ("hybrid", True)):
             rankings = [
                 searcher.first_pass(a, q.query.intent, vectors=vectors) for q, a in searched
             ]
-            print(name)
             tables = fit(questions, rankings)
             text += _as_toml(name, tables)
-            print(f"{name}, reranked")
-            rankings = [searcher.reranked(replace(r, weights=tables)) for r in rankings]
-            text += _as_toml(f"{name}_reranked", fit(questions, rankings))
+        rankings = [searcher.reranked(replace(each, weights=tables)) for each in rankings]
+        text += _as_toml("reranked", fit(questions, rankings))
     (wording.FOLDER / "weights.toml").write_text(text, encoding="utf-8")
 
 

@@ -56,6 +56,9 @@ class Selector:
             if cited and question.has_topic:
                 keys = [pick.provision.key for pick in cited]
                 selection.ranking = self._searcher.rank(question, intent, among=keys)
+                # Section 7 of the IBC has periods, but none in which to apply: another Act has.
+                if question.wants == "period" and not _sets_the_period(selection.ranking):
+                    selection.ranking = self._searcher.rank(question, intent)
         elif question.acts and not (question.has_topic or question.context or compares):
             selection.picks = self._survey(question.acts)
         else:
@@ -174,6 +177,11 @@ class Selector:
 
 def _picks(ranking: Ranking) -> list[Pick]:
     return [Pick(m.provision, ranking.relevance(n), m) for n, m in enumerate(ranking.matches)]
+
+
+def _sets_the_period(ranking: Ranking) -> bool:
+    best = [match.passages[0][0].features for match in ranking.matches[:1]]
+    return any(features["has_period"] and not features["step_not_asked"] for features in best)
 
 
 def _with_cited(cited: Sequence[Pick], ranking: Ranking) -> list[Pick]:

@@ -10,13 +10,14 @@ from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key, Provision
 from core.law.statutes.search.records import RecordHit, section_id
 
-Group = Literal["shelf", "pointed_at", "subordinate", "other", "vectors"]
+Group = Literal["shelf", "named", "pointed_at", "subordinate", "other", "vectors"]
 _TAKEN: dict[Group, int] = {
-    "shelf": 12,
-    "pointed_at": 12,
+    "shelf": 10,
+    "named": 6,
+    "pointed_at": 10,
     "subordinate": 4,
     "other": 3,
-    "vectors": 14,
+    "vectors": 12,
 }
 _WHOLE = -1
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Provision
@@ -17,7 +18,7 @@ from core.law.statutes.wording import cues
 from core.query import Intent
 
 Features = dict[str, float]
-_PASSAGES_OF_EACH = 6
+_PASSAGES_OF_EACH = 5
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,11 @@ class FeatureMaker:
             heading, *(each.stems for each in (*passages, *described))
         )
         cited_part = self._cited_part(provision)
-        first_period = next((passage for passage in passages if passage.time_limits), None)
-        found = []
-        for place, passage in enumerate(passages):
+        described_part = best.part if best else ""
+        timed = self.question.wants == "period"
+        first_period = next((each for each in passages if timed and each.time_limits), None)
+        for place in self._promising(candidate, passages, (cited_part, described_part)):
+            passage = passages[place]
             features = {
                 "keywords": candidate.keywords.get(place, 0.0) / self.terms.total,
                 "cosine": candidate.cosines.get(place, self.least_cosine),
@@ -82,18 +85,33 @@ class FeatureMaker:
                     passage.stems, passage.stems_around, heading
                 ),
                 "opening": place == 0,
-                "described_part": bool(best and _lies_in(passage, best.part)),
+                "described_part": _lies_in(passage, described_part),
                 "cited_part": _lies_in(passage, cited_part),
-                "first_period": self.question.wants == "period" and passage is first_period,
+                "first_period": passage is first_period,
                 "has_wanted": self._has_wanted(passage),
-                "has_period": self.question.wants == "period" and bool(passage.time_limits),
+                "has_period": timed and bool(passage.time_limits),
             }
-            found.append((passage, features))
-        found.sort(key=lambda pair: -_promise(pair[1]))
-        for passage, features in found[:_PASSAGES_OF_EACH]:
             yield Evidence(
                 provision, passage, shared | features | self._of_passage(provision, passage)
             )
+
+    def _promising(
+        self, candidate: Candidate, passages: Sequence[Passage], parts: Sequence[str]
+    ) -> Sequence[int]:
+        """The places of the few passages of a long provision that could win."""
+        if len(passages) <= _PASSAGES_OF_EACH:
+            return range(len(passages))
+        telling = self.terms.telling_apart([passage.stems for passage in passages])
+
+        def promise(place: int) -> float:
+            passage = passages[place]
+            pointed_at = sum(_lies_in(passage, part) for part in parts) + self._has_wanted(passage)
+            cosine = candidate.cosines.get(place, self.least_cosine)
+            return (
+                2 * (telling.coverage(passage.stems) + cosine) + pointed_at / 2 + (place == 0) / 4
+            )
+
+        return nlargest(_PASSAGES_OF_EACH, range(len(passages)), key=promise)
 
     def _of_act(self, provision: Provision) -> Features:
         question, act = self.question, self.library.instrument_of(provision.key)
@@ -106,7 +124,8 @@ class FeatureMaker:
             "subject_act": provision.act in self.subject_acts,
             "background_act": provision.act in self.background_acts,
             "any_pointer": named or provision.act in self.subject_acts | self.background_acts,
-            "other_act_named": bool(question.acts) and not named,
+            "other_act_named": bool(question.acts)
+            and not (named or provision.act in self.subject_acts),
             "act_title_asked": self.terms.coverage(stem_set(short_title(act))) * (not act.on_shelf),
             "thread_act": bool(question.follows and question.follows.act == provision.act),
             "thread_provision": bool(question.follow_up) and question.follows == provision.key,
@@ -137,6 +156,9 @@ class FeatureMaker:
             "has_descriptions": bool(described),
             "matter_asked": bool(matters & self.question.matters),
             "matter_not_asked": bool(matters and not matters & self.question.matters),
+            "limitation_article": provision.id.startswith("LA_Article")
+            and self.question.wants == "period"
+            and "limitation" in self.question.matters,
             "formality": bool(cues.FORMAL_TITLE.match(provision.title)),
             "passages": math.log(min(len(passages_of(provision.text)), _PASSAGES_OF_EACH)),
         }
@@ -222,10 +244,3 @@ def _lies_in(passage: Passage, part: str) -> bool:
     if clause is None:
         return cues.term_key(part) in passage.defined_terms
     return clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
-
-
-def _promise(features: Features) -> float:
-    """Enough to leave out the passages that cannot win."""
-    matching = features["words_own"] + features["words_in_context"] + features["keywords"]
-    pointed_at = features["cited_part"] + features["has_wanted"] + features["described_part"]
-    return matching + 2 * features["cosine"] + 0.3 * (pointed_at + features["opening"])

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from core.law.statutes import wording
 from core.law.statutes.provision import Key, Provision
@@ -62,6 +63,7 @@ class Ranking:
             "score": best.score,
             "lead": min(best.score - rivals, 5.0),
             "passage_share": share,
+            "period_share": self._period_share() if evidence.features["has_period"] else 0.0,
             "unknown_words": self.terms.unknown_share,
         }
 
@@ -82,13 +84,23 @@ class Ranking:
             min(self.trust, _SUREST) * math.exp(-((behind / _REACH) ** 2) - _FADE * place), 3
         )
 
+    def _period_share(self) -> float:
+        """The probability that the passage that answers sets the same period as the best does."""
+        total = _log_sum([match.score for match in self.matches])
+        periods = {limit.period for limit in self.matches[0].passages[0][0].passage.time_limits}
+        return sum(
+            share * math.exp(match.score - total)
+            for match in self.matches
+            for each, share in match.passages
+            if any(limit.period in periods for limit in each.passage.time_limits)
+        )
+
     def match_of(self, key: Key) -> ProvisionMatch | None:
         return next((match for match in self.matches if match.provision.key == key), None)
 
 
-def weights_for(*, vectors: bool, reranked: bool) -> dict[str, dict[str, float]]:
-    name = f"{'hybrid' if vectors else 'keywords'}{'_reranked' * reranked}"
-    return dict(wording.table("weights")[name])
+def weights_for(search: Literal["keywords", "hybrid", "reranked"]) -> dict[str, dict[str, float]]:
+    return dict(wording.table("weights")[search])
 
 
 def weighed(features: Features, weights: Mapping[str, float]) -> float:

@@ -23,11 +23,17 @@ from core.law.statutes.wording.subjects import acts_on_the_subject
 from core.query import Intent
 from core.retrieval.reranker import Reranker
 
-_HITS: dict[Group, int] = {"shelf": 100, "pointed_at": 50, "subordinate": 20, "other": 20}
+_HITS: dict[Group, int] = {
+    "shelf": 100,
+    "named": 30,
+    "pointed_at": 50,
+    "subordinate": 20,
+    "other": 20,
+}
 _WELL_KNOWN = 4
-_RERANKED = 6
+_RERANKED = 5
 _RERANKED_OF_EACH = 2
-_RERANKED_QUESTION_CHARS = 260
+_RERANKED_QUESTION_CHARS = 220
 _COSINES = ("cosine", "cosine_provision", "cosine_described")
 _NEIGHBOURS = 5
 
@@ -45,7 +51,7 @@ class Searcher:
         """With `among`, only the passages of those provisions are ranked."""
         ranking = self.first_pass(question, intent, among=among)
         try:
-            return self.reranked(ranking) if rerank else ranking
+            return self.reranked(ranking) if rerank and not ranking.without_vectors else ranking
         except UnavailableError:
             return ranking
 
@@ -65,7 +71,7 @@ class Searcher:
         cited = [key for citation in citations for key in _meant_by(citation, pointed_at)]
         terms = self._terms(question)
         pool = CandidatePool(library, named, {c.section for c in question.cited if not c.act})
-        self._add_keywords(pool, terms, pointed_at)
+        self._add_keywords(pool, terms, named, pointed_at)
         nearest: list[RecordHit] = []
         embedded: set[str] = set()
         without_vectors = None
@@ -81,7 +87,7 @@ class Searcher:
         evidence = maker.evidence(pool.candidates(among or cited + followed, only=bool(among)))
         if nearest:
             self._estimate_cosines(evidence, embedded)
-        weights = weights_for(vectors=bool(nearest), reranked=False)
+        weights = weights_for("hybrid" if nearest else "keywords")
         return Ranking(terms, evidence, weights, without_vectors)
 
     def reranked(self, ranking: Ranking) -> Ranking:
@@ -101,8 +107,7 @@ class Searcher:
             score = score_of.get(each.passage, usual)
             added = {"reranker": score, "behind_reranked": score - best}
             evidence.append(replace(each, features=each.features | added))
-        tables = weights_for(vectors=any(e.features["cosine"] for e in evidence), reranked=True)
-        return replace(ranking, evidence=evidence, weights=tables)
+        return replace(ranking, evidence=evidence, weights=weights_for("reranked"))
 
     def _terms(self, question: Question) -> SearchTerms:
         """In "a section 138 case", the title of that section says what the case is about."""
@@ -111,7 +116,9 @@ class Searcher:
         titles = " ".join(provision.title for provision in described.values())
         return search_terms(asking, background, titles, self.index.frequencies, len(self.index))
 
-    def _add_keywords(self, pool: CandidatePool, terms: SearchTerms, acts: set[str]) -> None:
+    def _add_keywords(
+        self, pool: CandidatePool, terms: SearchTerms, named: list[str], acts: set[str]
+    ) -> None:
         """Each group of instruments is searched apart, so that none crowds out another."""
         groups: dict[Group, list[str]] = defaultdict(list)
         for code, each in self.library.instruments.items():
@@ -120,7 +127,7 @@ class Searcher:
                 code
             ]
             if each.act in acts:
-                groups["pointed_at"].append(code)
+                groups["named" if each.act in named else "pointed_at"].append(code)
         for group, codes in groups.items():
             pool.add(self.index.search(terms.weights, limit=_HITS[group], among=codes), group)
 
