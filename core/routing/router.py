@@ -30,6 +30,7 @@ from core.routing.followups.pointers import after_last_provision, pointed_at
 from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.pasted import read_pasted
+from core.routing.law.rules import asks_for_a_rule
 from core.routing.lexicon import Lexicon
 from core.routing.loans.application import ApplicationReading
 from core.routing.loans.cohort import CohortReading
@@ -169,6 +170,8 @@ def _whole_book_question(message: ParsedMessage) -> CohortQuery | None:
     if not holds(message.spans, "value") and not holds(message.spans, "dimension"):
         return None
     if message.is_legal or message.opens_with("elsewhere.action") or message.cites_law:
+        return None
+    if asks_for_a_rule(message):
         return None
     query = CohortReading(message).query()
     measured = any(span.kind in ("metric", "statistic") for span in message.spans)

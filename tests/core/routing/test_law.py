@@ -145,3 +145,24 @@ def test_pasted_facts_are_passed_on_whole_whatever_they_say(read):
 def test_from_a_statute_to_the_cases_on_it(read):
     query = read("what is section 138 NI Act", "any cases on it?")
     assert query == CaseSearchQuery(provision=("NIA", "138"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "when does a term loan become NPA",
+        "within how many days must a charge be filed with the ROC",
+        "The award went in our favour. He has not paid. How do we recover the money?",
+        "what is SMA-1",
+    ],
+)
+def test_a_question_about_a_rule_goes_to_the_law(read, text):
+    assert read(text).route == "statute"
+
+
+def test_a_long_subject_is_background_and_the_last_provision_is_passed_on(read):
+    first = read("how long does a borrower have to challenge an arbitral award")
+    memory = Memory(query=first, items=(ProvisionQuery(act="ACA", section="34"),))
+    query = read("and can it be extended?", memory=memory)
+    assert (query.follow_up, query.follows) == ("can it be extended?", ("ACA", "34"))
+    assert query.text.endswith("arbitral award: can it be extended?")

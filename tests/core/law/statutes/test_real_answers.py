@@ -76,3 +76,64 @@ def test_faulty_copies_and_inferred_twins_are_marked(statutes):
     answer = statutes.answer(StatuteQuery(text="section 65B Evidence Act"))
     assert "abridged" in answer.text
     assert "BSA s. 63 (inferred from the texts)" in answer.summary
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "period"),
+    [
+        ("section 17 SARFAESI time limit", "SARFAESI s. 17(1)", "45 days"),
+        (
+            "borrower objected to our 13(2) notice, by when must we reply",
+            "SARFAESI s. 13(3A)",
+            "15 days",
+        ),
+        ("cheque bounce ka notice kitne din me bhejna hai", "NIA s. 138 proviso (b)", "30 days"),
+        ("time limit to apply to set aside an arbitral award", "ACA s. 34(3)", "3 months"),
+    ],
+)
+def test_a_period_is_stated_from_the_clause_for_the_step_asked(statutes, text, clause, period):
+    found = statutes.answer(StatuteQuery(text=text)).data
+    assert (found.claim, found.sources[0].clause_label) == ("answer", clause)
+    assert str(found.period) == period
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "words"),
+    [
+        ("limitation for section 7 IBC application", "LA Art. 137", "three years"),
+        (
+            "can we attach the judgment debtor's salary, and how much?",
+            "CPC s. 60",
+            "shall not be liable",
+        ),
+        (
+            "does the moratorium protect the personal guarantor?",
+            "IBC s. 14",
+            "a surety in a contract",
+        ),
+        (
+            "NCLT admitted CIRP. can we continue the sarfaesi auction?",
+            "IBC s. 14",
+            "any action to foreclose",
+        ),
+        ("section 138 proviso (b) NI Act", "NIA s. 138", "within thirty days"),
+        ("punishment under section ३०२ IPC", "IPC s. 302", "murder"),
+    ],
+)
+def test_the_deciding_words_are_shown_among_the_first_three(statutes, text, label, words):
+    shown = {
+        s.label: s.shown_text for s in statutes.answer(StatuteQuery(text=text)).data.sources[:3]
+    }
+    assert words in shown[label]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "how many days notice before the e-auction of a secured property",
+        "time limit for filing a rejoinder before the DRT",
+    ],
+)
+def test_a_near_miss_claims_nothing(statutes, text):
+    found = statutes.answer(StatuteQuery(text=text)).data
+    assert (found.claim, found.period) == ("closest", None)
