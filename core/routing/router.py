@@ -34,7 +34,7 @@ from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
 from core.routing.features import features
 from core.routing.followups.applications import follow_application
-from core.routing.followups.pointers import pointed_at
+from core.routing.followups.pointers import after_last_provision, pointed_at
 from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
 from core.routing.law.parts import lender_result_asked, part_asked, report_cited
@@ -94,7 +94,7 @@ class Router:
         expected = addressed or (memory and memory.awaiting_reply and followed)
         reading = followed or _afresh(request)
         meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
-        return reading if meant else None
+        return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
 
     def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
         own_words, held = lexicon_of(book), self._lexicons

@@ -4,21 +4,21 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Provision
 from core.law.statutes.questions.question import Question
 from core.law.statutes.search.candidates import Candidate
 from core.law.statutes.search.descriptions import Description, descriptions
-from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of
+from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of, stem_set
 from core.law.statutes.search.records import short_title
 from core.law.statutes.search.terms import SearchTerms
 from core.law.statutes.wording import cues
 from core.query import Intent
-from core.retrieval.keywords import stems
 
 Features = dict[str, float]
-_PASSAGES_OF_EACH = 7
+_PASSAGES_OF_EACH = 5
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,26 @@ class FeatureMaker:
     least_cosine: float
     """A record that the store did not return is no nearer than the last one that it did."""
 
-    def of(self, candidate: Candidate) -> Iterator[Evidence]:
+    def evidence(self, candidates: Sequence[Candidate]) -> list[Evidence]:
+        found = [each for candidate in candidates for each in self._of_candidate(candidate)]
+        contexts = [
+            each.passage.stems | each.passage.stems_around | self._heading(each.provision)
+            for each in found
+        ]
+        telling, asking = self.terms.telling_apart(contexts), self.terms.asking()
+        for each, context in zip(found, contexts, strict=True):
+            each.features["words_telling"] = telling.coverage(context)
+            each.features["words_asking"] = asking.coverage(context)
+        return found
+
+    def _heading(self, provision: Provision) -> frozenset[str]:
+        return stem_set(provision.title) | stem_set(short_title(self.library.acts[provision.act]))
+
+    def _of_candidate(self, candidate: Candidate) -> Iterator[Evidence]:
         """For the provision's most promising passages."""
         provision = candidate.provision
         passages = passages_of(provision.text)
-        title = frozenset(stems(provision.title))
-        heading = title | frozenset(stems(short_title(self.library.acts[provision.act])))
+        title, heading = stem_set(provision.title), self._heading(provision)
         described = self._descriptions(provision)
         best = self._best_description(candidate, described)
         shared = self._of_provision(candidate, title, described) | self._of_act(provision)
@@ -54,10 +68,15 @@ class FeatureMaker:
             self.terms.coverage(heading, best.stems) if best else 0.0,
             *(self.terms.coverage(heading, passage.stems) for passage in passages),
         )
+        shared["word_missed"] = self.terms.most_missed(
+            heading, *(each.stems for each in (*passages, *described))
+        )
         cited_part = self._cited_part(provision)
-        first_period = next((passage for passage in passages if passage.time_limits), None)
-        found = []
-        for place, passage in enumerate(passages):
+        described_part = best.part if best else ""
+        timed = self.question.wants == "period"
+        first_period = next((each for each in passages if timed and each.time_limits), None)
+        for place in self._promising(candidate, passages, (cited_part, described_part)):
+            passage = passages[place]
             features = {
                 "keywords": candidate.keywords.get(place, 0.0) / self.terms.total,
                 "cosine": candidate.cosines.get(place, self.least_cosine),
@@ -66,15 +85,33 @@ class FeatureMaker:
                     passage.stems, passage.stems_around, heading
                 ),
                 "opening": place == 0,
-                "described_part": bool(best and _lies_in(passage, best.part)),
+                "described_part": _lies_in(passage, described_part),
                 "cited_part": _lies_in(passage, cited_part),
-                "first_period": self.question.wants == "period" and passage is first_period,
+                "first_period": passage is first_period,
                 "has_wanted": self._has_wanted(passage),
+                "has_period": timed and bool(passage.time_limits),
             }
-            found.append((passage, features))
-        found.sort(key=lambda pair: -_promise(pair[1]))
-        for passage, features in found[:_PASSAGES_OF_EACH]:
-            yield Evidence(provision, passage, shared | features | self._of_passage(passage))
+            yield Evidence(
+                provision, passage, shared | features | self._of_passage(provision, passage)
+            )
+
+    def _promising(
+        self, candidate: Candidate, passages: Sequence[Passage], parts: Sequence[str]
+    ) -> Sequence[int]:
+        """The places of the few passages of a long provision that could win."""
+        if len(passages) <= _PASSAGES_OF_EACH:
+            return range(len(passages))
+        telling = self.terms.telling_apart([passage.stems for passage in passages])
+
+        def promise(place: int) -> float:
+            passage = passages[place]
+            pointed_at = sum(_lies_in(passage, part) for part in parts) + self._has_wanted(passage)
+            cosine = candidate.cosines.get(place, self.least_cosine)
+            return (
+                2 * (telling.coverage(passage.stems) + cosine) + pointed_at / 2 + (place == 0) / 4
+            )
+
+        return nlargest(_PASSAGES_OF_EACH, range(len(passages)), key=promise)
 
     def _of_act(self, provision: Provision) -> Features:
         question, act = self.question, self.library.instrument_of(provision.key)
@@ -87,9 +124,16 @@ class FeatureMaker:
             "subject_act": provision.act in self.subject_acts,
             "background_act": provision.act in self.background_acts,
             "any_pointer": named or provision.act in self.subject_acts | self.background_acts,
+            "other_act_named": bool(question.acts)
+            and not (named or provision.act in self.subject_acts),
+            "act_title_asked": self.terms.coverage(stem_set(short_title(act))) * (not act.on_shelf),
+            "thread_act": bool(question.follows and question.follows.act == provision.act),
+            "thread_provision": bool(question.follow_up) and question.follows == provision.key,
             "on_shelf": act.on_shelf or named,
             "not_in_force": not (provision.in_force and act.in_force) and not (named or numbered),
-            "subordinate": act.kind in ("rules", "regulations", "directions"),
+            "regulations": act.kind in ("rules", "regulations"),
+            "directions": act.kind == "directions",
+            "schedule": act.kind == "schedule" and not provision.summary,
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),
         }
@@ -98,6 +142,7 @@ class FeatureMaker:
         self, candidate: Candidate, title: frozenset[str], described: Sequence[Description]
     ) -> Features:
         provision, terms = candidate.provision, self.terms
+        matters = cues.matters_titled(provision.title)
         of_law = (score for place, score in candidate.cosines.items() if place < MOST_PASSAGES)
         names = {cues.term_key(provision.title)}.union(*(each.headwords for each in described))
         return {
@@ -109,11 +154,16 @@ class FeatureMaker:
             "title_is_term": self._naming(names),
             "asked_about": math.log1p(len(described)),
             "has_descriptions": bool(described),
+            "matter_asked": bool(matters & self.question.matters),
+            "matter_not_asked": bool(matters and not matters & self.question.matters),
+            "limitation_article": provision.id.startswith("LA_Article")
+            and self.question.wants == "period"
+            and "limitation" in self.question.matters,
             "formality": bool(cues.FORMAL_TITLE.match(provision.title)),
             "passages": math.log(min(len(passages_of(provision.text)), _PASSAGES_OF_EACH)),
         }
 
-    def _of_passage(self, passage: Passage) -> Features:
+    def _of_passage(self, provision: Provision, passage: Passage) -> Features:
         question, kinds = (
             self.question,
             {c.kind for c in (passage.clause, *passage.clause.ancestors())},
@@ -129,7 +179,7 @@ class FeatureMaker:
             "defines_term": self._naming(passage.defined_terms) * defining,
             "step_asked": timed and bool(question.steps & passage.steps),
             "step_not_asked": timed and is_another_step(question, passage),
-            "mentions_cited": self._mentions_cited(passage),
+            "mentions_cited": self._mentions_cited(provision, passage),
         }
 
     def _has_wanted(self, passage: Passage) -> bool:
@@ -165,10 +215,12 @@ class FeatureMaker:
         parts = (c.subsection for c in self.question.cited if c.section == provision.section)
         return next(filter(None, parts), "")
 
-    def _mentions_cited(self, passage: Passage) -> bool:
+    def _mentions_cited(self, provision: Provision, passage: Passage) -> bool:
         """As "on receipt of the notice under sub-section (2)" does for a question on 13(2)."""
         text = f"{passage.lead_in} {passage.text}"
         for citation in (*self.question.cited, *self.question.context):
+            if citation.act not in (None, provision.act):
+                continue
             part = re.match(r"\(\w+\)", citation.subsection or "")
             if re.search(rf"\bsection {re.escape(citation.section)}\b", text):
                 return True
@@ -192,10 +244,3 @@ def _lies_in(passage: Passage, part: str) -> bool:
     if clause is None:
         return cues.term_key(part) in passage.defined_terms
     return clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
-
-
-def _promise(features: Features) -> float:
-    """Enough to leave out the passages that cannot win."""
-    matching = features["words_own"] + features["words_in_context"] + features["keywords"]
-    pointed_at = features["cited_part"] + features["has_wanted"] + features["described_part"]
-    return matching + 2 * features["cosine"] + 0.3 * (pointed_at + features["opening"])
