@@ -1,0 +1,97 @@
+"""The accounts of a whole book that a remedy is open for, or that limitation is about to bar."""
+
+from core.answer import Answer, Step
+from core.law.deadlines.wording import NOT_ADVICE
+from core.loans.backend import Loans
+from core.loans.model.limitation import TIME_BAR, UNPAID_SINCE, how_default_is_dated
+from core.loans.model.measures import catalogue
+from core.loans.model.semantic import SemanticModel
+from core.query import CohortQuery, RecoveryListQuery, RemediesQuery
+from core.query import expressions as x
+from core.recovery.account import lender_note
+from core.recovery.facts import BookFacts
+from core.recovery.remedies import RemedyRule, remedies
+
+
+class _NoneEligible(Exception):
+    """The message says why the book shows the remedy open for no account."""
+
+
+def recovery_list(query: RecoveryListQuery, loans: Loans, model: SemanticModel) -> Answer:
+    if query.time_bar and not catalogue(model).dates:
+        lacks = "The book shows no defaults with a date, so I cannot count limitation."
+        return Answer(query=query, status="unsupported", summary=lacks, notes=(NOT_ADVICE,))
+    try:
+        eligible, notes = _eligible(remedies()[query.remedy], model) if query.remedy else ([], [])
+    except _NoneEligible as reason:
+        told = (lender_note(model), NOT_ADVICE)
+        return Answer(query=query, status="not_found", summary=str(reason), notes=told)
+    asked = _with_time_bar(query.book, query.time_bar)
+    asked = asked.but(where=x.all_of(asked.where, *eligible), page=query.page)
+    answer = loans.answer(asked)
+    if query.time_bar:
+        notes += _time_bar_notes(model)
+    turns = (
+        Step(label=step.label, query=_turned(query, step.query))
+        for step in answer.steps
+        if isinstance(step.query, CohortQuery) and step.query.where == asked.where
+        if (step.query.page, step.query.view) != (asked.page, asked.view)
+    )
+    rows = getattr(answer.data, "rows", ())[: len(answer.items)] if asked.listing else ()
+    opened = (RemediesQuery(loan_id=str(row.key["loan_id"])) for row in rows if "loan_id" in row.key)
+    return answer.but(
+        query=query, notes=(*answer.notes, *notes, NOT_ADVICE), steps=tuple(turns), items=tuple(opened)
+    )
+
+
+def _turned(query: RecoveryListQuery, step: CohortQuery) -> RecoveryListQuery:
+    return query.but(book=query.book.but(view=step.view), page=step.page, remarks=())
+
+
+def _with_time_bar(asked: CohortQuery, window: x.During | None) -> CohortQuery:
+    if window is None:
+        return asked
+    asked = asked.but(where=x.all_of(asked.where, window.but(column=TIME_BAR)))
+    if not asked.listing:
+        return asked
+    columns = (TIME_BAR, UNPAID_SINCE, "dues", *asked.listing.columns)
+    if asked.listing.by is not None or asked.order or asked.limit:
+        return asked.but(listing=asked.listing.but(columns=columns))
+    return asked.but(listing=x.Listing(columns=columns, by=TIME_BAR), order="lowest")
+
+
+def _eligible(rule: RemedyRule, model: SemanticModel) -> tuple[list[x.Condition], list[str]]:
+    book, conditions = BookFacts(model), []
+    notes = [lender_note(model)]
+    tests = rule.tests_for(model.lender)
+    # Of several tests of the security, the last is the narrowest.
+    narrowest = {test.fact: test for test in tests if test.one_of}
+    for test in tests:
+        if test.fact == "lender":
+            if not test.passes({"lender": model.lender}, model.currency):
+                raise _NoneEligible(test.fails)
+        elif test.lenders and not test.fact:
+            notes.append(test.unknown)
+        elif (condition := test.condition(book)) is None:
+            raise _NoneEligible(f"The book shows no such account. {_first_unknown(rule, test.fact)}")
+        elif test.bound or narrowest[test.fact] is test:
+            conditions.append(condition)
+    if "security" in narrowest:
+        inferred = "" if model.has("security") else ", as inferred from the product's name"
+        notes.append(f"Only loans whose security the book shows are here{inferred}.")
+    notes += [" ".join([rule.open, rule.mortgage_caveat, "Limitation is not checked here."])]
+    return conditions, notes
+
+
+def _first_unknown(rule: RemedyRule, fact: str) -> str:
+    return next((test.unknown for test in rule.tests if test.fact == fact), "")
+
+
+def _time_bar_notes(model: SemanticModel) -> list[str]:
+    renewed = ", or from an acknowledgement made in time" * model.has("acknowledged_d")
+    return [
+        f"A claim for money is barred three years from the default{renewed}. "
+        f"{how_default_is_dated(model)} Written-off loans are included.",
+        "Renewals that the book does not show, and the exclusion of 2020-22, would make a date "
+        "later. A mortgage can be enforced for twelve years.",
+    ]
