@@ -1,15 +1,24 @@
 """`munshi ask`: one question, or a file of them."""
 
+import logging
 import secrets
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.shell import opened, print_json
+from core.answer import Answer
 from core.context import Context
 from core.errors import InputError
 from core.text.json_lines import read_json_lines
+
+if TYPE_CHECKING:
+    from core.answer import Answer
+    from core.assistant import Assistant
+
+log = logging.getLogger(__name__)
 
 
 def ask(
@@ -18,22 +27,33 @@ def ask(
     batch: Annotated[
         Path | None, typer.Option(help='JSON Lines of {"q", "thread"?}, answered in order.')
     ] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            help="Ask about this document, which is not stored. The question is optional."
+        ),
+    ] = None,
 ) -> None:
     """Answer one question, or a file of them."""
     question = " ".join(text or ())
-    if bool(question.strip()) == bool(batch):
+    if bool(question.strip()) == bool(batch) and (batch or not file):
         raise InputError("Give either a question or --batch FILE.")
     rows = _read_batch(batch) if batch else [(question, None)]
-    run = secrets.token_hex(8)  # so that a thread does not continue that of an earlier batch
     with opened() as assistant:
-        for asked, thread in rows:
-            context = Context(thread=None if thread is None else f"{run}:{thread}")
-            answer = assistant.ask(asked, context)
-            assert answer is not None  # an addressed question is always answered
+        questions = (asked for asked, _ in rows)
+        for answer in assistant.ask_about(file, questions) if file else _answers(assistant, rows):
             if as_json:
                 print_json(answer.to_json())
             else:
                 print(answer.text)
+
+
+def _answers(assistant: "Assistant", rows: Sequence[tuple[str, object]]) -> Iterator["Answer"]:
+    run = secrets.token_hex(8)  # so that a thread does not continue that of an earlier batch
+    for asked, thread in rows:
+        answer = assistant.ask(asked, Context(thread=None if thread is None else f"{run}:{thread}"))
+        assert answer is not None  # an addressed question is always answered
+        yield answer
 
 
 def _read_batch(path: Path) -> list[tuple[str, object]]:

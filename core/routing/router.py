@@ -34,8 +34,10 @@ from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
 from core.routing.features import features
 from core.routing.followups.applications import follow_application
-from core.routing.followups.pointers import pointed_at
+from core.routing.followups.pointers import after_last_provision, pointed_at
+from core.routing.law.deadlines import as_provision, read_dated
 from core.routing.law.naming import FindCases, may_name_a_case
+from core.routing.law.parts import lender_result_asked, part_asked, report_cited
 from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
@@ -75,6 +77,9 @@ class Router:
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
+        if job in (None, "law") and (dated := read_dated(text, memory)):
+            return dated
+        memory = as_provision(memory)
         message = ParsedMessage(self._synonyms.apply(text), lexicon)
         if not message.words:
             empty = PredictQuery() if job == "predict" else HelpQuery()
@@ -89,7 +94,7 @@ class Router:
         expected = addressed or (memory and memory.awaiting_reply and followed)
         reading = followed or _afresh(request)
         meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
-        return reading if meant else None
+        return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
 
     def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
         own_words, held = lexicon_of(book), self._lexicons
@@ -149,6 +154,16 @@ def _about_the_model(request: RoutingRequest) -> Reading | None:
     return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
 
 
+def _listed_cases(request: RoutingRequest) -> Reading | None:
+    """A request such as "cases where the bank lost" has words of the book, but wants judgments."""
+    message = request.message
+    if request.job or request.verdict.route in CASE_ROUTES or not message.has("cases.noun"):
+        return None
+    if lender_result_asked(message.text) is None and part_asked(message.text)[0] != "leading":
+        return None
+    return _case(request, "case_search")
+
+
 def _named_case(request: RoutingRequest) -> Reading | None:
     """A "brief me on Kalamani" reads like any other request, until the library knows the name."""
     message, find = request.message, request.find_cases
@@ -158,7 +173,7 @@ def _named_case(request: RoutingRequest) -> Reading | None:
 
     reading = CaseReading(message, find)
     name = reading.case.get("case_name")
-    if "case_id" not in reading.case and not (name and find(name)):
+    if "case_id" not in reading.case and not (name and (find(name) or report_cited(name))):
         return None
     return Reading(query=reading.query(judge(message, features(message), "case").route))
 
@@ -179,6 +194,7 @@ CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
     _about_the_model,
     plainly_about_book,
     _named_case,
+    _listed_cases,
 )
 """Readers that know their own questions, in the order in which they are asked."""
 READERS: dict[Route, Callable[[RoutingRequest, Route], Reading]] = {

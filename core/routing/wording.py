@@ -8,6 +8,8 @@ from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
+    DocumentQuery,
     HelpQuery,
     ModelQuery,
     PredictQuery,
@@ -62,6 +64,10 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
         case ProvisionQuery():
             opening = "Full text of" if query.view == "full" else "Provisions referred to in"
             return f"{opening} {_provision(query.act, query.section)}"
+        case DeadlineQuery():
+            from core.law.deadlines.wording import describe
+
+            return describe(query)
         case CaseSearchQuery():
             return _search(query)
         case SimilarCasesQuery():
@@ -71,6 +77,8 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
             return f"Likely outcome of{_matter(query)}"
         case SynonymQuery():
             return f"Forget the synonym {query.forget}" if query.forget else "List the synonyms"
+        case DocumentQuery():
+            return _SEPARATOR.join(filter(None, (f"About {query.name}", query.text)))
         case HelpQuery():
             return "Help"
         case UnknownQuery():

@@ -1,21 +1,27 @@
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
 from handlers.intake.files import is_slack_file
+from tests.handlers.asking import BY_GRADE, entries, has_table
+from tests.support.loopback_slack.member import Sent
 from tests.support.loopback_slack.server import DROP, LoopbackSlack
+from tests.support.loopback_slack.workspace import File
 
 
 @pytest.fixture
 def received(slack):
-    """What a handler of `.note` files, of up to 100 bytes, has been given."""
+    """What a handler of every kind of file, of up to 100 bytes, has been given."""
     uploads = []
 
     def read(turn, upload):
         uploads.append((upload, upload.path.read_bytes()))
         turn.reply(f"Read {upload.name}")
 
-    slack.bot.registry.files(["note"], read, area="law", max_bytes=100)
+    slack.bot.registry.files(
+        list(slack.bot.registry.file_handlers), read, area="law", max_bytes=100
+    )
     return uploads
 
 
@@ -27,10 +33,50 @@ def test_a_file_reaches_its_handler_once_under_a_safe_name_and_is_then_deleted(s
     assert not upload.path.exists() and sent.reply.thread == sent.ts
 
 
+def held_back(slack, member, **message):
+    """The two events of a mention, of which only the second has the files. Neither is sent."""
+    with patch.object(Sent, "deliver", lambda sent: sent):
+        sent = member.say(BY_GRADE, slack.channel(), mention=True, **message)
+    return sent, [Sent(slack, [envelope]) for envelope in sent.envelopes]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_mention_is_answered_with_its_file_whichever_event_is_first(slack, received, order):
+    asha = slack.member()
+    sent, twins = held_back(slack, asha, files={"a.note": b"a"})
+    with slack.at_once():
+        for number in order * 2:
+            twins[number].deliver()
+    assert (sent.reply.text, sent.reply.earlier, len(received)) == ("Read a.note", [], 1)
+    assert [entry.action for entry in entries(slack, asha)] == ["file"]
+
+
+def test_a_file_that_comes_after_the_answer_replaces_it(slack, received):
+    sent, (bare, whole) = held_back(slack, slack.member(), files={"a.note": b"a"})
+    assert has_table(bare.deliver().reply)
+    whole.deliver()
+    assert sent.reply.text == "Read a.note"
+
+
+def test_a_redirect_to_slacks_other_file_host_is_followed_without_the_token(
+    slack, received, monkeypatch
+):
+    with closing(LoopbackSlack()) as other:
+        other.signed_downloads, other.files["F1"] = True, File("F1", "a.note", b"whole")
+        monkeypatch.setattr("handlers.intake.files.REDIRECT_ORIGIN", other.url)
+        slack.redirects["a.note"] = f"{other.url}/files/F1"
+        slack.member().say("", files={"a.note": b""})
+    assert [content for _, content in received] == [b"whole"]
+
+
 def test_one_bad_file_does_not_lose_the_others(slack, received):
-    files = {"a.exe": b"a", "b.note": b"b" * 101, "c.note": b"c"}
+    files = {
+        "a.exe": b"MZ\x90\0\3\0\0\0\4\0\0\0\xff\xff\0\0\xb8\0\0\0\0\1\2",
+        "b.note": b"b" * 101,
+        "c.note": b"c",
+    }
     first, second, third = slack.member().say("", files=files).replies
-    assert "cannot read a.exe" in first.text and ".note" in first.text
+    assert "a.exe is not a PDF" in first.text
     assert "b.note is too large" in second.text and third.text == "Read c.note"
 
 

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.loans.finished import sample_loans
 from core.errors import InputError, UnavailableError
 from core.loans.backend import Loans
 from core.loans.engine import graph_writing
-from core.loans.ingest.sample import sample_loans
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
 from tests.support.loans import OWN, counted_book
@@ -93,7 +93,7 @@ def test_the_least_cohort_is_a_setting(home, loaded):
 
 def test_a_refused_load_leaves_the_old_book(loaded, tmp_path):
     (tmp_path / "notes.csv").write_text("name,colour\n")
-    with pytest.raises(InputError, match="notes.csv"):
+    with pytest.raises(InputError, match="notes"):
         loaded.load([tmp_path / "notes.csv"])
     assert total(loaded) == (4, 2, 1)
 

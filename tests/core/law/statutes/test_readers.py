@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.assembly import assemble
+from core.law.statutes.ingest.naming import Namer
 from core.law.statutes.ingest.readers import read_acts
 from core.law.statutes.ingest.readers.cleaning import clean_section, clean_text
 from tests.core.law.cases.judgments.documents import Picture, column, pdf
@@ -16,7 +17,7 @@ from tests.core.law.statutes.act_files import EXPECTED, NAME, WRITERS, written
 
 
 def read(path):
-    (loaded,) = assemble([(path, draft) for draft in read_acts(path)], {}, own=True)
+    (loaded,) = assemble([(path, draft) for draft in read_acts(path)], Namer({}, own=True))
     return loaded.act, {provision.section: provision for provision in loaded.provisions}
 
 
@@ -210,7 +211,7 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><akomaNtoso>&b;</
         ("a.xml", LAUGHS, "entities"),
         ("a.xml", "<a>" * 5000, "nested more than 60"),
         ("a.pdf", "%PDF-1.4 cut short", "damaged"),
-        ("a.pdf", act_files.Printer().pdf(), "scan"),
+        ("a.pdf", act_files.Printer().pdf(), "even by OCR"),
         ("a.docx", "PK", "the formats are"),
     ],
     ids=lambda value: str(value)[:24],
@@ -227,7 +228,7 @@ def test_the_scanned_pages_of_an_act_are_named(home, tmp_path):
         "2. Notice.--A pledgee shall give notice in writing before selling the goods pledged.",
     ]
     file = written(tmp_path, "pledges.pdf", pdf([column(text), [Picture()]]))
-    assert "page 2 looks scanned" in "".join(Corpus(home).load([file]).lines)
+    assert "page 2 was scanned" in "".join(Corpus(home).load([file]).lines)
 
 
 SCRAPS = ["\n", "\n\n", "[", "]", "^1", "1.", "9999. ", " to 0", "—", '"', "## ", "THE SCHEDULE\n"]
@@ -249,7 +250,7 @@ def test_a_mangled_file_is_read_or_refused(tmp_path, name, edits):
         content = content[:at] + scrap.encode() + content[at + cut :]
     with contextlib.suppress(InputError):
         path = written(tmp_path, name, content)
-        for loaded in assemble([(path, draft) for draft in read_acts(path)], {}, own=True):
+        for loaded in assemble([(path, draft) for draft in read_acts(path)], Namer({}, own=True)):
             numbers = [provision.section for provision in loaded.provisions]
             assert numbers
             assert len(set(numbers)) == len(numbers)
