@@ -21,6 +21,8 @@ _BODY_MODULES = {
     "case_search": "cases",
     "similar_cases": "cases",
     "case_outcome": "cases",
+    "remedies": "remedies",
+    "recovery_list": "cohorts",
     "document": "documents",
 }
 

@@ -25,6 +25,9 @@ from core.query import (
     ProvisionQuery,
     Query,
     Reading,
+    RecoveryListQuery,
+    RecoveryQuery,
+    RemediesQuery,
     SparqlQuery,
     StatuteQuery,
     SynonymQuery,
@@ -152,7 +155,8 @@ class Assistant:
         )
         book = self._book()
         reading = read(book=book)
-        if book is None and reading and isinstance(reading.query, CohortQuery | PredictQuery):
+        of_the_book = CohortQuery | PredictQuery | RecoveryQuery
+        if book is None and reading and isinstance(reading.query, of_the_book):
             # "Since 2010" and "except Texas" depend on what the book holds.
             self.library.ensure_unless_loading("loans", self._progress)
             return read(book=self._book())
@@ -171,7 +175,7 @@ class Assistant:
 
     def describe(self, query: Query) -> str:
         """The query in words."""
-        book = self._book() if isinstance(query, CohortQuery) else None
+        book = self._book() if isinstance(query, CohortQuery | RecoveryListQuery) else None
         return put_into_words(query, book.model if book else None)
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:
@@ -259,6 +263,9 @@ class Assistant:
             case DeadlineQuery():
                 self._ensure("statutes")
                 return self.backends.deadlines.answer(query)
+            case RemediesQuery() | RecoveryListQuery():
+                self._ensure("loans")
+                return self.backends.recovery.answer(query)
             case DocumentQuery():
                 return self.documents.answer(query, context)
             case CaseQuery():

@@ -13,6 +13,7 @@ from core.query.expressions import (
     Blank,
     Concentration,
     Condition,
+    During,
     Grouping,
     Having,
     InTop,
@@ -37,6 +38,7 @@ Route = Literal[
     "similar_cases",
     "case_outcome",
     "document",
+    "recovery",
     "help",
     "unknown",
 ]
@@ -266,6 +268,36 @@ class DeadlineQuery(BaseQuery):
         return {"intent": "temporal"} | self.model_dump(mode="json", include={"rule", "events"})
 
 
+class RecoveryQuery(BaseQuery):
+    route = "recovery"
+    area = "law"
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        return ("law", "accounts")
+
+
+class RemediesQuery(RecoveryQuery):
+    reading_keys = ("loan_id",)
+
+    kind: Literal["remedies"] = "remedies"
+    loan_id: str
+
+
+class RecoveryListQuery(RecoveryQuery):
+    """A question about the book, narrowed by the law."""
+
+    kind: Literal["recovery_list"] = "recovery_list"
+    book: CohortQuery = CohortQuery()
+    remedy: str | None = None
+    """One of core/recovery/remedies.toml, which must be open."""
+    time_bar: During | None = None
+    """When limitation ends. With an `anchor`, the period moves on with the calendar."""
+
+    def reading(self) -> dict[str, Any]:
+        return self.book.reading() | self.model_dump(mode="json", include={"remedy", "time_bar"})
+
+
 class CaseQuery(BaseQuery):
     area = "law"
 
@@ -355,6 +387,8 @@ Query = Annotated[
     | StatuteQuery
     | ProvisionQuery
     | DeadlineQuery
+    | RemediesQuery
+    | RecoveryListQuery
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery

@@ -18,4 +18,4 @@ class Recovery:
             raise UnavailableError("No loan book is loaded. Run `munshi load loans`.")
         if isinstance(query, RemediesQuery):
             return account_remedies(query, self._loans, book.model, today())
-        return recovery_list(query, self._loans, book.model)
+        return recovery_list(query, self._loans, book.model, today())

@@ -66,7 +66,9 @@ class BookFacts:
         return x.all_of(either, unsecured and x.Not(condition=unsecured))
 
     def _flag(self, role: str, loan: Mapping[str, Any]) -> bool | None:
-        return _truth(loan.get(role), self.model.by_name[role].yes) if self.model.has(role) else None
+        return (
+            _truth(loan.get(role), self.model.by_name[role].yes) if self.model.has(role) else None
+        )
 
     def _is_flagged(self, role: str, wanted: bool) -> x.Condition | None:
         column = self.model.column(role) if self.model.has(role) else None

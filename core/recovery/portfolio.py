@@ -1,11 +1,17 @@
 """The accounts of a whole book that a remedy is open for, or that limitation is about to bar."""
 
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+
 from core.answer import Answer, Step
 from core.law.deadlines.wording import NOT_ADVICE
 from core.loans.backend import Loans
-from core.loans.model.limitation import TIME_BAR, UNPAID_SINCE, how_default_is_dated
+from core.loans.model.limitation import TIME_BAR, UNPAID_SINCE, counted_from, how_default_is_dated
 from core.loans.model.measures import catalogue
 from core.loans.model.semantic import SemanticModel
+from core.loans.model.calendars import MONTHS_IN, moved_on
+from core.loans.model.wording import Wording, period_words
 from core.query import CohortQuery, RecoveryListQuery, RemediesQuery
 from core.query import expressions as x
 from core.recovery.account import lender_note
@@ -17,7 +23,17 @@ class _NoneEligible(Exception):
     """The message says why the book shows the remedy open for no account."""
 
 
-def recovery_list(query: RecoveryListQuery, loans: Loans, model: SemanticModel) -> Answer:
+def describe_list(query: RecoveryListQuery, model: SemanticModel | None) -> str:
+    parts = [Wording(model).query(query.book)]
+    parts += [f"eligible for {remedies()[query.remedy].label}"] if query.remedy else []
+    parts += [f"time-barred: {period_words(query.time_bar)}"] if query.time_bar else []
+    return " · ".join(parts)
+
+
+def recovery_list(
+    query: RecoveryListQuery, loans: Loans, model: SemanticModel, now: date
+) -> Answer:
+    query = query.but(time_bar=query.time_bar and _moved_on(query.time_bar, model, now))
     if query.time_bar and not catalogue(model).dates:
         lacks = "The book shows no defaults with a date, so I cannot count limitation."
         return Answer(query=query, status="unsupported", summary=lacks, notes=(NOT_ADVICE,))
@@ -28,6 +44,9 @@ def recovery_list(query: RecoveryListQuery, loans: Loans, model: SemanticModel) 
         return Answer(query=query, status="not_found", summary=str(reason), notes=told)
     asked = _with_time_bar(query.book, query.time_bar)
     asked = asked.but(where=x.all_of(asked.where, *eligible), page=query.page)
+    if not (asked.measures or asked.listing):
+        dues = (x.Aggregate(function="sum", of="dues"),) * ("dues" in catalogue(model).terms)
+        asked = asked.but(measures=(x.Named(name="loan_count"), *dues))
     answer = loans.answer(asked)
     if query.time_bar:
         notes += _time_bar_notes(model)
@@ -38,10 +57,30 @@ def recovery_list(query: RecoveryListQuery, loans: Loans, model: SemanticModel) 
         if (step.query.page, step.query.view) != (asked.page, asked.view)
     )
     rows = getattr(answer.data, "rows", ())[: len(answer.items)] if asked.listing else ()
-    opened = (RemediesQuery(loan_id=str(row.key["loan_id"])) for row in rows if "loan_id" in row.key)
-    return answer.but(
-        query=query, notes=(*answer.notes, *notes, NOT_ADVICE), steps=tuple(turns), items=tuple(opened)
+    opened = (
+        RemediesQuery(loan_id=str(row.key["loan_id"])) for row in rows if "loan_id" in row.key
     )
+    return answer.but(
+        query=query,
+        read_as="",
+        notes=(*answer.notes, *notes, NOT_ADVICE),
+        steps=tuple(turns),
+        items=tuple(opened),
+    )
+
+
+def _moved_on(window: x.During, model: SemanticModel, now: date) -> x.During:
+    """A schedule's "next six months" is counted from each run, and "this quarter" moves by quarters."""
+    if window.anchor is None or window.anchor == now:
+        return window
+    if window.moves_by:
+        start = moved_on(window, now).start
+        assert start is not None
+        length = relativedelta(months=MONTHS_IN[window.moves_by], days=-1)
+        return window.but(start=start, end=start + length, anchor=now)
+    assert window.end is not None
+    start = window.start and counted_from(model, now)
+    return window.but(start=start, end=now + relativedelta(window.end, window.anchor), anchor=now)
 
 
 def _turned(query: RecoveryListQuery, step: CohortQuery) -> RecoveryListQuery:
@@ -51,7 +90,7 @@ def _turned(query: RecoveryListQuery, step: CohortQuery) -> RecoveryListQuery:
 def _with_time_bar(asked: CohortQuery, window: x.During | None) -> CohortQuery:
     if window is None:
         return asked
-    asked = asked.but(where=x.all_of(asked.where, window.but(column=TIME_BAR)))
+    asked = asked.but(where=x.all_of(asked.where, window.but(column=TIME_BAR, moves_by=None)))
     if not asked.listing:
         return asked
     columns = (TIME_BAR, UNPAID_SINCE, "dues", *asked.listing.columns)
@@ -73,7 +112,9 @@ def _eligible(rule: RemedyRule, model: SemanticModel) -> tuple[list[x.Condition]
         elif test.lenders and not test.fact:
             notes.append(test.unknown)
         elif (condition := test.condition(book)) is None:
-            raise _NoneEligible(f"The book shows no such account. {_first_unknown(rule, test.fact)}")
+            raise _NoneEligible(
+                f"The book shows no such account. {_first_unknown(rule, test.fact)}"
+            )
         elif test.bound or narrowest[test.fact] is test:
             conditions.append(condition)
     if "security" in narrowest:

@@ -30,14 +30,20 @@ class Eligibility(Value):
 
     @property
     def bound(self) -> tuple[x.Operator, float] | None:
-        bounds: dict[x.Operator, float | None] = {">": self.over, ">=": self.at_least, "<": self.under}
+        bounds: dict[x.Operator, float | None] = {
+            ">": self.over,
+            ">=": self.at_least,
+            "<": self.under,
+        }
         return next(((op, figure) for op, figure in bounds.items() if figure is not None), None)
 
     def passes(self, facts: Mapping[str, Any], currency: str | None) -> bool | None:
         value = facts.get(self.fact)
         if value is None or (self.rupees and currency not in (None, "INR")):
             return None
-        return _OPERATORS[self.bound[0]](value, self.bound[1]) if self.bound else value in self.one_of
+        return (
+            _OPERATORS[self.bound[0]](value, self.bound[1]) if self.bound else value in self.one_of
+        )
 
     def condition(self, book: BookFacts) -> x.Condition | None:
         """None if the book shows it of no loan."""

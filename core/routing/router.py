@@ -24,6 +24,7 @@ from core.query import (
     ProvisionQuery,
     Query,
     Reading,
+    RecoveryListQuery,
     Route,
     SimilarCasesQuery,
     SparqlQuery,
@@ -42,6 +43,7 @@ from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
+from core.routing.recovery import about_recovery, follow_list
 from core.routing.refusals import decline
 from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
@@ -77,10 +79,13 @@ class Router:
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
+        message = ParsedMessage(self._synonyms.apply(text), lexicon)
+        asked = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
+        if recovery := about_recovery(asked):
+            return recovery
         if job in (None, "law") and (dated := read_dated(text, memory)):
             return dated
         memory = as_provision(memory)
-        message = ParsedMessage(self._synonyms.apply(text), lexicon)
         if not message.words:
             empty = PredictQuery() if job == "predict" else HelpQuery()
             return Reading(query=empty) if addressed else None
@@ -112,6 +117,8 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     match last := memory.query:
         case CohortQuery():
             return follow_cohort(request, last)
+        case RecoveryListQuery():
+            return follow_list(request, last)
         case PredictQuery():
             awaited = memory.awaiting_reply
             query = follow_application(message, request.verdict, last, awaiting_reply=awaited)

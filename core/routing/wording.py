@@ -15,6 +15,8 @@ from core.query import (
     PredictQuery,
     ProvisionQuery,
     Query,
+    RecoveryListQuery,
+    RemediesQuery,
     Role,
     Scalar,
     SimilarCasesQuery,
@@ -68,6 +70,12 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
             from core.law.deadlines.wording import describe
 
             return describe(query)
+        case RemediesQuery():
+            return f"Remedies for loan {query.loan_id}"
+        case RecoveryListQuery():
+            from core.recovery.portfolio import describe_list
+
+            return describe_list(query, model)
         case CaseSearchQuery():
             return _search(query)
         case SimilarCasesQuery():

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from core.law.deadlines.backend import Deadlines
     from core.law.statutes.backend import Statutes
     from core.loans.backend import Loans
+    from core.recovery.backend import Recovery
 
 
 class Backends:
@@ -43,6 +44,12 @@ class Backends:
         from core.law.deadlines.backend import Deadlines
 
         return Deadlines(self.statutes.corpus.snapshot)
+
+    @cached_property
+    def recovery(self) -> "Recovery":
+        from core.recovery.backend import Recovery
+
+        return Recovery(self.loans)
 
     @cached_property
     def cases(self) -> "Cases":

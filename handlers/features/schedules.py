@@ -24,7 +24,7 @@ from handlers.turn import Turn, pool_for
 _IN_A_MESSAGE = re.compile(
     r"(?i)(?:please )?schedule (?=.*\b(?:every|daily|weekly|monthly|hourly))"
 )
-_WORTH_REPEATING = ("cohort", "sparql", "model", "case_search", "similar_cases")
+_WORTH_REPEATING = ("cohort", "recovery_list", "sparql", "model", "case_search", "similar_cases")
 _DONE = {"pause": "Paused.", "resume": "Resumed.", "delete": "Deleted."}
 
 

@@ -144,6 +144,8 @@ class Compiler:
             return Typed(f"EXTRACT(YEAR FROM {quoted(years.column)})", "number", "text")
         if name in self.catalogue.terms:
             return Typed(self.catalogue.terms[name], "number", "money")
+        if name in self.catalogue.dates:
+            return Typed(self.catalogue.dates[name], "date", "date")
         if self.catalogue.segment(name):
             segment = self._segment(name)
             return _indicator(segment.where, segment.among or "TRUE")
@@ -218,7 +220,7 @@ class Compiler:
         if name in (None, "issue_d") and only_years and whole:
             first, last = start.year if start else 0, end.year if end else 9999
             return f'CAST(CAST("year" AS VARCHAR) AS INTEGER) BETWEEN {first} AND {last}'
-        day = quoted(self.date_column(name))
+        day = self.catalogue.dates.get(name or "") or quoted(self.date_column(name))
         ends = [f"{day} {op} {literal(it)}" for op, it in ((">=", start), ("<=", end)) if it]
         return f"({' AND '.join(ends) or 'TRUE'})"
 

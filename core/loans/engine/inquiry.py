@@ -13,6 +13,7 @@ from core.loans.engine.stores import RowStore
 from core.loans.engine.windows import snapshot_on
 from core.loans.model.book import Book
 from core.loans.model.calendars import moved_on
+from core.loans.model.limitation import TIME_BAR
 from core.loans.model.wording import Wording
 from core.query import CohortQuery
 from core.query import expressions as x
@@ -21,8 +22,24 @@ from core.value import Value
 MAX_DIMENSIONS = 3
 MAX_MEASURES = 12
 COUNT = x.Named(name="loan_count")
-_ENDINGS = {"status", "closure_d", "charged_off_amnt", "recoveries", "written_off", "live"}
-_ENDING_SEGMENTS = {"live", "finished", "defaulted", "repaid", "prepaid"}
+_ENDINGS = {
+    "status",
+    "closure_d",
+    "charged_off_amnt",
+    "recoveries",
+    "written_off",
+    "live",
+    TIME_BAR,
+}
+_ENDING_SEGMENTS = {
+    "live",
+    "finished",
+    "defaulted",
+    "repaid",
+    "prepaid",
+    "in_default",
+    "npa_or_written_off",
+}
 
 
 class Inquiry(Evaluator):

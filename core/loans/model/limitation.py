@@ -4,6 +4,7 @@ Both lean early: a time bar that is shown too late loses the debt.
 """
 
 import re
+from datetime import date
 
 from core.loans.model.semantic import SemanticModel
 from core.loans.model.sql import literal, quoted
@@ -28,6 +29,11 @@ def limitation_dates(model: SemanticModel, in_default: str) -> dict[str, str]:
         in_time = f"{signed} BETWEEN {start} AND {ends}"
         ends = f"CASE WHEN {in_time} THEN {_years_after(signed)} ELSE {ends} END"
     return {UNPAID_SINCE: f"({start})", TIME_BAR: f"({ends})"}
+
+
+def counted_from(model: SemanticModel, today: date) -> date:
+    """Where a coming period opens: the book's date, so that no loan falls between that and today."""
+    return min(model.snapshots[-1], today) if model.snapshots else today
 
 
 def how_default_is_dated(model: SemanticModel) -> str:

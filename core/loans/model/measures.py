@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from core.errors import InputError
 from core.loans.model.formats import FigureUnit
+from core.loans.model.limitation import limitation_dates
 from core.loans.model.provisions import lenders, norms
 from core.loans.model.roles import phrases, roles
 from core.loans.model.semantic import SemanticModel
@@ -84,6 +85,9 @@ class Catalogue:
             self._add_segment(name, entry)
         for name, entry in shipped["terms"].items():
             self._add_term(name, entry)
+        in_default = self.segments.get("in_default")
+        self.dates = limitation_dates(model, in_default.where) if in_default else {}
+        """Dates of one loan that are worked out, each as SQL."""
         self._families = {n: e for n, e in shipped["measures"].items() if "days" in e}
         own = dict(model.measures)
         rates = own.pop(_MINIMUM)["rates"] if own.get(_MINIMUM, {}).keys() == {"rates"} else {}

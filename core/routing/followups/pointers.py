@@ -7,6 +7,7 @@ from core.query import (
     Memory,
     ProvisionQuery,
     Query,
+    RecoveryListQuery,
     SparqlQuery,
     StatuteQuery,
     UnknownQuery,
@@ -43,13 +44,17 @@ def pointed_at(message: ParsedMessage, memory: Memory) -> Query | None:
     rest = [word for word in message.words if word not in words("manners")]
     if last.area and (page := _page(" ".join(rest), message, last.page)) is not None:
         paged = last.but(page=max(0, page), remarks=())
+        if isinstance(paged, RecoveryListQuery):
+            return paged.but(book=paged.book.but(view="table"))
         return paged.but(view="table") if isinstance(paged, CohortQuery | SparqlQuery) else paged
     agrees = set(rest) <= words("agreeing") and (rest or message.words[-1] in ("ahead", "ok"))
     if last.unsupported and agrees:
         return last.but(unsupported=())
     view = _view(message, rest)
-    if view == "csv" and isinstance(last, CohortQuery):
+    if view == "csv" and isinstance(last, CohortQuery | RecoveryListQuery):
         view = "xlsx" if not {"excel", "xlsx", "spreadsheet"}.isdisjoint(rest) else view
+    if view and isinstance(last, RecoveryListQuery):
+        return last.but(book=last.book.but(view=view), page=0, remarks=())
     if (view and isinstance(last, CohortQuery)) or (
         view == "csv" and isinstance(last, SparqlQuery)
     ):
