@@ -21,6 +21,7 @@ from core.context import Context
 from core.errors import MunshiError
 from core.loans.engine.ontology import PREFIX
 from core.loans.engine.results import CohortData
+from core.loans.model.book import Book
 from core.settings import HomeSettings
 from core.storage.home import Home
 from core.text.prose import aligned
@@ -138,6 +139,23 @@ def _monthly(assistant: Assistant) -> Iterator[Race]:
     yield Race("PAR30 by branch", ["PAR30 by branch"], "SQL", partial(par, -1), 5)
     yield Race("The same, five months back", [past], "SQL", partial(par, -6), 5)
     yield Race("roll rates", ["roll rates"], "SQL", rolls, 5)
+    yield _time_bars(book)
+
+
+def _time_bars(book: Book) -> Race:
+    frame = pd.read_parquet(book.loans_file).astype({"as_of": "M8[s]", "issue_d": "M8[s]"})
+    today = pd.Timestamp.today().normalize()
+
+    def bare() -> pd.DataFrame:
+        late = frame[((frame["live"] == 1) & (frame["dpd"] > 0)) | (frame["written_off"] == 1)]
+        oldest_due = late["as_of"] - pd.to_timedelta(late["dpd"], unit="D")
+        unpaid_since = oldest_due.where(late["dpd"] > 0, late["issue_d"])
+        barred = late.assign(time_bar=unpaid_since + pd.DateOffset(years=3))
+        soon = barred["time_bar"].between(today, today + pd.DateOffset(months=6))
+        return barred[soon].sort_values("time_bar")
+
+    question = "Which accounts become time-barred in the next six months?"
+    return Race("The time-bar list", [question], "SQL", bare, 1)
 
 
 def _run(assistant: Assistant, race: Race) -> tuple[str, str, str, str, str, str]:

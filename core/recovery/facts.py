@@ -1,4 +1,4 @@
-"""The facts that decide a remedy, as one book gives them: for one loan, or as a condition on all."""
+"""The facts that decide a remedy, as a book gives them: for one loan, or as a condition on all."""
 
 import re
 from collections.abc import Collection, Mapping

@@ -7,10 +7,10 @@ from dateutil.relativedelta import relativedelta
 from core.answer import Answer, Step
 from core.law.deadlines.wording import NOT_ADVICE
 from core.loans.backend import Loans
+from core.loans.model.calendars import MONTHS_IN, moved_on
 from core.loans.model.limitation import TIME_BAR, UNPAID_SINCE, counted_from, how_default_is_dated
 from core.loans.model.measures import catalogue
 from core.loans.model.semantic import SemanticModel
-from core.loans.model.calendars import MONTHS_IN, moved_on
 from core.loans.model.wording import Wording, period_words
 from core.query import CohortQuery, RecoveryListQuery, RemediesQuery
 from core.query import expressions as x
@@ -44,12 +44,10 @@ def recovery_list(
         return Answer(query=query, status="not_found", summary=str(reason), notes=told)
     asked = _with_time_bar(query.book, query.time_bar)
     asked = asked.but(where=x.all_of(asked.where, *eligible), page=query.page)
-    if not (asked.measures or asked.listing):
-        dues = (x.Aggregate(function="sum", of="dues"),) * ("dues" in catalogue(model).terms)
-        asked = asked.but(measures=(x.Named(name="loan_count"), *dues))
+    asked = _with_dues(asked) if "dues" in catalogue(model).terms else asked
     answer = loans.answer(asked)
     if query.time_bar:
-        notes += _time_bar_notes(model)
+        notes += _time_bar_notes(query.time_bar, model, now)
     turns = (
         Step(label=step.label, query=_turned(query, step.query))
         for step in answer.steps
@@ -70,7 +68,7 @@ def recovery_list(
 
 
 def _moved_on(window: x.During, model: SemanticModel, now: date) -> x.During:
-    """A schedule's "next six months" is counted from each run, and "this quarter" moves by quarters."""
+    """A schedule's "next six months" or "this quarter" is counted from the day of each run."""
     if window.anchor is None or window.anchor == now:
         return window
     if window.moves_by:
@@ -92,11 +90,27 @@ def _with_time_bar(asked: CohortQuery, window: x.During | None) -> CohortQuery:
         return asked
     asked = asked.but(where=x.all_of(asked.where, window.but(column=TIME_BAR, moves_by=None)))
     if not asked.listing:
-        return asked
-    columns = (TIME_BAR, UNPAID_SINCE, "dues", *asked.listing.columns)
+        return asked.but(group_by=tuple(map(_by_time_bar, asked.group_by)))
+    columns = (TIME_BAR, UNPAID_SINCE, *asked.listing.columns)
     if asked.listing.by is not None or asked.order or asked.limit:
         return asked.but(listing=asked.listing.but(columns=columns))
     return asked.but(listing=x.Listing(columns=columns, by=TIME_BAR), order="lowest")
+
+
+def _by_time_bar(grouping: x.Grouping) -> x.Grouping:
+    """Here "by month" is the month in which limitation ends."""
+    if grouping in ("month", "quarter", "year"):
+        grouping = x.ByPeriod(grain=grouping)
+    undated = isinstance(grouping, x.ByPeriod) and grouping.column in (None, "as_of")
+    return grouping.but(column=TIME_BAR) if isinstance(grouping, x.ByPeriod) and undated else grouping
+
+
+def _with_dues(asked: CohortQuery) -> CohortQuery:
+    if listing := asked.listing:
+        by = "dues" if listing.by is None else listing.by
+        return asked.but(listing=x.Listing(columns=(*listing.columns, "dues"), by=by))
+    usual = (x.Named(name="loan_count"), x.Aggregate(function="sum", of="dues"))
+    return asked.but(measures=asked.measures or usual)
 
 
 def _eligible(rule: RemedyRule, model: SemanticModel) -> tuple[list[x.Condition], list[str]]:
@@ -128,11 +142,13 @@ def _first_unknown(rule: RemedyRule, fact: str) -> str:
     return next((test.unknown for test in rule.tests if test.fact == fact), "")
 
 
-def _time_bar_notes(model: SemanticModel) -> list[str]:
+def _time_bar_notes(window: x.During, model: SemanticModel, now: date) -> list[str]:
+    opens_early = window.start == counted_from(model, now) < now
     renewed = ", or from an acknowledgement made in time" * model.has("acknowledged_d")
     return [
         f"A claim for money is barred three years from the default{renewed}. "
         f"{how_default_is_dated(model)} Written-off loans are included.",
         "Renewals that the book does not show, and the exclusion of 2020-22, would make a date "
         "later. A mortgage can be enforced for twelve years.",
+        *["The period opens on the book's date, so the first dates may have passed."] * opens_early,
     ]

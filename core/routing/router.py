@@ -43,12 +43,14 @@ from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
-from core.routing.recovery import about_recovery, follow_list
+from core.routing.recovery.accounts import about_an_account
+from core.routing.recovery.lists import about_accounts, follow_list
 from core.routing.refusals import decline
 from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, judge
 
+_LONGEST_RECOVERY = 300
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
     r"|select\s+(?:distinct\s+|reduced\s+)?[?$*(]|(?:ask|construct)\s*(?:where\s*)?\{).*)"
@@ -81,7 +83,7 @@ class Router:
             return Reading(query=pasted)
         message = ParsedMessage(self._synonyms.apply(text), lexicon)
         asked = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
-        if recovery := about_recovery(asked):
+        if recovery := _about_recovery(asked):
             return recovery
         if job in (None, "law") and (dated := read_dated(text, memory)):
             return dated
@@ -106,6 +108,13 @@ class Router:
         if held is None or held[0] is not own_words:
             held = self._lexicons = (own_words, Lexicon(book.model if book else None))
         return held
+
+
+def _about_recovery(request: RoutingRequest) -> Reading | None:
+    """Asked before deadlines, as these questions have dates and limitation in them too."""
+    if request.job not in (None, "cohort", "law") or len(request.message.text) > _LONGEST_RECOVERY:
+        return None
+    return about_an_account(request) or about_accounts(request)
 
 
 def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:

@@ -15,6 +15,7 @@ from core.text.prose import capitalised, counted, listed
 
 _HEADLINE = ("status", "product", "loan_amnt", "outstanding", "dpd", "asset_class")
 _OPENABLE = 20
+_ENDS_OF_DATES = {"lowest": "earliest", "highest": "latest"}
 
 
 def single_loans(inquiry: Inquiry) -> Finding:
@@ -74,7 +75,8 @@ def _summary(inquiry: Inquiry, found: Listed) -> str:
         return said + f" Here are {len(found.rows):,}." * (len(found.rows) < found.count)
     figures = [row[1 + found.columns.index(by)] for row in found.rows]
     first = f"{noun} {found.rows[0][0]}, at {_written(inquiry, by, figures[0])}"
-    said += f" The {query.order or 'highest'} {by.label} is that of {first}."
+    end = query.order or "highest"
+    said += f" The {_ENDS_OF_DATES[end] if by.unit == 'date' else end} {by.label} is that of {first}."
     if by.unit == "money" and len(figures) > 1 and (query.limit or len(figures) == found.count):
         total = cell(sum(it or 0 for it in figures), "money", inquiry.model.currency)
         said += f" These {len(figures):,} come to {total}."

@@ -160,6 +160,8 @@ def _by_period(grouping: x.ByPeriod, compiler: Compiler) -> Axis:
     axis = Axis("", Wording(model).grouping(grouping), model, "time", calendar=calendar)
     if grouping.column in (None, "as_of"):
         return replace(axis, dimension=same.name if same else None)
+    if worked_out := compiler.catalogue.dates.get(grouping.column):
+        return replace(axis, sql=calendar.number_sql(worked_out), date=grouping.column)
     column = compiler.date_column(grouping.column)
     dimension = same.name if same and same.column == column else None
     return replace(axis, sql=calendar.number_sql(quoted(column)), date=column, dimension=dimension)

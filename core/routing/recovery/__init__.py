@@ -1,0 +1,1 @@
+"""Questions that join the book to the law: one account's remedies, and lists of accounts."""
