@@ -1,6 +1,7 @@
 """The readers, twins and summaries against the public pack and the test files beside it."""
 
 import re
+import shutil
 from contextlib import closing
 from difflib import SequenceMatcher
 
@@ -12,31 +13,27 @@ from core.law.statutes.corpus import Corpus
 from core.law.statutes.ingest.equivalents import infer
 from core.law.statutes.ingest.summaries import built_in_equivalents, sample_acts
 from core.law.statutes.ingest.text_overlap import text_overlap
-from core.settings import HomeSettings
 from core.storage.home import Home
 from tests.core.law.statutes.test_readers import read
 
 XML = "nyaayaIN/laws-of-india/consolidated"
 IBBI = "techlord95/Claim-Verification-Resolution-Professional/Documents"
-RBI = "schowdhury34/rbi-rag/data/pdfs"
 QUANTITY = re.compile(
     r"\b((?:(?:one|three) hundred and )?[a-z]+(?:-[a-z]+)?) (day|month|year|per cent|lakh|crore)"
 )
 NUMBER = re.compile(r"one|two|three|four|five|six|seven|ten|twelve|teen|ty$")
 
 
-@pytest.fixture(scope="module")
-def corpus(shared_data, tmp_path_factory):
-    settings = HomeSettings(home=tmp_path_factory.mktemp("acts"), data_mirror=shared_data)
-    with closing(Home(settings)) as home:
-        corpus = Corpus(home)
-        corpus.load_pack()
-        yield corpus
+@pytest.fixture
+def corpus(public_law_home, tmp_path):
+    copy = shutil.copytree(public_law_home.home, tmp_path / "home")
+    with closing(Home(public_law_home.model_copy(update={"home": copy}))) as home:
+        yield Corpus(home)
 
 
 @pytest.fixture(scope="module")
-def pack(corpus):
-    return corpus.snapshot()
+def pack(public_law):
+    return public_law.corpus.snapshot()
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +55,7 @@ def quantities(text):
 
 
 def test_every_act_is_there_whole(pack):
-    assert list(pack.acts) == [code for code in act_codes() if pack_of(code) == "statutes"]
+    assert set(pack.acts) == {c for c in act_codes() if pack_of(c) in ("statutes", "regulations")}
     counts = {"IPC": 575, "BNS": 358, "BNSS": 531, "BSA": 170, "NIA": 155, "IBC": 282}
     assert {code: pack.acts[code].provisions for code in counts} == counts
     assert {code for code in core_codes() if pack.acts[code].gaps} == {"CrPC", "IEA", "COI"}
@@ -190,16 +187,14 @@ def test_the_orders_join_the_code_and_keep_their_own_source(corpus):
     assert not library.get("LA", "Article 62").summary
 
 
-def test_regulations_are_read_without_their_footnotes(shared_data):
-    act, provisions = read(shared_data / IBBI / "IBBI_Regulations.pdf")
-    assert (act.code, act.kind, act.as_of) == ("CIRP", "regulations", "4 July 2025")
-    assert provisions["12"].text.startswith("(1) A creditor shall submit claim")
+def test_regulations_are_read_without_their_footnotes(pack):
+    assert (pack.acts["CIRP"].kind, pack.acts["CIRP"].as_of) == ("regulations", "4 July 2025")
+    assert pack.get("CIRP", "12").text.startswith("(1) A creditor shall submit claim")
 
 
-def test_a_circular_is_read_by_its_numbered_paragraphs(shared_data):
-    act, provisions = read(next((shared_data / RBI).glob("13MC*")))
-    assert (act.code, act.kind, act.as_of) == ("IRAC", "directions", "1 April 2025")
-    assert "more than 90 days" in provisions["2.1.2"].text
+def test_a_circular_is_read_by_its_numbered_paragraphs(pack):
+    assert (pack.acts["IRAC"].kind, pack.acts["IRAC"].as_of) == ("directions", "1 April 2025")
+    assert "more than 90 days" in pack.get("IRAC", "2.1.2").text
 
 
 def test_the_boards_print_of_the_code_has_every_section(shared_data):
@@ -208,7 +203,7 @@ def test_the_boards_print_of_the_code_has_every_section(shared_data):
     assert {str(number) for number in range(1, 256)} <= set(provisions)
 
 
-def test_the_users_own_copy_outlives_a_pull_and_keeps_its_twins(corpus, pack, tmp_path):
+def test_the_users_own_copy_outlives_a_pull_and_keeps_its_twins(corpus, tmp_path):
     own = tmp_path / "bns.csv"
     own.write_text("section,text\n49,Abetment is punished.")
     with pytest.raises(InputError, match="only 1 provision"):

@@ -1,27 +1,18 @@
 """The public Acts, searched by keywords: embedding them all is left to the benchmark."""
 
-from contextlib import closing
-
 import pytest
 
 from benchmarks.statutes.labelled import FOLDER, read_questions
 from blocks.render import render
-from core.law.statutes.backend import Statutes
 from core.law.statutes.clauses import parse_clauses
 from core.law.statutes.search.descriptions import descriptions
 from core.query import ProvisionQuery, StatuteQuery
-from core.settings import HomeSettings
-from core.storage.home import Home
 from tests.support.block_rules import faults, text_of
 
 
-@pytest.fixture(scope="module")
-def statutes(tmp_path_factory, shared_data):
-    settings = HomeSettings(home=tmp_path_factory.mktemp("public"), data_mirror=shared_data)
-    with closing(Home(settings)) as home:
-        loaded = Statutes(home)
-        loaded.load_pack()
-        yield loaded
+@pytest.fixture
+def statutes(public_law):
+    return public_law
 
 
 def assert_fits_slack(answer):
