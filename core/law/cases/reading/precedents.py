@@ -10,6 +10,7 @@ from core.law.cases.reading.heading import heading_length
 from core.law.cases.reading.stamps import without_stamps
 from core.law.cases.reading.words import word_set
 from core.law.cases.reports import REPORT, report_key
+from core.text.sentences import ABBREVIATIONS, STARTERS, TITLES
 
 NOTE_MARK = "\ue000{}\ue001"
 """Stands for a footnote's mark, with its number, until the note is put in its place."""
@@ -172,10 +173,10 @@ def _ends_clause(word: str, following: str) -> bool:
     stem = word.rstrip("”’\"')")
     if not stem.endswith("."):
         return False
-    if following.lower().strip(",") in word_set("sentences", "starters") - {"and", "by"}:
+    if following.lower().strip(",") in STARTERS - {"and", "by"}:
         return True
     stem = stem.strip("(.").lower()
-    short = word_set("sentences", "titles") | word_set("sentences", "abbreviations")
+    short = TITLES | ABBREVIATIONS
     return len(stem) > 5 and "." not in stem and stem not in short | word_set("precedents", "short")
 
 
