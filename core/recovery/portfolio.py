@@ -102,7 +102,9 @@ def _by_time_bar(grouping: x.Grouping) -> x.Grouping:
     if grouping in ("month", "quarter", "year"):
         grouping = x.ByPeriod(grain=grouping)
     undated = isinstance(grouping, x.ByPeriod) and grouping.column in (None, "as_of")
-    return grouping.but(column=TIME_BAR) if isinstance(grouping, x.ByPeriod) and undated else grouping
+    return (
+        grouping.but(column=TIME_BAR) if isinstance(grouping, x.ByPeriod) and undated else grouping
+    )
 
 
 def _with_dues(asked: CohortQuery) -> CohortQuery:

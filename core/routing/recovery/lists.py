@@ -20,6 +20,8 @@ def about_accounts(request: RoutingRequest) -> Reading | None:
     text, model = request.message.text, request.book.model
     if not (request.book.lends and found("accounts", text) and found("legal_test", text)):
         return None
+    if found("yes_or_no", text):
+        return None
     remedy, text = _without_remedy(text)
     window, remarks = None, []
     if barred := found("time_bar", text):
@@ -42,6 +44,8 @@ def about_accounts(request: RoutingRequest) -> Reading | None:
         remarks += [f"No period was given, so I took {_SOON}."] if soon else []
         window, _ = window_in(f"in {_SOON}" if soon else "", model) or (already_passed(), "")
     query = _about(RecoveryListQuery(remedy=remedy, time_bar=window), book)
+    if negated := found("negated", request.message.text):
+        query = query.but(unsupported=(negated[0],))
     return Reading(query=query.but(remarks=(*query.remarks, *remarks)))
 
 

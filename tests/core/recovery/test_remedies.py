@@ -16,7 +16,7 @@ from core.query import RecoveryListQuery, RemediesQuery
 from core.recovery.remedies import remedies
 from core.settings import HomeSettings
 from core.storage.home import Home
-from tests.support.block_rules import check_message
+from tests.support.block_rules import faults
 
 TODAY = date(2026, 12, 15)
 BOOK = """\
@@ -173,7 +173,7 @@ def test_other_questions_are_not_taken_for_these(assistant, question):
 
 
 def test_an_unknown_word_or_loan_gets_no_answer(assistant):
-    assert assistant.ask("loans not eligible for SARFAESI", Context()).status == "unsupported"
+    assert assistant.ask("which loans are not eligible for DRT", Context()).status == "unsupported"
     assert assistant.ask("what can we do about LN999", Context()).status == "not_found"
 
 
@@ -183,7 +183,7 @@ def test_an_answer_takes_both_permissions_and_is_no_advice(assistant, question):
     assert set(answer.query.areas) == {"accounts", "law"}
     assert answer.to_json()["route"] == "recovery"
     assert "not advice" in answer.text
-    check_message(render(answer).blocks)
+    assert not faults(render(answer).blocks)
 
 
 def test_the_remedies_have_the_published_names():

@@ -107,6 +107,9 @@ def _event_at(
     for thing in words:
         # In "received the order dated 1 May on 9 May" the order is still needed for the second.
         attached = thing.kind == "things" and _ATTACHED.fullmatch(text, thing.end, start)
+        # In "the reply to our notice is dated 1 May" the date is the reply's.
+        if attached and thing.governed and re.search(r"(?i)\b(?:is|was)\b", attached[0]):
+            continue
         if attached and (name := _said().get((thing.name, "dated"))):
             return name, {tag for tag in words if thing.end <= tag.start < start}
     question = next((t.start for t in words if t.name in _QUESTION_CUES and t.start >= end), None)
