@@ -78,7 +78,7 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
         case SynonymQuery():
             return f"Forget the synonym {query.forget}" if query.forget else "List the synonyms"
         case DocumentQuery():
-            return _SEPARATOR.join(filter(None, (f"About {query.name}", query.text)))
+            return " · ".join(filter(None, (f"About {query.name}", query.text)))
         case HelpQuery():
             return "Help"
         case UnknownQuery():
