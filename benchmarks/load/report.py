@@ -1,21 +1,31 @@
-"""`bench load`: a real bot under a burst, a legal flood and a long run, on loopback."""
+"""`bench load`: a real bot under a burst, a legal flood and a long run with kills, on loopback."""
 
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import psutil
+import sqlalchemy as sa
 import typer
 
+from benchmarks.load.kills import KilledBot
+from benchmarks.load.questions import Questions
+from core.assistant import Assistant
+from core.datasets.loadable import no_progress
+from core.settings import HomeSettings
 from core.storage.home import Home
 from tests.support.bot_process import MUNSHI, BotProcess
 from tests.support.loopback_slack.member import Member, Sent
@@ -24,69 +34,59 @@ from tests.support.loopback_slack.server import LoopbackSlack
 SENDERS = 50
 BURST = 300
 _ROUND = 250
-_STATES = ("Texas", "California", "New York", "Florida", "Ohio", "Georgia")
-_GROUPS = ("grade", "term", "purpose", "year", "home ownership", "income band")
-_TOPICS = (
-    "cheque dishonour",
-    "liability of a guarantor",
-    "criminal breach of trust",
-    "auction of secured assets",
-    "acknowledgment of debt",
-    "forgery of documents",
-    "anticipatory bail",
-)
-
-
-class Questions:
-    """Seeded and varied, so that no cache can answer for the work."""
-
-    def __init__(self) -> None:
-        self._random = random.Random(0)
-
-    def loan(self) -> str:
-        pick, amount = self._random.choice, self._random.randrange(2000, 20_000)
-        slices = ("", f" in {pick(_STATES)}", f" for loans over {amount}")
-        return f"default rate by {pick(_GROUPS)}{pick(slices)}"
-
-    def credit(self) -> str:
-        amount, income = self._random.randrange(2000, 30_000), self._random.randrange(30, 150)
-        return f"score a loan of {amount}, grade {self._random.choice('ABCDE')}, income {income}k"
-
-    def legal(self) -> str:
-        topic, other = self._random.sample(_TOPICS, 2)
-        facts = f"The bank alleges {topic} over Rs. {self._random.randrange(10**6)}, and {other}."
-        kinds = (
-            f"what does the law say about {topic}",
-            f"what is the penalty for {topic}",
-            f"judgments on {topic}",
-            f"cases similar to: {facts}",
-            f"likely outcome of: {facts}",
-        )
-        return self._random.choice(kinds)
-
-    def mixed(self) -> str:
-        return self._random.choices((self.loan, self.credit, self.legal), (5, 2, 3))[0]()
+KILLS = 5
 
 
 def bench(
-    questions: Annotated[int, typer.Option(min=1000, help="The length of the long run.")] = 10_000,
+    questions: Annotated[int, typer.Option(min=2500, help="The length of the long run.")] = 10_000,
+    law: Annotated[Path | None, typer.Option(help="A home to copy, in place of a pull.")] = None,
 ) -> None:
-    """Acknowledgements, isolation, memory and a cold start, in a throwaway home."""
+    """Acknowledgements, isolation, kills, memory and a cold start, in a throwaway home."""
     with tempfile.TemporaryDirectory() as scratch, closing(LoopbackSlack()) as slack:
         folder = Path(scratch)
         environment = _environment(folder)
-        if subprocess.call([*MUNSHI, "pull"], env=environment, cwd=folder, stdout=sys.stderr):
+        if law:
+            shutil.copytree(law, folder / "home")
+        elif subprocess.call([*MUNSHI, "pull"], env=environment, cwd=folder, stdout=sys.stderr):
             print("The public packs could not be had: these figures are for the built-in sample.")
-        senders, ask = [Member(slack) for _ in range(SENDERS)], Questions()
+        ask = Questions(_load_the_sample_lender(folder))
+        senders = [Member(slack, is_admin=True) for _ in range(SENDERS)]
+        start = partial(BotProcess, slack, environment, folder / "log")
         for http in (False, True):
-            with closing(BotProcess(slack, environment, folder / "log", http=http)) as bot:
+            with closing(start(http=http)) as bot:
                 bot.wait_for_log("prepared")
-                _send(senders[:1], ask.mixed, 40)  # loads every part
+                _send(senders[:1], ask.mixed, 60)  # loads every part
                 _burst("HTTP" if http else "Socket Mode", senders, ask)
                 if http:
                     _flood(senders, ask)
-                    _long_run(bot, senders, ask, questions)
+                    _long_run(KilledBot(slack, bot, start), senders, ask, questions, folder)
         _cold_start(environment, folder)
+
+
+def _home(folder: Path) -> Home:
+    return Home(HomeSettings(home=folder / "home", database_url=None))
+
+
+def _load_the_sample_lender(folder: Path) -> tuple[str, ...]:
+    """Gives the ids of its loans."""
+    with closing(_home(folder)) as home:
+        assistant = Assistant(home)
+        assistant.backends.loans.load_sample()
+        assistant.library.derive("loans", no_progress)
+        book = assistant.backends.loans.book()
+        assert book is not None
+        return tuple(map(str, book.values("loan_id")))
+
+
+def _recorded(folder: Path) -> Counter[str]:
+    """Audit entries, those of them that were decisions, and stored decisions."""
+    statements = {
+        "audited": "SELECT COUNT(*) FROM audit",
+        "decided": "SELECT COUNT(*) FROM audit WHERE route = 'predict' AND outcome = 'answered'",
+        "decisions": "SELECT COUNT(*) FROM decisions",
+    }
+    with closing(_home(folder)) as home, home.db.read() as connection:
+        return Counter({name: connection.scalar(sa.text(sql)) for name, sql in statements.items()})
 
 
 def _environment(folder: Path) -> dict[str, str]:
@@ -155,17 +155,38 @@ def _flood(senders: Sequence[Member], ask: Questions) -> None:
     )
 
 
-def _long_run(bot: BotProcess, senders: Sequence[Member], ask: Questions, count: int) -> None:
-    process, megabytes, answered = psutil.Process(bot.process.pid), [], 0
-    for _ in range(count // _ROUND):
-        answered += _answered(_send(senders, ask.mixed, _ROUND))
-        family = (process, *process.children(recursive=True))
-        megabytes.append(sum(member.memory_info().rss for member in family) / 2**20)
-    quarters = [megabytes[len(megabytes) * n // 4 - 1] for n in (1, 2, 3, 4)]
+def _long_run(
+    bot: KilledBot, senders: Sequence[Member], ask: Questions, count: int, folder: Path
+) -> None:
+    """The kills fall in the first half, so that the second shows one process's memory."""
+    rounds, before = count // _ROUND, _recorded(folder)
+    killed_in = {rounds * n // (2 * KILLS) for n in range(KILLS)}
+    sent: list[Sent] = []
+    megabytes = []
+    try:
+        for number in range(rounds):
+            kill = threading.Timer(random.Random(number).uniform(0.3, 2.5), bot.kill_and_restart)
+            if number in killed_in:
+                kill.start()
+            sent += _send(senders, ask.mixed, _ROUND)
+            if number in killed_in:
+                kill.join()
+            process = psutil.Process(bot.bot.process.pid)
+            family = (process, *process.children(recursive=True))
+            megabytes.append(sum(member.memory_info().rss for member in family) / 2**20)
+    finally:
+        bot.bot.close()
+    recorded = _recorded(folder) - before
+    p99 = statistics.quantiles(bot.ack_seconds, n=100)[98]
+    last_life = megabytes[rounds // 2 :]
+    thirds = [last_life[(len(last_life) - 1) * n // 3] for n in range(4)]
     print(
-        f"Memory at each quarter of {count:,} questions ({answered:,} answered): "
-        f"{', '.join(f'{each:,.0f}' for each in quarters)} MB "
-        f"(last over first {quarters[-1] / quarters[0]:.2f}); highest {max(megabytes):,.0f} MB",
+        f"{len(sent):,} questions across {bot.kills} kills: {_answered(sent):,} answered once, "
+        f"{sum(len(each.answers()) > 1 for each in sent)} twice; {bot.retried} events sent again; "
+        f"{recorded['audited']:,} audited; {recorded['decisions']:,} decisions stored for "
+        f"{recorded['decided']:,} made; acknowledgement p99 {p99 * 1000:,.0f} ms\n"
+        f"Memory through the second half: {', '.join(f'{each:,.0f}' for each in thirds)} MB "
+        f"(last over first {thirds[-1] / thirds[0]:.2f}); highest {max(megabytes):,.0f} MB",
         flush=True,
     )
 
@@ -180,7 +201,7 @@ def _cold_start(environment: dict[str, str], folder: Path) -> None:
         return statistics.median(runs)
 
     baseline = seconds(sys.executable, "-c", "import pandas")
-    for question in ("default rate by grade", "default rate by grade in Texas over 10k"):
+    for question in ("loan count by product", "PAR30 by branch"):
         cold = seconds(*MUNSHI, "ask", question)
         print(
             f"Cold `munshi ask {question}`: {cold:.2f} s "

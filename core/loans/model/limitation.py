@@ -32,7 +32,7 @@ def limitation_dates(model: SemanticModel, in_default: str) -> dict[str, str]:
 
 
 def counted_from(model: SemanticModel, today: date) -> date:
-    """Where a coming period opens: the book's date, so that no loan falls between that and today."""
+    """A coming period opens on the book's date, so that no loan falls between that and today."""
     return min(model.snapshots[-1], today) if model.snapshots else today
 
 
