@@ -89,7 +89,8 @@ def _grade(question: WorkedQuestion, answer: Answer) -> Grade:
 
 def _names_its_own_rows(grouping: Any) -> bool:
     """Bands and the sides of a comparison have no spelling in the data, so figures alone count."""
-    return isinstance(grouping, Banded | Sides) or str(grouping).endswith("_band")
+    worked_out = str(grouping).endswith(("_band", "dpd_bucket", "emp_length"))
+    return isinstance(grouping, Banded | Sides) or worked_out
 
 
 def _agrees(worked: WorkedAnswer, rows: list[Row], unspelled: set[str]) -> bool:
@@ -142,9 +143,11 @@ def _same(expected: Scalar | None, given: Any) -> bool:
 
 
 def _forms(part: Any) -> set[str]:
-    """A key without its case and punctuation. A month end is also its month."""
+    """A key without its case and punctuation. A month end is also its month, and FY2026 FY26."""
     text = str(part).casefold().removesuffix(".0")
     text = {"true": "1", "false": "0"}.get(text, text)
+    text = re.sub(r"\bfy ?(?:20)?(\d\d)\b", r"fy\1", text)
+    text = re.sub(r"^(fy\d\d)\W*([qh]\d)$", r"\2\1", text)
     forms = {re.sub(r"\W|_", "", text.removesuffix(" months"))}
     if month_end := re.fullmatch(r"(\d{4})-(\d\d)-(?:2[89]|3[01])", text):
         forms.add(month_end[1] + month_end[2])

@@ -114,6 +114,8 @@ class CohortQuery(BaseQuery):
     order_by: Measure | None = None
     """Left out, it is the first measure."""
     limit: int | None = None
+    skip: int = 0
+    """Leading rows to pass over: 1 for "the second largest"."""
     limit_within: tuple[str, ...] = ()
     """Keys of groupings: "top 3 purposes in each grade" is within `grade`."""
     across: Literal["count", "mean"] | None = None

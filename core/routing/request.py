@@ -51,8 +51,10 @@ class RoutingRequest:
         return self.read_book(None)
 
     def read_book(self, last: CohortQuery | None) -> BookReading:
-        reading = read(self.message.text, self.book, last)
+        listed = self.memory.items if self.memory and last and not last.unsupported else ()
+        shown = tuple(it for it in listed if isinstance(it, CohortQuery) and not it.listing)
+        reading = read(self.message.text, self.book, last, shown)
         if not reading.unknown or (not reading.telling and last is None):
             return reading
         text, remarks = with_synonyms(self.message.text, reading, self.synonyms())
-        return read(text, self.book, last).remarking(*remarks) if remarks else reading
+        return read(text, self.book, last, shown).remarking(*remarks) if remarks else reading

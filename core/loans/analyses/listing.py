@@ -112,11 +112,13 @@ def _scope(inquiry: Inquiry, sliced: Slice, ranking: str, *, one: bool) -> Scope
 
 
 def _tail(inquiry: Inquiry, sliced: Slice, order: str, most: int) -> str:
-    limit = inquiry.query.limit
+    limit, skip = inquiry.query.limit, inquiry.query.skip
     facts = Scope("fact", None, (), live=False)
     groups = ", ".join(inquiry.fetcher.key_sql(axis, facts) for axis in sliced.axes)
     if not groups:
-        return f"ORDER BY {order} LIMIT {min(limit or most, most)}"
+        return f"ORDER BY {order} LIMIT {min(limit or most, most)}" + f" OFFSET {skip}" * bool(skip)
+    if skip:
+        raise Unanswerable("I can list the leading loans of each group, and not only a runner-up.")
     leading = f"QUALIFY ROW_NUMBER() OVER (PARTITION BY {groups} ORDER BY {order}) <= {limit}\n"
     return f"{leading if limit else ''}ORDER BY {groups}, {order} LIMIT {most}"
 

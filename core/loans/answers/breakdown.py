@@ -10,17 +10,20 @@ from core.loans.answers.charts import table_charts
 from core.loans.answers.finding import Finding, cautions, reporting_date
 from core.loans.answers.sentences import Narrator, has_interval
 from core.loans.answers.sheets import cohort_sheet
+from core.loans.engine.axes import Axis
 from core.loans.engine.fetching import MAX_COHORTS, Slice
 from core.loans.engine.figures import Leaf
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import CohortData, CohortRow, MeasureInfo
+from core.query import CohortQuery
 from core.query import expressions as x
 from core.text.prose import counted, listed
 
 _WIDE = 5_000
 """A column with more values is ranked in SQL, and only its leaders are fetched."""
 _LEADERS = 1_000
+_MOST_POINTED_AT = 25
 _OVERVIEW = ("avg_income", "avg_dti")
 
 
@@ -32,9 +35,11 @@ def breakdown(inquiry: Inquiry) -> Finding:
     table = _filtered(inquiry, sliced, order)
     within = [n for n, it in enumerate(table.axes) if {it.key, it.name} & {*query.limit_within}]
     arrange(table, order, within)
+    if query.skip:
+        _pass_over(table, query.skip, within)
     significance = assess(table, order)
     narrator = Narrator(inquiry, table, significance)
-    summary = narrator.summary(order)
+    summary = f"Leaving out the first {query.skip:,}. " * bool(query.skip) + narrator.summary(order)
     notes += cautions(inquiry, table)
     steps, count = [], len(table.cohorts)
     if limit and count > 1:
@@ -52,7 +57,28 @@ def breakdown(inquiry: Inquiry) -> Finding:
     if query.across:
         summary, data = _across(inquiry, narrator, data)
     sheet = cohort_sheet(table, currency, interval=has_interval(table) and len(table.asked) < 3)
-    return Finding(summary, data, sheet, notes, steps)
+    rows = _rows_to_point_at(inquiry, table) if order or query.having else []
+    return Finding(summary, data, sheet, notes, steps, rows)
+
+
+def _pass_over(table: Table, count: int, within: list[int]) -> None:
+    passed = set(map(id, leading(table, count, within)))
+    table.cohorts = [it for it in table.cohorts if id(it) not in passed]
+    if not table.cohorts:
+        raise Unanswerable(f"There are no more than {count:,} to rank.", "not_found")
+
+
+def _rows_to_point_at(inquiry: Inquiry, table: Table) -> list[CohortQuery]:
+    """A question for each ranked row, so that a reply can say "its" or "those together"."""
+    asked = inquiry.asked
+    cohorts = table.cohorts if asked.limit or asked.having else table.cohorts[:1]
+    if len(cohorts) > _MOST_POINTED_AT or any(None in it.code for it in cohorts):
+        return []
+    plain = CohortQuery(
+        measures=asked.measures, as_of=asked.as_of, names_accounts=asked.names_accounts
+    )
+    picks = (map(Axis.condition, table.axes, it.code) for it in cohorts)
+    return [plain.but(where=x.all_of(asked.where, *each)) for each in picks]
 
 
 def _filtered(inquiry: Inquiry, sliced: Slice, order: str | None) -> Table:
@@ -96,7 +122,7 @@ def _narrowed(inquiry: Inquiry, order: str | None, limit: int | None) -> tuple[S
     whole = query.across or (query.view in ("csv", "xlsx") and not limit)
     if not (simple and exact and len(scopes) == 1) or whole:
         return sliced.but(most=40 * MAX_COHORTS if query.across else MAX_COHORTS), []
-    count = min(limit + 1 if limit else _LEADERS, MAX_COHORTS)
+    count = min(limit + query.skip + 1 if limit else _LEADERS, MAX_COHORTS)
     top = inquiry.leaders(sliced, by, order or "highest", count, query.having)
     if not top:
         raise Unanswerable(f"No {column.label} meets all of those conditions.", "not_found")

@@ -117,6 +117,9 @@ def implied(book: ReadableBook) -> Entries:
             runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
             parts += [run for run in runs if run[-1] not in prepositions and run[0] not in suffixes]
             parts += [words[-1:]] if words[-1] not in ("id", "no", "flag") else []
+        if len(words) > 1 and words[-1] in word_set("tables", "headings", "durations"):
+            parts += [[*words[:-1], it] for it in ("time", "duration")]
+            parts += [["time", "to", words[0]], ["time"]] * (model.noun == "row")
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
@@ -161,6 +164,9 @@ def _values(column: Column, book: ReadableBook) -> Entries:
         book.model.column("status"), "values", ()
     ):
         yield from ((it, _value(column, "0")) for it in ("current", "regular", "current bucket"))
+    for bucket, phrases in vocabulary("lending")["buckets"].items():
+        if column.name == "dpd_bucket":
+            yield from ((phrase, _value(column, bucket, note=bucket)) for phrase in phrases)
     usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
     for name, phrases in usual.items():
         held = [value for value in values if _same(value, column.spellings.get(name, name))]
@@ -187,7 +193,9 @@ def _parts_of_value(column: Column, value: Cell) -> Entries:
     sense = _value(column, value, note=f"{column.label} {value}")
     if len(key) > 1 or column.name in ("sex", "gender"):
         yield from ((phrase, sense) for phrase in _paraphrases(key) if len(phrase) > 1)
-    if len(words) > 1 and len(words[0]) > 3 and words[0].isalpha():
+    # The trade has its own words for these, and "fully" or "credit" alone is none of them.
+    worded = column.role == "status" or value in vocabulary("values").get(column.role or "", ())
+    if len(words) > 1 and len(words[0]) > 3 and words[0].isalpha() and not worded:
         yield words[0], sense
     if len(words) == 2 and key.replace(" ", "").isalpha():
         yield f"{words[1]} {words[0]}", sense
@@ -244,6 +252,7 @@ def row_nouns(book: ReadableBook) -> Entries:
     for kind in (kind for kind, score in scores.items() if score == best):
         sense = Sense("rows", "row", note="" if best else "a row of the table")
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
+    yield "ones", Sense("rows", "one")
     named = (*own_ids, *(word for word in title if word.isalpha()))
     yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3)
 

@@ -9,13 +9,15 @@ from core.loans.language import glossary
 from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for, usual_book
 from core.loans.language.spans import Sense
 from core.loans.language.tokens import Token, key_of_phrase
-from core.loans.language.vocabularies import vocabulary
+from core.loans.language.vocabularies import vocabulary, word_set
 from core.loans.model.measures import catalogue
 from core.loans.model.semantic import Cell, Column
 
 Senses = dict[str, tuple[Sense, ...]]
 _INSIDE_A_PHRASE = frozenset(("-", "(", ")", "the", "their", "our"))
-_TRADE_GRAMMAR = ("made", "money", "ranked", "analysis", "beyond", "vintage", "shortfall")
+_TRADE_GRAMMAR = (
+    *("made", "money", "ranked", "analysis", "beyond", "vintage", "shortfall", "side", "fresh"),
+)
 
 
 class BookLexicon:
@@ -37,9 +39,9 @@ class BookLexicon:
                 senses[key] = (*senses[key], *named) if key in senses else absent
         for key, guessed in _by_key(glossary.implied(book)).items():
             known = senses.get(key, ())
-            if not self.lends and all(
-                it.kind in ("band", "vague", "rate", "occasion") for it in known
-            ):
+            if not self.lends and self._opens_with_another_column(key, guessed):
+                continue
+            if not self.lends and all(_yields_to_a_heading(key, it, guessed) for it in known):
                 senses[key] = (*_one_of(guessed), *known)
             elif not known:
                 senses[key] = _one_of(guessed)
@@ -53,6 +55,13 @@ class BookLexicon:
         while shorter := {key.rpartition(" ")[0] for key in shorter if " " in key}:
             self._openings |= shorter
 
+    def _opens_with_another_column(self, key: str, guessed: tuple[Sense, ...]) -> bool:
+        """With an Item column, "item sold" is no name for the quantity."""
+        own = self.senses.get(key.partition(" ")[0], ()) if " " in key else ()
+        return guessed[0].kind == "number_column" and any(
+            it.kind == "column" and not it.note and it.name not in guessed[0].name for it in own
+        )
+
     def _add_words_for_rows(self) -> None:
         """They yield to a heading: in a table with a Sales column, a "sale" is no row."""
         for key, nouns in _by_key(glossary.row_nouns(self.book)).items():
@@ -61,7 +70,8 @@ class BookLexicon:
             numbers = [
                 it
                 for it in held
-                if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
+                if it.kind in ("number_column", "flag")
+                and (not it.note or nouns[0].note or key == "sale")
             ]
             names = [it for it in held if it.kind == "column" and not it.note]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
@@ -71,19 +81,32 @@ class BookLexicon:
             if not held or held[0].kind in ("ambiguous", "occasion"):
                 self.senses[key] = idle
 
-    def longest_at(self, tokens: Sequence[Token], first: int) -> tuple[int, str]:
-        """Where the longest phrase that starts at a token stops, and its key. Else (first, "")."""
-        best, phrase = (first, ""), ""
+    def phrase_at(self, tokens: Sequence[Token], first: int) -> tuple[int, str]:
+        """Where the phrase that starts at a token stops, and its key. Else (first, "").
+
+        It is the longest, unless that strands a word: "total principal" + "received".
+        """
+        found = self._phrases_at(tokens, first)
+        stop = found[-1][0] if found else first
+        stranded = stop < len(tokens) and tokens[stop].is_word
+        if len(found) > 1 and stranded and not self._phrases_at(tokens, stop):
+            for shorter in reversed(found[:-1]):
+                if any(end > stop for end, _ in self._phrases_at(tokens, shorter[0])):
+                    return shorter
+        return found[-1] if found else (first, "")
+
+    def _phrases_at(self, tokens: Sequence[Token], first: int) -> list[tuple[int, str]]:
+        found, phrase = [], ""
         for index in range(first, len(tokens)):
             key = tokens[index].key
             longer = f"{phrase} {key}" if phrase else key
             if longer in self.senses:
-                best = (index + 1, longer)
+                found.append((index + 1, longer))
             if longer in self._openings:
                 phrase = longer
             elif not phrase or key not in _INSIDE_A_PHRASE:
                 break
-        return best
+        return found
 
     def column(self, name: str) -> Column | None:
         found = self.model.by_name.get(name)
@@ -176,6 +199,14 @@ def _by_key(entries: glossary.Entries) -> Senses:
     return {key: tuple(senses.values()) for key, senses in found.items()}
 
 
+def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> bool:
+    """In a table with an Order Value or a Home Team, "value" and "team" are no idle words."""
+    if sense.kind == "filler":
+        named = any(it.kind != "value" and it.name.split("_")[-1] == key for it in guessed)
+        return named and key not in word_set("tables", "headings", "idle")
+    return sense.kind in ("band", "vague", "rate", "occasion", "beyond", "quality")
+
+
 def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
     """A part of several headings names none of them."""
     return guessed if len(guessed) == 1 else (Sense("ambiguous", value=guessed),)
@@ -184,8 +215,8 @@ def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
 @cache
 def _common(lends: bool) -> Senses:
     tables = dict(vocabulary("grammar"))
-    if lends:
-        tables |= {kind: vocabulary("lending")[kind] for kind in _TRADE_GRAMMAR}
+    file, kinds = ("lending", _TRADE_GRAMMAR) if lends else ("tables", ("beyond", "quality"))
+    tables |= {kind: tables.get(kind, {}) | vocabulary(file)[kind] for kind in kinds}
     return _by_key(
         (phrase, Sense(kind, name))
         for kind, entries in (tables | vocabulary("filler")).items()

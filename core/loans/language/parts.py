@@ -1,5 +1,6 @@
 """Makes and inspects the parts of a query, for the grammar and the assembly alike."""
 
+import re
 from collections.abc import Iterable
 
 from core.loans.language.lexicon import BookLexicon
@@ -166,6 +167,10 @@ def is_a_balance(measure: Measure, lexicon: BookLexicon) -> bool:
 
 
 def usual_function(span: Span, lexicon: BookLexicon) -> Function:
+    return stated_function(span, lexicon) or "mean"
+
+
+def stated_function(span: Span, lexicon: BookLexicon) -> Function | None:
     """What a number's name alone asks for: sales are added up, and ages are averaged."""
     if "total" in span.marks or span.text.startswith("total ") or span.name.startswith("total_rec"):
         return "sum"
@@ -179,7 +184,9 @@ def usual_function(span: Span, lexicon: BookLexicon) -> Function:
             return "mean"
         if not summed.isdisjoint(words):
             return "sum" if column.unit != "percent" else "mean"
-    return "sum" if column.unit == "money" else "mean"
+    if lexicon.lends or column.unit == "percent":
+        return "sum" if column.unit == "money" else "mean"
+    return None
 
 
 def as_measure(span: Span, lexicon: BookLexicon) -> Measure:
@@ -219,6 +226,24 @@ def segment_behind(measure: str) -> str | None:
     return next((segment for segment, names in figures if measure in names), None)
 
 
+def picked_by(measure: Measure) -> Condition | None:
+    """The loans that a figure counts, which "list them" then means."""
+    name = getattr(measure, "name", "")
+    if days := re.fullmatch(r"par(\d+)(_count|_amount)?", name):
+        return Compare(left="dpd", op=">", right=int(days[1]))
+    segment = segment_behind(name)
+    return InSegment(name=segment) if segment else getattr(measure, "where", None)
+
+
+def amount_behind(measure: Measure) -> Measure | None:
+    """What a rate has on top: the gross NPA, for GNPA %."""
+    name = getattr(measure, "name", "")
+    if re.fullmatch(r"par\d+", name):
+        return Named(name=f"{name}_amount")
+    rates = vocabulary("lending")["rates"].items()
+    return next((Named(name=amount) for amount, (rate,) in rates if rate == name), None)
+
+
 def counted(segment: str, lexicon: BookLexicon) -> Measure | None:
     return restricted(COUNT, InSegment(name=segment), lexicon)
 
@@ -235,7 +260,10 @@ def segment_of(condition: Condition, lexicon: BookLexicon) -> str:
 
 
 def rate_of(condition: Condition, lexicon: BookLexicon) -> Measure:
-    """The share of rows that meet a condition."""
+    """The share of rows that meet a condition. Of days past due, it is the PAR."""
+    if isinstance(condition, Compare) and (condition.left, condition.op) == ("dpd", ">"):
+        par = f"par{condition.right}"
+        return Named(name=par) if lexicon.catalogue.measure(par) else Share(where=condition)
     return figure(segment_of(condition, lexicon), "rate", lexicon) or Share(where=condition)
 
 
@@ -276,7 +304,8 @@ def higher_is_worse(measure: Measure, lexicon: BookLexicon) -> bool | None:
     name = (
         field_of(about) if about else getattr(measure, "of", None) or getattr(measure, "name", "")
     )
-    words = set(name.replace(" ", "_").split("_")) if isinstance(name, str) else set()
+    named = f"{name} {' '.join(map(str, getattr(about, 'values', ())))}"
+    words = set(key_of_phrase(named.replace("_", " ")).split()) if isinstance(name, str) else set()
     if not words.isdisjoint(word_set("tables", "usual", "bad")):
         return True
     good = not words.isdisjoint(word_set("tables", "usual", "good"))

@@ -5,7 +5,8 @@ from datetime import date
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Period
-from core.query.expressions import Compare, Condition, During, Grain, OneOf, all_of
+from core.query import CohortQuery
+from core.query.expressions import Compare, Condition, During, Grain, OneOf, all_of, conjuncts
 
 MONTHS_IN: dict[str, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _GRAINS: dict[int, Grain] = {1: "month", 3: "quarter", 6: "half", 12: "year"}
@@ -76,10 +77,25 @@ def period_of(condition: Condition) -> Period | None:
         length = month_number(end) - month_number(start) + 1
         financial = "FY" in condition.label.upper()
         return months(month_number(start), length, condition.label, financial=financial)
-    if not isinstance(condition, OneOf) or condition.field != "year":
+    if not isinstance(condition, OneOf):
+        return None
+    if condition.field in ("month", "quarter") and len(condition.values) == 1:
+        year, _, part = str(condition.values[0]).partition("-")
+        length = MONTHS_IN[condition.field]
+        known = year.isdecimal() and part.lstrip("Q").isdecimal()
+        return (
+            months(int(year) * 12 + (int(part.lstrip("Q")) - 1) * length, length) if known else None
+        )
+    if condition.field != "year" or not all(isinstance(it, int) for it in condition.values):
         return None
     years = sorted(map(int, condition.values))
     return months(years[0] * 12, 12 * (years[-1] - years[0] + 1), ", ".join(map(str, years)))
+
+
+def period_asked(query: CohortQuery) -> Period | None:
+    """The period or the month end that a question is about."""
+    named = next(filter(None, map(period_of, conjuncts(query.where))), None)
+    return named or (containing(query.as_of, "month") if query.as_of else None)
 
 
 def _in_years(period: Period, column: str, lexicon: BookLexicon) -> Condition | None:

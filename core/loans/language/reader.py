@@ -11,12 +11,15 @@ from core.loans.language.grammar import (
     analyses,
     dates,
     groupings,
+    headings,
+    lending,
     limits,
     logic,
     measures,
     numbers,
     numerals,
     ranges,
+    results,
     statistics,
     terms,
     values,
@@ -29,6 +32,7 @@ from core.loans.language.senses import settle, without_filler
 from core.loans.language.spans import Span
 from core.loans.language.tagging import tag
 from core.query import CohortQuery
+from core.query.expressions import conjuncts
 from core.text.prose import quoted
 
 RULES = (
@@ -36,20 +40,25 @@ RULES = (
     *numerals.GRAMMAR,
     *dates.GRAMMAR,
     *ranges.GRAMMAR,
+    *lending.WORDS,
+    *headings.WORDS,
     *analyses.GRAMMAR,
     *groupings.EARLY,
     *values.NUMBERED,
     *limits.GRAMMAR,
+    *lending.BUCKETS,
     *terms.GRAMMAR,
     *values.GRAMMAR,
     *numbers.ROWS,
+    *headings.CONDITIONS,
     *statistics.GRAMMAR,
     *measures.COUNTS,
-    *numbers.RESULTS,
+    *results.GRAMMAR,
     *numbers.UNNAMED,
     *logic.GRAMMAR,
     *measures.FIGURES,
-    *numbers.RESULTS,
+    *lending.FIGURES,
+    *results.GRAMMAR,
     *groupings.GRAMMAR,
 )
 LONGEST = 700
@@ -59,6 +68,7 @@ _MOST_SPANS = 70
 _PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
 _TIES = frozenset(("same", "those", "also", "that_one"))
+_GIVES_UP = frozenset(("never_mind", "instead", "ok", "okay", "fine", "then", "i mean", "i meant"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
 _TELLING = (
     "measure",
@@ -72,6 +82,7 @@ _TELLING = (
     "date",
     "unflagged",
     "shortfall",
+    "quality",
 )
 
 
@@ -105,14 +116,20 @@ class BookReading:
         return replace(self, query=self.query.but(remarks=(*remarks, *self.query.remarks)))
 
 
-def read(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> BookReading:
+def read(
+    text: str,
+    lexicon: BookLexicon,
+    last: CohortQuery | None = None,
+    shown: tuple[CohortQuery, ...] = (),
+) -> BookReading:
+    """`last` is the thread's last question, and `shown` has one for each row that it ranked."""
     if len(text) > LONGEST:
         return BookReading(text, CohortQuery(unsupported=(f"{text[:40]}…",)))
     if last is not None:
-        reading, alone = _read(text, lexicon, last)
+        reading, alone = _read(parse(text, lexicon, last), shown)
         if not alone:
             return reading
-    return _read(text, lexicon, None)[0]
+    return _read(parse(text, lexicon), ())[0]
 
 
 def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> Sentence:
@@ -130,14 +147,15 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     return s
 
 
-def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[BookReading, bool]:
+def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, bool]:
     """Also whether the message is a whole question of its own."""
-    s = parse(text, lexicon, last)
+    text, lexicon, last = s.text, s.lexicon, s.last
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
     telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
+    choices: tuple[str, ...] = ()
     try:
-        draft = read_message(s)
+        draft = read_message(s, shown)
         alone = _stands_alone(s, draft)
         asks = bool(
             draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having
@@ -146,12 +164,16 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
-        asks = telling > 0
+        asks, choices = telling > 0, error.choices
+        unknown = unknown or (list(error.spans) if choices else [])
         left = [text[a:b] for a, b in stretches([*unknown, *error.spans], text)] or [text[:60]]
     if not left and names_nothing(query) and not (last or s.all("book", "rows")):
         left = [text[:60]]
     if last and last.unsupported and not alone:
-        s.notes.append(f"This leaves out {quoted(last.unsupported)}.")
+        if _moves_on(s, draft, last):
+            s.notes.append(f"This leaves out {quoted(last.unsupported)}.")
+        else:
+            left = [*last.unsupported, *left]
     query = query.but(
         unsupported=tuple(dict.fromkeys(left))[:MOST_NAMED],
         remarks=tuple(dict.fromkeys(s.notes))[:MOST_NAMED],
@@ -163,7 +185,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         query,
         unknown=stretches(unknown, text),
         lacks=not kinds.isdisjoint(("absent", "beyond")),
-        choices=tuple(map(lexicon.spelled, rivals)),
+        choices=tuple(map(lexicon.spelled, rivals)) or choices,
         telling=telling,
         names_a_measure="measure" in kinds
         or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
@@ -177,6 +199,15 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     return reading, alone
 
 
+def _moves_on(s: Sentence, draft: Draft, refused: CohortQuery) -> bool:
+    """Whether a reply to a refusal gives up the refused words, or puts others for them."""
+    if not _GIVES_UP.isdisjoint((*s.said, *(span.text for span in s.tagged))):
+        return True
+    earlier = {parts.field_of(it) for it in conjuncts(refused.where)}
+    added = [it for it in draft.conditions if parts.field_of(it) not in (*earlier, parts.TIME)]
+    return bool(added and "only" not in s.said) or (draft.names_a_figure and not refused.measures)
+
+
 def _stands_alone(s: Sentence, draft: Draft) -> bool:
     """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
     if s.last is None or "afresh" in s.said:
@@ -186,7 +217,7 @@ def _stands_alone(s: Sentence, draft: Draft) -> bool:
     ]
     opening = " ".join(span.text for span in words[:1])
     tied = not _TIES.isdisjoint(s.said) and opening != "also"
-    if tied or draft.dropped or opening in _OPENERS or _points_back(s.tagged):
+    if tied or draft.dropped or draft.pinned or opening in _OPENERS or _points_back(s.tagged):
         return False
     analysis = draft.settings.get("analysis")
     if analysis in ("roll", "ecl", "review", "curve") and s.last.analysis != analysis:
@@ -207,13 +238,15 @@ def _points_back(spans: list[Span]) -> bool:
     """A "that" or an "it" that stands for the last answer, unlike "loans that" or "are there"."""
     for left, span in zip([spans[0], *spans], spans, strict=False) if spans else ():
         words = set(span.text.split())
-        if words.isdisjoint(("that", "it", "this", "there", "their", "them")):
+        if words.isdisjoint(("that", "it", "this", "there", "their", "them", "its")):
             continue
         if span.kind == "by":
             return True
         relative = left.kind in ("rows", "column", "value", "segment") and left is not span
         empty = span.text in ("there", "it") and left.text in ("are", "is", "were", "would", "hi")
-        own = span.text == "their" and left.name == "with"
+        own = span.text in ("their", "its") and any(
+            it.kind in ("rows", "column") for it in spans[: spans.index(span)]
+        )
         dated = span.text == "this" and any(
             it.kind == "grain" and it.start > span.start for it in spans
         )

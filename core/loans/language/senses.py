@@ -7,6 +7,7 @@ COLUMNS = ("column", "number_column", "flag", "date")
 _GROUPERS = ("by", "which", "top", "sort", "all")
 _JOINERS = ("and", "or", "to", "vs", "comma", "slash", "dash", "than")
 _AROUND_A_NUMBER = ("number", "numeral", "bound", "onward", "between")
+_NOW = ("now", "today", "right now", "currently", "as of now", "as of today", "at present")
 _EVERYDAY_CAPITALS = ("A", "I", "OK", "HI", "OR", "ID")
 
 
@@ -34,6 +35,34 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
                 span.kind = "unknown"
         elif span.kind == "occasion":
             _settle_occasion(spans, index)
+        elif span.text == "number" and _opens_a_list_of_figures(spans, index):
+            span.kind, span.name = "count", "count"
+        elif span.text in ("value", "worth") and span.kind == "filler" and not lexicon.lends:
+            span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
+    if lexicon.model.snapshots and any(it.kind in ("month", "part", "when") for it in spans):
+        _settle_now(spans)
+
+
+def _opens_a_list_of_figures(spans: list[Span], index: int) -> bool:
+    """ "The number and share of..."."""
+    linked = at(spans, index + 1).kind in ("and", "comma")
+    figure = at(spans, index + 2).kind in ("share", "money", "number_column", "measure", "stat")
+    return spans[index].kind == "filler" and linked and figure
+
+
+def _asks_a_value(spans: list[Span], index: int) -> bool:
+    """ "The value of the orders" is money, unlike "missing values" or "the value of the fare"."""
+    return not any(it.kind in COLUMNS for it in spans[max(index - 1, 0) :][:4])
+
+
+def _settle_now(spans: list[Span]) -> None:
+    """In "March vs now" it is the latest month, and no idle word."""
+    links = ("vs", "to", "and")
+    for index, span in enumerate(spans):
+        left, right = at(spans, index - 1), at(spans, index + 1)
+        ends = right.kind in ("edge", "stop", "comma", "by") or left.kind != "and"
+        if span.text in _NOW and (right.kind == "vs" or (left.kind in links and ends)):
+            span.kind, span.name = "this", "month"
 
 
 def _settle_by_a_value(spans: list[Span], index: int) -> None:
@@ -308,9 +337,14 @@ class _Setting:
                 or right.kind == "code"
                 or (self.following.name == "outstanding" and left.kind == "top")
             )
-            return not one_each and (ranked or counted or governed)
+            owns |= self.following.name in ("with", "has") and right.text == "exposure"
+            if one_each and not self.lexicon.lends:
+                return False
+            return ranked or governed or owns or (counted and not one_each)
         if "made" in rival:
             return False
+        if "when" in rival and sense.name == "as_of":
+            return left.kind in ("by", "which") or right.kind == "wise"
         if "step" in rival or "periodic" in rival:
             return True
         if "rate" in rival:

@@ -49,6 +49,8 @@ class Limits:
 @dataclass(frozen=True, slots=True)
 class Rank:
     count: int
+    skip: int = 0
+    """1 for "the second largest"."""
 
 
 @dataclass(frozen=True, slots=True)

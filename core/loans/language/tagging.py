@@ -59,7 +59,7 @@ def _spans(tokens: list[Token], text: str, lexicon: BookLexicon) -> Iterator[Spa
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        stop, key = lexicon.longest_at(tokens, index)
+        stop, key = lexicon.phrase_at(tokens, index)
         end = tokens[stop - 1].end if key else token.end
         code = _CODE.match(text, token.start) if text[token.end : token.end + 1].strip() else None
         if (

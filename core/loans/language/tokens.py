@@ -26,6 +26,7 @@ _DIGIT = re.compile(r"\d")
 _ABBREVIATIONS = re.compile(
     r"amt|approx|avg|bal|dept|emp|excl|inc|int|max|min|mos?|nos?|rs|vs?|yrs?"
 )
+_MONTH = re.compile(r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}")
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise"))
 _LONGEST_NUMBER = 18
 _IRREGULAR = {"statuses": "status", "emis": "emi", "skus": "sku", "its": "its", "ones": "ones"}
@@ -127,6 +128,8 @@ def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
         return False
     if following.isdigit():
         return last.is_word
+    if _MONTH.fullmatch(last.key) and _MONTH.match(text, at + 1):
+        return False
     # "D-G" and "B2-B4" are ranges of grades, and "Q1-Q3" of quarters.
     codes = len(last.key) == 1 and re.match(r"[A-Za-z]\d?\b", text[at + 1 : at + 4])
     return not codes or text[at + 1] in "oO" or last.key == "o"

@@ -179,6 +179,7 @@ class Wording:
         if not (query.order or query.limit):
             return ""
         said = f"{query.order or 'highest'} {query.limit or 'first'}"
+        said += f" after the first {query.skip:,}" * bool(query.skip)
         if query.listing and query.listing.by is not None:
             said += f" by {self.term(query.listing.by)}"
         elif query.order_by:

@@ -82,12 +82,15 @@ def _roll(s: Sentence, draft: Draft) -> None:
         (to if arrives else origin).extend(bucket.value)
     if "cured" in names and not to:
         origin, to = origin or list(BUCKETS[1:]), ["0"]
+    if "stayed" in names and not to:
+        to = origin
     direction = None if to else next((it for it in ("forward", "back") if it in names), None)
     if not to and (word := next(iter(s.named("degree", "worse", "more", "better", "less")), None)):
         direction = "forward" if word.name in ("worse", "more") else "back"
         s.use(word, *s.named("column", "dpd_bucket"))
     if not set(origin) <= set(BUCKETS):
         raise Unreadable(*buckets)
+    s.use(*(it for it in s.all("by") if s.beside(it, 1).periods))  # "by September"
     valued = [
         it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"
     ]
@@ -99,6 +102,8 @@ def _roll(s: Sentence, draft: Draft) -> None:
     rated = s.all("share", "rate") or "roll" in names
     if of_money and not rated:
         draft.measure(Named(name="outstanding"))
+    elif s.all("rows") and not rated and not s.all("measure") and names == {"rolled"}:
+        draft.measure(parts.COUNT)
     asks = s.all("list") or any(s.beside(it, 1).kind == "rows" for it in s.all("which"))
     if asks or ("show" in s.said and s.all("rows") and not rated and not s.all("measure")):
         draft.listing = Listing()

@@ -32,6 +32,7 @@ def read_comparisons(s: Sentence, draft: Draft) -> None:
         _set_against(s, draft, chain)
     for span in _wanted_apart(s):
         _set_against(s, draft, [[each] for each in _members(span, s)])
+        draft.outer += draft.groups[-1:] if "each" in span.marks else []
         s.use(span)
 
 
@@ -61,6 +62,9 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
     used = []
     for link in s.all("vs"):
         left, right = _run(s, link, -1), _run(s, link, 1)
+        between = {s.beside(link, step).kind for step in (-1, 1)}
+        if between <= {"measure", "number_column"} and not (left and right):
+            continue  # "demand vs collection in May"
         if right and not left:
             left = _from_the_thread(s, right[0]) or _said_earlier(s, link, right[0])
         if not left and right and "period" in right[0].marks:
@@ -148,6 +152,13 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
     ):
         chains.append([[it] for it in conds])
         s.use(*conds)
+    plain = [it for it in conds if "period" not in it.marks]
+    asks = s.tagged[0].name in ("is", "do") and s.all("degree") and not s.last
+    if not chains and asks and len(plain) == 1 and not s.all("group", "basis", "vs"):
+        (one,) = plain  # "are renters riskier?"
+        rest = condition(parts.negated(one.value, s.lexicon), one).marked("rest")
+        chains.append([[one], [rest]])
+        s.use(one)
     return chains
 
 
@@ -196,6 +207,7 @@ def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
         for side in chain
     ]
     draft.periods += [period for span in spans for period in span.periods]
+    draft.sides.append(sides)
     draft.compared += [span.name for span in spans]
     single = [value for side in sides if side and (value := _one_value(side))]
     if len(single) == len(sides) and len({it.field for it in single}) == 1:

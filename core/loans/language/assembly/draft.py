@@ -17,16 +17,23 @@ class Draft:
     """Those that the conditions name, in the order typed."""
     compared: list[str] = field(default_factory=list)
     """The fields whose values are set against each other."""
+    sides: list[list[Condition | None]] = field(default_factory=list)
+    """Of each comparison, in the order typed."""
+    margin: str | None = None
+    """How the two sides are to be made one figure."""
+    pinned: str = ""
+    """Set where "it" or "those" picks rows of the last answer: `apart` or `together`."""
     outer: list[Grouping] = field(default_factory=list)
     """The groups that a ranking or a mix is taken within."""
     direction: str | None = None
     """highest, lowest, worst or best."""
     limit: int | None = None
+    skip: int = 0
     order_by: Measure | None = None
     listing: Listing | None = None
     as_shares: bool = False
     """Whether each group's figure is wanted as a part of the whole."""
-    basis: Measure | None = None
+    bases: list[Measure] = field(default_factory=list)
     """What a share or a rate is to go by: "by count", "by value"."""
     dropped: list[Span] = field(default_factory=list)
     widened: list[str] = field(default_factory=list)
@@ -48,5 +55,7 @@ class Draft:
 class Unreadable(Exception):
     """The words are all known, and yet they make no one query."""
 
-    def __init__(self, *spans: Span) -> None:
+    def __init__(self, *spans: Span, choices: tuple[str, ...] = ()) -> None:
         self.spans = spans
+        self.choices = choices
+        """Words that would settle it, in place of those spans."""

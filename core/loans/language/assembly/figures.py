@@ -1,13 +1,13 @@
 """Which figures a message asks for, and which of its numbers are bands to group by."""
 
 from core.loans.language import parts
-from core.loans.language.assembly.draft import Draft
+from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.grammar.statistics import statistic
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
-from core.query.expressions import Aggregate, InSegment, Measure, Named, Share
+from core.query.expressions import Aggregate, Measure, Named, conjuncts
 
-_FIGURES = ("measure", "number_column", "money")
+FIGURES = ("measure", "number_column", "money")
 
 
 def make_measure(span: Span, measure: Measure) -> None:
@@ -15,7 +15,7 @@ def make_measure(span: Span, measure: Measure) -> None:
     span.name = measure.name if isinstance(measure, Named) else ""
 
 
-def _make_bands(s: Sentence, span: Span) -> None:
+def make_bands(s: Sentence, span: Span) -> None:
     if span.name:
         span.kind, span.value = "group", parts.banded(span.name, s.lexicon)
         span.marks |= {"by"}
@@ -42,20 +42,21 @@ def read_segments_as_figures(s: Sentence) -> None:
             continue
         listed = (
             left.kind in ("and", "comma", "vs")
-            and s.beside(left, -1).kind in _FIGURES
+            and s.beside(left, -1).kind in FIGURES
             and span.adjoins
         )
         listed |= (
             right.kind in ("and", "comma", "vs")
-            and s.beside(right, 1).kind in _FIGURES
+            and s.beside(right, 1).kind in FIGURES
             and not span.lead
-            and left.kind not in (*_FIGURES, "rows", "cond")
+            and left.kind not in (*FIGURES, "rows", "cond")
         )
         related = (
             s.all("relate", "degree")
             or (right.kind == "basis" and right.text.split()[1:2] == ["with"])
         ) and not s.all("measure")
         ranked = left.kind == "top" and not left.value and not s.all("measure")
+        ranked &= left.name not in ("common", "rare")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
         others = s.all("measure", "number_column", "share", "list", "money", "on_book", "bucket")
         others = others or [it for it in s.all("basis") if it.value.kind == "measure"]
@@ -63,6 +64,8 @@ def read_segments_as_figures(s: Sentence) -> None:
             right.kind == "top" or related or "performance" in s.said
         )
         picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
+        picks |= span.name in _fields_asked(s) or bool(s.named("top", "common", "rare"))
+        picks |= span.led_by("for") and left.kind == "group"
         alone = not (others or of_loans or picks or (left.value and left.kind == "top"))
         alone &= span is events[-1] and "csv" not in s.said and "xlsx" not in s.said
         if (listed or related or ranked or alone) and (made := _own_figure(s, span, span)):
@@ -71,10 +74,18 @@ def read_segments_as_figures(s: Sentence) -> None:
                 s.use(left)
 
 
+def _fields_asked(s: Sentence) -> set[str]:
+    """After "how many are 30+", "and 60+?" is another condition, and no new figure."""
+    return {parts.field_of(it) for it in conjuncts(s.last.where)} if s.last else set()
+
+
 def _own_figure(s: Sentence, cond: Span, place: Span) -> Measure | None:
     lexicon, left = s.lexicon, s.beside(place, -1)
     segment = parts.segment_of(cond.value, lexicon)
     plural = s.typed(cond).lower().endswith("s")
+    if cond.name == "dpd":
+        rate = parts.rate_of(cond.value, lexicon)
+        return parts.amount_behind(rate) if s.all("much") or left.name == "sum" else rate
     if (left.kind == "stat" and left.name == "sum") or (s.all("much") and segment != "defaulted"):
         amount = parts.figure(segment, "amount", lexicon)
         return amount or parts.restricted(parts.COUNT, cond.value, lexicon)
@@ -93,19 +104,19 @@ def read_bands(s: Sentence, draft: Draft) -> None:
         near = [it for it in (s.beside(word, 1), s.beside(word, -1)) if it.kind == "number_column"]
         summed = near and parts.usual_function(near[0], s.lexicon) == "sum" and s.all("group")
         if near and not summed and (word.name == "distribution" or not s.all("group")):
-            _make_bands(s, near[0])
+            make_bands(s, near[0])
     columns = s.all("number_column")
     sized = any(s.beside(it, -1).kind in ("degree", "vague") for it in columns) and s.all("degree")
     if columns and (s.all("relate") or sized):
         s.use(*(it for it in s.all("vague") if s.beside(it, 1) in columns))
         if s.all("measure") and not (s.all("group") or draft.groups):
             for column in columns:
-                _make_bands(s, column)
+                make_bands(s, column)
         elif len(columns) == 2 and not (s.all("group") or draft.groups):
             depends = any(
                 it.text.startswith(("depend", "vary", "sensitive")) for it in s.all("relate")
             )
-            _make_bands(s, columns[depends])
+            make_bands(s, columns[depends])
     for column in s.all("number_column"):
         left = s.beside(column, -1)
         rivals = [s.beside(column, 2 * n) for n in (-1, 1) if s.beside(column, n).kind == "vs"]
@@ -121,9 +132,9 @@ def read_bands(s: Sentence, draft: Draft) -> None:
         if (
             (rated and not s.all("group"))
             or added
-            or (left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead)
+            or (left.kind in ("which", "all") and _may_be_cut(s, left) and not column.lead)
         ):
-            _make_bands(s, column)
+            make_bands(s, column)
         elif (
             left.kind == "top"
             and left.name in ("common", "rare")
@@ -133,60 +144,8 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             column.kind, column.value = "group", column.name
 
 
-def read_bases(s: Sentence, draft: Draft) -> None:
-    """What follows a "by" that no ranking has taken."""
-    for basis in s.all("basis"):
-        inner = basis.value
-        if inner.kind == "cond":
-            if inner.name in s.lexicon.model.by_name and "event" in inner.marks:
-                basis.kind, basis.value = "group", inner.name
-            continue
-        weighs = inner.kind in ("money", "rows") or inner.name in ("loan_count", "outstanding")
-        amount = inner.text in ("amount", "amt") and inner.kind == "number_column"
-        analysis = draft.settings.get("analysis") or (s.last and s.last.analysis)
-        weighs |= "weighs" in basis.marks
-        rated = [
-            it for it in s.all("measure") if it.name.startswith(("par", "gnpa", "delinq", "slip"))
-        ]
-        if weighs or (amount and (rated or analysis in ("roll", "curve") or s.last)):
-            counts = inner.kind == "rows" or inner.name == "loan_count"
-            if s.all("measure") or s.last or analysis:
-                draft.basis = parts.COUNT if counts else parts.book_size(s.lexicon)
-                s.use(basis)
-                continue
-        subject = [it for it in s.all("group") if "by" not in it.marks]
-        if inner.kind == "number_column" and not (subject and not s.all(*_FIGURES, "rows")):
-            _make_bands(s, basis)
-        elif s.all("group") and not s.all("measure"):
-            make_measure(basis, parts.as_measure(inner, s.lexicon))
-        elif column := parts.column_behind(parts.as_measure(inner, s.lexicon), s.lexicon):
-            basis.name = column
-            _make_bands(s, basis)
-
-
-def on_a_basis(measure: Measure, basis: Measure, s: Sentence) -> Measure | None:
-    """The same figure by count, or by value."""
-    if measure.kind == "share":
-        return measure.but(of=basis)
-    name, counts = getattr(measure, "name", ""), basis == parts.COUNT
-    if name.startswith("par"):
-        plain = name.partition("_")[0]
-        return Named(name=f"{plain}_count" if counts else plain)
-    if name in ("default_rate", "weighted_default_rate"):
-        return Named(name="default_rate" if counts else "weighted_default_rate")
-    if name == "delinquency_rate":
-        return measure if counts else Named(name="par0")
-    if name == "gnpa":
-        return Share(where=InSegment(name="npa")) if counts else measure
-    if segment := parts.segment_behind(name):
-        return (
-            parts.counted(segment, s.lexicon)
-            if counts
-            else parts.figure(segment, "amount", s.lexicon)
-        )
-    return (
-        basis if parts.adds_up(measure, s.lexicon) and (counts or measure == parts.COUNT) else None
-    )
+def _may_be_cut(s: Sentence, word: Span) -> bool:
+    return word.text != "any" and bool(s.all("measure") or s.last)
 
 
 def read_extremes(s: Sentence) -> None:
@@ -205,6 +164,8 @@ def read_extremes(s: Sentence) -> None:
         of_one_row = (left.kind == "rows" and top.led_by("with", "has")) or s.all(
             "which", "who", "list"
         )
+        noun = s.beside(what, 1)
+        of_one_row = of_one_row or (noun.kind == "rows" and not noun.lead)
         if (
             top.value
             or subject
@@ -236,7 +197,7 @@ def read_extremes(s: Sentence) -> None:
 
 def read_figures(s: Sentence, draft: Draft) -> None:
     _loose_statistics(s)
-    figures = s.all(*_FIGURES)
+    figures = s.all(*FIGURES)
     if not figures and s.all("much") and s.lexicon.lends and not s.last:
         draft.measure(parts.book_size(s.lexicon))
     stated = {parts.term_behind(it.value, s.lexicon) for it in figures if it.kind == "measure"}
@@ -250,16 +211,47 @@ def read_figures(s: Sentence, draft: Draft) -> None:
             continue
         if span.kind == "number_column" and span.value in stated:
             continue  # "how old is the oldest"
+        if span.kind == "number_column" and _is_unsettled(s, span, draft):
+            typed = s.typed(span)
+            raise Unreadable(span, choices=(f"total {typed}", f"average {typed}"))
         measure = _scoped(s, span, figures)
         if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span):
             measure = parts.aggregate("sum", span.value, s.lexicon)
         draft.measure(measure)
+    for word in s.all("much") if s.lexicon.lends and len(draft.measures) == 1 else ():
+        counts = getattr(draft.measures[0], "name", "").endswith("_count")
+        if counts and s.beside(word, -1).kind in ("and", "comma"):  # "how many, and for how much"
+            draft.measure(_amount_meant(s, figures) or _amount_of(draft.measures[0], s, word))
     s.use(*figures)
     draft.names_a_figure = bool(draft.measures)
 
 
+def _amount_of(count: Measure, s: Sentence, word: Span) -> Measure:
+    made = s.all("made") and "disbursement" in s.lexicon.catalogue.measures
+    whole = Named(name="disbursement") if made else parts.book_size(s.lexicon)
+    where = parts.picked_by(count)
+    if not (amount := parts.restricted(whole, where, s.lexicon) if where else whole):
+        raise Unreadable(word)
+    return amount
+
+
+def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
+    """Whether nothing says if a number is to be added up or averaged, and it matters."""
+    lexicon = s.lexicon
+    if lexicon.lends or _as_before(s, column):
+        return False
+    extreme = column.text.startswith(("max", "min", "high", "low"))
+    if parts.stated_function(column, lexicon) and not extreme:
+        return False
+    picks = [*s.all("group", "cond")]
+    held = [lexicon.column(name) for name in (*(it.name for it in picks), *draft.compared)]
+    one_row = any(it and it.distinct == lexicon.model.rows for it in held)
+    days = (getattr(it.value, "grain", "") or (it.periods and it.periods[0].grain) for it in picks)
+    return not one_row and "day" not in days
+
+
 def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
-    """A number's name is a second figure only in a list. Elsewhere it was meant as something else."""
+    """A number's name is a second figure only in a list. Elsewhere it meant something else."""
     linked = any(
         s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1)
     )
@@ -274,12 +266,16 @@ def _can_be_summed(s: Sentence, span: Span) -> bool:
 
 
 def _loose_statistics(s: Sentence) -> None:
-    """A statistic apart from its column: "how much do renters earn, on average", "and the median?"."""
+    """A statistic apart from its column: "what do renters earn, on average", "and the median?"."""
     for stat in s.all("stat"):
         columns = s.all("number_column") or [it for it in s.all("measure", "money") if not it.stat]
         if columns:
             what = min(columns, key=lambda it: abs(it.start - stat.start))
-            if made := statistic(s, stat, what):
+            totals = what.kind == "measure" and parts.adds_up(what.value, s.lexicon)
+            per = any(it.text.startswith("per ") or it.name == parts.TIME for it in s.all("group"))
+            if stat.name == "mean" and totals and per:
+                stat.kind = "across"  # "how many loans a month, on average"
+            elif made := statistic(s, stat, what):
                 make_measure(what, made)
                 s.use(stat)
         elif s.last and s.last.measures and stat.name != "sum":
@@ -315,10 +311,21 @@ def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
     return parts.book_size(lexicon) if running and lexicon.is_live else None
 
 
+def _as_before(s: Sentence, column: Span) -> Measure | None:
+    """After "median maths", "and science?" is a median too."""
+    earlier = s.last.measures[-1] if s.last and s.last.measures and not s.lexicon.lends else None
+    if not isinstance(earlier, Aggregate) or earlier.function in ("distinct", "correlation"):
+        return None
+    plain = earlier.function in ("sum", "mean") and parts.stated_function(column, s.lexicon)
+    return None if plain else earlier.but(of=column.value)
+
+
 def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     """A kind of loan next to one figure of several is that figure's alone: "loans and defaults"."""
     lexicon = s.lexicon
     measure = parts.as_measure(span, lexicon)
+    if span.kind == "number_column" and (same := _as_before(s, span)):
+        measure = same
     if span.kind == "money" or (span.kind == "number_column" and span.text in ("amount", "amt")):
         measure = _amount_meant(s, figures) or measure
     near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]

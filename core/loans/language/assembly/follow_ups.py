@@ -8,11 +8,12 @@ from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.expressions import (
+    AnyOf,
     Compare,
     Condition,
     Grouping,
-    InSegment,
     Measure,
+    Named,
     Not,
     OneOf,
     OverTime,
@@ -51,6 +52,9 @@ class FollowUp:
         for dropped in self.draft.dropped:
             self._drop(dropped)
         self._widen()
+        if self.draft.pinned:
+            self.lifts_ranking = True
+            self.groups = [] if self.draft.pinned == "together" else self.groups
         trends = any(is_time(it, self.s) for it in self.draft.groups) and self.s.lexicon.is_live
         for part in list(self.earlier):
             period = periods.period_of(part) if getattr(part, "column", "") is None else None
@@ -141,8 +145,8 @@ class FollowUp:
         joins = self.adding or self.s.text.lower().startswith(("with ", "along with", "and also"))
         if not draft.measures or sorts or (joins and not (draft.conditions or draft.groups)):
             draft.measures = list(dict.fromkeys((*self.measures, *draft.measures)))
-        elif "those" in self.s.said or draft.measures == [parts.COUNT]:
-            self._list_what_was_counted(keep=True)
+        elif self._means_what_was_counted():
+            self._list_what_was_counted()
         elif (
             len(self.measures) == 1
             and isinstance(step := self.measures[0], OverTime)
@@ -150,15 +154,19 @@ class FollowUp:
         ):
             draft.measures = [step.but(of=it) for it in draft.measures]
 
-    def _list_what_was_counted(self, *, keep: bool = False) -> None:
-        """After "how many NPAs", "list them" means those NPAs."""
-        for measure in self.measures[:1]:
-            segment = parts.segment_behind(getattr(measure, "name", ""))
-            counted = segment and (not keep or parts.adds_up(measure, self.s.lexicon))
-            if counted and segment and (not keep or "those" in self.s.said):
-                self.earlier.append(InSegment(name=segment))
-            elif (where := getattr(measure, "where", None)) and "those" in self.s.said:
-                self.earlier.append(where)
+    def _list_what_was_counted(self) -> None:
+        """After "how many NPAs", "list them" and "their yield" mean those NPAs."""
+        counted = parts.picked_by(self.measures[0]) if self.measures else None
+        self.earlier += [counted] if counted else []
+
+    def _means_what_was_counted(self) -> bool:
+        s, earlier = self.s, self.measures[0] if self.measures else parts.COUNT
+        points = "those" in s.said or any(it.text in ("their", "they") for it in s.tagged)
+        counts = self.draft.measures == [parts.COUNT] and not self.draft.conditions
+        if earlier == Named(name="default_rate"):  # "their income" is of the whole cohort
+            return counts and "that" in s.said
+        balance = parts.is_a_balance(earlier, s.lexicon) and parts.is_fraction(earlier, s.lexicon)
+        return counts or (points and not (balance and self.last.group_by))
 
     def _merge_conditions(self) -> None:
         s, draft = self.s, self.draft
@@ -234,7 +242,7 @@ class FollowUp:
         compares = bool(draft.compared) and len(draft.groups) == 1
         within = bool(draft.outer) and draft.outer == draft.groups
         if draft.groups and not (self.adding or within or over_time or compares):
-            kept = [it for it in kept if it in draft.groups]
+            kept = [it for it in kept if it in draft.groups or self._is_compared(it)]
         if any(is_time(it, s) for it in regroups):
             kept = [it for it in kept if not is_time(it, s)]
         families = {_family(it, s) for it in regroups} | {_family(it, s) for it in draft.compared}
@@ -253,6 +261,11 @@ class FollowUp:
             if not several:
                 raise Unreadable(*s.all("compare"))
             draft.group(several[0].field)
+
+    def _is_compared(self, grouping: Grouping) -> bool:
+        """Two month ends that were set side by side are never added up."""
+        listed = [it for it in self.earlier if isinstance(it, AnyOf)]
+        return is_time(grouping, self.s) and any(parts.field_of(it) == parts.TIME for it in listed)
 
     def _restates(self, grouping: Grouping) -> bool:
         """Whether a new condition is on the very field that the sides differ in."""

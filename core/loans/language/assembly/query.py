@@ -5,15 +5,18 @@ from typing import Any
 from core.loans.language import parts
 from core.loans.language.assembly import figures, rankings, steps
 from core.loans.language.assembly.analyses import read_analysis
+from core.loans.language.assembly.bases import on_bases, read_bases
 from core.loans.language.assembly.comparisons import read_comparisons, spelled_out
 from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.endings import over_every_month, read_endings
 from core.loans.language.assembly.follow_ups import FollowUp
+from core.loans.language.assembly.margins import as_a_margin, margin_asked
+from core.loans.language.assembly.references import read_references
 from core.loans.language.assembly.shares import read_shares
 from core.loans.language.rules import Sentence
 from core.query import CohortQuery
 from core.query.analyses import Roll, Vintage
 from core.query.expressions import (
-    Aggregate,
     Having,
     Measure,
     Named,
@@ -29,22 +32,27 @@ _MOST_GROUPS = 4
 _CARRIED = ("analysis", "roll", "vintage", "assumptions", "since", "explain_by")
 
 
-def read_message(s: Sentence) -> Draft:
+def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
     draft = Draft(dropped=s.all("dropped"))
     s.use(*draft.dropped)
+    read_references(s, draft, shown)
+    draft.margin = margin_asked(s)
     read_analysis(s, draft)
     figures.read_segments_as_figures(s)
     steps.read_trends(s, draft)
     steps.read_two_periods(s, draft)
     steps.read_stretches(s, draft)
+    read_endings(s)
     read_comparisons(s, draft)
+    if draft.margin == "percent" and draft.sides:
+        s.use(*s.named("share", "percent"))
     read_shares(s, draft)
     figures.read_bands(s, draft)
     figures.read_extremes(s)
     if not draft.settings.get("analysis"):
         rankings.read_listing(s, draft)
     rankings.read_ranking(s, draft)
-    figures.read_bases(s, draft)
+    read_bases(s, draft)
     figures.read_figures(s, draft)
     for span in s.all("group"):
         draft.group(span.value)
@@ -64,12 +72,22 @@ def read_message(s: Sentence) -> Draft:
         ):
             draft.settings["as_of"] = span.periods[0].end
             continue
+        if "from_a_close" in span.marks and _moves(s, draft):
+            draft.settings |= {"since": span.periods[0].end, "as_of": span.periods[-1].end}
+            continue
         draft.conditions.append(spelled_out(span.value, s))
         draft.periods += span.periods
     for span in s.all("having"):
         draft.having += span.value
     s.use(*s.all("group", "cond"))
     return draft
+
+
+def _moves(s: Sentence, draft: Draft) -> bool:
+    """Whether it is about what changed between two month ends."""
+    picks = (*(it.value for it in s.all("cond")), *map(parts.picked_by, draft.measures))
+    moved = any(getattr(it, "name", "") in ("slipped", "upgraded") for it in picks)
+    return moved and not any(steps.is_time(it, s) for it in draft.groups)
 
 
 def _is_outer(s: Sentence, grouping: Any, each: bool) -> bool:
@@ -105,6 +123,11 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
         list(last.having) if same_rows and not follow_up.lifts_ranking else []
     )
     measures = [] if listing else _measures(s, draft, fields)
+    if draft.margin and not listing:
+        measures = as_a_margin(s, draft, measures, draft.margin)
+    having = having or steps.moved_that_way(s, draft, measures)
+    if any(it.name == "mean" for it in s.all("across")) and len(draft.groups) != 1:
+        raise Unreadable(*s.all("across"))
     if len(draft.groups) > _MOST_GROUPS or (draft.having and not draft.groups):
         raise Unreadable(*s.all("having"))
     s.use(*s.all("having"))
@@ -113,6 +136,7 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
     elif keeps_rank and last.order:
         fields |= _same_ranking(last, measures)
     where = all_of(*draft.conditions)
+    fields |= over_every_month(s, draft, measures, fields)
     ids = {it.name for it in s.lexicon.model.columns if it.type == "id"}
     if ids & (fields_in(where) | set(map(key_of, draft.groups))):
         fields["names_accounts"] = True
@@ -155,6 +179,8 @@ def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
         for it in (*draft.conditions, *draft.groups)
     )
     dated = {"as_of": None if timed else last.as_of}
+    if last.analysis == "table" and last.since and not (timed or other):
+        dated["since"] = last.since
     if other or explained or figure or (draft.listing and last.analysis != "roll"):
         return dated
     return {name: getattr(last, name) for name in _CARRIED} | dated
@@ -162,14 +188,11 @@ def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
 
 def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure]:
     measures, analysis = draft.measures, fields.get("analysis", "table")
-    if draft.basis and analysis in ("roll", "curve"):
+    if draft.bases and analysis in ("roll", "curve"):
         name, plain = ("roll", Roll()) if analysis == "roll" else ("vintage", Vintage())
-        fields[name] = (fields.get(name) or plain).but(by_value=draft.basis != parts.COUNT)
-    elif basis := draft.basis:
-        changed = [figures.on_a_basis(it, basis, s) for it in measures]
-        if measures and not any(changed):
-            raise Unreadable(*s.spans[:0])
-        measures = [new or old for new, old in zip(changed, measures, strict=True)] or [basis]
+        fields[name] = (fields.get(name) or plain).but(by_value=draft.bases[0] != parts.COUNT)
+    elif draft.bases:
+        measures = on_bases(measures, draft, s)
     tested = [it.measure for it in draft.having]
     if not draft.names_a_figure and tested and not (s.last and s.last.measures):
         measures = list(dict.fromkeys(tested))
@@ -208,6 +231,9 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
         return [Named(name="avg_loan_amount")]
     if s.all("degree") and usual:
         return [usual]
+    if "performance" in s.said and s.lexicon.is_live:
+        held = s.lexicon.catalogue.measures
+        return [Named(name=name) for name in ("outstanding", "par30", "gnpa") if name in held]
     performs = "performance" in s.said or draft.compared
     counts = (s.all("rows", "list") and not performs) or (
         s.all("wise") and "performance" not in s.said
@@ -229,8 +255,6 @@ def _ranking(
     ranked = by or last.order_by or next(iter(measures), None)
     if direction in ("worst", "best"):
         worse = parts.higher_is_worse(ranked, s.lexicon) if ranked else True
-        if worse is None and isinstance(ranked, Aggregate | Share) and not s.lexicon.lends:
-            worse = isinstance(ranked, Share)
         if worse is None:
             raise Unreadable(*(it for it in s.tagged if it.kind in ("top", "sort", "degree")))
         direction = "highest" if worse == (direction == "worst") else "lowest"
@@ -249,6 +273,7 @@ def _ranking(
         "order": direction,
         "order_by": by if measures and by != measures[0] else None,
         "limit": draft.limit or (last.limit if sorts_only else None),
+        "skip": draft.skip,
         "limit_within": within or (last.limit_within if draft.limit else ()),
     }
 
@@ -261,6 +286,7 @@ def _same_ranking(last: CohortQuery, measures: list[Measure]) -> dict[str, Any]:
         "order": last.order,
         "order_by": kept,
         "limit": last.limit,
+        "skip": last.skip,
         "limit_within": last.limit_within,
     }
 

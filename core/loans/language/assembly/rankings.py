@@ -42,6 +42,8 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     ]
     opens = min((it.start for it in subjects), default=len(s.text))
     leading = [it for it in nouns if it.start < opens] or _ranked_totals(s, subjects)
+    if any(s.beside(it, -1).kind == "which" for it in subjects):
+        leading = []
     exports = not s.said.isdisjoint(("csv", "xlsx")) and bool(
         nouns or (s.all("cond") and not s.last)
     )
@@ -76,8 +78,10 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         return
     if not (plainly or ranked or looked_up) or s.all("share", "step", "stat"):
         return
-    if s.last and not s.last.listing and s.last.group_by and not (nouns or ids or leading):
-        return
+    if s.last and s.last.group_by and not (s.last.listing or nouns or ids or leading):
+        of_groups = s.last.across or s.last.having or s.last.order
+        if ranks or not s.last.where or (of_groups and not draft.pinned):
+            return
     by = _ranked_by(s, ranks) if ranks else None
     columns = []
     for span in (*s.all("number_column", "measure", "date"), *subjects):
@@ -88,9 +92,11 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     if ranks:
         draft.direction = _direction(s, ranks)
         draft.limit = next((it.value.count for it in ranks if it.value), None)
+        draft.skip = max((it.value.skip for it in ranks if it.value), default=0)
         plural = any(s.typed(it).lower().endswith("s") for it in leading)
         draft.limit = draft.limit or (None if plural or not s.all("top") else 1)
-        by = by or (columns[0] if columns else None)
+        held = s.lexicon.model.by_name
+        by = by or next((it for it in columns if held[it].type in ("number", "date")), None)
         if draft.direction in ("worst", "best"):
             draft.direction, by = _by_badness(s, draft.direction, by, ranks[0])
         draft.outer = [it.value for it in groups if "by" in it.marks]
@@ -156,7 +162,8 @@ def read_ranking(s: Sentence, draft: Draft) -> None:
         outer = [it for it in outer if "each" in it.marks]
     elif not subjects:
         outer = []
-    draft.outer = [it.value for it in outer]
+    draft.skip = max((it.value.skip for it in words if it.value), default=0)
+    draft.outer += [it.value for it in outer]
     if draft.outer and not draft.limit and s.all("top"):
         draft.limit = 1
     if subjects and outer:
@@ -170,6 +177,9 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
     """The figure after "by", or else the one beside "highest"."""
     lexicon = s.lexicon
     opens = min(it.start for it in words)
+    if words[0].name in ("best", "worst") and lexicon.model.has("demand"):
+        for span in s.named("number_column", "collection"):
+            make_measure(span, Named(name="collection_efficiency"))
     subject = any("by" not in it.marks for it in s.all("group")) or s.all("sort") or s.last
     for basis in s.all("basis") if subject else ():
         inner = basis.value
@@ -181,6 +191,11 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
         ):
             continue
         measure = parts.as_measure(inner, lexicon)
+        if inner.kind == "number_column" and not parts.stated_function(inner, lexicon):
+            basis.kind, basis.value = inner.kind, inner.value  # the figures will settle which
+            return None
+        if "weighs" in basis.marks and s.all("measure"):
+            continue
         if inner.text in ("amount", "amt", "size") and lexicon.lends:
             measure = parts.book_size(lexicon)
         make_measure(basis, measure)

@@ -2,9 +2,19 @@
 
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.figures import make_measure
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
-from core.query.expressions import Compare, Concentration, Condition, InTop, Measure, Named, Share
+from core.query.expressions import (
+    Combined,
+    Compare,
+    Concentration,
+    Condition,
+    InTop,
+    Measure,
+    Named,
+    Share,
+)
 
 _WHOLES = ("measure", "number_column", "money", "book")
 _PIVOTS = ("is", "has", "do", "makes_up", "that")
@@ -33,6 +43,9 @@ def read_shares(s: Sentence, draft: Draft) -> None:
         return
     s.use(*words[1:])
     word = words[0]
+    for span in s.all("measure"):  # "the share of our GNPA" is of its amount
+        if span.start > word.start and span.led_by("of", "in") | (s.beside(span, -1).kind == "to"):
+            make_measure(span, parts.amount_behind(span.value) or span.value)
     rates = [it for it in s.all("measure") if parts.is_fraction(it.value, s.lexicon)]
     beside = s.beside(word, -1).kind in ("and", "comma") or s.beside(word, 1).kind in (
         "and",
@@ -42,21 +55,61 @@ def read_shares(s: Sentence, draft: Draft) -> None:
         s.use(word)
         return
     whole, named = _whole(s, word)
+    if named and (ratio := _part_of_a_sum(s, whole, named)):
+        s.use(named)
+        make_measure(word, ratio)
+        return
     part = _top_part(s, whole) or _part(s, draft, word, whole)
-    also = named is not None and (beside or word.led_by("with")) and named.start < word.start
+    also = named is not None and named.start < word.start and named.kind != "basis"
+    also = also and bool(beside or word.led_by("with") or s.all("and"))
     if named and not also:
         s.use(named)
     s.use(*(it for it in s.all("stat") if it.name == "sum"))
     made = _share(s, whole, part) if part else Share(of=whole)
+    if part:
+        _figures_of_the_part(s, word, whole, part)
+    elif word.text.startswith("contribut") and s.all("top") and "%" not in s.text:
+        s.spans.append(word.but(kind="measure", name="", value=whole))
     if word.name == "concentration" and not part:
         draft.direction = "highest"
     if word.name == "mix" or not part:
         draft.as_shares = True
         _bands_of_a_mix(s)
     if s.last and not named and not part and not s.all("rows", "cond", "group", "measure"):
-        s.use(word)  # "in %" turns the last figures into shares
-        return
+        if not (counted := parts.picked_by(whole)) or s.last.order:
+            s.use(word)  # "in %" turns the last figures into shares
+            return
+        amount = whole.kind == "named" and not whole.name.endswith("count")
+        made = _share(s, parts.book_size(s.lexicon) if amount else parts.COUNT, counted)
+        rate = parts.rate_behind(getattr(whole, "name", ""))
+        made, draft.as_shares = Named(name=rate) if rate else made, False
     word.kind, word.value = "measure", made
+
+
+def _part_of_a_sum(s: Sentence, whole: Measure, named: Span) -> Measure | None:
+    """ "What % of the amount funded was recovered" sets one sum over another."""
+    for span in s.all("number_column", "measure"):
+        other = _total(s, span)
+        if span.start > named.start and span.led_by(*_PIVOTS) and parts.adds_up(other, s.lexicon):
+            if whole == parts.COUNT or s.beside(span, -1).kind in ("and", "comma"):
+                return None
+            s.use(span)
+            return Combined(left=other, op="/", right=whole)
+    return None
+
+
+def _figures_of_the_part(s: Sentence, word: Span, whole: Measure, part: Condition) -> None:
+    """In "the number and share of NPAs" both are of NPAs, unlike "how many, and what % are"."""
+    conds = [it for it in s.tagged if it.kind in ("value", "segment", "number", "flag")]
+    for span in s.all("measure"):
+        linked = {s.beside(span, step).kind for step in (-1, 1)} & {"and", "comma", "stop"}
+        own_clause = span.start < word.start and word.led_by("request")
+        if not parts.adds_up(span.value, s.lexicon) or span.value.kind == "combined":
+            continue
+        if span.value == whole and not linked and s.beside(span, 1) is word:
+            s.use(span)  # "SMA outstanding as a % of AUM"
+        elif not (own_clause and any(it.start > word.start for it in conds)):
+            make_measure(span, parts.restricted(span.value, part, s.lexicon) or span.value)
 
 
 def _share(s: Sentence, whole: Measure, part: Condition) -> Measure:
@@ -85,14 +138,26 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
             and not (ranks and s.all("measure", "number_column"))
         ):
             return made, basis
-    named = [it for it in s.all(*_WHOLES) if parts.adds_up(_total(s, it), lexicon)]
+    named = [
+        it
+        for it in s.all(*_WHOLES)
+        if "rows" in it.marks or it.name != "loan_count" or it.start < word.start
+    ]
+    named = [it for it in named if parts.adds_up(_total(s, it), lexicon)]
     named = [it for it in named if it.kind != "number_column" or _is_a_quantity(s, it, word)]
     after = [it for it in named if it.start > word.start and s.beside(it, -1).kind != "and"]
     firm = [it for it in (*after, *reversed(named)) if it.kind != "book"]
     if firm:
         return _total(s, firm[0]), firm[0]
+    if s.last and s.last.measures and not named and not s.all("rows"):
+        earlier = s.last.measures[0]
+        earlier = getattr(earlier, "of", earlier) if isinstance(earlier, Share) else earlier
+        earlier = parts.amount_behind(earlier) or earlier
+        if parts.adds_up(earlier, lexicon):
+            return earlier, None
     counts = s.beside(word, 1).kind == "rows" or (s.all("rows") and not named)
     by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
+    by_money = by_money or any(s.typed(it).lower() in ("npa", "sma") for it in s.all("cond"))
     by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
     if counts and not (
         word.name == "concentration" or (_names_a_top(s) and s.beside(word, 1).kind != "rows")
@@ -189,7 +254,8 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         return _run_from(s, after[pivot:])
     after = [it for it in after if "period" not in it.marks] or (after if not groups else [])
     if not after and word.name == "percent" and before and "segment" in before[-1].marks:
-        s.use(*(it for it in s.all("measure") if it.value == parts.COUNT))
+        counts = (it for it in s.all("measure") if it.value == parts.COUNT)
+        s.use(*(it for it in counts if not s.all("and", "comma")))
         return before[-1:]
     if not after:
         return before[-1:] if not groups and not draft.groups and before else []

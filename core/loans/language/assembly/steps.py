@@ -1,15 +1,20 @@
 """Time: trends, growth on an earlier period, running totals and moving averages."""
 
 import re
+from datetime import date
 
 from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.grammar.groupings import by_period
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Period, Quantity, Span
-from core.query.expressions import ByPeriod, During, Grouping, Measure, OverTime
+from core.query.expressions import ByPeriod, During, Grouping, Having, Measure, OverTime
 
 _ASKS_HOW = re.compile(r"(?i)\bhow(?:'s| (?:has|have|did|does|do|is|are))\b|\bkaise\b|\bkaisa\b")
+_A_WAY = re.compile(
+    r"increas|decreas|r[io]s|f[ae]ll|jump|declin|drop|up|down|improv|worse|better|deterior|gr[eo]w"
+    r"(?!th)|shr|reduc|dip"
+)
 _SHORT = 24
 """In months. A trend over no more than this goes by month."""
 
@@ -75,6 +80,10 @@ def read_trends(s: Sentence, draft: Draft) -> None:
             dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live
         ):
             word.kind, word.name = "periodic", "trend"
+    for word in s.named("step", "running_total"):
+        to_date = any("TD" in it.periods[0].label for it in s.all("cond") if it.periods)
+        if to_date and not (s.all("periodic") or _time_groups(s, draft)):
+            s.use(word)  # a year to date is cumulative already
     steps = s.all("step")
     one_period = [
         it
@@ -148,7 +157,10 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
         or dated[0].led_by("from")
         or s.beside(dated[0], -1).kind in ("vs", "bound")
     )
-    if len(named) == 1 and since and s.lexicon.today:
+    asked = periods.period_asked(s.last) if s.last and not s.all("measure") else None
+    if len(named) == 1 and since and asked and asked.start and asked.start != first.start:
+        first, last = sorted((first, asked), key=lambda it: it.start or date.min)
+    elif len(named) == 1 and since and s.lexicon.today:
         last = _now(s, first)
     if len(named) > 2 or not (first.start and last.start and last.end):
         raise Unreadable(*dated)
@@ -181,7 +193,7 @@ def _now(s: Sentence, then: Period) -> Period:
 
 
 def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
-    """The figures after "growth in" or "cumulative". Those listed apart from it stay as they are."""
+    """The figures after "growth in" or "cumulative". Those listed apart stay as they are."""
     steps = s.all("step")
     if not steps:
         return measures
@@ -195,7 +207,7 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
         rate = parts.is_fraction(plain, s.lexicon)
         if word.name == "change" and percent and not rate:
             name = "growth"
-        elif word.name == "grew" and rate:
+        elif (word.name == "grew" and rate) or (name == "growth" and "points" in s.said):
             name = "change"
         count = (
             int(steps[0].value.value) if steps[0].value else 3 if name == "moving_average" else 1
@@ -213,8 +225,33 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
 
 def falls(s: Sentence, step: OverTime) -> bool:
     """Whether the step is downward, so that "fell the most" ranks the lowest first."""
-    words = ("fall", "fell", "drop", "declin", "decreas", "down", "ghata", "shr", "reduc")
-    said = " ".join(it.text for it in s.tagged if it.kind == "step")
-    if "improv" in said or "worsen" in said or "deteriorat" in said:
-        return ("improv" in said) == bool(parts.higher_is_worse(step.of, s.lexicon))
+    words = (
+        "fall",
+        "fell",
+        "drop",
+        "declin",
+        "decreas",
+        "down",
+        "ghata",
+        "shr",
+        "reduc",
+        "dip",
+        "slid",
+        "eased",
+        "gir",
+    )
+    said = " ".join(it.text for it in s.tagged if it.kind in ("step", "periodic"))
+    if any(word in said for word in ("improv", "better", "worse", "deteriorat")):
+        improves = "improv" in said or "better" in said
+        return improves == bool(parts.higher_is_worse(step.of, s.lexicon))
     return any(word in said for word in words)
+
+
+def moved_that_way(s: Sentence, draft: Draft, measures: list[Measure]) -> list[Having]:
+    """ "Which branches got worse" keeps those that did."""
+    step = next((it for it in measures if isinstance(it, OverTime)), None)
+    verbs = [it for it in s.tagged if it.kind in ("step", "periodic") and _A_WAY.search(it.text)]
+    picks = any(it.kind in ("which", "list", "asks_when", "count") for it in s.tagged)
+    if not (step and verbs and picks and draft.groups) or draft.direction:
+        return []
+    return [Having(measure=step, op="<" if falls(s, step) else ">", value=0)]

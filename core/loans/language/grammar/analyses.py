@@ -6,7 +6,7 @@ from core.query.analyses import BUCKETS
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
-ROLLING = ("roll", "rolled", "forward", "back", "cured")
+ROLLING = ("roll", "rolled", "forward", "back", "cured", "stayed")
 _BY_UPPER_EDGE = dict(zip((0, 30, 60, 90, 180, 365), BUCKETS, strict=False))
 _BY_NAME = {
     **{"sma-0": BUCKETS[1:2], "sma-1": BUCKETS[2:3], "sma-2": BUCKETS[3:4], "npa": BUCKETS[4:]},
@@ -14,6 +14,7 @@ _BY_NAME = {
     **dict.fromkeys(("closed", "repaid", "fully paid"), ("closed",)),
     **dict.fromkeys(("written off", "charged off", "defaulted"), ("written off",)),
     "delinquent": BUCKETS[1:],
+    "sma": BUCKETS[1:4],
 }
 _STAGES = {"1": BUCKETS[:2], "2": BUCKETS[2:4], "3": BUCKETS[4:]}
 _BUCKET_WORDS = "number_column:dpd|column:dpd_bucket|grain:day|band"
@@ -27,7 +28,9 @@ def _rolls(s: Sentence) -> bool:
 @rule("step:change")
 def moved_between_buckets(s: Sentence, word: Span) -> Outcome:
     buckets = s.named("value", "dpd_bucket", "sma_class", "asset_class")
-    moved = word.text in ("moved", "move") and s.lexicon.model.snapshots and buckets
+    verb = word.text in ("moved", "move", "movement", "shifted", "fell", "went from", "gone from")
+    moved = verb and s.lexicon.model.snapshots and buckets and not s.all("measure", "by")
+    moved = moved or (word.text in ("moved", "move") and s.lexicon.model.snapshots and buckets)
     return word.but(kind="analysis", name="rolled") if moved else None
 
 
@@ -73,6 +76,9 @@ def one_bucket(s: Sentence, word: Span) -> Outcome:
         held = tuple("over 365" if it == "365+" else it for it in word.value)
     elif word.name in ("sma_class", "asset_class", "status"):
         held = _BY_NAME.get(str(word.value[0]).lower())
+        classes = str(s.lexicon.values_of(word.name)).upper()
+        if word.name == "asset_class" and held == BUCKETS[:1] and "SMA" not in classes:
+            held = BUCKETS[:4]  # the file's "Standard" is all that is no NPA
     return joined("bucket", "", held, word) if held else None
 
 

@@ -6,7 +6,6 @@ from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Period, Quantity, Span, joined
-from core.query.expressions import conjuncts
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -79,7 +78,9 @@ def day_of_month(
     if not 1 <= number <= 31 or s.before().kind in ("top", "month") or month.led_by("in", "for"):
         return None
     known = _year_of(year)
-    whole = periods.months(known * 12 + int(month.name) - 1, 1) if known else _latest(s, month)
+    later = (_year_of(s.after(n)) for n in range(1, 6) if s.after(n).kind == "number")
+    shared = known or next((it for it in later if it and str(it) in s.text), None)
+    whole = periods.months(shared * 12 + int(month.name) - 1, 1) if shared else _latest(s, month)
     if not whole or not whole.end or number > whole.end.day:
         return None
     found = whole.end.replace(day=number)
@@ -167,6 +168,25 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
 @rule("this")
 def this_one(s: Sentence, word: Span) -> Outcome:
     return [word.but(kind="when", name="this"), word.but(kind="grain", lead=())]
+
+
+@rule("when:last|when:previous|when:this|when:latest when:end")
+def end_of_a_period(s: Sentence, when: Span, end: Span) -> Outcome:
+    """ "Last month end"."""
+    grain = end.text.split()[0]
+    if grain not in MONTHS_IN:
+        return None
+    return [] if when.name == "latest" else [when, end.but(kind="grain", name=grain), end]
+
+
+@rule("grain:financial|grain:quarter|grain:month|grain:year")
+def the_present_one(s: Sentence, grain: Span) -> Outcome:
+    """ "Disbursement for the month", "at the start of the year"."""
+    placed = grain.lead[-2:-1] in (("for",), ("in",)) or s.before().name in ("start", "as_of")
+    alone = s.after().kind not in ("period", "month", "part", "number", "wise", "when", "made")
+    if not (placed and grain.lead[-1:] == ("article",) and alone and s.lexicon.model.snapshots):
+        return None
+    return None if s.all("top", "which") else [grain.but(kind="when", name="this"), grain]
 
 
 @rule("when:last|when:previous|when:this|when:latest grain")
@@ -265,6 +285,15 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     return next((it for it in found if it and it.start and it.start <= today), None)
 
 
+def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
+    earlier = _period_of_the_thread(s)
+    if not earlier or not earlier.end or (part.kind == "month" and s.lexicon.model.snapshots):
+        return None
+    first_month = s.lexicon.model.fiscal_start if earlier.financial else _first_month(s)
+    first_month = 1 if earlier.grain == "year" and not earlier.financial else first_month
+    return _part_of(periods.containing(earlier.end, "year", first_month), part)
+
+
 @rule("month|part")
 def part_alone(s: Sentence, part: Span) -> Outcome:
     model, dated = s.lexicon.model, s.lexicon.date_column
@@ -272,6 +301,8 @@ def part_alone(s: Sentence, part: Span) -> Outcome:
     if len(years) == 1:
         found = _part_of(years[0].value, part)
         return period_span(found, part) if found else None
+    if found := _in_the_threads_year(s, part):
+        return period_span(found, part)
     one_year = dated and dated.first and dated.last and (dated.last - dated.first).days < 366
     found = _latest(s, part) if model.snapshots or one_year or part.kind == "part" else None
     return period_span(found, part) if found else None
@@ -302,10 +333,13 @@ def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
     return to_date(s, word, year)
 
 
+def _period_of_the_thread(s: Sentence) -> Period | None:
+    return periods.period_asked(s.last) if s.last else None
+
+
 def _from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
     """The last question's period, moved."""
-    earlier = (periods.period_of(it) for it in conjuncts(s.last.where if s.last else None))
-    base = next(filter(None, earlier), None)
+    base = _period_of_the_thread(s)
     if not base or not base.start or not base.end or s.all("period"):
         return None
     length = month_number(base.end) - month_number(base.start) + 1

@@ -138,6 +138,21 @@ def by_group(s: Sentence, word: Span, cond: Span | None, what: Span) -> Outcome:
     return [made, cond] if cond else made
 
 
+@rule("group wise|by? group")
+def vintages_of_a_length(s: Sentence, first: Span, link: Span | None, second: Span) -> Outcome:
+    """ "Vintage-wise, by financial year"."""
+    if "vintage" not in first.text or first.name != parts.TIME or second.name != parts.TIME:
+        return None
+    made = second.value.but(column="issue_d") if s.lexicon.model.snapshots else second.value
+    return joined("group", second.name, made, first, second)
+
+
+@rule("measured")
+def measured_in(s: Sentence, word: Span) -> Outcome:
+    inner = word.but(kind="money") if word.name == "money" else word.but(kind="rows", name="loan")
+    return joined("basis", inner.name, inner, word).marked("weighs")
+
+
 @rule("by:by|by:each|by:per number_column|measure|money|rows")
 def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
     """Bands, or what a ranking or a share goes by: the assembly knows which."""
@@ -188,6 +203,22 @@ def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
     return [basis.marked("weighs"), *([other] if other and not named else [])]
 
 
+@rule("basis and measure:loan_count|money")
+def by_both(s: Sentence, basis: Span, link: Span, other: Span) -> Outcome:
+    """ "By value and count"."""
+    weighs = basis.value.kind == "money" or basis.name == "loan_count"
+    return [basis, joined("basis", other.name, other, other)] if weighs and not other.lead else None
+
+
+@rule("group and|comma cond")
+def and_by_its_values(s: Sentence, first: Span, link: Span, cond: Span) -> Outcome:
+    """ "By zone and secured/unsecured"."""
+    named, held = parts.values_in(cond.value), s.lexicon.values_of(cond.name)
+    if "by" not in first.marks or cond.lead or not named or {*named.values} != {*held}:
+        return None
+    return [first, group(cond.name, cond).marked("by")]
+
+
 @rule("by cond")
 def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
     """ "By renters and owners", "for each of grades A to C"."""
@@ -195,7 +226,7 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return cond
     several = parts.values_in(cond.value)
     if "listed" in cond.marks or (several and len(several.values) > 1):
-        return cond.marked("apart")
+        return cond.marked("apart", *["each"] * (word.name == "each"))
     if "period" in cond.marks and word.name == "each":
         return cond.marked("apart")
     if "segment" in cond.marks or "event" in cond.marks:

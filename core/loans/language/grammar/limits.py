@@ -101,10 +101,9 @@ def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
     return [word, *made] if isinstance(made, list) else None
 
 
-@rule("ordinal top")
+@rule("ordinal top|ranked")
 def runner_up(s: Sentence, place: Span, word: Span) -> Outcome:
-    s.notes.append(f"The {s.typed(place)} is the last row.")
-    return joined("top", word.name, Rank(int(place.name)), place, word)
+    return joined(word.kind, word.name, Rank(1, max(int(place.name) - 1, 0)), place, word)
 
 
 @rule(f"number {LINK}|to|dash number")
@@ -124,6 +123,15 @@ def from_to(s: Sentence, word: Span | None, low: Span, link: Span, high: Span) -
         return None
     bounds = (">=", replace(low.value, per_year=high.value.per_year)), ("<=", high.value)
     return _limits(*bounds, parts=(word, low, high)).marked("range")
+
+
+@rule("bound and|vs|or bound number")
+def on_both_sides(s: Sentence, first: Span, link: Span, second: Span, number: Span) -> Outcome:
+    """ "Above and below 50k"."""
+    if {first.name, second.name} != {"<", ">"}:
+        return None
+    one, other = (_limits((it.name, number.value), parts=(it, number)) for it in (first, second))
+    return [one, link.but(kind="vs", name="vs"), other]
 
 
 @rule("limits band")

@@ -14,6 +14,9 @@ rule = GRAMMAR.rule
 
 def _are_alternatives(first: Span, second: Span) -> bool:
     """Values of one column, which no row can have together."""
+    classes = {first.name, second.name}
+    if "is npa" in classes and not classes.isdisjoint(("is sma", "sma_class")):
+        return True
     if first.name != second.name or not first.name:
         return False
     if "period" in first.marks:

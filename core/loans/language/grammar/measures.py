@@ -4,7 +4,7 @@ from core.loans.language import parts
 from core.loans.language.grammar.statistics import NUMERIC, measure
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span
-from core.query.expressions import Aggregate, Combined, Compare, Measure, Named, OverTime, Share
+from core.query.expressions import Aggregate, Combined, Measure, Named, OverTime
 
 COUNTS, FIGURES = Grammar(), Grammar()
 
@@ -95,15 +95,7 @@ def rate_of_an_event(s: Sentence, cond: Span, _: Span | None, word: Span) -> Out
         return None
     if "period" in cond.marks:
         return None
-    return measure(_rate(s, cond), cond, word)
-
-
-def _rate(s: Sentence, cond: Span) -> Measure:
-    made = cond.value
-    if isinstance(made, Compare) and made.left == "dpd" and made.op == ">":
-        name = f"par{made.right}"
-        return Named(name=name) if s.lexicon.catalogue.measure(name) else Share(where=made)
-    return parts.rate_of(made, s.lexicon)
+    return measure(parts.rate_of(cond.value, s.lexicon), cond, word)
 
 
 @FIGURES.rule("rate:rate|rate:likely cond")
@@ -111,7 +103,7 @@ def rate_then_event(s: Sentence, word: Span, cond: Span) -> Outcome:
     event = not cond.marks.isdisjoint(("segment", "event")) or cond.name == "status"
     if "period" in cond.marks or not (cond.led_by("of") if word.name == "rate" else event):
         return None
-    return measure(_rate(s, cond), word, cond)
+    return measure(parts.rate_of(cond.value, s.lexicon), word, cond)
 
 
 @FIGURES.rule("number_column rate:rate")
@@ -144,8 +136,14 @@ def amount_of_a_segment(s: Sentence, first: Span, second: Span) -> Outcome:
     return [cond, made] if cond is first else [made, cond]
 
 
-@FIGURES.rule(f"{NUMERIC} by:per rows")
-def per_row(s: Sentence, what: Span, per: Span, rows: Span) -> Outcome:
+@FIGURES.rule(f"{NUMERIC} by:per cond+ rows")
+def per_row_of_a_kind(s: Sentence, what: Span, per: Span, conds: list[Span], rows: Span) -> Outcome:
+    """ "The loss per defaulted loan"."""
+    return [*(it.but(lead=("for",)) for it in conds), rows, what, per, rows]
+
+
+@FIGURES.rule(f"stat:mean? {NUMERIC} by:per rows")
+def per_row(s: Sentence, stat: Span | None, what: Span, per: Span, rows: Span) -> Outcome:
     total = parts.as_measure(what, s.lexicon)
     term = what.value if what.kind == "number_column" else parts.column_behind(total, s.lexicon)
     if term is not None:
@@ -153,6 +151,13 @@ def per_row(s: Sentence, what: Span, per: Span, rows: Span) -> Outcome:
     if not parts.adds_up(total, s.lexicon):
         return measure(total, what, rows)
     return measure(Combined(left=total, op="/", right=parts.COUNT), what, rows)
+
+
+@FIGURES.rule("rate:ratio cond rows to|vs|slash cond rows?")
+def ratio_of_counts(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
+    left, _, link, right, rows = rest
+    assert left and link and right
+    return ratio(s, word, left, link, right, rows)
 
 
 @FIGURES.rule(

@@ -1,24 +1,22 @@
-"""Conditions on numbers: of each row ("DTI over 20") and of results ("with over 500 loans")."""
+"""Conditions on the numbers of each row: "DTI over 20", "above the average amount"."""
 
 from core.loans.language import parts
 from core.loans.language.grammar.limits import LINK
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
-from core.loans.language.spans import Limits, Span, joined
+from core.loans.language.spans import Limits, Span
 from core.query.expressions import (
     Aggregate,
     Arithmetic,
     BookWide,
     Compare,
     Condition,
-    Having,
-    Measure,
     OneOf,
     Term,
     conjuncts,
 )
 
-ROWS, RESULTS, UNNAMED = Grammar(), Grammar(), Grammar()
+ROWS, UNNAMED = Grammar(), Grammar()
 _NUMBER = "limits|number"
 
 
@@ -114,6 +112,19 @@ def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | Non
     return [condition(made, column, norm, None if kept else again), *kept]
 
 
+@ROWS.rule("top number rows|by:by+ number_column", "top number rows? number_column")
+def in_the_top_part(
+    s: Sentence, word: Span, size: Span, _: list[Span] | Span | None, column: Span
+) -> Outcome:
+    """ "The top 10% by income"."""
+    low = word.name in ("bottom", "lowest")
+    if size.value.unit != "percent" or not 0 < size.value.value < 100 or s.all("share"):
+        return None
+    rank = size.value.value if low else 100 - size.value.value
+    edge = BookWide(measure=Aggregate(function="percentile", of=column.value, percentile=rank))
+    return condition(Compare(left=column.value, op="<=" if low else ">=", right=edge), word, column)
+
+
 @ROWS.rule("norm number_column")
 def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
     return (
@@ -192,113 +203,6 @@ def same_column_as_the_next(s: Sentence, number: Span, link: Span, other: Span) 
     return [condition(made, number), link, other] if made else None
 
 
-def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
-    tests = []
-    if limit.kind == "norm":
-        worse = parts.higher_is_worse(measure, s.lexicon)
-        op = limit.name
-        if op in ("worse", "better"):
-            if worse is None:
-                return None
-            op = ">" if worse == (op == "worse") else "<"
-        of_groups = parts.adds_up(measure, s.lexicon) or "of_groups" in limit.marks
-        if limit.value != "mean":
-            return None
-        tests.append((op, "average" if of_groups else "overall"))
-    for op, quantity in limit.value.tests if limit.kind == "limits" else ():
-        value: float | None = quantity.value
-        if parts.is_fraction(measure, s.lexicon):
-            as_percent = quantity.unit == "percent" or quantity.value >= 1
-            as_percent &= quantity.unit == "percent" or measure.kind != "combined"
-            value = (
-                None if quantity.unit == "money" else quantity.value / (100 if as_percent else 1)
-            )
-        elif isinstance(measure, Aggregate) and isinstance(measure.of, str):
-            value = parts.in_units(quantity, measure.of, s.lexicon)
-        elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
-            value = None
-        if value is None or (
-            quantity.unit in ("month", "year") and not isinstance(measure, Aggregate)
-        ):
-            return None
-        if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:
-            return None
-        tests.append((op, parts.whole(value)))
-    made = tuple(
-        Having.model_validate({"measure": measure, "op": op, "value": v}) for op, v in tests
-    )
-    return joined("having", "", made, limit, *spans)
-
-
-@RESULTS.rule("limits rows|cond rows?")
-def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Outcome:
-    """ "With over 500 loans", "with at least 50 defaults"."""
-    quantity = limits.value.tests[0][1]
-    counted = quantity.unit == "" or (quantity.scale == 1000 and is_about_groups(s))
-    if (
-        noun.lead
-        or not counted
-        or not has_groups(s)
-        or ("plus" in limits.marks and noun.kind == "cond")
-    ):
-        return None
-    if "plus" in limits.marks and quantity.value in (0, 30, 60, 90, 180) and s.lexicon.is_live:
-        return None
-    measure: Measure | None = parts.COUNT
-    if noun.kind == "cond":
-        measure = parts.restricted(parts.COUNT, noun.value, s.lexicon)
-    made = measure and _having(s, measure, limits, noun, rows)
-    return made.marked("count") if isinstance(made, Span) else None
-
-
-@RESULTS.rule("measure|number_column limits|norm measure|number_column?")
-def result_then_limit(s: Sentence, what: Span, limit: Span, again: Span | None) -> Outcome:
-    if not has_groups(s) or limit.led_by("for", "with"):
-        return None
-    if what.kind == "number_column" and not is_about_groups(s):
-        return None
-    measure = parts.as_measure(what, s.lexicon)
-    repeated = again is not None and limit.kind == "norm" and not again.lead
-    made = _having(s, measure, limit, what, again if repeated else None)
-    if not isinstance(made, Span):
-        return None
-    return [made, again] if again and not repeated else made
-
-
-@RESULTS.rule("limits|norm measure|number_column")
-def limit_then_result(s: Sentence, limit: Span, what: Span) -> Outcome:
-    if not has_groups(s) or (what.lead and not what.led_by("of", "in", "hindi", "on")):
-        return None
-    return _having(s, parts.as_measure(what, s.lexicon), limit, what)
-
-
-@RESULTS.rule("measure|number_column bound measure|number_column")
-def result_against_result(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
-    if not has_groups(s) or bound.name in ("worse", "better"):
-        return None
-    one, other = (parts.as_measure(it, s.lexicon) for it in (left, right))
-    made = Having.model_validate({"measure": one, "op": bound.name, "value": other})
-    return joined("having", "", (made,), left, right)
-
-
-@RESULTS.rule("norm|limits")
-def limit_on_the_result(s: Sentence, limit: Span) -> Outcome:
-    """ "Default rate by state, only those above 15%"."""
-    said = [span.value for span in s.all("measure")]
-    asked = said or (list(s.last.measures) if s.last else [])
-    if not asked and limit.name in ("worse", "better") and (usual := parts.risk(s.lexicon)):
-        asked = [usual]
-    of_loans = s.before().kind in ("rows", "cond") and s.before().name != "one"
-    if len(asked) != 1 or not has_groups(s) or of_loans:
-        return None
-    if limit.kind == "limits":
-        rate = limit.value.unit == "percent" and parts.is_fraction(asked[0], s.lexicon)
-        those = is_about_groups(s) or limit.led_by("those") or s.before().name == "one"
-        if not (rate or those):
-            return None
-    return _having(s, asked[0], limit)
-
-
 def _by_its_unit(s: Sentence, number: Span) -> str | None:
     """The column that a number is of when none is named, where its unit leaves one choice."""
     limits, held = limits_of(number), s.lexicon.model.by_name
@@ -326,6 +230,11 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if unit == "money" or (unit == "" and quantity.value >= 1000):
         return "loan_amnt"
     if unit in ("month", "year"):
+        if s.before().name == "is delinquent" and "dpd" in held:
+            return "dpd"
+        lasted = s.lexicon.is_a_balance(s.before().name) and not limits.exact
+        if lasted or (s.before().name != "person" and "older" in number.text):
+            return None
         of_people = s.before().name == "person" and s.after().kind != "rows" and not limits.exact
         return ("age" if unit == "year" and quantity.value > 17 else None) if of_people else "term"
     if unit == "day" or ("plus" in number.marks and quantity.value % 30 == 0 and "dpd" in held):

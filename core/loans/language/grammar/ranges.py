@@ -11,6 +11,33 @@ rule = GRAMMAR.rule
 _DAY = timedelta(days=1)
 
 
+@rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
+def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
+    first = words[0] if isinstance(words, list) else words
+    return _on_the_day(s, period.value.end, period.value.start, first, period, end)
+
+
+@rule("when:as_of|date:as_of? when:start period")
+def at_the_opening(s: Sentence, words: Span | None, word: Span, period: Span) -> Outcome:
+    start = period.value.start
+    return _on_the_day(s, start and start - _DAY, None, words, word, period)
+
+
+@rule("when:start measure period")
+def opening_balance(s: Sentence, word: Span, what: Span, period: Span) -> Outcome:
+    made = at_the_opening(s, None, word.but(start=period.start), period)
+    return [what, made] if isinstance(made, Span) else None
+
+
+def _on_the_day(s: Sentence, day: date | None, start: date | None, *words: Span | None) -> Outcome:
+    snapshots = s.lexicon.model.snapshots
+    if not snapshots or not day:
+        return None
+    day = snapshots[-1] if (start or day) <= snapshots[-1] < day else day
+    made = Period(day.replace(day=1), day, f"{day:%b %Y}", "month")
+    return period_span(made, *words).but(periods=()).marked("as_of")
+
+
 @rule("between? period to|dash|when:until|bound:{= period", "between period and period")
 def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
     start, end = first.value.start, last.value.end
@@ -22,7 +49,8 @@ def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span)
         return None
     made = period_span(Period(start, end, financial=first.value.financial), word, first, last)
     made.periods = (first.value, last.value)
-    return made.marked("range")
+    closed = "as_of" in first.marks or first.value.grain == "day"
+    return made.marked("range", *["from_a_close"] * closed)
 
 
 @rule("period bound:} period")
@@ -53,14 +81,3 @@ def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
 @rule("period when:onward|when:earlier|when:baad|when:pehle|onward:}=|onward:{=")
 def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
     return open_ended(s, word, period)
-
-
-@rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
-def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
-    day, snapshots = period.value.end, s.lexicon.model.snapshots
-    if not snapshots or not day:
-        return None
-    day = snapshots[-1] if (period.value.start or day) <= snapshots[-1] < day else day
-    first = words[0] if isinstance(words, list) else words
-    made = Period(day.replace(day=1), day, f"{day:%b %Y}", "month")
-    return period_span(made, first, period, end).but(periods=()).marked("as_of")

@@ -78,6 +78,20 @@ def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
     return joined("stat", first.name, first.value, first, second)
 
 
+@rule(f"weighted by:by? {NUMERIC}")
+def weighted_by(s: Sentence, word: Span, by: Span | None, weight: Span) -> Outcome:
+    """ "The rate by grade, weighted by amount": the figure may stand well before its weight."""
+    earlier = [it for it in s.spans[: s.matched[0]] if it.kind in ("number_column", "measure")]
+    linked = by or word.text.endswith((" by", " on", " with", " using", " of"))
+    if not (linked and earlier and (made := _weighted(s, earlier[-1], weight))):
+        return None
+    what = earlier[-1]
+    if (stat := s.beside(what, -1)).name == "mean":
+        stat.kind = "comma"
+    what.kind, what.name, what.value = "measure", getattr(made, "name", ""), made
+    return []
+
+
 @rule(f"{NUMERIC}|count? weighted stat:mean? {NUMERIC} by:by? {NUMERIC}?")
 def weighted_before(
     s: Sentence,
@@ -132,7 +146,32 @@ def _weighted(s: Sentence, what: Span, weight: Span | None) -> Measure | None:
     return Aggregate(function="mean", of=term, weight=by)
 
 
-@rule(f"stat periodic:year|periodic:month {NUMERIC}")
+@rule(f"stat:mean {NUMERIC} by:per column|grain")
+def of_each_groups_total(s: Sentence, stat: Span, what: Span, per: Span, group: Span) -> Outcome:
+    """ "Average AUM per branch" and "average sales per month" are of the groups' totals."""
+    total, held = parts.as_measure(what, s.lexicon), s.lexicon.column(group.name)
+    of_people = group.kind == "column" and held is not None and held.type == "id"
+    if not parts.adds_up(total, s.lexicon):
+        return None
+    if of_people:
+        people = Aggregate(function="distinct", of=group.name)
+        return measure(Combined(left=total, op="/", right=people), stat, group)
+    if what.kind == "number_column" and (group.kind != "grain" or "value" in what.text):
+        return None
+    if what.kind == "number_column" and what.name == "loan_amnt" and "made" not in what.marks:
+        return None
+    return [stat.but(kind="across"), measure(total, what), per, group]
+
+
+@rule("stat:mean measure:outstanding")
+def of_the_month_ends(s: Sentence, stat: Span, what: Span) -> Outcome:
+    """One loan has an outstanding, and only the book has an AUM."""
+    if what.text not in ("aum", "book size", "portfolio size", "loan book"):
+        return None
+    return [stat.but(kind="across"), stat.but(kind="periodic", name="month"), what]
+
+
+@rule(f"stat periodic:year|periodic:quarter|periodic:month|periodic:week|periodic:day {NUMERIC}")
 def of_a_periodic_figure(s: Sentence, stat: Span, word: Span, what: Span) -> Outcome:
     """ "Total monthly disbursement" is by month, and "average monthly" is of those months."""
     if stat.name == "sum":

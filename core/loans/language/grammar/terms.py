@@ -157,6 +157,25 @@ def banded_column(span: Span) -> str | None:
     return next((mark[3:] for mark in span.marks if mark.startswith("of ")), None)
 
 
+@rule("column")
+def range_of_a_number(s: Sentence, bands: Span) -> Outcome:
+    """ "The rate range by grade" is from the least to the most, and no set of bands."""
+    name = getattr(s.lexicon.model.dimension(bands.name), "column", None)
+    grouped = s.before().kind in ("by", "which", "top", "and") or s.after().kind == "wise"
+    if not name or not bands.text.endswith(" range") or grouped or s.all("measure", "count"):
+        return None
+    return [bands.but(kind="stat", name="range"), joined("number_column", name, name, bands)]
+
+
+@rule("number_column:loan_amnt")
+def ticket_as_disbursed(s: Sentence, size: Span) -> Outcome:
+    """The ticket size of "loans disbursed" is what was disbursed."""
+    said = s.named("made", "disbursed") and "ticket" in size.text
+    if not said or "funded_amnt" not in s.lexicon.model.by_name:
+        return None
+    return size.but(name="funded_amnt", value="funded_amnt")
+
+
 @rule("column number", "number column")
 def of_a_width(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "Income bands of 20k", "5-year age bands"."""

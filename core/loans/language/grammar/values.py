@@ -26,6 +26,10 @@ def is_governed(s: Sentence) -> bool:
     return s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
 
 
+def is_grouped(s: Sentence) -> bool:
+    return s.before().kind in ("by", "which") or s.after().kind == "wise"
+
+
 def _numbered(s: Sentence, field: str, number: Span) -> Cell | None:
     """The value that a number stands for: 3 for "Stage 3"."""
     if number.value.unit:
@@ -204,7 +208,8 @@ def flag_is_no(s: Sentence, flag: Span, word: Span) -> Outcome:
 
 @rule("flag|unflagged")
 def flag_is_set(s: Sentence, flag: Span) -> Outcome:
-    if (flag.kind == "flag" and s.before().kind in ("by", "which")) or s.after().kind == "wise":
+    paired = s.before().name == flag.name or flag.name in (s.after().name, s.after(2).name)
+    if flag.kind == "flag" and not paired and is_grouped(s):
         return flag.but(kind="column", value=flag.name)
     if flag.kind == "flag" and (s.after().name in ("status", "mix") and not s.after().lead):
         return flag.but(kind="column", value=flag.name)
@@ -319,6 +324,9 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
     often_none = held.unit == "count" if held.median is None else held.median == 0 == held.low
     counted = left.kind in ("count", "share") and left.name != "count"
     had = first.led_by("with", "has") and (left.kind in ("rows", "cond", "vs", "and") or counted)
+    had |= column.text.startswith(("paid ", "pay ", "incur")) and (
+        counted or left.kind in ("rows", "measure")
+    )
     some = word is not None and (word.name == "some" or (word.text == "any" and held.low == 0))
     described = following.kind == "rows" and not following.lead and held.unit == "count"
     if not (some or (often_none and (had or described))):

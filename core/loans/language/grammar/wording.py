@@ -3,6 +3,8 @@
 from core.loans.language import parts
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
+from core.loans.language.tokens import singular
+from core.loans.language.vocabularies import word_set
 from core.query.expressions import Aggregate, Combined
 
 GRAMMAR = Grammar()
@@ -166,7 +168,7 @@ def by_how_much(s: Sentence, by: Span, word: Span) -> Outcome:
 
 @rule("weighted")
 def weighted_twice(s: Sentence, word: Span) -> Outcome:
-    again = any(it.start > word.start for it in s.all("weighted"))
+    again = any(it.start > word.start for it in s.all("weighted")) and " by" not in word.text
     return word.but(kind="stat", name="mean") if again else None
 
 
@@ -217,11 +219,68 @@ def amount_of_an_amount(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule(
-    "segment:npa segment:upgraded|segment:slipped", "segment:upgraded|segment:slipped segment:npa"
+    "segment:npa rows? segment:upgraded|segment:slipped",
+    "segment:upgraded|segment:slipped rows? segment:npa",
 )
-def npas_that_moved(s: Sentence, first: Span, second: Span) -> Outcome:
+def npas_that_moved(s: Sentence, first: Span, rows: Span | None, second: Span) -> Outcome:
     moved = second if first.name == "npa" else first
-    return joined("segment", moved.name, None, first, second)
+    return [joined("segment", moved.name, None, first, second), *filter(None, [rows])]
+
+
+@rule("top:fastest|top:slowest")
+def by_speed(s: Sentence, word: Span) -> Outcome:
+    """What grew fastest grew the most, and what was done fastest took the least time."""
+    grows = bool(s.all("step"))
+    timed = any(
+        not word_set("tables", "headings", "durations").isdisjoint(
+            map(singular, it.name.split("_"))
+        )
+        for it in s.all("number_column")
+    )
+    if not (grows or timed):
+        return word.but(kind="unknown")
+    return word.but(name="highest" if grows == (word.name == "fastest") else "lowest")
+
+
+@rule("step:change")
+def by_what_margin(s: Sentence, word: Span) -> Outcome:
+    """ "How much higher is A than B" compares two groups, unless they are two periods."""
+    than = next(iter(s.all("vs", "bound")), None)
+    after = s.spans[s.index(than) + 1 :][:2] if than else []
+    dated = any(it.kind in ("month", "part", "when", "this") or _is_a_year(it) for it in after)
+    if not word.text.startswith("how much") or not after or dated or after[0].kind == "grain":
+        return None
+    return word.but(
+        kind="compare", name="less" if word.text.endswith(("lower", "less")) else "margin"
+    )
+
+
+def _is_a_year(span: Span) -> bool:
+    return span.kind == "number" and span.value.plain and 1950 <= span.value.value <= 2050
+
+
+@rule("count:many degree rate:likely?")
+def how_many_times(s: Sentence, word: Span, degree: Span, likely: Span | None) -> Outcome:
+    return joined("compare", "times", None, word, degree, likely) if "time" in word.text else None
+
+
+@rule("periodic:trend")
+def worse_than_before(s: Sentence, word: Span) -> Outcome:
+    """ "Which branches got worse since March" asks for a change, and no trend."""
+    moves = word.text.startswith(("got", "getting", "improv", "wors", "deter", "rising", "falling"))
+    return word.but(kind="step", name="change") if moves and s.all("which") else None
+
+
+@rule("when:end periodic?", "when:end measure periodic:trend")
+def at_each_end(s: Sentence, end: Span, *rest: Span | None) -> Outcome:
+    """ "Quarter-end AUM trend"."""
+    grain, dated = (
+        end.text.split()[0],
+        s.all("month", "part", "number") or s.before().kind == "when",
+    )
+    if grain not in ("quarter", "year") or dated or not rest[-1]:
+        return None
+    return [*filter(None, rest[:-1]), end.but(kind="periodic", name=grain)]
 
 
 @rule("ordinal:1|when:latest|when:last|extreme date")

@@ -1,0 +1,123 @@
+"""Everyday ways of speaking about the columns of any table."""
+
+from core.loans.language import parts
+from core.loans.language.grammar.numbers import is_about_groups
+from core.loans.language.grammar.statistics import measure
+from core.loans.language.grammar.values import condition
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Span, joined
+from core.loans.language.vocabularies import word_set
+from core.query.expressions import Aggregate, Compare, conjuncts
+
+WORDS, CONDITIONS = Grammar(), Grammar()
+
+
+@WORDS.rule("quality")
+def named_by_a_superlative(s: Sentence, word: Span) -> Outcome:
+    """ "The wettest day" is the one with the most rain."""
+    direction, *signs = word.name.split()
+    numbers = [it.name for it in s.lexicon.model.columns if it.type == "number"]
+    found = [name for name in numbers if not set(signs).isdisjoint(name.split("_"))]
+    extreme = "max" if direction == "highest" else "min"
+    found = [name for name in found if extreme in name] or found
+    if len(found) != 1:
+        return word.but(kind="unknown")
+    top = word.but(kind="top", name=direction)
+    named = any(it.name == found[0] for it in s.all("number_column"))
+    column = word.but(kind="number_column", name=found[0], value=found[0], lead=())
+    return [top] if named else [top, column]
+
+
+@WORDS.rule("number_column unknown|ambiguous|rows|band")
+def with_a_plain_noun(s: Sentence, column: Span, noun: Span) -> Outcome:
+    """ "The science score", "AQI readings"."""
+    if noun.lead or noun.text not in word_set("tables", "headings", "measures") or s.lexicon.lends:
+        return None
+    if noun.kind == "band" and s.before().kind in ("by", "which"):
+        return None
+    return joined(column.kind, column.name, column.value, column, noun)
+
+
+@WORDS.rule("rows unknown")
+def volume_of_rows(s: Sentence, rows: Span, word: Span) -> Outcome:
+    counts = word.text == "volume" and not word.lead and not s.lexicon.lends
+    return [rows, word.but(kind="count", name="count")] if counts else None
+
+
+@WORDS.rule("date by? grain|periodic")
+def periods_of_a_date(s: Sentence, date: Span, by: Span | None, grain: Span) -> Outcome:
+    """ "How many joined each year"."""
+    if date.name != getattr(s.lexicon.date_column, "name", "") and grain.kind == "periodic":
+        return None
+    if grain.kind == "periodic":
+        return grain
+    return [by, grain.but(value=date.name)] if by else None
+
+
+@WORDS.rule("grain:day")
+def days_as_rows(s: Sentence, word: Span) -> Outcome:
+    """In a table of daily readings, which has no ids, a day is a row."""
+    model, left = s.lexicon.model, s.before()
+    if s.lexicon.lends or not s.lexicon.date_column or any(it.type == "id" for it in model.columns):
+        return None
+    counted = left.kind in ("count", "share") or word.led_by("on")
+    summed = any(parts.usual_function(it, s.lexicon) == "sum" for it in s.all("number_column"))
+    of_totals = s.all("rows") or (summed and left.kind == "count")
+    return word.but(kind="rows", name="row") if counted and not of_totals else None
+
+
+@WORDS.rule("top number_column", "much number_column")
+def most_of_a_quantity(s: Sentence, word: Span, column: Span) -> Outcome:
+    """Whoever has "the most runs" has the largest total."""
+    many = word.kind == "much" or word.text in ("most", "fewest", "least")
+    if not many or s.lexicon.lends or parts.stated_function(column, s.lexicon):
+        return None
+    return [word, column.marked("total")]
+
+
+@CONDITIONS.rule("limits arithmetic:*")
+def so_many_times(s: Sentence, limits: Span, word: Span) -> Outcome:
+    """ "Customers who ordered more than 5 times"."""
+    ends = s.after().kind not in ("number_column", "measure") and word.text == "time"
+    return [limits, word.but(kind="rows", name="row")] if ends else None
+
+
+@CONDITIONS.rule("degree number_column vs:than number_column")
+def more_of_one(s: Sentence, word: Span, left: Span, _: Span, right: Span) -> Outcome:
+    """ "Students who did better in maths than in English"."""
+    worse = parts.higher_is_worse(Aggregate(function="mean", of=left.value), s.lexicon)
+    higher = {"more": True, "less": False}.get(word.name)
+    if higher is None and worse is not None:
+        higher = worse == (word.name == "worse")
+    if higher is None or left.value == right.value:
+        return None
+    op = ">" if higher else "<"
+    if is_about_groups(s):
+        return [left, word.but(kind="bound", name=op), right]
+    picks = s.all("count", "share", "list", "who") or s.before().kind == "rows"
+    made = Compare.model_validate({"left": left.value, "op": op, "right": right.value})
+    return condition(made, word, right) if picks else None
+
+
+@CONDITIONS.rule("cond and|or number_column", "number_column and|or cond")
+def sharing_a_limit(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
+    """ "Over 90 in both maths and science"."""
+    cond, column = (first, second) if first.kind == "cond" else (second, first)
+    held, other = s.lexicon.column(cond.name), s.lexicon.column(column.name)
+    tests = [it for it in conjuncts(cond.value) if isinstance(it, Compare)]
+    if not (tests and held and other and held.unit == other.unit) or s.lexicon.lends:
+        return None
+    named_last = cond.text.split()[-1] in held.label.lower()
+    outer = s.after() if column is second else s.before()
+    if named_last != (cond is first) or outer.kind in ("limits", "number", "stat") or second.lead:
+        return None
+    same = condition(parts.both(*(it.but(left=column.value) for it in tests)), column)
+    return [cond, link, same] if cond is first else [same, link, cond]
+
+
+@CONDITIONS.rule("relate:relation between? number_column and|vs|to? number_column")
+def related_numbers(
+    s: Sentence, word: Span, _: Span | None, one: Span, __: Span | None, other: Span
+) -> Outcome:
+    made = Aggregate(function="correlation", of=one.value, against=other.value)
+    return None if s.lexicon.lends else measure(made, word, one, other)

@@ -1,0 +1,151 @@
+"""A lender's shorthand: "30+", "gross and net", "fresh disbursals", "was current, is overdue"."""
+
+from dataclasses import replace
+
+from core.loans.language import parts, periods
+from core.loans.language.grammar.analyses import ROLLING
+from core.loans.language.grammar.statistics import measure
+from core.loans.language.grammar.values import condition
+from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.spans import Span, joined
+from core.query.expressions import Compare, Named
+
+WORDS, BUCKETS, FIGURES = Grammar(), Grammar(), Grammar()
+_SIDES = (("gnpa", "net_npa"), ("gnpa_amount", "net_npa_amount"), ("gross_loss", "net_loss"))
+_LINKS = ("and", "vs", "comma", "slash", "to", "arithmetic")
+_CLASSES = ("dpd_bucket", "sma_class", "asset_class")
+_STATES = ("npa", "delinquent", "slipped", "performing", "sma")
+_THRESHOLDS = (0, 30, 60, 90, 120, 150, 180, 360, 365)
+
+
+@WORDS.rule("side")
+def gross_or_net(s: Sentence, word: Span) -> Outcome:
+    """ "Gross and net NPA", and "net?" after the gross."""
+    if s.after().kind == "step":
+        return []
+    named = [it.name for it in s.all("measure")] or [
+        getattr(it, "name", "") for it in (s.last.measures if s.last else ())
+    ]
+    pair = next((pair for name in named for pair in _SIDES if name in pair), None)
+    if pair is None or s.after().kind not in (*_LINKS, "edge", "stop", "by", "period", "month"):
+        return word.but(kind="unknown")
+    return measure(Named(name=pair[word.name == "net"]), word)
+
+
+@WORDS.rule("fresh")
+def newly_made(s: Sentence, word: Span) -> Outcome:
+    """Loans are "new" only in a period."""
+    noun = s.after(2) if s.after().kind == "value" else s.after()
+    if noun.name in ("disbursement", "slipped") or noun.kind == "made":
+        noun.lead = word.lead
+        return []
+    dated = s.all("period", "grain", "periodic") and noun.name == "loan"
+    return word.but(kind="made", name="made") if dated else word.but(kind="unknown")
+
+
+@WORDS.rule("measure:default_rate")
+def risk_of_a_running_book(s: Sentence, word: Span) -> Outcome:
+    vague = "default" not in word.text and ("risk" in word.text or "quality" in word.text)
+    usual = parts.risk(s.lexicon)
+    return measure(usual, word) if vague and usual else None
+
+
+@WORDS.rule("measure:disbursement")
+def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
+    """ "The yield on June's disbursals" asks for no amount."""
+    left, right = s.before(), s.after()
+    figures = [it for it in s.all("measure", "number_column", "analysis") if it is not word]
+    described = word.led_by("on", "of", "for") or left.kind in ("period", "value")
+    listed = left.kind in (*_LINKS, "share", "stat", "top", "step") or (
+        right.kind in _LINKS and s.after(2).kind in ("measure", "number_column", "count", "stat")
+    )
+    if not (figures and described and s.typed(word).lower().endswith("s")) or listed:
+        return None
+    return [word.but(kind="rows", name="loan"), word.but(kind="made", name="made", lead=())]
+
+
+@WORDS.rule("measure|number_column vs:vs segment|value")
+def held_against_loans(s: Sentence, what: Span, link: Span, loans: Span) -> Outcome:
+    """ "The provision against NPAs" compares nothing."""
+    rivals = [it for it in s.all("segment", "value") if it is not loans]
+    if link.text != "against" or rivals or not what.name.startswith(("provision", "collection")):
+        return None
+    return [what, loans.but(lead=("for",))]
+
+
+def _is_a_state(s: Sentence, span: Span) -> bool:
+    if span.kind == "number":
+        return s.beside(span, 1).text == "+" and span.value.value in _THRESHOLDS
+    return span.name in (_CLASSES if span.kind == "value" else _STATES * (span.kind == "segment"))
+
+
+def _is_standard(state: Span) -> bool:
+    return state.name == "performing" or (state.kind == "value" and state.value == ("Standard",))
+
+
+@WORDS.rule("segment|value|number")
+def then_and_now(s: Sentence, later: Span) -> Outcome:
+    """Loans that were in one state on one date and in another on a later one have rolled."""
+    states = [it for it in s.spans if _is_a_state(s, it)]
+    dates, today = s.all("period"), s.lexicon.today
+    if len(states) != 2 or states[1] is not later or s.named("analysis", *ROLLING):
+        return None
+    verb = later.led_by("is", "has") or later.name == "slipped"
+    ends_now = len(dates) == 1 and ("now" in s.said or "currently" in s.text or "today" in s.text)
+    if not (today and verb and (ends_now or len(dates) == 2) and dates[0].start < later.start):
+        return None
+    earlier = states[0]
+    slips = _is_standard(earlier) and later.name in ("npa", "slipped")
+    if not slips and not (earlier.name == "npa" and _is_standard(later)):
+        dates[0].marks |= {"since"} if ends_now else set()
+        arrives = later.but(name="npa") if later.name == "slipped" else later
+        return [later.but(kind="analysis", name="rolled"), later.but(kind="to"), arrives]
+    first, last = dates[0].value, periods.containing(today, "month") if ends_now else dates[1].value
+    for used in (earlier, *dates[1:]):
+        used.kind = "comma"
+    dates[0].value, dates[0].periods = replace(first, end=last.end, grain=None), (first, last)
+    dates[0].marks = frozenset(("range", "from_a_close"))
+    return joined("segment", "slipped" if slips else "upgraded", None, later)
+
+
+@BUCKETS.rule("number_column:dpd? limits number_column:dpd|column:dpd_bucket?")
+def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None) -> Outcome:
+    """To a lender "30+" is more than 30 days past due, and with nothing else asked it is PAR 30."""
+    quantity, left, right = limits.value.tests[0][1], s.before(), s.after()
+    plain = quantity.unit in ("", "day") and quantity.value in _THRESHOLDS
+    if "plus" not in limits.marks or not plain or "dpd" not in s.lexicon.model.by_name:
+        return None
+    near = [it for it, gap in ((left, limits), (right, right)) if gap.adjoins or gap.led_by("is")]
+    columns = [s.lexicon.column(it.name) for it in near if it.kind == "number_column"]
+    if not (before or after) and any(it and it.unit != "money" for it in columns):
+        return None
+    if left.name == "par30" and not limits.lead:
+        return None
+    made = Compare(left="dpd", op=">", right=int(quantity.value))
+    return condition(made, before, limits, after).marked("event")
+
+
+@FIGURES.rule("cond:dpd measure:delinquency_rate", "measure:delinquency_rate cond:dpd")
+def delinquency_past(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "30+ delinquency"."""
+    days = first if first.kind == "cond" else second
+    return None if second.lead else measure(parts.rate_of(days.value, s.lexicon), first, second)
+
+
+@FIGURES.rule("cond book:book")
+def size_of_a_part(s: Sentence, cond: Span, book: Span) -> Outcome:
+    """ "How big is the unsecured book"."""
+    asked = s.all("measure", "number_column", "share", "rows", "list", "analysis", "rate", "vs")
+    if asked or book.lead or s.last or not s.lexicon.is_live or "performance" in s.said:
+        return None
+    return None if len(s.all("cond")) > 2 else [cond, measure(parts.book_size(s.lexicon), book)]
+
+
+@FIGURES.rule("dash|comma number_column:int_rate")
+def rate_of_what_was_said(s: Sentence, mark: Span, word: Span) -> Outcome:
+    """ "Defaults among renters: rate?" is no interest rate."""
+    opens = s.spans[0]
+    if word.text != "rate" or "segment" not in opens.marks or s.beside(opens, 1).kind == "rows":
+        return None
+    opens.kind, opens.value = "measure", parts.rate_of(opens.value, s.lexicon)
+    return mark
