@@ -25,6 +25,8 @@ _SCHEDULE = re.compile(
 )
 _CLOSING = re.compile(r"(?i)in witness|signed\b|yours (?:faithfully|truly|sincerely)|for and on b")
 _MARKDOWN = re.compile(r"^#{1,6} |\*\*|^\| ?| ?\|$")
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents\W*|index")
+_ENTRY = re.compile(r"(?i).{1,200}[ .…]\d{1,3}|.{0,40}\bpage(?: no\.?)?")
 _HEADING_WORDS = 9
 
 
@@ -46,10 +48,19 @@ def outline(document: Document) -> DocumentText:
     return DocumentText(
         name=document.name,
         kind=document.kind,
-        paragraphs=tuple(_paragraphs(list(_blocks([*dated, *document.rows])))),
+        paragraphs=tuple(_paragraphs(list(_blocks([*dated, *_without_contents(document.rows)])))),
         ocr_pages=document.ocr_pages,
         unread_pages=document.unread_pages,
     )
+
+
+def _without_contents(rows: Sequence[Row]) -> Iterator[Row]:
+    """A table of contents repeats each heading with a page number, and provides for nothing."""
+    listing = False
+    for row in rows:
+        listing = bool(_CONTENTS.fullmatch(row.text) or (listing and _ENTRY.fullmatch(row.text)))
+        if not listing:
+            yield row
 
 
 def _blocks(rows: Sequence[Row]) -> Iterator[_Block]:

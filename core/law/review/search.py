@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.errors import UnavailableError
 from core.law.review.results import DocumentExcerpt
@@ -62,7 +62,7 @@ def numbered_clauses(
     wanted = re.compile(rf"(?i){re.escape((named[1] or named[2]).rstrip('?. '))}(?:$|[., ])")
     found = [each for each in clauses if wanted.match(each.opening.clause or "")]
     found = [each for each in found if not each.opening.is_heading] or found
-    return [each.excerpt(limit=2 * QUOTED_CHARS) for each in found]
+    return [replace(each, subclauses=()).excerpt(limit=2 * QUOTED_CHARS) for each in found]
 
 
 def closest_clauses(

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, takewhile
 from typing import Literal
 
 from core.documents.kinds import Kind
@@ -49,6 +50,8 @@ class DocumentClause:
     """A paragraph with the items that complete it."""
 
     sentences: tuple[DocumentSentence, ...]
+    subclauses: tuple[DocumentSentence, ...] = ()
+    """The numbered clauses that it leads into. They are quoted with it, and searched apart."""
 
     @cached_property
     def text(self) -> str:
@@ -60,18 +63,19 @@ class DocumentClause:
 
     def excerpt(self, around: DocumentSentence | None = None, *, limit: int) -> DocumentExcerpt:
         """All of it if it fits. Otherwise a run of sentences, with the words that lead up to it."""
-        start = self.sentences.index(around) if around and len(self.text) > limit else 0
-        end, size = start + 1, len(self.sentences[start].text)
-        while end < len(self.sentences) and size + len(self.sentences[end].text) < limit:
-            size += len(self.sentences[end].text) + 1
+        whole = (*self.sentences, *self.subclauses)
+        start = whole.index(around) if around and len(self.text) > limit else 0
+        end, size = start + 1, len(whole[start].text)
+        while end < len(whole) and size + len(whole[end].text) < limit:
+            size += len(whole[end].text) + 1
             end += 1
-        shown = self.sentences[start:end]
+        shown = whole[start:end]
         leading = [each.text for each in self.sentences if each.paragraph is self.opening]
         excerpt = shown[0].excerpt()
         return excerpt.but(
             text=" ".join(sentence.text for sentence in shown),
             lead_in="" if shown[0].paragraph is self.opening else leading[-1],
-            cut=len(shown) < len(self.sentences),
+            cut=len(shown) < len(whole),
         )
 
 
@@ -89,7 +93,19 @@ class DocumentText(Value):
             if not (paragraph.continues and groups):
                 groups.append([])
             groups[-1] += _sentences(paragraph)
-        return [DocumentClause(tuple(group)) for group in groups if group]
+        groups = [group for group in groups if group]
+        return [DocumentClause(tuple(own), _led_into(groups, at)) for at, own in enumerate(groups)]
+
+
+def _led_into(groups: list[list[DocumentSentence]], at: int) -> tuple[DocumentSentence, ...]:
+    last = groups[at][-1]
+    if not (last.paragraph.clause and last.text.rstrip(" -–—").endswith(":")):
+        return ()
+    following = (sentence for group in islice(groups, at + 1, None) for sentence in group)
+    prefix = f"{last.paragraph.clause}."
+    return tuple(
+        takewhile(lambda each: (each.paragraph.clause or "").startswith(prefix), following)
+    )
 
 
 def _sentences(paragraph: DocumentParagraph) -> Iterator[DocumentSentence]:

@@ -134,7 +134,8 @@ class Notice:
 
         for mention in periods_in(text):
             (start, end), period = mention.span, mention.period
-            if not words("demand", "limit").search(text[max(start - 50, 0) : start]):
+            before = text[max(start - 50, 0) : start]
+            if not any(words("demand", name).search(before) for name in ("limit", "restated")):
                 continue
             written = text[start:end]
             days = _days(period.count, period.unit) if period else _uncounted(written)

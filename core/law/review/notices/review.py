@@ -20,8 +20,10 @@ def review_notice(clauses: Sequence[DocumentClause], question: str = "") -> Noti
 
     if says("not_a_demand", subject) or says("recites_a_demand", notice.text):
         return None
-    for text in (subject, notice.text):
-        if says("secured", text):
+    # A letter that only threatens a notice under section 13(2) is not one.
+    unthreatened = " ".join(words("demand", "threat").split(s.text)[0] for s in notice.sentences)
+    for text, stated in ((subject, subject), (notice.text, unthreatened)):
+        if says("secured", stated):
             return review_secured(notice)
         if says("cheque", text) and words("cheque", "named").search(notice.text):
             return ChequeNotice(notice).review()
