@@ -123,14 +123,15 @@ class Assistant:
 
     def ask_about(self, path: Path, questions: Iterable[str]) -> Iterator[Answer]:
         """Answers about a file, of which nothing is stored."""
-        text = self.documents.text_of(self.documents.read(path))
+        document = self.documents.read(path)
+        answer_to = self.documents.answering(document)
         for question in questions:
             started = time.perf_counter()
-            query = DocumentQuery(name=text.name, text=question)
+            query = DocumentQuery(name=document.name, text=question)
             if len(question) > MAX_QUESTION_CHARS:
                 yield self.run(_too_long(question), Context(), question=question)
                 continue
-            answer = self.documents.answer(query, Context(), text)
+            answer = answer_to(query)
             yield _timed(answer.but(question=question, read_as=put_into_words(query)), started)
 
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:

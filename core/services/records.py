@@ -56,9 +56,7 @@ class UserRecords:
             "uploads": self._backends.cases.erase_user(user),
             "documents": SharedDocuments(self._db).erase_user(user),
         }
-        with self._db.read() as connection:
-            if connection.dialect.name == "sqlite":  # its log still holds the pages as they were
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.clear_log()
         return counts
 
 

@@ -90,6 +90,12 @@ class Database:
         if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
             raise DiskFullError
 
+    def clear_log(self) -> None:
+        """After an erasure: SQLite's write-ahead log still holds the pages as they were."""
+        with self.read() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()

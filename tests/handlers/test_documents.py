@@ -19,11 +19,12 @@ def test_an_agreement_gets_its_card_and_its_thread_quotes_clauses(slack, assista
     asha = slack.member()
     held = assistant.backends.cases.holding().summary
     sent = asha.say("", files=FILE)
-    assert "as an agreement" in sent.reply.words and "12.25%" in sent.reply.words
+    card = sent.reply
+    assert "as an agreement" in card.words and "12.25%" in card.words
     answer = asha.say(LATE, thread=sent.ts).reply.words
     assert "penal charges" in answer and "page 1" in answer
     assert assistant.backends.cases.holding().summary == held
-    assert "sole arbitrator" in asha.click(sent.reply, "Arbitration").reply.words
+    assert "sole arbitrator" in asha.click(card, "Arbitration").reply.words
 
 
 def test_its_thread_can_turn_to_the_book_and_back(slack):

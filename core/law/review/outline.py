@@ -118,7 +118,7 @@ def _follows(number: str, last: str) -> bool:
 
 
 def _paragraphs(blocks: list[_Block]) -> Iterator[DocumentParagraph]:
-    number, schedule, leads_in, listing = "", "", False, False
+    number, schedule, leads_in, listing, continues = "", "", False, False, False
     clause: str | None = None
     headings: dict[int, str] = {}  # by the depth of their numbers; 0 for one with none
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
@@ -144,7 +144,9 @@ def _paragraphs(blocks: list[_Block]) -> Iterator[DocumentParagraph]:
         elif not (is_item or leads_in or any(d > 0 for d in headings)):
             clause = schedule or None
         is_heading = is_heading and not (leads_in and not label and not named)
-        continues = not label and not is_heading and (leads_in or (is_item and listing))
+        is_row = continues and text[:1].isdigit()  # of a table that the clause leads into
+        follows = leads_in or is_row or (is_item and listing)
+        continues = follows and not label and not is_heading
         if text:
             yield DocumentParagraph(
                 text=text,

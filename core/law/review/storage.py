@@ -61,4 +61,7 @@ class SharedDocuments:
 
     def _delete(self, condition: sa.ColumnElement[bool]) -> int:
         with self._db.write() as connection:
-            return connection.execute(documents.delete().where(condition)).rowcount
+            deleted = connection.execute(documents.delete().where(condition)).rowcount
+        if deleted:
+            self._db.clear_log()
+        return deleted

@@ -48,6 +48,12 @@ def key_sentences(judgment: Judgment, role: Role, count: int) -> list[int]:
     return sorted(chosen)
 
 
+def ruling_positions(judgment: Judgment, most: int | None = None) -> tuple[list[int], list[int]]:
+    """The `most` best sentences of the holding, and the rest of the order, each in its order."""
+    held = sorted([p for p in judgment.holdings if p not in judgment.operative][:most])
+    return held, [position for position in order_positions(judgment) if position not in held]
+
+
 def order_positions(judgment: Judgment) -> list[int]:
     """The whole of the closing order: the operative sentences, and the directions around them."""
     sentences = judgment.sentences

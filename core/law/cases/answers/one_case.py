@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from core.answer import Answer, Step
-from core.law.cases.analysis.brief import SHARES, key_sentences, order_positions
+from core.law.cases.analysis.brief import SHARES, key_sentences, ruling_positions
 from core.law.cases.analysis.disposition import describe
 from core.law.cases.answers import common
 from core.law.cases.answers.common import CaseLibrary
@@ -89,9 +89,7 @@ class OneCase:
 
     def _ruling(self, holdings: int | None = None) -> dict[int, Excerpt]:
         """The holding and then the order, by position."""
-        judgment = self._judgment
-        held = sorted([p for p in judgment.holdings if p not in judgment.operative][:holdings])
-        order = [position for position in order_positions(judgment) if position not in held]
+        held, order = ruling_positions(self._judgment, holdings)
         return {
             found.sentence_index: found.but(part=part)
             for part, positions in (("holding", held), ("order", order))

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from core.datasets.loadable import Progress
+from core.documents import reader
 from core.errors import InputError
 from core.law.cases.judgment import Judgment
 from core.law.cases.reading import files
@@ -51,8 +52,8 @@ def read_archive(
         copy = Path(folder) / "member"
         try:
             for member, size, content in _members(path, progress):
-                if size > files.MAX_BYTES:
-                    skipped(f"{member.name} is larger than {files.MAX_BYTES // 2**20} MB.")
+                if size > reader.MAX_BYTES:
+                    skipped(f"{member.name} is larger than {reader.MAX_BYTES // 2**20} MB.")
                     continue
                 with copy.open("wb") as target:
                     shutil.copyfileobj(content, target)
@@ -90,7 +91,7 @@ def _members(path: Path, progress: Progress) -> Iterator[tuple[PurePosixPath, in
 
 def _wanted(name: str) -> bool:
     member = PurePosixPath(name)
-    return member.suffix.lower() in files.SUFFIXES - {".json"} and not member.name.startswith(".")
+    return member.suffix.lower() in reader.SUFFIXES - {".json"} and not member.name.startswith(".")
 
 
 def _rows(table: Path) -> list[Row]:

@@ -102,9 +102,7 @@ class JudgmentWriter:
             _touch(connection, entry.scope)
             _change(connection, entry, revision=entry.revision)
             _remove(connection, judgments.c.case_id == entry.case_id)
-        with self._db.read() as connection:
-            if connection.dialect.name == "sqlite":  # its write-ahead log still has the text
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.clear_log()
 
 
 def upload_key(context: Context, digest: str) -> str:

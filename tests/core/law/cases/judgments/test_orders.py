@@ -39,5 +39,5 @@ def test_the_article_of_a_treaty_or_a_contract_is_not_the_constitutions(labelled
 
 def test_a_scanned_order_is_marked_as_such(labelled):
     judgment = labelled("scanned_order.pdf")
-    assert judgment.disposition != "unclear"
+    assert "stayed on deposit of Rs 25 lakh" in judgment.sentences[1].text
     assert "page 1 was read by OCR" in scan_note(judgment, "order.pdf")

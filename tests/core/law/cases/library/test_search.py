@@ -85,10 +85,10 @@ def test_cases_on_a_provision_quote_the_citation_and_include_its_twin(tmp_path, 
 def test_a_brief_has_every_role_and_names_the_missing_ones(cases):
     answer = search(cases, case_id="file_1")
     roles = list(dict.fromkeys(excerpt.role for excerpt in answer.data.excerpts))
-    assert roles == ["Facts", "Issue", "Reasoning", "Decision"]
+    assert roles == ["Reasoning", "Decision", "Facts", "Issue"]
     assert all(excerpt.text in LIBRARY["file_1"] for excerpt in answer.data.excerpts)
     assert "Harvest Credit" in answer.summary
-    assert "Arguments of Petitioner" in answer.notes[0]
+    assert "Arguments of Petitioner" in answer.notes[1]
 
 
 def test_within_one_case(cases):
