@@ -124,7 +124,9 @@ def _monthly(assistant: Assistant) -> Iterator[Race]:
     def par(place: int) -> pd.Series:
         month = live_on(place)
         late = month["outstanding"].where(month["dpd"] > 30, 0)
-        sums = month.assign(late=late).groupby("branch", observed=True)[["late", "outstanding"]].sum()
+        sums = (
+            month.assign(late=late).groupby("branch", observed=True)[["late", "outstanding"]].sum()
+        )
         return sums["late"] / sums["outstanding"]
 
     def rolls() -> pd.Series:
@@ -146,7 +148,9 @@ def _run(assistant: Assistant, race: Race) -> tuple[str, str, str, str, str, str
     sides = (lambda: _answer(assistant, next(questions), race.engine), race.baseline)
     rounds = range(max(_WARM_UP + _ROUNDS, len(race.questions)))
     ours, theirs = zip(*[[_timed(side) for side in sides] for _ in rounds][_WARM_UP:], strict=True)
-    (wall, cpu), (bare_wall, bare_cpu) = (map(median, zip(*it, strict=True)) for it in (ours, theirs))
+    (wall, cpu), (bare_wall, bare_cpu) = (
+        map(median, zip(*it, strict=True)) for it in (ours, theirs)
+    )
     ratios = f"{bare_wall / wall:.1f}x", f"{bare_cpu / cpu:.1f}x"
     return race.name, f"{wall:.1f} ms", f"{bare_wall:.1f} ms", *ratios, f"{race.target}x"
 

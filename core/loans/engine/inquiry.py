@@ -21,7 +21,10 @@ from core.value import Value
 MAX_DIMENSIONS = 3
 MAX_MEASURES = 12
 COUNT = x.Named(name="loan_count")
-_ENDINGS = {"status", "closure_d", "charged_off_amnt", "recoveries", "written_off", "live"}
+_ENDINGS = {
+    *("status", "closure_d", "write_off_d", "charged_off_amnt", "recoveries"),
+    *("written_off", "live"),
+}
 _ENDING_SEGMENTS = {"live", "finished", "defaulted", "repaid", "prepaid"}
 
 

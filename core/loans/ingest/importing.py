@@ -15,7 +15,7 @@ from core.loans.ingest.source.headings import tells_of
 from core.loans.ingest.source.mapping import Mapping
 from core.loans.ingest.source.placing import place_of
 from core.loans.ingest.source.report import FileReport
-from core.loans.ingest.storing.completing import completed
+from core.loans.ingest.storing.completing import completed, with_write_off_date
 from core.loans.ingest.storing.parts import Part, Sql, among, count, union
 from core.loans.model.book import Book, Provenance
 from core.loans.model.spellings import in_india
@@ -84,8 +84,7 @@ class Importer:
                 self.lines.append(
                     f"Not found: {listed(lacking)}. A mapping file can name a column."
                 )
-        if not live:
-            parts = self._with_default_dates(parts)
+        parts = list(map(with_write_off_date, parts)) if live else self._with_default_dates(parts)
         unknown = self.statuses.settle(live=live, rupees=currency == "INR")
         kind = "book" if self._reader.loans else "table"
         return parts, Provenance(

@@ -112,7 +112,7 @@ class TableReader:
     def _dated(
         self, part: Part, gathered: Gathered, layout: Layout, within: Path, report: FileReport
     ) -> Part:
-        if part.dates or not (part.is_live or (part.has("demand") and part.has("collection"))):
+        if part.dates or not layout.is_monthly:
             return part
         # The innermost name comes first: a sheet's, its file's, then a folder's.
         names = [*within.parts[:-1], *part.name.replace(", sheet ", "/").split("/")][::-1]

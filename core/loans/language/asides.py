@@ -12,7 +12,20 @@ from core.loans.language.spelling import is_english_in_some_form
 from core.loans.language.vocabularies import word_set
 
 _ASKING = (*COLUMNS, "measure", "segment", "count", "ranked", "value", "unflagged")
-_FIGURED = ("measure", "count", "stat", "share", "by", "wise", "top", "segment", "analysis", "ranked", "much", "list")
+_FIGURED = (
+    "measure",
+    "count",
+    "stat",
+    "share",
+    "by",
+    "wise",
+    "top",
+    "segment",
+    "analysis",
+    "ranked",
+    "much",
+    "list",
+)
 _FIRM = ("value", "period", "segment", "code", "beyond")
 _CONJUNCTIONS = ("so", "but", "because", "since", "as", "and")
 
@@ -21,7 +34,9 @@ def _words(name: str) -> frozenset[str]:
     return word_set("asides", "words", name)
 
 
-def without_asides(spans: list[Span], text: str, *, in_a_thread: bool) -> tuple[list[Span], list[str]]:
+def without_asides(
+    spans: list[Span], text: str, *, in_a_thread: bool
+) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
     if not any(span.kind in ("unknown", "absent") for span in spans):
         return spans, []
@@ -34,8 +49,15 @@ def without_asides(spans: list[Span], text: str, *, in_a_thread: bool) -> tuple[
     passed = []
     for index, (clause, weight) in enumerate(zip(clauses, weights, strict=True)):
         beside_a_question = weight < max(weights)
-        signed = index > 0 and len(clause) <= 2 and "titled" in clause[0].marks and _signs_off(clauses[index - 1])
-        asides = [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
+        signed = (
+            index > 0
+            and len(clause) <= 2
+            and "titled" in clause[0].marks
+            and _signs_off(clauses[index - 1])
+        )
+        asides = (
+            [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
+        )
         dropped = {id(span) for aside in asides for span in aside}
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
@@ -47,7 +69,9 @@ def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
     clause: list[Span] = []
     for index, span in enumerate(spans):
         following = at(spans, index + 1)
-        turns = span.text in _CONJUNCTIONS and (following.text in _words("personal") or following.name == "request")
+        turns = span.text in _CONJUNCTIONS and (
+            following.text in _words("personal") or following.name == "request"
+        )
         if clause and (turns or span.text == "so"):
             yield clause
             clause = []
@@ -81,7 +105,9 @@ def _is_aside(clause: list[Span]) -> bool:
         return False
     if not said.isdisjoint(_words("narrowing")) and not _only_softens(clause):
         return False
-    occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(_words("occasion"))
+    occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(
+        _words("occasion")
+    )
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
@@ -97,7 +123,11 @@ def _may_be_borrowers(clause: list[Span], index: int) -> bool:
 
 def _could_be_chatter(span: Span) -> bool:
     """A word that is neither English nor a name may be the lender's own, for a kind of loan."""
-    return "titled" in span.marks or span.text in _words("occasion") or all(map(is_english_in_some_form, span.text.split()))
+    return (
+        "titled" in span.marks
+        or span.text in _words("occasion")
+        or all(map(is_english_in_some_form, span.text.split()))
+    )
 
 
 def _is_figure(span: Span) -> bool:

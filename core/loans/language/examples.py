@@ -16,7 +16,9 @@ def examples_for(lexicon: BookLexicon) -> tuple[str, ...]:
     groups.sort(key=lambda it: usual.index(it.name) if it.name in usual else len(usual))
     numbers = [it.label for it in shown if it.type == "number" and it.distinct > 12]
     held = (measures[name].label for name in ("par30", "default_rate") if name in measures)
-    figure = next(held, None) or (f"average {numbers[0]}" if numbers else f"number of {model.noun}s")
+    figure = next(held, None) or (
+        f"average {numbers[0]}" if numbers else f"number of {model.noun}s"
+    )
     questions = [f"What is the {figure} by {it.label}?" for it in groups[:1]]
     questions += [f"Which {it.label} has the highest {figure}?" for it in groups[1:2]]
     if len(model.snapshots) > 1:
@@ -39,7 +41,9 @@ def contents(lexicon: BookLexicon) -> tuple[str, ...]:
     named = own + [it for it in measures if lexicon.lends and it.words and it not in own]
     lines = {
         "Measures": [it.label for it in named],
-        "Group or filter by": [it.label for it in columns if it.type in ("category", "flag", "date")],
+        "Group or filter by": [
+            it.label for it in columns if it.type in ("category", "flag", "date")
+        ],
         "Add up, average, rank or band": [it.label for it in columns if it.type == "number"],
     }
     held = {heading: list(dict.fromkeys(labels)) for heading, labels in lines.items() if labels}

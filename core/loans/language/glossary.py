@@ -40,7 +40,10 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
                 if name.startswith("avg_") and phrase.startswith("average"):
                     continue  # the grammar makes these, and can share the "average" in a list
                 if name == "outstanding" and not model.has("outstanding"):
-                    yield phrase, Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT)
+                    yield (
+                        phrase,
+                        Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT),
+                    )
                 else:
                     yield phrase, Sense("measure", name, Named(name=name))
     for name, segment in catalogue.segments.items() if lends else ():
@@ -75,7 +78,10 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
         for phrase in (*absent.words, *trade[kind].get(name, ())):
             exact = phrase.startswith(("gnpa", "gross", "par", "portfolio at", "stage"))
             if ended and absent.offer in ("default_rate", "defaulted") and not exact:
-                yield phrase, Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT)
+                yield (
+                    phrase,
+                    Sense(kind, absent.offer, Named(name="default_rate"), note=_AS_DEFAULT),
+                )
             elif ended and name == "slipped" and "npa" in phrase:
                 yield phrase, Sense(kind, "defaulted", note=_AS_DEFAULT)
             else:
@@ -88,7 +94,9 @@ def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
         if name in _STANDS_IN and (other := book.model.column(_STANDS_IN[name])):
             sense = column_sense(other)._replace(note=other.label)
         if name == "monthly_inc" and book.model.has("annual_inc"):
-            sense = Sense("number_column", "annual_inc", Arithmetic(left="annual_inc", op="/", right=12))
+            sense = Sense(
+                "number_column", "annual_inc", Arithmetic(left="annual_inc", op="/", right=12)
+            )
         for phrase in (*role.words, *trade["column"].get(name, ())):
             yield phrase, sense
 
@@ -149,7 +157,9 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     for spelling, value in column.spellings.items():
         if spelling != "Current" or not book.model.has("dpd"):
             yield spelling, _value(column, value)
-    if column.name == "dpd_bucket" and "Current" not in getattr(book.model.column("status"), "values", ()):
+    if column.name == "dpd_bucket" and "Current" not in getattr(
+        book.model.column("status"), "values", ()
+    ):
         yield from ((it, _value(column, "0")) for it in ("current", "regular", "current bucket"))
     usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
     for name, phrases in usual.items():

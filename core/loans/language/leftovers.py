@@ -43,13 +43,23 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
         case "vs":
             return len(query.measures) > 1 or bool(query.group_by)
         case "when":  # "the current AUM", "this"
-            return span.name == "this" or (span.name in ("latest", "as_of", "end") and s.lexicon.is_live)
+            return span.name == "this" or (
+                span.name in ("latest", "as_of", "end") and s.lexicon.is_live
+            )
         case "vague":  # "large loans (over 25k)"
-            return any(isinstance(it, Compare) for it in walk(query.where) if it) or _has_limits(query)
+            return any(isinstance(it, Compare) for it in walk(query.where) if it) or _has_limits(
+                query
+            )
         case "bound":  # "over the last year"
-            return span.text in ("over", "within") and bool(draft.periods or query.as_of or query.since)
+            return span.text in ("over", "within") and bool(
+                draft.periods or query.as_of or query.since
+            )
         case "by":
-            return (span.name == "each" and rows) or span.text.split()[0] in ("across", "by") and _governs_nothing(span, s)
+            return (
+                (span.name == "each" and rows)
+                or span.text.split()[0] in ("across", "by")
+                and _governs_nothing(span, s)
+            )
         case "band":
             return rows and span.name == "band" and span.text != "range"
         case "rate":

@@ -37,7 +37,9 @@ class BookLexicon:
                 senses[key] = (*senses[key], *named) if key in senses else absent
         for key, guessed in _by_key(glossary.implied(book)).items():
             known = senses.get(key, ())
-            if not self.lends and all(it.kind in ("band", "vague", "rate", "occasion") for it in known):
+            if not self.lends and all(
+                it.kind in ("band", "vague", "rate", "occasion") for it in known
+            ):
                 senses[key] = (*_one_of(guessed), *known)
             elif not known:
                 senses[key] = _one_of(guessed)
@@ -56,7 +58,11 @@ class BookLexicon:
         for key, nouns in _by_key(glossary.row_nouns(self.book)).items():
             held = self.senses.get(key, ())
             whole = [it for it in held if it.kind == "value" and not it.note]
-            numbers = [it for it in held if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)]
+            numbers = [
+                it
+                for it in held
+                if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
+            ]
             names = [it for it in held if it.kind == "column" and not it.note]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
                 self.senses[key] = (*whole, *names, nouns[-1])
@@ -101,7 +107,9 @@ class BookLexicon:
         column = self.model.by_name.get(field)
         of_segment = field in ("is npa", "is sma", "is live", "is delinquent", "is performing")
         return of_segment or (
-            column is not None and column.kind == "balance" and field not in self.catalogue.life_to_date
+            column is not None
+            and column.kind == "balance"
+            and field not in self.catalogue.life_to_date
         )
 
     @cached_property

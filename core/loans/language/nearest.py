@@ -12,10 +12,14 @@ _MOST_TRIED = 12
 _LONGEST_PHRASE = 60
 _ALIKE = 72
 """RapidFuzz's score, out of 100, from which two phrases look related."""
-_BEFORE_A_COLUMN = re.compile(r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+$")
+_BEFORE_A_COLUMN = re.compile(
+    r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+$"
+)
 
 
-def with_synonyms(text: str, reading: BookReading, synonyms: Mapping[str, str]) -> tuple[str, list[str]]:
+def with_synonyms(
+    text: str, reading: BookReading, synonyms: Mapping[str, str]
+) -> tuple[str, list[str]]:
     """The text with its unknown phrases replaced, and a remark for each. No known word changes."""
     remarks = []
     for start, end in reversed(reading.unknown):
@@ -52,11 +56,15 @@ def suggestions(
         # A button that only offers another question teaches nothing.
         synonym = Synonym(phrase=Synonym.folded(typed), meaning=meaning) if alike else None
         label = f"“{typed}” means {meaning}" if alike else f"Use {meaning} instead"
-        found.setdefault(tried.query, Suggestion(label=label, query=tried.query.but(confirms=synonym)))
+        found.setdefault(
+            tried.query, Suggestion(label=label, query=tried.query.but(confirms=synonym))
+        )
     return tuple(found.values())[:MOST_OFFERED]
 
 
-def _candidates(text: str, reading: BookReading, lexicon: BookLexicon) -> Iterator[tuple[str, bool]]:
+def _candidates(
+    text: str, reading: BookReading, lexicon: BookLexicon
+) -> Iterator[tuple[str, bool]]:
     """Phrases to try, the nearest first, each with whether it may be what was meant."""
     from rapidfuzz import fuzz, process
 

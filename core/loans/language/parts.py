@@ -273,7 +273,9 @@ def higher_is_worse(measure: Measure, lexicon: BookLexicon) -> bool | None:
     if defined and defined.worse:
         return defined.worse == "higher"
     about = measure.where if isinstance(measure, Share | Named) else None
-    name = field_of(about) if about else getattr(measure, "of", None) or getattr(measure, "name", "")
+    name = (
+        field_of(about) if about else getattr(measure, "of", None) or getattr(measure, "name", "")
+    )
     words = set(name.replace(" ", "_").split("_")) if isinstance(name, str) else set()
     if not words.isdisjoint(word_set("tables", "usual", "bad")):
         return True

@@ -55,7 +55,19 @@ _PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
-_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
+_TELLING = (
+    "measure",
+    "number_column",
+    "column",
+    "segment",
+    "value",
+    "ranked",
+    "analysis",
+    "flag",
+    "date",
+    "unflagged",
+    "shortfall",
+)
 
 
 @dataclass(frozen=True)
@@ -122,7 +134,9 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     try:
         draft = read_message(s)
         alone = _stands_alone(s, draft)
-        asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
+        asks = bool(
+            draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having
+        )
         asks |= bool(s.all("rows") and draft.conditions)
         query = assemble(s, draft)
         left = unbound(s, draft, query)
@@ -146,8 +160,12 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         lacks=not kinds.isdisjoint(("absent", "beyond")),
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
-        names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")) or bool(query.listing),
+        names_a_measure="measure" in kinds
+        or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
+        or {"stat", "number_column"} <= kinds,
+        counts="rows" in kinds
+        and not kinds.isdisjoint(("count", "top", "list", "share"))
+        or bool(query.listing),
         computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,
         follows=last is not None,
@@ -159,7 +177,9 @@ def _stands_alone(s: Sentence, draft: Draft) -> bool:
     """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
     if s.last is None or "afresh" in s.said:
         return True
-    words = [span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")]
+    words = [
+        span for span in s.tagged if span.name != "manners" and span.kind not in ("comma", "stop")
+    ]
     opening = " ".join(span.text for span in words[:1])
     tied = not _TIES.isdisjoint(s.said) and opening != "also"
     if tied or draft.dropped or opening in _OPENERS or _points_back(s.tagged):
@@ -190,7 +210,9 @@ def _points_back(spans: list[Span]) -> bool:
         relative = left.kind in ("rows", "column", "value", "segment") and left is not span
         empty = span.text in ("there", "it") and left.text in ("are", "is", "were", "would", "hi")
         own = span.text == "their" and left.name == "with"
-        dated = span.text == "this" and any(it.kind == "grain" and it.start > span.start for it in spans)
+        dated = span.text == "this" and any(
+            it.kind == "grain" and it.start > span.start for it in spans
+        )
         if len(words) == 1 and not (relative or empty or own or dated):
             return True
     return False

@@ -21,7 +21,10 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             notes.append(f"I read “{typed}” as {sense.note}.")
         if span.kind == "ambiguous":
             _settle_by_a_value(spans, index)
-        elif span.kind == "who" and (at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column") or at(spans, index - 1).name == "those"):
+        elif span.kind == "who" and (
+            at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column")
+            or at(spans, index - 1).name == "those"
+        ):
             span.kind, span.name = "filler", "that"
         elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
             span.kind = "unknown"
@@ -36,8 +39,17 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
 def _settle_by_a_value(spans: list[Span], index: int) -> None:
     """ "Job" could be the role or the level, but not in "job Manager"."""
     span = spans[index]
-    near = {at(spans, index + step).name for step in (-1, 1, 2) if at(spans, index + step).kind == "value"}
-    if len(meant := [sense for sense in span.value if sense.name in near and sense.kind != "value"]) == 1:
+    near = {
+        at(spans, index + step).name
+        for step in (-1, 1, 2)
+        if at(spans, index + step).kind == "value"
+    }
+    if (
+        len(
+            meant := [sense for sense in span.value if sense.name in near and sense.kind != "value"]
+        )
+        == 1
+    ):
         span.kind, span.name, span.value = meant[0][:3]
 
 
@@ -47,7 +59,9 @@ def _settle_occasion(spans: list[Span], index: int) -> None:
     dated = left.kind in ("periodic", "when")
     opener = at(spans, index - 2) if dated else left
     plural = span.end - span.start > len(span.text) and " " not in span.text
-    named = opener.name == "article" or opener.text in ("tomorrow", "today", "hi") or " " in span.text
+    named = (
+        opener.name == "article" or opener.text in ("tomorrow", "today", "hi") or " " in span.text
+    )
     if not named or (plural and opener.text not in ("our", "my")):
         span.kind = "unknown"
         return
@@ -114,9 +128,13 @@ class _Setting:
             if (names(previous) or sets) and word_follows:
                 return True
             if names(following) and self.span.text != "a":
-                return not holds(at(self.spans, self.index + 2)) and word_follows | (len(self.typed) > 3)
+                return not holds(at(self.spans, self.index + 2)) and word_follows | (
+                    len(self.typed) > 3
+                )
             listed = following.kind in _JOINERS and holds(at(self.spans, self.index + 2))
-            listed |= previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            listed |= (
+                previous.kind in _JOINERS and holds(self._near(-1, *_JOINERS)) and word_follows
+            )
             return listed and self.span.text not in ("in", "or", "and")
         if names(previous) or sets or names(following):
             return True
@@ -129,7 +147,11 @@ class _Setting:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
             if self.following.kind in ("rows", "made") or self.left.name == "no":
                 return self.left.name != "no"
-            return self.left.kind not in (*_GROUPERS, "count", "number") and self.right.kind not in ("wise", "top")
+            return self.left.kind not in (
+                *_GROUPERS,
+                "count",
+                "number",
+            ) and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
             return statuses and self.span.text.endswith(("ed off", "en off", "paid"))
@@ -139,28 +161,55 @@ class _Setting:
             return self.previous.name in ("in", "for") or self.typed[0].isupper()
         if not value.weak:
             return True
-        if self.typed.isupper() and not self.shouting and len(self.typed) <= 3 and other.kind != "month":
+        if (
+            self.typed.isupper()
+            and not self.shouting
+            and len(self.typed) <= 3
+            and other.kind != "month"
+        ):
             return self._capitals_count()
         if other.kind == "month":
             return self.following.kind != "number" and self.typed.isupper() and not self.shouting
         if other.kind in ("vague", "band", "vs"):
             return self.right.kind == "rows"
         if other.kind == "when":
-            return self.following.kind not in ("grain", "number", "numeral", "period", "measure", "segment", "book", "stat", "count", *COLUMNS)
+            return self.following.kind not in (
+                "grain",
+                "number",
+                "numeral",
+                "period",
+                "measure",
+                "segment",
+                "book",
+                "stat",
+                "count",
+                *COLUMNS,
+            )
         if len(self.typed) > 4 and other.name == "hindi" and self.index > 0:
             return True
         ends = self.following.kind in ("edge", "stop", "by", "vs")
         placed = self.previous.text == "in" and ends and len(self.typed) == 2
-        return placed or (self.typed.istitle() and len(self.typed) > 3 and self.index > 0 and self.previous.kind != "stop")
+        return placed or (
+            self.typed.istitle()
+            and len(self.typed) > 3
+            and self.index > 0
+            and self.previous.kind != "stop"
+        )
 
     def _capitals_count(self) -> bool:
         if self.typed not in _EVERYDAY_CAPITALS:
             return True
         opens = self.previous.kind in ("edge", "stop")
         if self.typed == "A":
-            return not opens or self.following.kind in (*_JOINERS, "edge", "stop", "rows") or self.following.text == "grade"
+            return (
+                not opens
+                or self.following.kind in (*_JOINERS, "edge", "stop", "rows")
+                or self.following.text == "grade"
+            )
         if self.typed == "OR" and self.previous.kind == self.following.kind == "value":
-            return len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            return (
+                len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
+            )
         return not opens and self.typed != "I"
 
     def _one_value(self, values: list[Sense]) -> Sense:
@@ -200,18 +249,36 @@ class _Setting:
         if sense.kind in COLUMNS:
             return self._is_the_column(sense, rival, numeric)
         if sense.kind == "month" and span.text == "may":
-            placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in ("to", "vs", "when", "number", "and")
+            placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in (
+                "to",
+                "vs",
+                "when",
+                "number",
+                "and",
+            )
             return self.following.kind in ("number", "to", "dash") or placed
         if sense.kind == "money" and span.text == "value":
-            of_a_number = self.previous.kind in (*COLUMNS, "blank", "measure") or left.name == "distinct"
-            return not (of_a_number or right.kind in COLUMNS and self.following.name == "of" or self.typed.endswith("s"))
+            of_a_number = (
+                self.previous.kind in (*COLUMNS, "blank", "measure") or left.name == "distinct"
+            )
+            return not (
+                of_a_number
+                or right.kind in COLUMNS
+                and self.following.name == "of"
+                or self.typed.endswith("s")
+            )
         if sense.kind == "when" and "filler" in rival:
             return left.kind in ("month", "number", "part")
         if sense.kind == "count" and span.text == "n":
             return self.following.kind in ("by", "edge", "comma", "bound")
         if sense.kind == "bound" and "filler" in rival:
             return self.following.kind in ("number", "numeral")
-        if sense.kind == "onward" and "arithmetic" in rival or sense.kind == "arithmetic" and "onward" in rival:
+        if (
+            sense.kind == "onward"
+            and "arithmetic" in rival
+            or sense.kind == "arithmetic"
+            and "onward" in rival
+        ):
             return (self.previous.kind in ("number", "grain")) == (sense.kind == "onward")
         if sense.kind == "step":
             return sense.name != "running_total" or span.text != "running"
@@ -224,32 +291,57 @@ class _Setting:
             ranked = left.kind in ("number", "numeral") and self._near(-1, left.kind).kind == "top"
             counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
-            governed = left.kind in ("by", "which", "top") or right.kind == "wise" or right.name == "concentration"
-            owns = right.kind in ("bound", "number", "numeral", "multiple") and self.following.name in ("with", "has", "that")
-            owns &= any(it.name == "loan" for it in self.spans[self.index + 3 : self.index + 7] if it.kind == "rows")
-            governed |= owns or right.kind == "code" or (self.following.name == "outstanding" and left.kind == "top")
+            governed = (
+                left.kind in ("by", "which", "top")
+                or right.kind == "wise"
+                or right.name == "concentration"
+            )
+            owns = right.kind in (
+                "bound",
+                "number",
+                "numeral",
+                "multiple",
+            ) and self.following.name in ("with", "has", "that")
+            owns &= any(
+                it.name == "loan"
+                for it in self.spans[self.index + 3 : self.index + 7]
+                if it.kind == "rows"
+            )
+            governed |= (
+                owns
+                or right.kind == "code"
+                or (self.following.name == "outstanding" and left.kind == "top")
+            )
             return not one_each and (ranked or counted or governed)
         if "made" in rival:
             return False
         if "step" in rival or "periodic" in rival:
             return True
         if "rate" in rival:
-            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (previous.kind, previous.name) == ("value", "status")
+            event = previous.kind in ("segment", "flag", "unflagged", "unknown") or (
+                previous.kind,
+                previous.name,
+            ) == ("value", "status")
             of_event = self.following.name == "of" and right.kind in ("segment", "flag")
             return not (event or of_event or (previous.kind == "value" and not self.lexicon.lends))
         if "band" in rival:
             return previous.kind not in COLUMNS
         if "month" in rival:  # "APR"
             dated = right.kind in ("number", "dash", "to") and not self.following.name == "on"
-            return not (dated or previous.name in ("in", "from") or left.kind in ("to", "when")) or right.text[-1:] == "%" or left.kind == "stat"
+            return (
+                not (dated or previous.name in ("in", "from") or left.kind in ("to", "when"))
+                or right.text[-1:] == "%"
+                or left.kind == "stat"
+            )
         if rival & {"stat", "count", "top", "share"}:
             return self.following.kind not in (*COLUMNS, "rows") and self.following.name != "of"
         if "grain" in rival:
             stored = column is not None and column.role != "year"
             return stored and previous.kind not in ("number", "numeral", "when")
         if "filler" in rival and column is not None and column.role:
-            paired = left.kind in ("compare", "between", "vs", "to") or right.kind in ("vs", "between")
+            paired = left.kind in ("compare", "between", "vs", "to") or right.kind in (
+                "vs",
+                "between",
+            )
             return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric or paired
         return True
-
-

@@ -12,7 +12,9 @@ from core.loans.language.spelling import respelled
 from core.loans.language.tokens import Token, tokenise
 
 _MARKS = {"/": "slash", "-": "dash"} | dict.fromkeys(".?!;\n।", "stop")
-_CODE = re.compile(r"(?i)(?!(?:fy|cy|[qh]\d|rs|inr|usd|top|par)[-\d])[a-z]{1,8}[-/_]?\d[\w/-]{2,30}")
+_CODE = re.compile(
+    r"(?i)(?!(?:fy|cy|[qh]\d|rs|inr|usd|top|par)[-\d])[a-z]{1,8}[-/_]?\d[\w/-]{2,30}"
+)
 _MOST_TYPOS = 4
 """A message with more unknown words than this is about something else."""
 
@@ -60,7 +62,12 @@ def _spans(tokens: list[Token], text: str, lexicon: BookLexicon) -> Iterator[Spa
         stop, key = lexicon.longest_at(tokens, index)
         end = tokens[stop - 1].end if key else token.end
         code = _CODE.match(text, token.start) if text[token.end : token.end + 1].strip() else None
-        if code and code.end() > end and sum(map(str.isdigit, code[0])) > (4 if key else 2) and not _is_a_limit(key, lexicon):
+        if (
+            code
+            and code.end() > end
+            and sum(map(str.isdigit, code[0])) > (4 if key else 2)
+            and not _is_a_limit(key, lexicon)
+        ):
             yield Span("code", "", code[0], token.start, code.end(), code[0])
             stop = next((n for n in range(index, len(tokens)) if tokens[n].start >= code.end()), 0)
             stop = stop or len(tokens)

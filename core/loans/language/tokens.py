@@ -22,7 +22,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _DIGIT = re.compile(r"\d")
-_ABBREVIATIONS = re.compile(r"amt|approx|avg|bal|dept|emp|excl|inc|int|max|min|mos?|nos?|rs|vs?|yrs?")
+_ABBREVIATIONS = re.compile(
+    r"amt|approx|avg|bal|dept|emp|excl|inc|int|max|min|mos?|nos?|rs|vs?|yrs?"
+)
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise"))
 _LONGEST_NUMBER = 18
 _IRREGULAR = {"statuses": "status", "emis": "emi", "skus": "sku", "its": "its", "ones": "ones"}
@@ -99,7 +101,9 @@ def _day(typed: str) -> date | None:
     """Day first, as in India, unless only the other order is a date."""
     first, second, third = map(int, re.split(r"[-/.]", typed))
     year = third if third > 99 else 2000 + third
-    orders = [(first, second, third)] if first > 99 else [(year, second, first), (year, first, second)]
+    orders = (
+        [(first, second, third)] if first > 99 else [(year, second, first), (year, first, second)]
+    )
     for order in orders:
         try:
             return date(*order)
@@ -114,7 +118,9 @@ def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
         return False
     last, following = tokens[-1], text[at + 1 : at + 2]
     if text[at] == ".":
-        initial = len(last.key) == 1 and last.is_word and (following.isalpha() or text[at - 2] == ".")
+        initial = (
+            len(last.key) == 1 and last.is_word and (following.isalpha() or text[at - 2] == ".")
+        )
         return initial or bool(_ABBREVIATIONS.fullmatch(last.key))
     if text[at] != "-" or not following.isalnum():
         return False

@@ -88,24 +88,24 @@ class Statuses:
     def weigh(self, statuses: pa.Array, written_off: Floats) -> None:
         """Whether "Settled" is a loss shows in whether such loans have an amount written off."""
         for status in self._unknown.intersection(self.held):
-            if fold(status) in synonyms("ended_somehow"):
-                losses = written_off[_among(statuses, [status])] > 0
-                self._losses.update(
-                    {(status, True): losses.sum(), (status, False): (~losses).sum()}
-                )
+            losses = written_off[_among(statuses, [status])] > 0
+            self._losses.update({(status, True): losses.sum(), (status, False): (~losses).sum()})
 
     def settle(self, *, live: bool, rupees: bool) -> tuple[str, ...]:
         """Decide the statuses that depend on the whole book. Returns those still unknown."""
         self.held.discard(NEVER_LENT)
         if live:  # a loss asset is still on the book, until it is written off
             self.aliases |= {it: "Default" for it in self.held if class_meaning(it) == "npa"}
+            letters = {it: synonyms("status_letters").get(fold(it), "") for it in self.held}
+            if "Current" in letters.values() and all(letters.values()):
+                self.aliases = letters | self.aliases
         has_bad = bool(self._meaning_any(_ENDED_BADLY) & self.held)
         for status in self._unknown & self.held:
             lost, whole = self._losses[status, True], self._losses[status, False]
             prepaid = live and rupees and fold(status) in synonyms("prepaid_in_india")
             if fold(status) in synonyms("ended") and (has_bad or live):
                 self.aliases[status] = "Fully Paid"
-            elif lost > 9 * whole:
+            elif lost > 9 * whole and (live or fold(status) in synonyms("ended_somehow")):
                 self.aliases[status] = "Charged Off"
             elif prepaid and not lost:
                 self.aliases[status] = "Fully Paid"

@@ -4,6 +4,8 @@ import re
 import statistics
 from collections.abc import Callable
 
+import numpy as np
+
 from core.loans.ingest.source.cells import ColumnCells
 from core.loans.ingest.source.headings import cell_kind, expanded_words
 from core.loans.ingest.source.mapping import Mapping
@@ -15,8 +17,8 @@ from core.loans.ingest.source.meanings import (
     status_meaning,
 )
 from core.loans.ingest.source.reporting_dates import date_in, month_end
-from core.loans.ingest.source.words import fold, synonyms
-from core.loans.model.roles import Role
+from core.loans.ingest.source.words import fold, synonyms, wordlist
+from core.loans.model.roles import Role, phrases
 from core.loans.model.spellings import states_among
 from core.text.amounts import read_number
 
@@ -70,13 +72,33 @@ def shown_role(cells: ColumnCells, *, live: bool) -> str | None:
         return "state" if "state" in expanded_words(cells.heading) else None
     if not live or not 1 < len(values) <= _MOST_CLASSES:
         return None
-    if any(fold(value) in synonyms("open") for value in values) and _mostly(_is_status, values):
+    running = any(fold(it.partition(" ")[0]) in synonyms("open") for it in values)
+    if running and _mostly(_is_status, values):
         return "status"
     if all(map(class_meaning, values)) and {"standard", "npa"} <= set(map(class_meaning, values)):
         return "asset_class"
     starts = [bucket_start(value) for value in values]
     named = "dpd" in expanded_words(cells.heading)
     return "bucket" if named and None not in starts and {31, 61} <= set(starts) else None
+
+
+def typical_role(cells: ColumnCells) -> str | None:
+    """The role whose usual values most of these are, such as DSA and Direct."""
+    values = set(map(fold, cells.evidence))
+    for role, listing in wordlist("values")["typical"].items():
+        usual = values.intersection(map(fold, phrases(listing)))
+        if len(usual) > 1 and len(usual) >= 0.6 * len(values):
+            return str(role)
+    return None
+
+
+def typical_ratio(top: ColumnCells, bottom: ColumnCells) -> float | None:
+    """The median where both are positive. None unless that is most of the rows with a `bottom`."""
+    above, below = (it.numbers(_number, usual=True)[it.codes] for it in (top, bottom))
+    both = (above > 0) & (below > 0)
+    return (
+        float(np.median(above[both] / below[both])) if 2 * both.sum() > (below > 0).sum() else None
+    )
 
 
 def status_kinds(cells: ColumnCells) -> set[str]:

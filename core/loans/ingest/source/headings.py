@@ -17,6 +17,8 @@ _LETTER = r"(?:[^\W\d_]|[\u0900-\u0963])"
 _WORD = re.compile(rf"[A-Z]+(?![a-z])|{_LETTER}(?:(?![A-Z]){_LETTER})*|\d+s?(?![a-z])|\d+")
 _SLASHED = re.compile(r"(?<![a-z])(o/s|a/c|w/o|o/d)(?![a-z])", re.IGNORECASE)
 _BARE_LAKH = re.compile(r"(?i)(?:(?<=[₹(])|(?<=rs)|(?<=inr))[. ]*(?:in )?l(?=\)|$)")
+_PERCENT = re.compile(r"%|(?<![a-z])(?:pct|percent(?:age)?)(?![a-z])", re.IGNORECASE)
+_UP_TO_DATE = re.compile(r"(?i)[\W_]as[\W_]o[nf][\W_](?:report(?:ing)?[\W_])?(?:date|dt)\W*$")
 _MONEY_SCALE = re.compile(
     rf"(?:\b(?:in|rs|inr|usd|eur|gbp)|[{''.join(CURRENCY_SIGNS)}(])\W{{0,3}}"
     rf"(?:{'|'.join(HEADING_SCALES)}|000s?|tsd|mio)\b",
@@ -58,7 +60,14 @@ def candidates(heading: str) -> tuple[HeadingMatch, ...]:
     """Every role that the heading could name."""
     if len(heading) > _LONGEST_HEADING:
         return ()
-    words = expanded_words(heading)
+    found = _named_by(heading)
+    if _PERCENT.search(heading):  # "Provision %" is not the provision
+        return tuple(it for it in found if roles()[it.column].unit != "money")
+    return found
+
+
+def _named_by(heading: str) -> tuple[HeadingMatch, ...]:
+    words = _role_words(heading)
     owners = phrases(wordlist("headings")["owners"])
     for lookup in (_in_order, _in_any_order):
         for skipped in range(min(3, len(words))):
@@ -82,6 +91,33 @@ def expanded_words(heading: str) -> list[str]:
     short = wordlist("headings")["abbreviations"]
     folded = map(fold, heading_words(heading))
     return " ".join(short.get(word, word) for word in folded).split()
+
+
+def _role_words(heading: str) -> list[str]:
+    """Older systems run short forms together in capitals, as in DISBAMT."""
+    words = heading_words(_UP_TO_DATE.sub("", heading))
+    if heading.isupper():
+        words = [piece for word in words for piece in _pieces(word.lower()) or [word]]
+    return expanded_words(" ".join(words))
+
+
+@lru_cache(maxsize=4096)
+def _pieces(word: str) -> tuple[str, ...] | None:
+    """The fewest known words that make it up."""
+    if word in _known_words():
+        return (word,)
+    splits = (
+        (word[:end], *rest)
+        for end in range(len(word) - 2, 1, -1)
+        if word[:end] in _known_words() and (rest := _pieces(word[end:]))
+    )
+    return min(splits, key=len, default=None)
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    listed = {word for _, _, phrase in _listed() for word in phrase.split()}
+    return frozenset({*listed, *wordlist("headings")["abbreviations"]})
 
 
 def unit_factor(heading: str, kind: str) -> float | None:
@@ -131,12 +167,13 @@ def keyword_roles() -> list[str]:
 
 def has_keywords(heading: str, role: str) -> bool:
     """Whether it has all the words of one of the role's sets, and none that rule it out."""
-    words, keywords = set(expanded_words(heading)), wordlist("headings")["keywords"][role]
+    words, keywords = set(_role_words(heading)), wordlist("headings")["keywords"][role]
     against = {*phrases(keywords.get("unless", "")), *word_set("headings", "telling", "derived")}
     named = any(words.issuperset(it.split()) for it in phrases(keywords["any"]))
-    return (
-        named and words.isdisjoint(against) and not re.search(r"%|\d", heading.replace("000", ""))
-    )
+    # A number makes it a figure of some band or window, as in "POS 90+". A rate has its sign.
+    numbered = roles()[role].kind != "fact" and any(it.isdigit() for it in words - {"000"})
+    a_share = roles()[role].unit != "percent" and _PERCENT.search(heading)
+    return named and words.isdisjoint(against) and not numbered and not a_share
 
 
 def closing_scale(heading: str) -> float | None:

@@ -10,6 +10,8 @@ _LEADING_CODE = re.compile(r"^\d{1,2}\s*[-.:)]\s*(?=[A-Za-z]{3})|^[A-Za-z][.)]\s
 _OVERDUE = re.compile(
     r"(?:late|past due|overdue|delinquent|dpd)[ (<>]*\d.*|[\d+ -]+dpd", re.IGNORECASE
 )
+_ENDS = {"Fully Paid": "Fully Paid", "Current": "Fully Paid", "Charged Off": "Charged Off"}
+"""What a second word makes of a closed loan. A regular closure is a repayment."""
 _ROMAN = {"i": 1, "ii": 2, "iii": 3}
 
 
@@ -26,10 +28,14 @@ def status_meaning(cell: str) -> str | None:
         return known
     if _OVERDUE.fullmatch(text):
         return text  # it keeps its own name, so that a setting can count some as defaults
-    if len(text) > 2 and class_meaning(text) == "npa":
+    if (classed := class_meaning(text)) == "written off":
+        return "Charged Off"
+    if len(text) > 2 and classed == "npa":
         return "Default"
-    head, *rest = re.split(r"\s*[-–:(/]\s*", text)
-    return "Current" if rest and fold(head) in synonyms("open") else None
+    head, *rest = map(fold, re.split(r"\s*[-–:(/_]\s*", text, maxsplit=1))
+    if rest and head in synonyms("ended"):  # as in "Closed - Matured"
+        return synonyms("ended").get(rest[0]) or _ENDS.get(synonyms("status").get(rest[0], ""))
+    return "Current" if rest and head in synonyms("open") else None
 
 
 def class_meaning(value: str) -> str | None:

@@ -2,13 +2,20 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
 from core.errors import InputError
 from core.loans.ingest.source.cells import ColumnCells
-from core.loans.ingest.source.evidence import fits, holds_month_ends, shown_role, status_kinds
+from core.loans.ingest.source.evidence import (
+    fits,
+    holds_month_ends,
+    shown_role,
+    status_kinds,
+    typical_ratio,
+    typical_role,
+)
 from core.loans.ingest.source.gathering import Gathered
 from core.loans.ingest.source.headings import (
     LOOSE,
@@ -31,8 +38,12 @@ _WORTH_ASKING = (
 )
 """Between two columns for any other role, the first is taken, and the other keeps its heading."""
 _ONLY_IF_LIVE = ("npa_flag", "write_off_flag", "demand", "collection", "stage", "bucket")
+_FLOWS = ("demand", "collection")
 _VAGUE_DATE = 4
 """The tier of the headings "Date" and "Month"."""
+_MOST_IN_A_MONTH = 4.5
+"""Instalments, since some loans are repaid weekly."""
+_ANOTHER_UNIT = 500
 
 
 @dataclass
@@ -46,6 +57,11 @@ class Layout:
     @property
     def is_live(self) -> bool:
         return bool(self.months) or any(role in self.roles for role in LIVE_ROLES)
+
+    @property
+    def is_monthly(self) -> bool:
+        """Whether its rows are of a reporting date: balances, or a month's demand and collection."""
+        return self.is_live or {"demand", "collection"} <= self.roles.keys()
 
     @property
     def taken(self) -> set[int]:
@@ -98,6 +114,7 @@ class Placer:
         self._place_months()
         self._place_by_heading()
         self._place_by_values()
+        self._tell_flows_from_totals()
         return self._layout
 
     def _open(self, role: str) -> bool:
@@ -130,7 +147,8 @@ class Placer:
         for place in self._unplaced():
             if not (found := date_in(self._header[place])):
                 continue
-            named = [it.column for it in candidates(_undated(self._header[place]))]
+            named = [it.column for it in sorted(candidates(found.rest), key=lambda it: it.rank)]
+            named = named or [it for it in keyword_roles() if has_keywords(found.rest, it)]
             if not found.rest:
                 bare.append(self._header[place])
                 named = self._named_in_titles()
@@ -154,8 +172,10 @@ class Placer:
 
     def _place_by_heading(self) -> None:
         rivals: dict[str, list[tuple[tuple[float, int], int]]] = defaultdict(list)
+        # A list of branches may have the loans' heading for its code, and a better one beside it.
+        usual = self._usual if len(self._usual.keys() & set(self._header)) > 1 else {}
         for place in self._unplaced():
-            if role := self._usual.get(self._header[place]):
+            if role := usual.get(self._header[place]):
                 rivals[role].append(((-2, 0), place))
                 continue
             for match in candidates(self._headings[place]):
@@ -165,18 +185,19 @@ class Placer:
                     rivals[match.column].append(((rank, skipped), place))
         live = self._layout.is_live or any(self._open(it) and it in rivals for it in LIVE_ROLES)
         monthly = {role for month in self._layout.months.values() for role in month}
+        billed = {"demand", "collection"} <= rivals.keys()
         doubts = []
         for role in roles():
             free = self._unplaced()
             ranked = sorted(it for it in rivals.get(role, ()) if it[1] in free)
-            billed = role in ("demand", "collection") and {"demand", "collection"} <= rivals.keys()
-            idle = role in monthly or (role in _ONLY_IF_LIVE and not live and not billed)
+            wanted = live or role not in _ONLY_IF_LIVE or (billed and role in _FLOWS)
+            idle = role in monthly or not wanted
             if not ranked or idle or not self._open(role):
                 continue
             best = [place for rank, place in ranked if rank == ranked[0][0]]
             if role == "loan_id":
                 best.sort(key=lambda place: -len(self._cells(place).raw))
-            if role == "issue_d" and live and ranked[0][0][0] >= _VAGUE_DATE:
+            if role == "issue_d" and (live or billed) and ranked[0][0][0] >= _VAGUE_DATE:
                 continue
             if len(best) > 1 and role in _WORTH_ASKING and not self._are_alike(best):
                 doubts.append(self._which(role, best))
@@ -202,35 +223,60 @@ class Placer:
             role = shown_role(self._cells(place), live=layout.is_live)
             if role and self._open(role) and not tells_of("another_time", self._header[place]):
                 layout.roles[role] = place
-        self._place_by_keywords()
-        if not layout.is_live:
-            return
+        self._place_by_keywords(LIVE_ROLES)
         if self._open("loan_id"):
-            for place in self._unplaced():
-                if self._is_id(place):
-                    layout.roles["loan_id"] = place
-                    break
-        if self._open("as_of") and not layout.months:
+            ids = (place for place in self._unplaced() if self._is_id(place))
+            if (first := next(ids, None)) is not None:
+                layout.roles["loan_id"] = first
+        # A table with no ids and no balances is of finished loans, and its headings must be exact.
+        if not layout.is_live and "loan_id" not in layout.roles:
+            return
+        self._place_by_keywords(keyword_roles())
+        for place in self._unplaced():
+            if (role := typical_role(self._cells(place))) and self._open(role):
+                layout.roles[role] = place
+        if self._open("as_of") and layout.is_monthly and not layout.months:
             dated = [place for place in self._unplaced() if self._is_reporting_date(place)]
             if len(dated) == 1:
                 layout.roles["as_of"] = dated[0]
 
-    def _place_by_keywords(self) -> None:
+    def _place_by_keywords(self, among: Collection[str]) -> None:
         """For a role that no heading names outright: the one heading that has its keywords."""
         monthly = {role for month in self._layout.months.values() for role in month}
         for role in keyword_roles():
-            if role in monthly or not self._open(role):
+            if role not in among or role in monthly or not self._open(role):
                 continue
-            if role not in LIVE_ROLES and not self._layout.is_live:
-                return
             found = [
                 place
                 for place in self._unplaced()
                 if has_keywords(self._headings[place], role)
                 and fits(roles()[role], self._cells(place), self._mapping)
             ]
+            if role == "collection" and "demand" not in self._layout.roles:
+                found = [place for place in found if tells_of("a_month", self._header[place])]
             if len(found) == 1:
                 self._layout.roles[role] = found[0]
+
+    def _tell_flows_from_totals(self) -> None:
+        """A total collection may be the month's or the loan's whole life's. Its size shows which."""
+        held = self._layout.roles
+        yardstick = held.get("installment", held.get("demand"))
+
+        def is_monthly(role: str) -> bool | None:
+            if yardstick is None or role not in held or role in self._mapping.columns:
+                return None
+            heading = self._header[held[role]]
+            if heading in self._usual or tells_of("a_month", heading):
+                return None
+            times = typical_ratio(self._cells(held[role]), self._cells(yardstick))
+            return None if times is None or times > _ANOTHER_UNIT else times <= _MOST_IN_A_MONTH
+
+        for role in _FLOWS:
+            if is_monthly(role) is False:
+                del held[role]
+        for role in ("total_pymnt", "recoveries"):  # to a co-operative bank, collection is recovery
+            if "demand" in held and self._open("collection") and is_monthly(role):
+                held["collection"] = held.pop(role)
 
     def _named_in_titles(self) -> list[str]:
         """The role of columns headed by a month alone, from the mapping, a title or a name."""

@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+from core.loans.ingest.source.headings import has_keywords
 from core.loans.ingest.source.meanings import bucket_start, class_meaning
+from core.loans.ingest.source.naming import role_column
 from core.loans.ingest.storing.parts import Part, Sql, count, literal
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Column
@@ -31,6 +33,15 @@ def completed(db: Sql, part: Part) -> Part:
         if "npa" in meanings and None not in meanings:
             part = _with(part, "asset_class", "status")
     return part if part.has("dpd") else _with_dpd(db, part)
+
+
+def with_write_off_date(part: Part) -> Part:
+    """A finished loan's write-off dates its default. A running loan's default is its NPA date."""
+    heading = part.columns["default_d"].heading if part.has("default_d") else None
+    if not heading or part.has("write_off_d") or not has_keywords(heading, "write_off_d"):
+        return part
+    column = role_column(roles()["write_off_d"], heading)
+    return _with(part, "write_off_d", "default_d", column).without("default_d")
 
 
 def _with_dpd(db: Sql, part: Part) -> Part:

@@ -22,6 +22,7 @@ ORDERS = {
 NPA_AFTER_DAYS = 90
 LOAN_KEY = "(md5_number_lower(loan_id) >> 1)::BIGINT"
 """The same number for a loan in every month, with no register of loans to keep."""
+NO_LOANS = "SELECT '' WHERE false"
 _PREVIOUS = {"dpd": "prev_dpd", "dpd_bucket": "prev_bucket", "npa": "prev_npa"}
 _PREVIOUS |= {"outstanding": "prev_outstanding"}
 WORKED_OUT = (
@@ -47,8 +48,17 @@ class LiveColumns:
             names += ["next_bucket"] * self._has("dpd")
         return {name: roles()[name].column() for name in names}
 
-    def query(self, rows: str, before: str | None = None, after: str | None = None) -> str:
-        """`before` selects the finished snapshot before these rows, and `after` the next rows."""
+    def written_off(self, rows: str) -> str:
+        """Selects the ids of those that are."""
+        return f"SELECT loan_id FROM ({rows}) WHERE {self._written_off()} = 1"
+
+    def query(
+        self, rows: str, before: str | None = None, after: str | None = None, lost: str = NO_LOANS
+    ) -> str:
+        """`before` selects the finished snapshot before these rows, and `after` the next rows.
+
+        `lost` selects the loans that another file says were written off.
+        """
         if self.panel:
             rows = self._with_history(f"SELECT *, {LOAN_KEY} AS loan_key FROM ({rows})", before)
         rows = _stepped(rows, self._steps())
@@ -59,7 +69,7 @@ class LiveColumns:
             again = {n: sql for n, sql in self._classes().items() if n != "peak_dpd"}
             changed = ", ".join(f"{sql} AS {name}" for name, sql in again.items())
             rows = f"SELECT * REPLACE ({changed}) FROM ({rows})" if changed else rows
-        return self._with_next(rows, after) if self.panel and self._has("dpd") else rows
+        return self._with_next(rows, after, lost) if self.panel and self._has("dpd") else rows
 
     def _has(self, role: str) -> bool:
         return role in self.columns and self.columns[role].role == role
@@ -111,7 +121,7 @@ class LiveColumns:
         signs = [self._status("Charged Off"), self._class("written off")]
         signs.append(self._flagged("write_off_flag"))
         if self._has("charged_off_amnt") and self._has("outstanding"):
-            signs.append("coalesce(charged_off_amnt > 0 AND outstanding = 0, false)")
+            signs.append("coalesce(charged_off_amnt > 0 AND coalesce(outstanding, 0) = 0, false)")
         return f"({' OR '.join(signs)})::TINYINT"
 
     def _live(self) -> str:
@@ -160,7 +170,7 @@ class LiveColumns:
         earlier = f"SELECT loan_id, {picked} FROM ({before})"
         return f"SELECT * FROM ({rows}) LEFT JOIN ({earlier}) USING (loan_id)"
 
-    def _with_next(self, rows: str, after: str | None) -> str:
+    def _with_next(self, rows: str, after: str | None, lost: str) -> str:
         if after is None:
             return f"SELECT *, NULL::VARCHAR AS next_bucket FROM ({rows})"
         state = (
@@ -169,7 +179,8 @@ class LiveColumns:
         )
         after = _stepped(after, self._steps()[:1])
         later = f"SELECT loan_id AS later_key, {state} AS later FROM ({after})"
-        moved = f"if(live = 0, NULL, if(later_key IS NULL, {literal(CLOSED)}, later))"
+        gone = f"if(loan_id IN ({lost}), {literal(WRITTEN_OFF)}, {literal(CLOSED)})"
+        moved = f"if(live = 0, NULL, if(later_key IS NULL, {gone}, later))"
         return (
             f"SELECT * EXCLUDE (later_key, later), {moved} AS next_bucket "
             f"FROM ({rows}) LEFT JOIN ({later}) ON loan_id = later_key"

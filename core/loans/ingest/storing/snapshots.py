@@ -10,7 +10,7 @@ from pathlib import Path
 from core.datasets.loadable import Progress
 from core.errors import InputError
 from core.loans.ingest.storing import checks
-from core.loans.ingest.storing.live import LOAN_KEY, LiveColumns
+from core.loans.ingest.storing.live import LOAN_KEY, NO_LOANS, LiveColumns
 from core.loans.ingest.storing.parts import (
     Part,
     Sql,
@@ -61,6 +61,8 @@ class SnapshotWriter:
         self._queries: dict[dt.date, str] = {}
         self._derived = self.live.described()
         self._master_types = types_of(self.db, self.master) if self.master else {}
+        # A register, such as one of write-offs, holds only some of the loans.
+        self._master_is_whole = bool({"loan_amnt", "issue_d"} & self._master_types.keys())
         sources = [part.query for part in self.parts] + [self.master] * bool(self.master)
         sources += [rows_of(path) for path in list(self._old.values())[:1]]
         found = types_of(self.db, union(filter(None, sources)))
@@ -69,6 +71,8 @@ class SnapshotWriter:
     def write(self, *, checked: bool) -> None:
         for date in sorted(self._new) if checked else ():
             self._check(date)
+        if checked and self._master_is_whole:
+            self._require_master_shared()
         first = self._first_to_write()
         for place, date in enumerate(self.dates):
             self.progress("Writing snapshots", place, len(self.dates))
@@ -77,7 +81,7 @@ class SnapshotWriter:
                 continue
             before = rows_of(self._file(self.dates[place - 1])) if place else None
             after = self._rows(self.dates[place + 1]) if date != self.dates[-1] else None
-            query = self.live.query(self._rows(date), before, after)
+            query = self.live.query(self._rows(date), before, after, self._lost())
             write(self.db, self._typed(query), self._file(date))
         self.progress("Writing snapshots", len(self.dates), len(self.dates))
         self._write_loans(first)
@@ -103,6 +107,15 @@ class SnapshotWriter:
 
     def _file(self, date: dt.date) -> Path:
         return snapshot_file(self.folder, date)
+
+    def _lost(self) -> str:
+        """Selects the loans that their own file shows as written off."""
+        if not self.master:
+            return NO_LOANS
+        known = self._beside_master(
+            f"SELECT loan_id FROM ({self.master})", self._types, list(self._master_types), "LEFT"
+        )
+        return self.live.written_off(known)
 
     def _first_to_write(self) -> int:
         """The month before a new one gains where its loans went. Earlier ones stay as they are."""
@@ -137,15 +150,22 @@ class SnapshotWriter:
         if date not in self._queries:
             last = date == self.dates[-1]
             joined = [n for n in self._master_types if last or self.columns[n].kind == "fact"]
-            self._queries[date] = self._beside_master(self._given(date), self._types, joined, "LEFT")
+            self._queries[date] = self._beside_master(
+                self._given(date), self._types, joined, "LEFT"
+            )
         return self._queries[date]
 
-    def _beside_master(self, rows: str, types: dict[str, str], joined: list[str], how: str) -> str:
+    def _beside_master(
+        self, rows: str, types: dict[str, str], joined: list[str], how: str, left: str = ""
+    ) -> str:
+        """For the rows that are `left` behind by the last snapshot, the master has the last word."""
         held = types_of(self.db, rows)
         picked = []
         for name, type in types.items():
             sources = ["r"] * (name in held) + ["m"] * (name in joined)
             values = [f"{source}.{quoted(name)}::{type}" for source in sources] or [f"NULL::{type}"]
+            if left and len(values) > 1 and self.columns[name].kind != "fact":
+                values.insert(0, f"if({left}, {values[1]}, NULL)")
             picked.append(f"coalesce({', '.join(values)}) AS {quoted(name)}")
         master = f"{how} JOIN ({self.master}) m ON r.loan_id = m.loan_id" if self.master else ""
         return f"SELECT {', '.join(picked)} FROM ({rows}) r {master}"
@@ -176,6 +196,15 @@ class SnapshotWriter:
                 "differently, or is it another book?"
             )
 
+    def _require_master_shared(self) -> None:
+        seen = union(f"SELECT loan_id FROM ({self._given(date)})" for date in self._new)
+        shared = f"SELECT loan_id FROM ({self.master}) SEMI JOIN ({seen}) USING (loan_id) LIMIT 1"
+        if not count(self.db, shared):
+            raise InputError(
+                "The file of the loans' own facts has no loan in common with the snapshots. Are "
+                "the ids written differently, or is it another book?"
+            )
+
     def _write_loans(self, first: int) -> None:
         files = [rows_of(self._file(date)) for date in self.dates]
         if self.base and first and min(self._new) > max(self._old):
@@ -188,7 +217,8 @@ class SnapshotWriter:
         latest = f"loan_key = last_key AND {when} = last_date"
         rows = f"SELECT * FROM ({seen}) SEMI JOIN ({last}) ON {latest}"
         types = self._types | self._derived_types()
-        rows = self._beside_master(rows, types, list(self._master_types), "FULL")
+        left = f"r.as_of < {literal(self.dates[-1])}"
+        rows = self._beside_master(rows, types, list(self._master_types), "FULL", left)
         # A loan that has left the file is no longer on the book, whatever its last row said.
         ended = {name: str(value) for name, value in _OFF_THE_BOOK.items()}
         ended |= dict.fromkeys(_ONLY_WHILE_LIVE, "NULL")
@@ -196,6 +226,8 @@ class SnapshotWriter:
         changes = [
             f"if({present}, {n}, {value}) AS {n}" for n, value in ended.items() if n in types
         ]
+        lost = f"written_off = 1 OR loan_id IN ({self._lost()}) AND ({present}) IS NOT TRUE"
+        changes += [f"coalesce({lost}, false) AS written_off"]
         changes += [f"coalesce(loan_key, {LOAN_KEY}) AS loan_key"] * ("loan_key" in types)
         rows = self._typed(f"SELECT * REPLACE ({', '.join(changes)}) FROM ({rows})")
         write(self.db, f"{rows} ORDER BY loan_id", self.folder / LOANS_FILE)
@@ -209,5 +241,6 @@ class SnapshotWriter:
                 f"No snapshot has {counted(unseen, 'loan')} of the loans' own file. They count "
                 "as loans made, and in no balance."
             )
-        if unknown := count(self.db, f"{loans} ANTI JOIN ({self.master}) USING (loan_id)"):
+        unknown = count(self.db, f"{loans} ANTI JOIN ({self.master}) USING (loan_id)")
+        if unknown and self._master_is_whole:
             self.lines.append(f"Check {counted(unknown, 'loan')} that the loans' own file lacks.")

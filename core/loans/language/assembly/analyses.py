@@ -28,7 +28,9 @@ def read_analysis(s: Sentence, draft: Draft) -> None:
         draft.settings["analysis"] = "review"
         s.use(*words)
         _between_snapshots(s, draft, opening=False)
-    elif s.named("analysis", "gap", "mix_or_rate") or (s.named("analysis", "drivers") and s.all("step")):
+    elif s.named("analysis", "gap", "mix_or_rate") or (
+        s.named("analysis", "drivers") and s.all("step")
+    ):
         _why(s, draft)
     elif words := s.named("analysis", "drivers"):
         draft.settings["analysis"] = "drivers"
@@ -50,7 +52,9 @@ def _between_snapshots(s: Sentence, draft: Draft, *, opening: bool = True) -> No
     if len(named) == 2:
         first, last = sorted(named, key=lambda it: (it.start, it.end))
         draft.settings |= {"since": first.end, "as_of": last.end}
-    elif "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind == "vs":
+    elif (
+        "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind == "vs"
+    ):
         draft.settings |= {"since": first.end, "as_of": None}
     else:
         longer = opening and first.grain not in ("day", "month")
@@ -68,8 +72,12 @@ def _roll(s: Sentence, draft: Draft) -> None:
     to: list[str] = []
     for bucket in buckets:
         left = s.beside(bucket, -1)
-        arrives = left.kind == "to" or (bucket.led_by("in") and left in words) or left.kind == "bound"
-        arrives |= bool(origin) and left.kind not in ("and", "or", "comma") and not bucket.led_by("from")
+        arrives = (
+            left.kind == "to" or (bucket.led_by("in") and left in words) or left.kind == "bound"
+        )
+        arrives |= (
+            bool(origin) and left.kind not in ("and", "or", "comma") and not bucket.led_by("from")
+        )
         arrives |= bool(to) and left.kind in ("and", "or", "comma")
         (to if arrives else origin).extend(bucket.value)
     if "cured" in names and not to:
@@ -80,7 +88,9 @@ def _roll(s: Sentence, draft: Draft) -> None:
         s.use(word, *s.named("column", "dpd_bucket"))
     if not set(origin) <= set(BUCKETS):
         raise Unreadable(*buckets)
-    valued = [it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"]
+    valued = [
+        it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"
+    ]
     of_money = [it for it in valued if it.name in ("outstanding", "loan_amnt", "money", "much")]
     fields = {"origin": origin, "to": to, "direction": direction}
     kept = {} if names else {k: v for k, v in earlier.model_dump().items() if not fields.get(k)}
@@ -106,7 +116,10 @@ def _ecl(s: Sentence, draft: Draft) -> None:
     if lender := s.named("analysis", "bank", "nbfc"):
         given["lender"] = lender[0].name
     earlier = s.last.assumptions if s.last and s.last.assumptions else Assumptions()
-    draft.settings |= {"analysis": "ecl", "assumptions": earlier.but(**given) if given or s.last else None}
+    draft.settings |= {
+        "analysis": "ecl",
+        "assumptions": earlier.but(**given) if given or s.last else None,
+    }
     about = ("net_loss", "provision_held", "provision", "minimum_provision_nbfc", "loss_rate")
     s.use(*(it for it in s.all("measure", "number_column") if it.name in about))
     s.use(*s.all("analysis", "assumed", "relate", "step", "degree"), *s.named("stat", "sum"))
@@ -116,7 +129,9 @@ def _ecl(s: Sentence, draft: Draft) -> None:
 
 def _by_months_on_book(s: Sentence) -> bool:
     by_age = [it for it in s.all("basis", "group") if it.name == "mob"]
-    cumulative = s.named("step", "running_total") or any(it.name == parts.TIME for it in s.all("group"))
+    cumulative = s.named("step", "running_total") or any(
+        it.name == parts.TIME for it in s.all("group")
+    )
     return bool(by_age) and bool(cumulative or not s.lexicon.is_live)
 
 
@@ -149,7 +164,12 @@ def _curve(s: Sentence, draft: Draft) -> None:
     for span in s.all("group", "cond") if s.lexicon.model.snapshots else ():
         if span.name == parts.TIME and getattr(span.value, "column", "") is None:
             span.value = span.value.but(column="issue_d")
-    if "vintage" in s.text.lower() and not s.all("group", "periodic", "vs") and not s.last and not any(it.periods for it in s.all("cond")):
+    if (
+        "vintage" in s.text.lower()
+        and not s.all("group", "periodic", "vs")
+        and not s.last
+        and not any(it.periods for it in s.all("cond"))
+    ):
         if grouping := by_period(s, "year", "issue_d"):
             draft.group(grouping)
 
@@ -169,20 +189,27 @@ def _why(s: Sentence, draft: Draft) -> None:
             _slice_against_the_rest(s, draft, (plain or conds)[0])
         return
     s.use(*s.all("degree", "top", "share"), *s.named("periodic", "on_month"))
-    for group in [it for it in s.all("group") if isinstance(it.value, str) and it.name != parts.TIME][:1]:
+    for group in [
+        it for it in s.all("group") if isinstance(it.value, str) and it.name != parts.TIME
+    ][:1]:
         draft.settings["explain_by"] = group.value
         s.use(group, *s.all("which"))
     dated = [it for it in conds if it.periods]
     if s.lexicon.model.snapshots:
         _between_snapshots(s, draft)
     elif dated:
-        named = sorted((it for span in dated for it in span.periods), key=lambda it: (it.start, it.end))
+        named = sorted(
+            (it for span in dated for it in span.periods), key=lambda it: (it.start, it.end)
+        )
         first, last = named[0], named[-1]
         s.use(*dated, *s.all("vs"))
         if len(named) == 1 or (first.end and first.end + _DAY == last.start):
             draft.conditions.append(During(start=last.start, end=last.end, label=last.label))
             return
-        sides = (Side(label=it.label, where=periods.as_condition(it, None, s.lexicon)) for it in (last, first))
+        sides = (
+            Side(label=it.label, where=periods.as_condition(it, None, s.lexicon))
+            for it in (last, first)
+        )
         draft.group(Sides(sides=tuple(sides)))
         draft.settings["analysis"] = "gap"
 

@@ -65,7 +65,10 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
             left = _from_the_thread(s, right[0]) or _said_earlier(s, link, right[0])
         if not left and right and "period" in right[0].marks:
             left = _present(s, right[0])
-        if not (left and right) or (s.beside(link, -1).kind == s.beside(link, 1).kind == "measure" and left[0].name != right[0].name):
+        if not (left and right) or (
+            s.beside(link, -1).kind == s.beside(link, 1).kind == "measure"
+            and left[0].name != right[0].name
+        ):
             continue
         left, right = _matched(s, link, left, right)
         if chains and chains[-1][-1][0] is left[0]:
@@ -77,7 +80,9 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
     return chains + _unlinked(s)
 
 
-def _matched(s: Sentence, link: Span, left: list[Span], right: list[Span]) -> tuple[list[Span], list[Span]]:
+def _matched(
+    s: Sentence, link: Span, left: list[Span], right: list[Span]
+) -> tuple[list[Span], list[Span]]:
     """What only one side says holds for both: "A vs B in Texas"."""
     shared = {it.name for it in left} & {it.name for it in right}
     if shared:
@@ -124,7 +129,13 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         if len(own) > 1 and all(_exclude(a, b) for a, b in pairwise(own)):
             chains.append([[it] for it in own])
             s.use(*own)
-    if not chains and s.last and s.all("compare") and len(conds) == 1 and "listed" not in conds[0].marks:
+    if (
+        not chains
+        and s.last
+        and s.all("compare")
+        and len(conds) == 1
+        and "listed" not in conds[0].marks
+    ):
         if left := _from_the_thread(s, conds[0]):
             chains.append([left, conds])
             s.use(*conds)
@@ -186,9 +197,13 @@ def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
         draft.group(single[0].field)
         draft.conditions.append(parts.any_of(single))
         return
-    grains = {(it.periods[0].grain, it.periods[0].financial) if it.periods else None for it in spans}
+    grains = {
+        (it.periods[0].grain, it.periods[0].financial) if it.periods else None for it in spans
+    }
     shared = grains.pop() if len(grains) == 1 and len(spans) == len(sides) else None
-    whole_periods = all(len(it.periods) == 1 and it.marks.isdisjoint(("open", "since")) for it in spans)
+    whole_periods = all(
+        len(it.periods) == 1 and it.marks.isdisjoint(("open", "since")) for it in spans
+    )
     if shared and shared[0] and whole_periods:
         grain = "month" if shared[0] == "day" and s.lexicon.model.snapshots else shared[0]
         grouping = by_period(s, grain, getattr(sides[0], "column", None), financial=shared[1])
@@ -199,7 +214,9 @@ def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
     if len(sides) > _MOST_SIDES or any(isinstance(it, Sides) for it in draft.groups):
         raise Unreadable(*spans[-1:])
     labels = [_label(side) for side in chain]
-    draft.group(Sides(sides=tuple(Side(label=a, where=b) for a, b in zip(labels, sides, strict=True))))
+    draft.group(
+        Sides(sides=tuple(Side(label=a, where=b) for a, b in zip(labels, sides, strict=True)))
+    )
 
 
 def _one_value(side: Condition) -> OneOf | None:
@@ -215,4 +232,8 @@ def _label(side: list[Span]) -> str:
         return "Whole book"
     if "rest" in first.marks:
         return "The rest"
-    return first.periods[0].label if len(side) == len(first.periods) == 1 and "range" not in first.marks else ""
+    return (
+        first.periods[0].label
+        if len(side) == len(first.periods) == 1 and "range" not in first.marks
+        else ""
+    )

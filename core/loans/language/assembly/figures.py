@@ -29,19 +29,41 @@ def read_segments_as_figures(s: Sentence) -> None:
     events = [it for it in s.all("cond") if not it.marks.isdisjoint(("segment", "event"))]
     for span in events:
         left, right = s.beside(span, -1), s.beside(span, 1)
-        if not span.marks.isdisjoint(("negated", "listed")) or "vs" in (left.kind, right.kind) and s.beside(right if right.kind == "vs" else left, 1 if right.kind == "vs" else -1).kind == "cond":
+        if (
+            not span.marks.isdisjoint(("negated", "listed"))
+            or "vs" in (left.kind, right.kind)
+            and s.beside(
+                right if right.kind == "vs" else left, 1 if right.kind == "vs" else -1
+            ).kind
+            == "cond"
+        ):
             continue
         describes = right.kind in ("rows", "cond") and not right.lead
         if describes and (right.kind == "rows" or s.beside(right, 1).kind == "rows"):
             continue
-        listed = left.kind in ("and", "comma", "vs") and s.beside(left, -1).kind in _FIGURES and span.adjoins
-        listed |= right.kind in ("and", "comma", "vs") and s.beside(right, 1).kind in _FIGURES and not span.lead and left.kind not in (*_FIGURES, "rows", "cond")
-        related = (s.all("relate", "degree") or right.kind == "basis" and right.text.split()[1:2] == ["with"]) and not s.all("measure")
+        listed = (
+            left.kind in ("and", "comma", "vs")
+            and s.beside(left, -1).kind in _FIGURES
+            and span.adjoins
+        )
+        listed |= (
+            right.kind in ("and", "comma", "vs")
+            and s.beside(right, 1).kind in _FIGURES
+            and not span.lead
+            and left.kind not in (*_FIGURES, "rows", "cond")
+        )
+        related = (
+            s.all("relate", "degree")
+            or right.kind == "basis"
+            and right.text.split()[1:2] == ["with"]
+        ) and not s.all("measure")
         ranked = left.kind == "top" and not left.value and not s.all("measure")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
         others = s.all("measure", "number_column", "share", "list", "money", "on_book", "bucket")
         others = others or [it for it in s.all("basis") if it.value.kind == "measure"]
-        of_loans = left.kind == "rows" and not (right.kind == "top" or related or "performance" in s.said)
+        of_loans = left.kind == "rows" and not (
+            right.kind == "top" or related or "performance" in s.said
+        )
         picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
         alone = not (others or of_loans or picks or left.value and left.kind == "top")
         alone &= span is events[-1] and "csv" not in s.said and "xlsx" not in s.said
@@ -82,18 +104,32 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             for column in columns:
                 _make_bands(s, column)
         elif len(columns) == 2 and not (s.all("group") or draft.groups):
-            depends = any(it.text.startswith(("depend", "vary", "sensitive")) for it in s.all("relate"))
+            depends = any(
+                it.text.startswith(("depend", "vary", "sensitive")) for it in s.all("relate")
+            )
             _make_bands(s, columns[depends])
     for column in s.all("number_column"):
         left = s.beside(column, -1)
         rivals = [s.beside(column, 2 * n) for n in (-1, 1) if s.beside(column, n).kind == "vs"]
-        rated = any(it.kind == "measure" and parts.is_fraction(it.value, s.lexicon) for it in rivals)
-        added = column.name == "term" and (s.last is not None or s.all("measure")) and not column.led_by("with") and not s.all("top", "stat", "list")
+        rated = any(
+            it.kind == "measure" and parts.is_fraction(it.value, s.lexicon) for it in rivals
+        )
+        added = (
+            column.name == "term"
+            and (s.last is not None or s.all("measure"))
+            and not column.led_by("with")
+            and not s.all("top", "stat", "list")
+        )
         if (rated and not s.all("group")) or added:
             _make_bands(s, column)
         elif left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead:
             _make_bands(s, column)
-        elif left.kind == "top" and left.name in ("common", "rare") and column.name and not s.all("group"):
+        elif (
+            left.kind == "top"
+            and left.name in ("common", "rare")
+            and column.name
+            and not s.all("group")
+        ):
             column.kind, column.value = "group", column.name
 
 
@@ -109,7 +145,9 @@ def read_bases(s: Sentence, draft: Draft) -> None:
         amount = inner.text in ("amount", "amt") and inner.kind == "number_column"
         analysis = draft.settings.get("analysis") or (s.last and s.last.analysis)
         weighs |= "weighs" in basis.marks
-        rated = [it for it in s.all("measure") if it.name.startswith(("par", "gnpa", "delinq", "slip"))]
+        rated = [
+            it for it in s.all("measure") if it.name.startswith(("par", "gnpa", "delinq", "slip"))
+        ]
         if weighs or (amount and (rated or analysis in ("roll", "curve") or s.last)):
             counts = inner.kind == "rows" or inner.name == "loan_count"
             if s.all("measure") or s.last or analysis:
@@ -141,8 +179,14 @@ def on_a_basis(measure: Measure, basis: Measure, s: Sentence) -> Measure | None:
     if name == "gnpa":
         return Share(where=InSegment(name="npa")) if counts else measure
     if segment := parts.segment_behind(name):
-        return parts.counted(segment, s.lexicon) if counts else parts.figure(segment, "amount", s.lexicon)
-    return basis if parts.adds_up(measure, s.lexicon) and (counts or measure == parts.COUNT) else None
+        return (
+            parts.counted(segment, s.lexicon)
+            if counts
+            else parts.figure(segment, "amount", s.lexicon)
+        )
+    return (
+        basis if parts.adds_up(measure, s.lexicon) and (counts or measure == parts.COUNT) else None
+    )
 
 
 def read_extremes(s: Sentence) -> None:
@@ -152,18 +196,30 @@ def read_extremes(s: Sentence) -> None:
         what = s.beside(top, 1)
         while what.kind in ("cond", "made") and not what.lead:
             what = s.beside(what, 1)
-        if what.kind not in ("number_column", "measure", "rows") and s.beside(top, -1).kind == "number_column":
+        if (
+            what.kind not in ("number_column", "measure", "rows")
+            and s.beside(top, -1).kind == "number_column"
+        ):
             what = s.beside(top, -1)
         left = s.beside(top, -1)
-        of_one_row = left.kind == "rows" and top.led_by("with", "has") or s.all("which", "who", "list")
-        if top.value or subject or of_one_row or (s.last and s.last.group_by and what.kind == "measure"):
+        of_one_row = (
+            left.kind == "rows" and top.led_by("with", "has") or s.all("which", "who", "list")
+        )
+        if (
+            top.value
+            or subject
+            or of_one_row
+            or (s.last and s.last.group_by and what.kind == "measure")
+        ):
             continue
         each = bool(s.all("group"))
         if what.kind == "rows" and each and what.name == "loan" and top.text != "most":
             if not s.all("basis", "measure") and not s.typed(what).endswith("s"):
                 what = what.but(kind="number_column", value="loan_amnt")
                 s.use(s.beside(top, 1) if s.beside(top, 1).kind == "rows" else what)
-        total = what.kind == "measure" and not what.stat and (top.name in ("max", "min") or not each)
+        total = (
+            what.kind == "measure" and not what.stat and (top.name in ("max", "min") or not each)
+        )
         if what.kind != "number_column" and not (total and not s.typed(what).endswith("s")):
             continue
         if top.text in ("most", "least") or not (made := statistic(s, top, what)):
@@ -179,7 +235,11 @@ def read_figures(s: Sentence, draft: Draft) -> None:
         draft.measure(parts.book_size(s.lexicon))
     stated = {parts.term_behind(it.value, s.lexicon) for it in figures if it.kind == "measure"}
     for span in list(figures):
-        if span.kind == "number_column" and span.value not in stated and _is_stray(s, span, figures):
+        if (
+            span.kind == "number_column"
+            and span.value not in stated
+            and _is_stray(s, span, figures)
+        ):
             figures.remove(span)
             continue
         if span.kind == "number_column" and span.value in stated:
@@ -194,9 +254,13 @@ def read_figures(s: Sentence, draft: Draft) -> None:
 
 def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
     """A number's name is a second figure only in a list. Elsewhere it was meant as something else."""
-    linked = any(s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1))
+    linked = any(
+        s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1)
+    )
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
-    return any(it.kind == "measure" for it in figures) and not (linked or ranked or column.led_by("with"))
+    return any(it.kind == "measure" for it in figures) and not (
+        linked or ranked or column.led_by("with")
+    )
 
 
 def _can_be_summed(s: Sentence, span: Span) -> bool:
@@ -227,13 +291,20 @@ def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
     fields = [it.name for it in s.all("cond", "group")]
     segments = [parts.segment_behind(it.name) or "" for it in figures]
     for segment in (*(name.removeprefix("is ") for name in fields), *segments):
-        if segment in ("slipped", "upgraded", "npa") and segment in segments + ["slipped", "upgraded"]:
+        if segment in ("slipped", "upgraded", "npa") and segment in segments + [
+            "slipped",
+            "upgraded",
+        ]:
             return parts.figure(segment, "amount", lexicon)
     if any("written off" in it.text for it in s.all("cond")) and lexicon.is_live:
         return Named(name="write_offs")
-    if (s.named("made", "disbursed") or "disbursals" in s.said) and "disbursement" in lexicon.catalogue.measures:
+    if (
+        s.named("made", "disbursed") or "disbursals" in s.said
+    ) and "disbursement" in lexicon.catalogue.measures:
         return Named(name="disbursement")
-    running = any(map(lexicon.is_a_balance, fields)) or any(it.text in ("active", "live") for it in s.all("cond"))
+    running = any(map(lexicon.is_a_balance, fields)) or any(
+        it.text in ("active", "live") for it in s.all("cond")
+    )
     return parts.book_size(lexicon) if running and lexicon.is_live else None
 
 
@@ -244,7 +315,9 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     if span.kind == "money" or (span.kind == "number_column" and span.text in ("amount", "amt")):
         measure = _amount_meant(s, figures) or measure
     near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]
-    near = [it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)]
+    near = [
+        it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)
+    ]
     if not near or not isinstance(measure, Named | Aggregate):
         return measure
     cond = near[0]
@@ -254,7 +327,9 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     segment = parts.segment_of(cond.value, lexicon)
     named = not others and measure == parts.COUNT and parts.figure(segment, "count", lexicon)
     named = named and "value" not in cond.marks
-    named = named and not (s.last and not cond.adjoins and not cond.led_by("of") and "those" in s.said)
+    named = named and not (
+        s.last and not cond.adjoins and not cond.led_by("of") and "those" in s.said
+    )
     if (local or named) and (made := parts.restricted(measure, cond.value, lexicon)):
         s.use(cond)
         return made

@@ -93,15 +93,24 @@ class FollowUp:
         s, draft = self.s, self.draft
         if "reset" in s.said:
             self.earlier = []
-        for name in (*draft.widened, *(("state", "region", "branch") if "nationwide" in s.said else ())):
+        for name in (
+            *draft.widened,
+            *(("state", "region", "branch") if "nationwide" in s.said else ()),
+        ):
             family = _family(name, s)
             kept = [it for it in self.earlier if _family(it, s) != family]
-            if kept != self.earlier or any(_family(it.value.value, s) == family for it in draft.dropped if it.value.kind == "cond"):
+            if kept != self.earlier or any(
+                _family(it.value.value, s) == family
+                for it in draft.dropped
+                if it.value.kind == "cond"
+            ):
                 draft.groups = [it for it in draft.groups if _family(it, s) != family]
             self.lifts_ranking |= any(_family(it, s) == family for it in self.groups)
             self.earlier = kept
         whole = s.all("book")
-        every_loan = any(s.beside(it, 1).kind == "rows" for it in s.all("all")) and not draft.conditions
+        every_loan = (
+            any(s.beside(it, 1).kind == "rows" for it in s.all("all")) and not draft.conditions
+        )
         if "ungroup" in s.said or ("combined" in s.said and not draft.groups):
             self.groups = []
         elif whole and whole[0].text in ("overall", "total") and self.groups and not draft.groups:
@@ -120,7 +129,11 @@ class FollowUp:
         if draft.settings.get("analysis") in ("roll", "ecl", "review", "curve"):
             return
         only_ranks = draft.order_by is not None and draft.measures == [draft.order_by]
-        sorts = only_ranks and not draft.groups and self.s.text.lower().startswith(("sort", "order", "rank"))
+        sorts = (
+            only_ranks
+            and not draft.groups
+            and self.s.text.lower().startswith(("sort", "order", "rank"))
+        )
         joins = self.adding or self.s.text.lower().startswith(("with ", "along with", "and also"))
         if not draft.measures or sorts or (joins and not (draft.conditions or draft.groups)):
             draft.measures = list(dict.fromkeys((*self.measures, *draft.measures)))
@@ -185,7 +198,10 @@ class FollowUp:
         if isinstance(old, Compare) and isinstance(part, Compare) and old.op[0] != part.op[0]:
             low, high = (old, part) if old.op[0] == ">" else (part, old)
             numbers = isinstance(low.right, int | float) and isinstance(high.right, int | float)
-            narrows = self.s.text.lower().startswith(("and", "but")) and "=" not in (old.op, part.op)
+            narrows = self.s.text.lower().startswith(("and", "but")) and "=" not in (
+                old.op,
+                part.op,
+            )
             if numbers and narrows and low.right < high.right:  # type: ignore[operator]
                 return [old, part]
         return [part]
@@ -201,7 +217,9 @@ class FollowUp:
             kept = [it for it in kept if not is_time(it, s)]
         regroups = [it for it in draft.groups if it not in kept]
         splits = any(word in s.text.lower() for word in ("split", "break")) and "same" not in s.said
-        over_time = bool(kept) and all(is_time(it, s) for it in kept) and splits and "now" not in s.said
+        over_time = (
+            bool(kept) and all(is_time(it, s) for it in kept) and splits and "now" not in s.said
+        )
         compares = bool(draft.compared) and len(draft.groups) == 1
         within = bool(draft.outer) and draft.outer == draft.groups
         if draft.groups and not (self.adding or within or over_time or compares):
@@ -213,8 +231,14 @@ class FollowUp:
         if draft.compared or any(self._restates(it) for it in kept):
             kept = [it for it in kept if not isinstance(it, Sides)]
         draft.groups = list(dict.fromkeys((*kept, *draft.groups)))
-        if not draft.groups and (s.all("compare") or "apart" in s.said) and "combined" not in s.said:
-            several = [it for it in draft.conditions if isinstance(it, OneOf) and len(it.values) > 1]
+        if (
+            not draft.groups
+            and (s.all("compare") or "apart" in s.said)
+            and "combined" not in s.said
+        ):
+            several = [
+                it for it in draft.conditions if isinstance(it, OneOf) and len(it.values) > 1
+            ]
             if not several:
                 raise Unreadable(*s.all("compare"))
             draft.group(several[0].field)

@@ -48,12 +48,20 @@ def read_message(s: Sentence) -> Draft:
     figures.read_figures(s, draft)
     for span in s.all("group"):
         draft.group(span.value)
-        if s.beside(span, -1).kind == "all" or (s.last and "apart" in s.said and "by" not in span.marks) or span.text.startswith(("any ", "all ")):
+        if (
+            s.beside(span, -1).kind == "all"
+            or (s.last and "apart" in s.said and "by" not in span.marks)
+            or span.text.startswith(("any ", "all "))
+        ):
             draft.widened.append(span.name or span.value)
         if draft.as_shares and "by" in span.marks:
             draft.outer += [span.value] if _is_outer(s, span.value, "each" in span.marks) else []
     for span in s.all("cond"):
-        if "as_of" in span.marks and len(span.periods) == 1 and not any(steps.is_time(it, s) for it in draft.groups):
+        if (
+            "as_of" in span.marks
+            and len(span.periods) == 1
+            and not any(steps.is_time(it, s) for it in draft.groups)
+        ):
             draft.settings["as_of"] = span.periods[0].end
             continue
         draft.conditions.append(spelled_out(span.value, s))
@@ -93,7 +101,9 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
     elif last.listing and listing and listing.by is None and not draft.direction:
         listing = listing.but(by=last.listing.by)
     keeps_rank &= bool(listing) == bool(last.listing) and bool(draft.groups or listing)
-    having = draft.having or (list(last.having) if same_rows and not follow_up.lifts_ranking else [])
+    having = draft.having or (
+        list(last.having) if same_rows and not follow_up.lifts_ranking else []
+    )
     measures = [] if listing else _measures(s, draft, fields)
     if len(draft.groups) > _MOST_GROUPS or (draft.having and not draft.groups):
         raise Unreadable(*s.all("having"))
@@ -109,7 +119,12 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
     for across in s.all("across"):
         fields["across"] = across.name
         s.use(across)
-    fields["implied"] = not draft.names_a_figure and measures == [parts.COUNT] and not draft.having and (last.implied or not last.measures)
+    fields["implied"] = (
+        not draft.names_a_figure
+        and measures == [parts.COUNT]
+        and not draft.having
+        and (last.implied or not last.measures)
+    )
     views = [name for name in ("xlsx", "csv", "query") if name in s.said]
     return CohortQuery(
         measures=tuple(measures),
@@ -122,7 +137,9 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
 
 
 def _stepped_alike(having: Having, measures: list[Measure]) -> Having:
-    same = (it for it in measures if isinstance(it, OverTime) and isinstance(having.measure, OverTime))
+    same = (
+        it for it in measures if isinstance(it, OverTime) and isinstance(having.measure, OverTime)
+    )
     return having.but(measure=next(same, having.measure))
 
 
@@ -133,7 +150,10 @@ def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
     figure = draft.names_a_figure and last.analysis not in ("gap", "change")
     if last.analysis == "roll" and draft.measures == [parts.COUNT]:
         figure = False
-    timed = any(parts.field_of(it) == parts.TIME and getattr(it, "column", "") is None for it in (*draft.conditions, *draft.groups))
+    timed = any(
+        parts.field_of(it) == parts.TIME and getattr(it, "column", "") is None
+        for it in (*draft.conditions, *draft.groups)
+    )
     dated = {"as_of": None if timed else last.as_of}
     if other or explained or figure or (draft.listing and last.analysis != "roll"):
         return dated
@@ -156,7 +176,9 @@ def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure
     if not measures and (analysis == "table" or s.all("degree")):
         measures = _implied(s, draft)
     measures = steps.stepped(measures, s)
-    within = tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
+    within = (
+        tuple(key_of(it) for it in draft.outer if it in draft.groups) if draft.as_shares else None
+    )
     if draft.as_shares and not any(isinstance(it, Share) for it in measures):
         rates = [parts.rate_behind(getattr(it, "name", "")) for it in measures]
         if all(rates) and rates and not draft.names_a_figure and "%" in s.text:
@@ -179,19 +201,28 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     usual = parts.risk(s.lexicon)
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
-    if any(it.text.startswith(("large", "big", "small")) for it in s.all("degree")) and s.lexicon.lends:
+    if (
+        any(it.text.startswith(("large", "big", "small")) for it in s.all("degree"))
+        and s.lexicon.lends
+    ):
         return [Named(name="avg_loan_amount")]
     if s.all("degree") and usual:
         return [usual]
     performs = "performance" in s.said or draft.compared
-    counts = (s.all("rows", "list") and not performs) or (s.all("wise") and "performance" not in s.said)
+    counts = (s.all("rows", "list") and not performs) or (
+        s.all("wise") and "performance" not in s.said
+    )
     return [parts.COUNT] if counts or not s.lexicon.lends else []
 
 
-def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery) -> dict[str, Any]:
+def _ranking(
+    s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery
+) -> dict[str, Any]:
     by = draft.order_by
     by = next((it for it in measures if isinstance(it, OverTime) and by in (None, it.of)), by)
-    by = next((it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by)
+    by = next(
+        (it for it in measures if isinstance(it, Share) and it.of == by and by not in measures), by
+    )
     by = next((it for it in measures if isinstance(it, Share) and isinstance(by, Share)), by)
     by = by if by in measures or len(measures) > 1 or s.last else None
     direction = draft.direction
@@ -205,7 +236,11 @@ def _ranking(s: Sentence, draft: Draft, measures: list[Measure], last: CohortQue
         direction = "highest" if worse == (direction == "worst") else "lowest"
     elif isinstance(ranked, OverTime) and steps.falls(s, ranked):
         direction = "lowest" if direction == "highest" else "highest"
-    elif last.order and by is None and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort")):
+    elif (
+        last.order
+        and by is None
+        and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort"))
+    ):
         direction = last.order
     outer = tuple(key_of(it) for it in draft.outer if it in draft.groups)
     within = outer if draft.limit and (draft.listing or len(outer) < len(draft.groups)) else ()
@@ -222,7 +257,12 @@ def _same_ranking(last: CohortQuery, measures: list[Measure]) -> dict[str, Any]:
     """After a "top 5", another figure is of the same five."""
     by = last.order_by or next(iter(last.measures), None)
     kept = by if last.limit and measures and by != measures[0] else None
-    return {"order": last.order, "order_by": kept, "limit": last.limit, "limit_within": last.limit_within}
+    return {
+        "order": last.order,
+        "order_by": kept,
+        "limit": last.limit,
+        "limit_within": last.limit_within,
+    }
 
 
 def names_nothing(query: CohortQuery) -> bool:

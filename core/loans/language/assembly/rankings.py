@@ -37,19 +37,40 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     subjects = [it for it in groups if "by" not in it.marks]
     nouns = [it for it in s.all("rows") if it.name != "one"]
     ids = [it for it in s.all("cond") if "id" in it.marks]
-    figures = [it for it in s.all("measure") if it.stat or not parts.column_behind(it.value, s.lexicon)]
+    figures = [
+        it for it in s.all("measure") if it.stat or not parts.column_behind(it.value, s.lexicon)
+    ]
     opens = min((it.start for it in subjects), default=len(s.text))
     leading = [it for it in nouns if it.start < opens] or _ranked_totals(s, subjects)
-    exports = not s.said.isdisjoint(("csv", "xlsx")) and bool(nouns or (s.all("cond") and not s.last))
-    asked = s.all("list", "who") or any(s.beside(it, 1).kind in ("rows", "cond") for it in s.all("which"))
-    shown = "show" in s.said and not s.all("measure", "number_column", "group", "basis") and not s.last
-    plainly = (asked or exports or (shown and s.all("cond"))) and not (draft.groups or s.all("having"))
-    plainly = plainly and (leading or (not subjects and (s.all("cond") or s.last) and not s.all("who", "degree")))
+    exports = not s.said.isdisjoint(("csv", "xlsx")) and bool(
+        nouns or (s.all("cond") and not s.last)
+    )
+    asked = s.all("list", "who") or any(
+        s.beside(it, 1).kind in ("rows", "cond") for it in s.all("which")
+    )
+    shown = (
+        "show" in s.said and not s.all("measure", "number_column", "group", "basis") and not s.last
+    )
+    plainly = (asked or exports or (shown and s.all("cond"))) and not (
+        draft.groups or s.all("having")
+    )
+    plainly = plainly and (
+        leading or (not subjects and (s.all("cond") or s.last) and not s.all("who", "degree"))
+    )
     plainly = plainly and not [it for it in groups if "by" in it.marks and not ranks]
-    counted = any(it.text in ("most", "fewest", "least") and s.beside(it, 1).kind in ("rows", "cond") for it in ranks)
+    counted = any(
+        it.text in ("most", "fewest", "least") and s.beside(it, 1).kind in ("rows", "cond")
+        for it in ranks
+    )
     ranked = ranks and not counted and not draft.groups and not s.named("top", "common", "rare")
-    ranked = ranked and (leading or (s.all("who") and not s.last) or (s.last and s.last.listing and not groups))
-    ranked = ranked and not [it for it in groups if "by" in it.marks and "each" not in it.marks and not any(r.value for r in ranks)]
+    ranked = ranked and (
+        leading or (s.all("who") and not s.last) or (s.last and s.last.listing and not groups)
+    )
+    ranked = ranked and not [
+        it
+        for it in groups
+        if "by" in it.marks and "each" not in it.marks and not any(r.value for r in ranks)
+    ]
     looked_up = ids and (ids[0].name != "borrower_id" or not s.all("measure"))
     if figures and not (looked_up and not any(it.name == "loan_count" for it in figures)):
         return
@@ -107,7 +128,11 @@ def _ranked_by(s: Sentence, ranks: list[Span]) -> Term | None:
         if term is not None:
             s.use(*(it for it in bases if it.value is span))
             plain = span.text in ("amount", "amt", "size") and s.lexicon.is_live
-            return None if plain and any(s.lexicon.is_a_balance(c.name) for c in s.all("cond")) else term
+            return (
+                None
+                if plain and any(s.lexicon.is_a_balance(c.name) for c in s.all("cond"))
+                else term
+            )
     return None
 
 
@@ -116,7 +141,9 @@ def read_ranking(s: Sentence, draft: Draft) -> None:
     if s.all("which", "who") and not s.all("having"):
         words += s.all("degree")
     groups = s.all("group")
-    if not words or not (groups or draft.groups or (s.last and (s.last.group_by or s.last.listing))):
+    if not words or not (
+        groups or draft.groups or (s.last and (s.last.group_by or s.last.listing))
+    ):
         return
     draft.direction = _direction(s, words)
     counts = {it.value.count for it in words if it.value}
@@ -149,7 +176,10 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
         if inner.kind == "cond" or (basis.start < opens and s.all("measure") and not s.all("sort")):
             continue
         if inner.kind == "rows" or inner.name == "loan_count":
-            if any(it.name.startswith(("par", "gnpa")) and s.beside(it, 1) is basis for it in s.all("measure")):
+            if any(
+                it.name.startswith(("par", "gnpa")) and s.beside(it, 1) is basis
+                for it in s.all("measure")
+            ):
                 continue
         measure = parts.as_measure(inner, lexicon)
         if inner.text in ("amount", "amt", "size") and lexicon.lends:
@@ -167,7 +197,9 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
             what = s.beside(word, -1)
         if what.kind == "rows" and what.name != "one" and not what.lead:
             sized = word.text in ("largest", "biggest", "smallest", "bigger", "larger", "smaller")
-            make_measure(what, Named(name="avg_loan_amount") if sized and lexicon.lends else parts.COUNT)
+            make_measure(
+                what, Named(name="avg_loan_amount") if sized and lexicon.lends else parts.COUNT
+            )
         elif what.kind == "book" and not s.all("measure"):
             make_measure(what, parts.book_size(lexicon))
         if what.kind in _NUMERIC:

@@ -14,10 +14,19 @@ def read_shares(s: Sentence, draft: Draft) -> None:
     if words := s.named("analysis", "hhi"):
         _index(s, draft, words[0])
     for span in s.all("arithmetic"):
-        if span.name == "of" and s.beside(span, 1).kind in ("stat", "book", "rows", "edge", "measure"):
+        if span.name == "of" and s.beside(span, 1).kind in (
+            "stat",
+            "book",
+            "rows",
+            "edge",
+            "measure",
+        ):
             span.kind, span.name = "share", "share"
     for span in s.named("rate", "likely", "rate"):
-        if any(not it.marks.isdisjoint(("segment", "event")) or it.name == "status" for it in s.all("cond")) and not s.all("measure"):
+        if any(
+            not it.marks.isdisjoint(("segment", "event")) or it.name == "status"
+            for it in s.all("cond")
+        ) and not s.all("measure"):
             span.kind, span.name = "share", "percent"
     words = s.all("share")
     if not words or s.all("step") or draft.settings.get("analysis"):
@@ -25,7 +34,10 @@ def read_shares(s: Sentence, draft: Draft) -> None:
     s.use(*words[1:])
     word = words[0]
     rates = [it for it in s.all("measure") if parts.is_fraction(it.value, s.lexicon)]
-    beside = s.beside(word, -1).kind in ("and", "comma") or s.beside(word, 1).kind in ("and", "comma")
+    beside = s.beside(word, -1).kind in ("and", "comma") or s.beside(word, 1).kind in (
+        "and",
+        "comma",
+    )
     if rates and word.name == "percent" and not beside and not word.led_by("with"):
         s.use(word)
         return
@@ -79,7 +91,9 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
     counts = s.beside(word, 1).kind == "rows" or (s.all("rows") and not named)
     by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
     by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
-    if counts and not (word.name == "concentration" or _names_a_top(s) and not s.beside(word, 1).kind == "rows"):
+    if counts and not (
+        word.name == "concentration" or _names_a_top(s) and not s.beside(word, 1).kind == "rows"
+    ):
         return parts.COUNT, None
     return (parts.book_size(lexicon) if by_money else parts.COUNT), next(iter(named), None)
 
@@ -114,19 +128,29 @@ def _top_part(s: Sentence, whole: Measure) -> Condition | None:
     for top in s.all("top"):
         noun = s.beside(top, 1)
         word = s.all("share")[0]
-        ranks = s.beside(word, -1).kind == "by" or word.led_by("with") or s.beside(word, -1).kind == "and"
-        ranks = top.start < word.start and (ranks or word.led_by("article") and not word.led_by("makes_up", "request"))
+        ranks = (
+            s.beside(word, -1).kind == "by"
+            or word.led_by("with")
+            or s.beside(word, -1).kind == "and"
+        )
+        ranks = top.start < word.start and (
+            ranks or word.led_by("article") and not word.led_by("makes_up", "request")
+        )
         if not top.value or noun.kind not in ("group", "rows") or ranks:
             continue
         field = noun.value if noun.kind == "group" else "loan_id"
-        if not isinstance(field, str) or not (s.lexicon.column(field) or s.lexicon.model.dimension(field)):
+        if not isinstance(field, str) or not (
+            s.lexicon.column(field) or s.lexicon.model.dimension(field)
+        ):
             raise Unreadable(top, noun)
         by = s.beside(noun, 1)
         basis = by if by.kind == "basis" and by.value.kind != "cond" else None
         measure = parts.as_measure(basis.value, s.lexicon) if basis else whole
         s.use(top, noun, *filter(None, [basis]))
         low = top.name in ("bottom", "lowest")
-        return InTop(field=field, count=top.value.count, by=measure, order="lowest" if low else "highest")
+        return InTop(
+            field=field, count=top.value.count, by=measure, order="lowest" if low else "highest"
+        )
     return None
 
 
@@ -149,7 +173,11 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         return plain[:1] if by_time else []
     before = [it for it in plain if it.start < word.start]
     after = [it for it in conds if it.start > word.start and "excepted" not in it.marks]
-    if before and s.beside(word, -1) in (before[-1], *s.all("rows")) and not before[-1].led_by("in", "for", "of"):
+    if (
+        before
+        and s.beside(word, -1) in (before[-1], *s.all("rows"))
+        and not before[-1].led_by("in", "for", "of")
+    ):
         if s.beside(word, -1).kind != "rows" or s.beside(s.beside(word, -1), -1) is before[-1]:
             if not (after and any(it.led_by(*_PIVOTS) for it in after)):
                 return [] if _contributes(s, word, before[-1:], groups) else _run_up_to(s, before)
@@ -162,15 +190,25 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         return before[-1:]
     if not after:
         return before[-1:] if not groups and not draft.groups and before else []
-    if subject and not ranked or any(it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups):
+    if (
+        subject
+        and not ranked
+        or any(it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups)
+    ):
         return []
     first, opening = after[0], s.beside(word, 1)
     if "period" in first.marks and (s.last or s.all("group")):
         return []
     if _contributes(s, word, after, groups):
         return []
-    events = [it for it in after[1:] if not it.marks.isdisjoint(("segment", "event")) and not it.lead]
-    trailing = [it for it in after[1:] if s.beside(it, -1).kind in ("rows", "made") and not it.led_by("in", "for", "of")]
+    events = [
+        it for it in after[1:] if not it.marks.isdisjoint(("segment", "event")) and not it.lead
+    ]
+    trailing = [
+        it
+        for it in after[1:]
+        if s.beside(it, -1).kind in ("rows", "made") and not it.led_by("in", "for", "of")
+    ]
     withs = [it for it in after[1:] if it.led_by("with")]
     last = after[-1]
     verb = len(after) > 1 and not last.lead and s.beside(last, 1).kind != "rows"
@@ -212,7 +250,9 @@ def _run_from(s: Sentence, conds: list[Span]) -> list[Span]:
 
 def _run_up_to(s: Sentence, conds: list[Span]) -> list[Span]:
     run = conds[-1:]
-    while len(run) < len(conds) and not run[0].lead and s.beside(run[0], -1) is conds[-len(run) - 1]:
+    while (
+        len(run) < len(conds) and not run[0].lead and s.beside(run[0], -1) is conds[-len(run) - 1]
+    ):
         run.insert(0, conds[-len(run) - 1])
     return run
 

@@ -26,8 +26,14 @@ def _time_groups(s: Sentence, draft: Draft) -> list[Grouping]:
 
 def _usual_grain(s: Sentence) -> str:
     named = [it for span in s.all("cond") for it in span.periods]
-    if len(named) == 2 and named[0].grain == named[1].grain and named[0].grain in ("year", "quarter"):
-        return "financial" if named[0].financial and named[0].grain == "year" else str(named[0].grain)
+    if (
+        len(named) == 2
+        and named[0].grain == named[1].grain
+        and named[0].grain in ("year", "quarter")
+    ):
+        return (
+            "financial" if named[0].financial and named[0].grain == "year" else str(named[0].grain)
+        )
     dated = s.lexicon.date_column
     whole = (periods.period_of(span.value) for span in s.all("cond"))
     ends = next(((it.start, it.end or s.lexicon.today) for it in whole if it), None)
@@ -40,30 +46,56 @@ def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
     grouping = by_period(s, grain)
     if grouping is None:
         raise Unreadable(word)
-    s.spans.insert(s.index(word), word.but(kind="group", name=parts.TIME, value=grouping, marks=frozenset(("by",)), periods=()))
+    s.spans.insert(
+        s.index(word),
+        word.but(
+            kind="group", name=parts.TIME, value=grouping, marks=frozenset(("by",)), periods=()
+        ),
+    )
 
 
 def read_trends(s: Sentence, draft: Draft) -> None:
     """Words that group by time."""
     for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
         dated = any(it.periods for it in s.all("cond")) or s.all("top", "vs")
-        describes = _ASKS_HOW.search(s.text) and not s.all("much", "share") and not (dated and word.name == "grew")
-        describes = describes or (word.name == "change" and s.all("periodic") and word.text.endswith("ed") and not s.all("much", "top"))
+        describes = (
+            _ASKS_HOW.search(s.text)
+            and not s.all("much", "share")
+            and not (dated and word.name == "grew")
+        )
+        describes = describes or (
+            word.name == "change"
+            and s.all("periodic")
+            and word.text.endswith("ed")
+            and not s.all("much", "top")
+        )
         if s.last and not dated and word.led_by("person") and s.all("cond"):
             s.use(word)  # "does it change for renters?"
-        elif describes or not (dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live):
+        elif describes or not (
+            dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live
+        ):
             word.kind, word.name = "periodic", "trend"
     steps = s.all("step")
-    one_period = [it for it in s.all("cond") if len(it.periods) == 1 and it.marks.isdisjoint(("since", "open"))]
+    one_period = [
+        it
+        for it in s.all("cond")
+        if len(it.periods) == 1 and it.marks.isdisjoint(("since", "open"))
+    ]
     for word in sorted(s.all("periodic"), key=lambda it: it.name == "trend"):
         grain = word.name.removeprefix("on_")
         looks_back = word.name.startswith("on_") and bool(steps)
         own_grain = one_period and one_period[0].periods[0].grain
         finer = own_grain and grain == "year" or own_grain == grain
-        latest = s.lexicon.is_live and not one_period and s.all("top") and not _time_groups(s, draft)
+        latest = (
+            s.lexicon.is_live and not one_period and s.all("top") and not _time_groups(s, draft)
+        )
         thread = s.last and any(is_time(it, s) for it in s.last.group_by) and looks_back
         grouped = (_time_groups(s, draft) or thread) and (looks_back or grain == "trend")
-        if not (grouped or (looks_back and (finer or latest)) or (grain == "trend" and draft.compared[:1] == [parts.TIME])):
+        if not (
+            grouped
+            or (looks_back and (finer or latest))
+            or (grain == "trend" and draft.compared[:1] == [parts.TIME])
+        ):
             _group_by_time(s, word, _usual_grain(s) if grain == "trend" else grain)
         if looks_back:
             steps[0].marks |= {word.name}
@@ -79,11 +111,29 @@ def read_trends(s: Sentence, draft: Draft) -> None:
 def read_stretches(s: Sentence, draft: Draft) -> None:
     """A balance has no one value "for the last 3 months", so each month is shown."""
     figures = s.all("measure")
-    if not figures or _time_groups(s, draft) or s.all("step", "vs") or draft.settings.get("analysis"):
+    if (
+        not figures
+        or _time_groups(s, draft)
+        or s.all("step", "vs")
+        or draft.settings.get("analysis")
+    ):
         return
-    for span in s.all("cond") if all(parts.is_a_balance(it.value, s.lexicon) for it in figures) else ():
-        runs = "range" in span.marks or "since" in span.marks or span.periods and span.periods[0].label[:5] == "last " and not span.periods[0].grain
-        if runs and span.periods and "on issue_d" not in span.marks and len(s.lexicon.model.snapshots) > 1:
+    for span in (
+        s.all("cond") if all(parts.is_a_balance(it.value, s.lexicon) for it in figures) else ()
+    ):
+        runs = (
+            "range" in span.marks
+            or "since" in span.marks
+            or span.periods
+            and span.periods[0].label[:5] == "last "
+            and not span.periods[0].grain
+        )
+        if (
+            runs
+            and span.periods
+            and "on issue_d" not in span.marks
+            and len(s.lexicon.model.snapshots) > 1
+        ):
             _group_by_time(s, span, "quarter" if "quarter" in span.text else "month")
 
 
@@ -95,7 +145,11 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
         return
     named = sorted((it for span in dated for it in span.periods), key=lambda it: (it.start, it.end))
     first, last = named[0], named[-1]
-    since = "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind in ("vs", "bound")
+    since = (
+        "since" in dated[0].marks
+        or dated[0].led_by("from")
+        or s.beside(dated[0], -1).kind in ("vs", "bound")
+    )
     if len(named) == 1 and since and s.lexicon.today:
         last = _now(s, first)
     if len(named) > 2 or not (first.start and last.start and last.end):
@@ -115,7 +169,9 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
     during = During(start=last.start, end=last.end, column=column, label=last.label)
     if years := s.lexicon.year_column:
         draft.group(years.name)
-    draft.conditions.append(periods.as_condition(last, None, s.lexicon) or during if years else during)
+    draft.conditions.append(
+        periods.as_condition(last, None, s.lexicon) or during if years else during
+    )
     s.use(*dated, *s.all("vs", "compare"), *(it for it in s.all("bound") if it.text == "over"))
 
 
@@ -143,8 +199,12 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
             name = "growth"
         elif word.name == "grew" and rate:
             name = "change"
-        count = int(steps[0].value.value) if steps[0].value else 3 if name == "moving_average" else 1
-        if not 1 <= count <= 1000 or (name == "running_total" and not parts.adds_up(plain, s.lexicon)):
+        count = (
+            int(steps[0].value.value) if steps[0].value else 3 if name == "moving_average" else 1
+        )
+        if not 1 <= count <= 1000 or (
+            name == "running_total" and not parts.adds_up(plain, s.lexicon)
+        ):
             raise Unreadable(word)
         yearly = any("on_year" in it.marks for it in steps)
         step = {"of": plain, "step": name, "periods": count, "yearly": yearly}

@@ -62,7 +62,11 @@ def one_bucket(s: Sentence, word: Span) -> Outcome:
     held: tuple[str, ...] | None = None
     if word.kind == "number":
         named = word.value.unit in ("", "day") and s.before().kind not in ("top", "column")
-        held = (_BY_UPPER_EDGE[word.value.value],) if named and word.value.value in _BY_UPPER_EDGE else None
+        held = (
+            (_BY_UPPER_EDGE[word.value.value],)
+            if named and word.value.value in _BY_UPPER_EDGE
+            else None
+        )
     elif word.kind != "value":
         held = _BY_NAME.get(word.name if word.kind == "segment" else word.text)
     elif word.name == "dpd_bucket":
@@ -91,7 +95,11 @@ def named_before(s: Sentence, words: list[Span], bucket: Span) -> Outcome:
 @rule("bucket onward:worse|onward:}=")
 def or_worse(s: Sentence, bucket: Span, word: Span) -> Outcome:
     first = bucket.value[0]
-    return joined("bucket", "", BUCKETS[BUCKETS.index(first) :], bucket, word) if first in BUCKETS else None
+    return (
+        joined("bucket", "", BUCKETS[BUCKETS.index(first) :], bucket, word)
+        if first in BUCKETS
+        else None
+    )
 
 
 @rule(
@@ -122,9 +130,17 @@ def by_that_month(s: Sentence, word: Span, month: Span) -> Outcome:
     return joined("on_book", "", month.value, word, month)
 
 
-@rule("measure|segment column:stage? number? step|to|by|bound:=+ number", "measure|segment column:stage? number? comma? number")
+@rule(
+    "measure|segment column:stage? number? step|to|by|bound:=+ number",
+    "measure|segment column:stage? number? comma? number",
+)
 def assumed(
-    s: Sentence, what: Span, stage: Span | None, which: Span | None, how: list[Span] | Span | None, size: Span
+    s: Sentence,
+    what: Span,
+    stage: Span | None,
+    which: Span | None,
+    how: list[Span] | Span | None,
+    size: Span,
 ) -> Outcome:
     """ "Defaults up 50%", "LGD of 45%"."""
     name = _ASSUMED.get(what.name)
@@ -156,7 +172,9 @@ def of_a_stage(s: Sentence, word: Span, number: Span, pd: Span) -> Outcome:
 @rule("number step|degree:more? measure|segment")
 def assumed_before(s: Sentence, size: Span, how: Span | None, what: Span) -> Outcome:
     """ "A 50% rise in defaults", "at 45% LGD"."""
-    return assumed(s, what.but(end=size.start), None, None, [how.but(kind="step")] if how else [], size)
+    return assumed(
+        s, what.but(end=size.start), None, None, [how.but(kind="step")] if how else [], size
+    )
 
 
 @rule("measure|segment times", "times measure|segment")

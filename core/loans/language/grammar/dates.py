@@ -30,7 +30,11 @@ def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
     quantity = number.value
     if word.kind == "share":
         spelled = not word.lead and not quantity.unit and not quantity.plain
-        return joined("number", "", replace(quantity, unit="percent"), number, word) if spelled else None
+        return (
+            joined("number", "", replace(quantity, unit="percent"), number, word)
+            if spelled
+            else None
+        )
     scale = int(word.name)
     scaled = Quantity(quantity.value * scale, "money" if scale > 100 else "", scale)
     return joined("number", "", scaled, number, word)
@@ -55,7 +59,9 @@ def _first_month(s: Sentence) -> int:
 
 
 @rule("grain:financial number dash|slash number")
-def financial_span(s: Sentence, word: Span | None, first: Span, mark: Span, second: Span) -> Outcome:
+def financial_span(
+    s: Sentence, word: Span | None, first: Span, mark: Span, second: Span
+) -> Outcome:
     opens, closes = _year_of(first), _year_of(second)
     if not opens or closes != opens + 1:
         return None
@@ -110,7 +116,9 @@ def day_of_month(
 
 @rule("month number|ordinal comma? number")
 def month_then_day(s: Sentence, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
-    return day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
+    return (
+        day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
+    )
 
 
 @rule("month dash|comma? number")
@@ -172,7 +180,11 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
     parts = 12 // MONTHS_IN[grain.name]
     of_a_year = s.after().kind == "period" and s.after().led_by("of")
     number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
-    return joined("part", f"{grain.name[0]}{number}", None, which, grain) if 0 < number <= parts else None
+    return (
+        joined("part", f"{grain.name[0]}{number}", None, which, grain)
+        if 0 < number <= parts
+        else None
+    )
 
 
 @rule("this")
@@ -210,7 +222,10 @@ def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome
     end = whole.end if whole else today
     label = f"last {quantity.value:g} {quantity.unit}s" * (not whole)
     found = replace(periods.months(month_number(end) - length + 1, length, label), grain=None)
-    return [_period(found, when, number, year if whole else None), *([year] if year and not whole else [])]
+    return [
+        _period(found, when, number, year if whole else None),
+        *([year] if year and not whole else []),
+    ]
 
 
 @rule("number when:ago")
@@ -267,7 +282,9 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     if not today:
         return None
     first_month = 1 if part.kind == "month" else _first_month(s)
-    found = (_part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1))
+    found = (
+        _part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1)
+    )
     return next((it for it in found if it and it.start and it.start <= today), None)
 
 
@@ -293,7 +310,9 @@ def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
     end = periods.containing(today, "month").end
     if year and year.value.grain == "year" and end:
         found = year.value
-        end = periods.months(month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1).end
+        end = periods.months(
+            month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1
+        ).end
     elif year:
         return None
     made = _period(found, word, year)
@@ -328,7 +347,11 @@ def a_year_before(s: Sentence, word: Span) -> Outcome:
         return moved
     others = [span.value for span in s.all("period")]
     today = s.lexicon.today
-    base = others[0] if others else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    base = (
+        others[0]
+        if others
+        else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    )
     if not base or not base.start or not base.end:
         return None
     first, last = month_number(base.start), month_number(base.end)
@@ -341,7 +364,11 @@ def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "The year 2011", "the 2011 vintage", "the month of March"."""
     grain, period = (first, second) if first.kind == "grain" else (second, first)
     governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
-    if period.value.grain != grain.name or (governed and first is grain) or second.led_by("in", "for"):
+    if (
+        period.value.grain != grain.name
+        or (governed and first is grain)
+        or second.led_by("in", "for")
+    ):
         return None
     if first is period and s.after().kind == "wise":
         return None

@@ -46,16 +46,23 @@ def group(grouping: Grouping, *spans: Span | None) -> Span:
     return joined("group", parts.field_of(grouping), grouping, *spans)
 
 
-@EARLY.rule("made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement")
+@EARLY.rule(
+    "made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement"
+)
 def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "Disbursal quarter", "year of issue"."""
     grain, word = (first, second) if first.kind == "grain" else (second, first)
     if second.lead and not (grain is first and second.led_by("of")):
         return None
     if word.kind == "measure" or word.name in ("lent", "disbursed", "sanctioned"):
-        others = [it for it in s.all("measure", "count", "analysis", "number_column") if it is not word]
+        others = [
+            it for it in s.all("measure", "count", "analysis", "number_column") if it is not word
+        ]
         governed = s.before().kind in ("by", "which", "top")
-        if not (others or (governed and (grain is second or s.last))) or s.before().kind in ("and", "comma"):
+        if not (others or (governed and (grain is second or s.last))) or s.before().kind in (
+            "and",
+            "comma",
+        ):
             return None
     column = word.name if word.kind == "date" else "issue_d"
     return joined("grain", grain.name, column, first, second)
@@ -74,7 +81,13 @@ def periods(s: Sentence, word: Span) -> Outcome:
     if word.kind == "grain" and word.led_by("that") and not s.all("top"):
         return []  # "that year"
     asked = s.all("top", "ranked", "which", "having", "compare") or s.after().kind == "wise"
-    if word.kind == "grain" and not asked and (s.before().kind == "when" or word.lead[-1:] == ("article",) and s.before().kind != "by"):
+    if (
+        word.kind == "grain"
+        and not asked
+        and (
+            s.before().kind == "when" or word.lead[-1:] == ("article",) and s.before().kind != "by"
+        )
+    ):
         return None
     grain = word.name if word.kind == "grain" else "year"
     column = word.value if word.kind == "grain" else "issue_d"
@@ -153,7 +166,11 @@ def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
     governed = "by" in first.marks or first.kind == "basis"
     if s.spans[s.matched[1] - 1].name == "term":
         return False
-    return not governed or not (s.all("measure", "rows", "cond", "analysis") or s.last) or (link.kind == "comma" and not s.last)
+    return (
+        not governed
+        or not (s.all("measure", "rows", "cond", "analysis") or s.last)
+        or (link.kind == "comma" and not s.last)
+    )
 
 
 GRAMMAR.extend(GRAMMAR[-1:] * 2)
@@ -182,4 +199,8 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return cond.marked("apart")
     if "segment" in cond.marks or "event" in cond.marks:
         return joined("basis", cond.name, cond, word, cond)
-    return cond.but(lead=("for",)) if word.text in ("across", "by") and "period" not in cond.marks else None
+    return (
+        cond.but(lead=("for",))
+        if word.text in ("across", "by") and "period" not in cond.marks
+        else None
+    )

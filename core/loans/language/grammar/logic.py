@@ -49,7 +49,11 @@ def listed(
 def _ends(part: Condition) -> tuple[float, float] | None:
     low, high = -math.inf, math.inf
     for each in conjuncts(part):
-        if not isinstance(each, Compare) or not isinstance(each.right, int | float) or "=" == each.op:
+        if (
+            not isinstance(each, Compare)
+            or not isinstance(each.right, int | float)
+            or "=" == each.op
+        ):
             return None
         low, high = (each.right, high) if each.op[0] == ">" else (low, each.right)
     return low, high
@@ -61,11 +65,22 @@ def disjoint_ranges(
 ) -> Outcome:
     """ "Under 10, 10 to 20 and over 20" can only be three sets of loans."""
     one, other = _ends(first.value), _ends(second.value)
-    if first.name != second.name or not one or not other or (one[1] > other[0] and other[1] > one[0]):
+    if (
+        first.name != second.name
+        or not one
+        or not other
+        or (one[1] > other[0] and other[1] > one[0])
+    ):
         return None
     tests = conjuncts(first.value)
-    if one[1] == other[0] and len(tests) == 2 and any(getattr(it, "op", "") == ">=" for it in conjuncts(second.value)):
-        first = first.but(value=parts.both(tests[0], tests[1].but(op="<")))  # the edge is the next band's
+    if (
+        one[1] == other[0]
+        and len(tests) == 2
+        and any(getattr(it, "op", "") == ">=" for it in conjuncts(second.value))
+    ):
+        first = first.but(
+            value=parts.both(tests[0], tests[1].but(op="<"))
+        )  # the edge is the next band's
     return [first, link.but(kind="vs", name="vs"), second]
 
 
@@ -74,7 +89,9 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
     return _denied(s, word, cond, rows)
 
 
-@rule("not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond")
+@rule(
+    "not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond"
+)
 def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest
     assert cond
@@ -99,7 +116,13 @@ def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
 
 @rule("cond rows? comma? and|or rows? cond")
 def also_excepted(
-    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, rows: Span | None, second: Span
+    s: Sentence,
+    first: Span,
+    _: Span | None,
+    __: Span | None,
+    link: Span,
+    rows: Span | None,
+    second: Span,
 ) -> Outcome:
     """ "Excluding grade G and small business"."""
     if "excepted" not in first.marks or "negated" in second.marks or second.led_by("only"):
@@ -111,7 +134,13 @@ def also_excepted(
 
 @rule("cond rows? comma? or rows? cond")
 def either(
-    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, ___: Span | None, second: Span
+    s: Sentence,
+    first: Span,
+    _: Span | None,
+    __: Span | None,
+    link: Span,
+    ___: Span | None,
+    second: Span,
 ) -> Outcome:
     if s.all("degree", "who") or (s.all("which") and not s.all("column", "grain")):
         return [first, link.but(kind="vs", name="vs"), second]
@@ -119,7 +148,9 @@ def either(
     return made.but(marks=frozenset(("either",)))
 
 
-@rule("not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?")
+@rule(
+    "not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?"
+)
 def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
     if what.kind == "cond" and word.name == "drop" and s.last is None:
         return _denied(s, word, what)
@@ -148,7 +179,11 @@ def taken_off(s: Sentence, what: Span, noun: Span) -> Outcome:
 @rule("column|number_column|grain")
 def taken_off_by_name(s: Sentence, what: Span) -> Outcome:
     follows = s.text[what.end :].lower().split()[:1]
-    return withdrawn(s, what.but(name="drop"), None, what, None) if follows in (["off"], ["out"]) else None
+    return (
+        withdrawn(s, what.but(name="drop"), None, what, None)
+        if follows in (["off"], ["out"])
+        else None
+    )
 
 
 @rule("not:drop all filters")

@@ -31,7 +31,9 @@ def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
     if what.kind in ("column", "date", "grain"):
         extreme = what.kind == "date" and function in ("min", "max")
         wanted = function == "distinct" or extreme
-        return Aggregate(function=function, of=what.name) if wanted and what.kind != "grain" else None
+        return (
+            Aggregate(function=function, of=what.name) if wanted and what.kind != "grain" else None
+        )
     term = what.value if what.kind == "number_column" else None
     if what.kind != "number_column":
         total = parts.as_measure(what, lexicon)
@@ -285,7 +287,9 @@ def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
     return measure(parts.aggregate("sum", column.value, s.lexicon), word, column)
 
 
-@COUNTS.rule("stat:sum? count rows?", "stat:sum? rows count:count", "stat:sum|stat:distinct all? rows")
+@COUNTS.rule(
+    "stat:sum? count rows?", "stat:sum? rows count:count", "stat:sum|stat:distinct all? rows"
+)
 def how_many(s: Sentence, *spans: Span | None) -> Outcome:
     rows = next((span for span in spans if span and span.kind == "rows"), None)
     counts = any(span and span.kind == "count" for span in spans)
@@ -388,7 +392,9 @@ def ratio(
     one, other = (_side(s, side) for side in (left, right))
     if left.kind == "cond" and right.kind != "cond":
         one = other and parts.restricted(other, left.value, s.lexicon)
-    if link.kind == "by" and not (other and parts.adds_up(other, s.lexicon) and right.name != "term"):
+    if link.kind == "by" and not (
+        other and parts.adds_up(other, s.lexicon) and right.name != "term"
+    ):
         return None
     if link.kind == "by" and right.kind == "number_column":
         if parts.usual_function(right, s.lexicon) != "sum":
@@ -420,7 +426,9 @@ def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Sp
     return measure(made, word, left, right)
 
 
-@FIGURES.rule(f"periodic? {_NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {_NUMERIC}")
+@FIGURES.rule(
+    f"periodic? {_NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {_NUMERIC}"
+)
 def growth_held_to_a_limit(s: Sentence, *spans: Span | None) -> Outcome:
     """ "Branches with AUM growth over 20%". Any other step waits for the question's periods."""
     if s.after().kind != "limits":

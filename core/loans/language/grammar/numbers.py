@@ -116,7 +116,9 @@ def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | Non
 
 @ROWS.rule("norm number_column")
 def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
-    return None if s.before().kind == "number_column" else against_the_average(s, column, norm, None)
+    return (
+        None if s.before().kind == "number_column" else against_the_average(s, column, norm, None)
+    )
 
 
 @ROWS.rule(f"number_column not:not? {_NUMBER}")
@@ -145,7 +147,12 @@ def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
     if column.lead and not column.led_by("of", "in", "hindi", "on", "article", "plain"):
         return None
     if s.before().kind in ("measure", "number_column") and number.kind == "limits":
-        if not number.lead and has_groups(s) and s.before().kind == "measure" and is_about_groups(s):
+        if (
+            not number.lead
+            and has_groups(s)
+            and s.before().kind == "measure"
+            and is_about_groups(s)
+        ):
             return None
     if is_about_groups(s) and number.kind == "limits" and column.name != "dpd":
         return None
@@ -197,17 +204,25 @@ def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> 
         if parts.is_fraction(measure, s.lexicon):
             as_percent = quantity.unit == "percent" or quantity.value >= 1
             as_percent &= quantity.unit == "percent" or measure.kind != "combined"
-            value = None if quantity.unit == "money" else quantity.value / (100 if as_percent else 1)
+            value = (
+                None if quantity.unit == "money" else quantity.value / (100 if as_percent else 1)
+            )
         elif isinstance(measure, Aggregate) and isinstance(measure.of, str):
             value = parts.in_units(quantity, measure.of, s.lexicon)
         elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
             value = None
-        if value is None or quantity.unit in ("month", "year") and not isinstance(measure, Aggregate):
+        if (
+            value is None
+            or quantity.unit in ("month", "year")
+            and not isinstance(measure, Aggregate)
+        ):
             return None
         if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:
             return None
         tests.append((op, parts.whole(value)))
-    made = tuple(Having.model_validate({"measure": measure, "op": op, "value": v}) for op, v in tests)
+    made = tuple(
+        Having.model_validate({"measure": measure, "op": op, "value": v}) for op, v in tests
+    )
     return joined("having", "", made, limit, *spans)
 
 
@@ -216,7 +231,13 @@ def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Ou
     """ "With over 500 loans", "with at least 50 defaults"."""
     quantity = limits.value.tests[0][1]
     counted = quantity.unit == "" or (quantity.scale == 1000 and is_about_groups(s))
-    if noun.lead or not counted or not has_groups(s) or "plus" in limits.marks and noun.kind == "cond":
+    if (
+        noun.lead
+        or not counted
+        or not has_groups(s)
+        or "plus" in limits.marks
+        and noun.kind == "cond"
+    ):
         return None
     if "plus" in limits.marks and quantity.value in (0, 30, 60, 90, 180) and s.lexicon.is_live:
         return None
@@ -289,8 +310,14 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if not s.lexicon.lends:
         aged = unit in ("", "year") and not number.led_by("with", "has", "for")
         aged &= s.before().kind in ("rows", "cond") or "rows" in s.before().marks
-        return "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
-    earns = s.before().kind == "made" and s.before().text in ("make", "made") and s.before(2).name == "person"
+        return (
+            "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
+        )
+    earns = (
+        s.before().kind == "made"
+        and s.before().text in ("make", "made")
+        and s.before(2).name == "person"
+    )
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):
@@ -312,7 +339,9 @@ def of_no_named_column(s: Sentence, number: Span) -> Outcome:
     name = _by_its_unit(s, number)
     if name and number.kind == "number" and s.last and not s.all("rows"):
         # "Make that 5k" moves the limit, and keeps its direction.
-        limits = [it for it in conjuncts(s.last.where) if isinstance(it, Compare) and it.left == name]
+        limits = [
+            it for it in conjuncts(s.last.where) if isinstance(it, Compare) and it.left == name
+        ]
         if len(limits) == 1:
             number = number.but(kind="limits", value=Limits(((limits[0].op, number.value),)))
     if not name or not s.lexicon.column(name) or not (made := held_against(name, number, s)):

@@ -21,7 +21,9 @@ def amount_or_verb(s: Sentence, word: Span) -> Outcome:
     """ "Disbursed" is an amount, except in "loans disbursed in May"."""
     left, right = s.before(), s.after()
     compared = "bound" in (left.kind, right.kind) or left.kind in ("arithmetic", "vs", "slash")
-    describes = left.kind in ("rows", "value", "segment") or (right.kind == "rows" and not right.lead)
+    describes = left.kind in ("rows", "value", "segment") or (
+        right.kind == "rows" and not right.lead
+    )
     listed = left.kind in ("stat", "much", "by", "top", "money", "step", "to")
     listed |= left.kind == "share" and word.led_by("of")
     if left.kind in ("and", "comma") and s.before(2).kind in (*_MEASURED, "made", "rows"):
@@ -121,11 +123,22 @@ def in_bands(s: Sentence, *spans: Span | None) -> Outcome:
     reversed_ = word.start < column.start
     if not isinstance(column.value, str) or (reversed_ and not column.led_by("of")):
         return None
-    if s.before().kind == "limits" and not column.lead or s.after().kind in ("limits", "number") and not s.after().led_by("of") and word.name == "band" and s.after(2).kind != "comma":
-        return joined("number_column", column.name, column.value, *spans)  # "the under-30k income band"
+    if (
+        s.before().kind == "limits"
+        and not column.lead
+        or s.after().kind in ("limits", "number")
+        and not s.after().led_by("of")
+        and word.name == "band"
+        and s.after(2).kind != "comma"
+    ):
+        return joined(
+            "number_column", column.name, column.value, *spans
+        )  # "the under-30k income band"
     if not reversed_ and word.lead and not word.led_by("in", "article"):
         return None
-    if word.text == "range" and not (s.before().kind in ("by", "which") or s.after().kind == "wise"):
+    if word.text == "range" and not (
+        s.before().kind in ("by", "which") or s.after().kind == "wise"
+    ):
         return [word.but(kind="stat", name="range", lead=column.lead), column.but(lead=())]
     grouping = parts.banded(column.name, s.lexicon)
     if word.name != "band":
@@ -212,6 +225,8 @@ def ratio_of_each_row(
 
 
 @rule("grain:day between? date and|to date")
-def days_between(s: Sentence, days: Span, _: Span | None, first: Span, __: Span, last: Span) -> Outcome:
+def days_between(
+    s: Sentence, days: Span, _: Span | None, first: Span, __: Span, last: Span
+) -> Outcome:
     term = Arithmetic(left=last.name, op="-", right=first.name)
     return joined("number_column", "", term, days, last)

@@ -43,7 +43,9 @@ def by_its_number(s: Sentence, first: Span, second: Span) -> Outcome:
         number = number.but(value=Quantity(int(number.name)))
     if not (second.adjoins or second.led_by("is")):
         return None
-    value = _numbered(s, column.name, number) if len(s.lexicon.values_of(column.name)) < 50 else None
+    value = (
+        _numbered(s, column.name, number) if len(s.lexicon.values_of(column.name)) < 50 else None
+    )
     return None if value is None else joined("value", column.name, (value,), first, second)
 
 
@@ -62,7 +64,11 @@ def and_its_like(s: Sentence, value: Span, link: Span | None, number: Span) -> O
 @rule("column by:by value")
 def named_by_a_verb(s: Sentence, column: Span, _: Span, value: Span) -> Outcome:
     """ "Shipped by air"."""
-    return joined("value", value.name, value.value, column, value) if column.name == value.name and s.after().kind not in ("vs", "and") else None
+    return (
+        joined("value", value.name, value.value, column, value)
+        if column.name == value.name and s.after().kind not in ("vs", "and")
+        else None
+    )
 
 
 @rule("column value", "number_column:term|number_column:dpd value")
@@ -112,7 +118,11 @@ def and_beyond(s: Sentence, *spans: Span | None) -> Outcome:
     held = _ordered(s, value.name)
     if not held or value.value[0] not in held or word.text == "within":
         return None
-    if word.kind == "bound" and s.before().kind in ("value", "rows", "measure") and word.led_by("is"):
+    if (
+        word.kind == "bound"
+        and s.before().kind in ("value", "rows", "measure")
+        and word.led_by("is")
+    ):
         if any(span.name == value.name for span in s.all("value") if span is not value):
             return None
     # A grade that is "below C" is a later letter, where a bucket "above 30" is a later one too.
@@ -152,7 +162,9 @@ def blank(s: Sentence, *spans: Span | None) -> Outcome:
         if s.before().kind == "stat" or word.led_by("with", "for"):
             return None
     made: Condition = Blank(field=column.name)
-    return condition(Not(condition=made) if (word.name == "filled") != bool(denied) else made, *spans)
+    return condition(
+        Not(condition=made) if (word.name == "filled") != bool(denied) else made, *spans
+    )
 
 
 @rule("cond vs not? blank")
@@ -268,11 +280,17 @@ def with_no_amount(s: Sentence, word: Span, _: Span | None, column: Span) -> Out
     held = s.lexicon.column(column.name)
     follows = s.after().kind in ("limits", "number", "filters", "wise", "bound", "norm")
     if s.last is not None and s.before().kind == "edge" and s.after().kind == "edge":
-        if column.name in {parts.field_of(it) for it in (*s.last.group_by, *conjuncts(s.last.where))}:
+        if column.name in {
+            parts.field_of(it) for it in (*s.last.group_by, *conjuncts(s.last.where))
+        }:
             return None
     if not held or follows or (word.name == "not" and not column.led_by("has")):
         return None
-    if held.low is not None and held.low > 0 or (held.blanks and held.unit in ("percent", "months")):
+    if (
+        held.low is not None
+        and held.low > 0
+        or (held.blanks and held.unit in ("percent", "months"))
+    ):
         if s.last is not None and not s.all("rows", "count"):
             return None
         return condition(Blank(field=column.name), word, column)
@@ -290,7 +308,9 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
         return joined("column", column.name, column.value, word, column)  # "all incomes"
     if not held or following.kind in ("limits", "bound", "norm", "arithmetic", "to", "times"):
         return None
-    if following.kind == "number" or (following.kind in ("top", "degree") and following.led_by("is")):
+    if following.kind == "number" or (
+        following.kind in ("top", "degree") and following.led_by("is")
+    ):
         return None
     often_none = held.unit == "count" if held.median is None else held.median == 0 == held.low
     counted = left.kind in ("count", "share") and left.name != "count"

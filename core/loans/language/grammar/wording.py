@@ -16,19 +16,28 @@ def and_then_a_bound(s: Sentence, word: Span) -> Outcome:
     """ "Over 10 and under 20", and the "+" that means "too"."""
     left, right = s.before(), s.after()
     if word.text == "+":
-        if left.kind in _NUMBERS or (left.kind in ("value", "grain", "measure") and right.kind != left.kind):
+        if left.kind in _NUMBERS or (
+            left.kind in ("value", "grain", "measure") and right.kind != left.kind
+        ):
             return None
         if left.kind == right.kind == "number_column":
             return word.but(kind="arithmetic", name="+")
         s.said |= {"also"} if left.kind == "edge" else set()
         return word.but(kind="and", name="and")
     link, _, bound = word.text.partition(" ")
-    if link not in ("and", "or") or right.kind not in (*_NUMBERS, "vs", "stat", "book") or right.lead:
+    if (
+        link not in ("and", "or")
+        or right.kind not in (*_NUMBERS, "vs", "stat", "book")
+        or right.lead
+    ):
         return None
     if right.kind == "vs" and right.name != "than":
         return None
     op = word.name.rstrip("=")
-    return [word.but(kind=link, name=link, text=link), word.but(kind="bound", name=op, text=bound, lead=())]
+    return [
+        word.but(kind=link, name=link, text=link),
+        word.but(kind="bound", name=op, text=bound, lead=()),
+    ]
 
 
 @rule("bound vs:than")
@@ -58,13 +67,29 @@ def than_another(s: Sentence, word: Span) -> Outcome:
         unit = s.after(2)
         alike = [it for it in earlier if it.kind in _NUMBERS and len(it.text) == len(right.text)]
         years = len(right.text) == 4 and right.text[:2] in ("19", "20")
-        compares = any(years and it.text[:2] in ("19", "20") or unit.kind == s.beside(it, 1).kind == "grain" for it in alike)
+        compares = any(
+            years and it.text[:2] in ("19", "20") or unit.kind == s.beside(it, 1).kind == "grain"
+            for it in alike
+        )
     elif right.kind == "value":
         column = s.lexicon.column(right.name)
         rival = any(it.kind == "value" and it.name == right.name for it in earlier)
-        compares = rival or not (column and column.ordered) or (s.last is not None and not s.all("rows") and "that" in s.said)
+        compares = (
+            rival
+            or not (column and column.ordered)
+            or (s.last is not None and not s.all("rows") and "that" in s.said)
+        )
     else:
-        compares = right.kind in ("segment", "flag", "unflagged", "rest", "not", "month", "part", "when")
+        compares = right.kind in (
+            "segment",
+            "flag",
+            "unflagged",
+            "rest",
+            "not",
+            "month",
+            "part",
+            "when",
+        )
         compares |= right.kind == "grain" and s.after(2).kind == "number"
     if not compares:
         return None
@@ -76,10 +101,18 @@ def than_another(s: Sentence, word: Span) -> Outcome:
 def between_two_sides(s: Sentence, word: Span) -> Outcome:
     """ "The gap between 36 and 60 months" is no range."""
     earlier = s.spans[: s.matched[0]]
-    compares = any(it.kind == "compare" or (it.kind, it.name) == ("wise", "split") for it in earlier)
+    compares = any(
+        it.kind == "compare" or (it.kind, it.name) == ("wise", "split") for it in earlier
+    )
     numbers = s.before().kind == "number_column" and s.before().led_by("with", "for")
     link = next((it for it in s.spans[s.matched[1] :] if it.kind == "and"), None)
-    if not compares or numbers or link is None or s.all("step") or s.after().kind in ("date", "number_column", "made", "measure"):
+    if (
+        not compares
+        or numbers
+        or link is None
+        or s.all("step")
+        or s.after().kind in ("date", "number_column", "made", "measure")
+    ):
         return None
     if s.beside(link, -2).kind != "comma":
         link.kind = link.name = "vs"
@@ -92,12 +125,20 @@ def those_that_are_not(s: Sentence, word: Span) -> Outcome:
     if not denies or s.after().kind in ("edge", "stop", "comma", "by"):
         return None
     rows = word.but(kind="rows", name="loan" if s.lexicon.lends else "row")
-    return [rows, word.but(kind="not", name="no" if "without" in word.text else "not", lead=("that",))]
+    return [
+        rows,
+        word.but(kind="not", name="no" if "without" in word.text else "not", lead=("that",)),
+    ]
 
 
 @rule("not:except")
 def loans_taken_out(s: Sentence, word: Span) -> Outcome:
-    takes = word.text in ("take out", "taking out") and s.before().kind not in ("edge", "stop", "comma", "and")
+    takes = word.text in ("take out", "taking out") and s.before().kind not in (
+        "edge",
+        "stop",
+        "comma",
+        "and",
+    )
     return word.but(kind="made", name="made") if takes else None
 
 
@@ -134,7 +175,12 @@ def number_of_a_count(s: Sentence, word: Span, column: Span) -> Outcome:
     """ "The average number of open accounts" counts no rows."""
     held = s.lexicon.column(column.name)
     counts = held is not None and held.unit != "money" and held.unit != "percent"
-    if not word.text.endswith(" of") or column.lead or not counts or s.after().kind in ("bound", "number", "rows", "band"):
+    if (
+        not word.text.endswith(" of")
+        or column.lead
+        or not counts
+        or s.after().kind in ("bound", "number", "rows", "band")
+    ):
         return None
     made = joined("number_column", column.name, column.value, word, column)
     return made.marked("total") if s.before().kind not in ("stat", "by") else made
@@ -170,7 +216,9 @@ def amount_of_an_amount(s: Sentence, first: Span, second: Span) -> Outcome:
     return None
 
 
-@rule("segment:npa segment:upgraded|segment:slipped", "segment:upgraded|segment:slipped segment:npa")
+@rule(
+    "segment:npa segment:upgraded|segment:slipped", "segment:upgraded|segment:slipped segment:npa"
+)
 def npas_that_moved(s: Sentence, first: Span, second: Span) -> Outcome:
     moved = second if first.name == "npa" else first
     return joined("segment", moved.name, None, first, second)
@@ -185,7 +233,9 @@ def first_or_last_day(s: Sentence, word: Span, date: Span) -> Outcome:
 @rule("extreme")
 def by_age(s: Sentence, word: Span) -> Outcome:
     """ "The oldest passenger", "the newest loans"."""
-    of_people = s.after().name != "loan" and "age" in s.lexicon.model.by_name and word.name != "newest"
+    of_people = (
+        s.after().name != "loan" and "age" in s.lexicon.model.by_name and word.name != "newest"
+    )
     column = s.lexicon.column("age") if of_people else s.lexicon.date_column
     if column is None:
         return None
@@ -193,7 +243,15 @@ def by_age(s: Sentence, word: Span) -> Outcome:
     top = word.but(kind="top", name="highest" if highest else "lowest")
     if s.after().kind == "number_column":
         return top
-    return [top, word.but(kind="number_column" if of_people else "date", name=column.name, value=column.name, lead=())]
+    return [
+        top,
+        word.but(
+            kind="number_column" if of_people else "date",
+            name=column.name,
+            value=column.name,
+            lead=(),
+        ),
+    ]
 
 
 @rule("shortfall")

@@ -97,7 +97,14 @@ def test_bands_suit_the_books_own_spread(read):
     amounts = np.geomspace(20_000, 5_000_000, COUNT).round()
     book = pd.DataFrame({"Loan Amount (Rs)": amounts, "ROI": np.linspace(19, 36, COUNT)})
     model = read(csv(book)).model
-    assert model.bands_of("loan_amnt").values == ("<50k", "50k-1.5L", "1.5L-3L", "3L-7.5L", "7.5L-20L", "20L+")
+    assert model.bands_of("loan_amnt").values == (
+        "<50k",
+        "50k-1.5L",
+        "1.5L-3L",
+        "3L-7.5L",
+        "7.5L-20L",
+        "20L+",
+    )
     assert model.bands_of("int_rate").bands.edges[0] > 19
 
 
@@ -107,7 +114,12 @@ def test_rejected_applications_are_not_loans(read):
 
 
 def test_spellings_of_one_value_are_one_and_like_words_stay_apart(read):
-    cells = ["Two-Wheeler,पाल,UP", "Two-Wheeler,पाली,MH", "TWO WHEELER,पाल,TN", "2W,पाल,Uttar Pradesh"]
+    cells = [
+        "Two-Wheeler,पाल,UP",
+        "Two-Wheeler,पाली,MH",
+        "TWO WHEELER,पाल,TN",
+        "2W,पाल,Uttar Pradesh",
+    ]
     model = read("Loan Product,Branch,State\n" + "\n".join(cells)).model
     assert model.by_name["product"].values == ("Two-Wheeler",)
     assert model.by_name["branch"].values == ("पाल", "पाली")

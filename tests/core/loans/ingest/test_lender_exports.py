@@ -35,14 +35,18 @@ def test_a_usual_export_needs_no_mapping(read, header):
 
 def test_figures_of_another_time_or_part_take_no_role(read):
     others = "Opening POS,Prev DPD,Interest Outstanding,Peak DPD,Provision %"
-    model = read(f"Loan No,{others},POS,Principal Overdue,Interest Overdue\nL1,9,3,1,9,1,8,2,1\n").model
+    model = read(
+        f"Loan No,{others},POS,Principal Overdue,Interest Overdue\nL1,9,3,1,9,1,8,2,1\n"
+    ).model
     assert not any(it.role for it in model.columns if it.heading in others.split(","))
     assert (model.by_name["outstanding"].heading, model.by_name["overdue"].high) == ("POS", 3)
 
 
 def test_a_loss_asset_is_on_the_book_and_a_write_off_is_not(read):
     statuses = ["Standard", "Sub-Standard", "Loss", "Written Off", "Closed"]
-    loaded = read("Loan No,POS,Status\n" + "\n".join(f"L{n},9,{it}" for n, it in enumerate(statuses)))
+    loaded = read(
+        "Loan No,POS,Status\n" + "\n".join(f"L{n},9,{it}" for n, it in enumerate(statuses))
+    )
     assert (loaded.values("live"), loaded.values("npa")) == ([1, 1, 1, 0, 0], [0, 1, 1, 0, 0])
 
 
@@ -79,11 +83,15 @@ def test_fannie_mae_agrees_with_pandas(read, shared_data):
     raw["as_of"] = (pd.to_datetime(raw[1], format="%m/%d/%Y") + pd.offsets.MonthEnd()).dt.date
     running, live = raw[raw[12].isna() & (raw[4] != 0)], loaded.panel.query("live == 1")
     assert (loaded.model.rows, len(loaded.panel)) == (10_000, len(raw))
-    np.testing.assert_allclose(live.groupby("as_of")["outstanding"].sum(), running.groupby("as_of")[4].sum())
+    np.testing.assert_allclose(
+        live.groupby("as_of")["outstanding"].sum(), running.groupby("as_of")[4].sum()
+    )
     late = live.query("dpd > 30").groupby("as_of").size()
     assert late.to_dict() == running[running[10] > 0].groupby("as_of").size().to_dict()
     assert (loaded.loans["peak_dpd"] > 90).sum() == raw[raw[10] >= 3][0].nunique()
-    assert loaded.loans["loan_amnt"].sum() == pd.read_csv(acquisition, sep="|", header=None)[4].sum()
+    assert (
+        loaded.loans["loan_amnt"].sum() == pd.read_csv(acquisition, sep="|", header=None)[4].sum()
+    )
 
 
 def test_credit_record_agrees_with_pandas(read, shared_data):
@@ -92,7 +100,9 @@ def test_credit_record_agrees_with_pandas(read, shared_data):
     with zipfile.ZipFile(path) as archive:
         raw = pd.read_csv(archive.open("credit_record.csv"))
     assert (loaded.model.rows, len(loaded.model.snapshots)) == (raw["ID"].nunique(), 61)
-    assert (loaded.loans["peak_dpd"] > 60).sum() == raw[raw["STATUS"].between("2", "5")]["ID"].nunique()
+    assert (loaded.loans["peak_dpd"] > 60).sum() == raw[raw["STATUS"].between("2", "5")][
+        "ID"
+    ].nunique()
     before, after = (raw[raw["MONTHS_BALANCE"] == n].set_index("ID")["STATUS"] for n in (-1, 0))
     rolled = ((before == "0") & (after.reindex(before.index) == "1")).sum()
     month = pd.read_parquet(loaded.book.snapshot_files[loaded.model.snapshots[-2]])
@@ -109,5 +119,7 @@ def test_taiwan_agrees_with_pandas(read, shared_data):
     assert (loaded.model.rows, len(loaded.model.snapshots)) == (len(raw), 6)
     for date, month in loaded.panel.query("live == 1").groupby("as_of"):
         pay, n = TAIWAN[str(date)]
-        assert month.query("dpd > 30")["outstanding"].sum() == raw[raw[pay] > 0][f"BILL_AMT{n}"].sum()
+        assert (
+            month.query("dpd > 30")["outstanding"].sum() == raw[raw[pay] > 0][f"BILL_AMT{n}"].sum()
+        )
         assert month["collection"].sum() == raw[f"PAY_AMT{n}"].sum()
