@@ -1,7 +1,7 @@
 """The parts of a message that speak of the asker or the occasion, and not of the book.
 
-Any unknown word may be a condition, so one is let go only where the shape of the message shows it to
-be an aside, and the answer then says what it passed over.
+Any unknown word may be a condition, so one is let go only where the shape of the message shows it
+to be an aside, and the answer then says what it passed over.
 """
 
 from collections.abc import Iterator

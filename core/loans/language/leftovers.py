@@ -55,10 +55,8 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
                 draft.periods or query.as_of or query.since
             )
         case "by":
-            return (
-                (span.name == "each" and rows)
-                or span.text.split()[0] in ("across", "by")
-                and _governs_nothing(span, s)
+            return (span.name == "each" and rows) or (
+                span.text.split()[0] in ("across", "by") and _governs_nothing(span, s)
             )
         case "band":
             return rows and span.name == "band" and span.text != "range"

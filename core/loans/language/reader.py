@@ -15,6 +15,9 @@ from core.loans.language.grammar import (
     logic,
     measures,
     numbers,
+    numerals,
+    ranges,
+    statistics,
     terms,
     values,
     wording,
@@ -30,7 +33,9 @@ from core.text.prose import quoted
 
 RULES = (
     *wording.GRAMMAR,
+    *numerals.GRAMMAR,
     *dates.GRAMMAR,
+    *ranges.GRAMMAR,
     *analyses.GRAMMAR,
     *groupings.EARLY,
     *values.NUMBERED,
@@ -38,7 +43,7 @@ RULES = (
     *terms.GRAMMAR,
     *values.GRAMMAR,
     *numbers.ROWS,
-    *measures.STATISTICS,
+    *statistics.GRAMMAR,
     *measures.COUNTS,
     *numbers.RESULTS,
     *numbers.UNNAMED,
@@ -163,8 +168,7 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         names_a_measure="measure" in kinds
         or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
         or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds
-        and not kinds.isdisjoint(("count", "top", "list", "share"))
+        counts=("rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")))
         or bool(query.listing),
         computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,

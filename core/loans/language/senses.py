@@ -263,8 +263,7 @@ class _Setting:
             )
             return not (
                 of_a_number
-                or right.kind in COLUMNS
-                and self.following.name == "of"
+                or (right.kind in COLUMNS and self.following.name == "of")
                 or self.typed.endswith("s")
             )
         if sense.kind == "when" and "filler" in rival:
@@ -273,11 +272,8 @@ class _Setting:
             return self.following.kind in ("by", "edge", "comma", "bound")
         if sense.kind == "bound" and "filler" in rival:
             return self.following.kind in ("number", "numeral")
-        if (
-            sense.kind == "onward"
-            and "arithmetic" in rival
-            or sense.kind == "arithmetic"
-            and "onward" in rival
+        if (sense.kind == "onward" and "arithmetic" in rival) or (
+            sense.kind == "arithmetic" and "onward" in rival
         ):
             return (self.previous.kind in ("number", "grain")) == (sense.kind == "onward")
         if sense.kind == "step":
@@ -327,7 +323,7 @@ class _Setting:
         if "band" in rival:
             return previous.kind not in COLUMNS
         if "month" in rival:  # "APR"
-            dated = right.kind in ("number", "dash", "to") and not self.following.name == "on"
+            dated = right.kind in ("number", "dash", "to") and self.following.name != "on"
             return (
                 not (dated or previous.name in ("in", "from") or left.kind in ("to", "when"))
                 or right.text[-1:] == "%"

@@ -1,4 +1,4 @@
-"""Tokens become spans: each known phrase, number, date and id, and each word that is none of them."""
+"""Finds each phrase, number, date and id in a text, and each word that is none of them."""
 
 import re
 from collections.abc import Iterator

@@ -169,9 +169,9 @@ def _curve(s: Sentence, draft: Draft) -> None:
         and not s.all("group", "periodic", "vs")
         and not s.last
         and not any(it.periods for it in s.all("cond"))
+        and (grouping := by_period(s, "year", "issue_d"))
     ):
-        if grouping := by_period(s, "year", "issue_d"):
-            draft.group(grouping)
+        draft.group(grouping)
 
 
 def _why(s: Sentence, draft: Draft) -> None:

@@ -135,14 +135,19 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         and s.all("compare")
         and len(conds) == 1
         and "listed" not in conds[0].marks
+        and (left := _from_the_thread(s, conds[0]))
     ):
-        if left := _from_the_thread(s, conds[0]):
-            chains.append([left, conds])
-            s.use(*conds)
-    if not chains and s.all("compare") and len(conds) == 2 and not s.all("group", "basis"):
-        if s.beside(conds[1], -1).kind in ("and", "to") or conds[1].led_by("with"):
-            chains.append([[it] for it in conds])
-            s.use(*conds)
+        chains.append([left, conds])
+        s.use(*conds)
+    if (
+        not chains
+        and s.all("compare")
+        and len(conds) == 2
+        and not s.all("group", "basis")
+        and (s.beside(conds[1], -1).kind in ("and", "to") or conds[1].led_by("with"))
+    ):
+        chains.append([[it] for it in conds])
+        s.use(*conds)
     return chains
 
 

@@ -2,7 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft
-from core.loans.language.grammar.measures import statistic
+from core.loans.language.grammar.statistics import statistic
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, InSegment, Measure, Named, Share
@@ -29,9 +29,8 @@ def read_segments_as_figures(s: Sentence) -> None:
     events = [it for it in s.all("cond") if not it.marks.isdisjoint(("segment", "event"))]
     for span in events:
         left, right = s.beside(span, -1), s.beside(span, 1)
-        if (
-            not span.marks.isdisjoint(("negated", "listed"))
-            or "vs" in (left.kind, right.kind)
+        if not span.marks.isdisjoint(("negated", "listed")) or (
+            "vs" in (left.kind, right.kind)
             and s.beside(
                 right if right.kind == "vs" else left, 1 if right.kind == "vs" else -1
             ).kind
@@ -54,8 +53,7 @@ def read_segments_as_figures(s: Sentence) -> None:
         )
         related = (
             s.all("relate", "degree")
-            or right.kind == "basis"
-            and right.text.split()[1:2] == ["with"]
+            or (right.kind == "basis" and right.text.split()[1:2] == ["with"])
         ) and not s.all("measure")
         ranked = left.kind == "top" and not left.value and not s.all("measure")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
@@ -65,7 +63,7 @@ def read_segments_as_figures(s: Sentence) -> None:
             right.kind == "top" or related or "performance" in s.said
         )
         picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
-        alone = not (others or of_loans or picks or left.value and left.kind == "top")
+        alone = not (others or of_loans or picks or (left.value and left.kind == "top"))
         alone &= span is events[-1] and "csv" not in s.said and "xlsx" not in s.said
         if (listed or related or ranked or alone) and (made := _own_figure(s, span, span)):
             make_measure(span, made)
@@ -120,9 +118,11 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             and not column.led_by("with")
             and not s.all("top", "stat", "list")
         )
-        if (rated and not s.all("group")) or added:
-            _make_bands(s, column)
-        elif left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead:
+        if (
+            (rated and not s.all("group"))
+            or added
+            or (left.kind in ("which", "all") and (s.all("measure") or s.last) and not column.lead)
+        ):
             _make_bands(s, column)
         elif (
             left.kind == "top"
@@ -202,8 +202,8 @@ def read_extremes(s: Sentence) -> None:
         ):
             what = s.beside(top, -1)
         left = s.beside(top, -1)
-        of_one_row = (
-            left.kind == "rows" and top.led_by("with", "has") or s.all("which", "who", "list")
+        of_one_row = (left.kind == "rows" and top.led_by("with", "has")) or s.all(
+            "which", "who", "list"
         )
         if (
             top.value
@@ -213,10 +213,16 @@ def read_extremes(s: Sentence) -> None:
         ):
             continue
         each = bool(s.all("group"))
-        if what.kind == "rows" and each and what.name == "loan" and top.text != "most":
-            if not s.all("basis", "measure") and not s.typed(what).endswith("s"):
-                what = what.but(kind="number_column", value="loan_amnt")
-                s.use(s.beside(top, 1) if s.beside(top, 1).kind == "rows" else what)
+        if (
+            what.kind == "rows"
+            and each
+            and what.name == "loan"
+            and top.text != "most"
+            and not s.all("basis", "measure")
+            and not s.typed(what).endswith("s")
+        ):
+            what = what.but(kind="number_column", value="loan_amnt")
+            s.use(s.beside(top, 1) if s.beside(top, 1).kind == "rows" else what)
         total = (
             what.kind == "measure" and not what.stat and (top.name in ("max", "min") or not each)
         )
@@ -291,7 +297,8 @@ def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
     fields = [it.name for it in s.all("cond", "group")]
     segments = [parts.segment_behind(it.name) or "" for it in figures]
     for segment in (*(name.removeprefix("is ") for name in fields), *segments):
-        if segment in ("slipped", "upgraded", "npa") and segment in segments + [
+        if segment in ("slipped", "upgraded", "npa") and segment in [
+            *segments,
             "slipped",
             "upgraded",
         ]:

@@ -111,9 +111,13 @@ class FollowUp:
         every_loan = (
             any(s.beside(it, 1).kind == "rows" for it in s.all("all")) and not draft.conditions
         )
-        if "ungroup" in s.said or ("combined" in s.said and not draft.groups):
-            self.groups = []
-        elif whole and whole[0].text in ("overall", "total") and self.groups and not draft.groups:
+        if (
+            "ungroup" in s.said
+            or ("combined" in s.said and not draft.groups)
+            or (
+                whole and whole[0].text in ("overall", "total") and self.groups and not draft.groups
+            )
+        ):
             self.groups = []
         elif (whole or every_loan) and not (draft.dropped or draft.compared or draft.listing):
             if not any(it.text == "total" for it in whole):
@@ -139,9 +143,12 @@ class FollowUp:
             draft.measures = list(dict.fromkeys((*self.measures, *draft.measures)))
         elif "those" in self.s.said or draft.measures == [parts.COUNT]:
             self._list_what_was_counted(keep=True)
-        elif len(self.measures) == 1 and isinstance(step := self.measures[0], OverTime):
-            if "same" in self.s.said:
-                draft.measures = [step.but(of=it) for it in draft.measures]
+        elif (
+            len(self.measures) == 1
+            and isinstance(step := self.measures[0], OverTime)
+            and "same" in self.s.said
+        ):
+            draft.measures = [step.but(of=it) for it in draft.measures]
 
     def _list_what_was_counted(self, *, keep: bool = False) -> None:
         """After "how many NPAs", "list them" means those NPAs."""
@@ -169,10 +176,14 @@ class FollowUp:
         """After "share of 60-month loans", "and 36?" is another part of the same whole."""
         measures: list[Measure] = self.draft.measures
         for index, measure in enumerate(measures):
-            if isinstance(measure, Share) and measure.where and measure in self.measures:
-                if _family(measure.where, self.s) == _family(part, self.s):
-                    measures[index] = measure.but(where=part)
-                    return True
+            if (
+                isinstance(measure, Share)
+                and measure.where
+                and measure in self.measures
+                and _family(measure.where, self.s) == _family(part, self.s)
+            ):
+                measures[index] = measure.but(where=part)
+                return True
         return False
 
     def _with(self, same: list[Condition], part: Condition) -> list[Condition]:

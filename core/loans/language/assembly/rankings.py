@@ -175,12 +175,11 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
         inner = basis.value
         if inner.kind == "cond" or (basis.start < opens and s.all("measure") and not s.all("sort")):
             continue
-        if inner.kind == "rows" or inner.name == "loan_count":
-            if any(
-                it.name.startswith(("par", "gnpa")) and s.beside(it, 1) is basis
-                for it in s.all("measure")
-            ):
-                continue
+        if (inner.kind == "rows" or inner.name == "loan_count") and any(
+            it.name.startswith(("par", "gnpa")) and s.beside(it, 1) is basis
+            for it in s.all("measure")
+        ):
+            continue
         measure = parts.as_measure(inner, lexicon)
         if inner.text in ("amount", "amt", "size") and lexicon.lends:
             measure = parts.book_size(lexicon)

@@ -78,10 +78,13 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
     for basis in s.all("basis"):
         inner = basis.value
         ranks = any(it.value and it.start < basis.start for it in s.all("top"))
-        if inner.kind != "cond" and parts.adds_up(made := _total(s, inner), lexicon):
-            if inner.kind != "number_column" or parts.usual_function(inner, lexicon) == "sum":
-                if not (ranks and s.all("measure", "number_column")):
-                    return made, basis
+        if (
+            inner.kind != "cond"
+            and parts.adds_up(made := _total(s, inner), lexicon)
+            and (inner.kind != "number_column" or parts.usual_function(inner, lexicon) == "sum")
+            and not (ranks and s.all("measure", "number_column"))
+        ):
+            return made, basis
     named = [it for it in s.all(*_WHOLES) if parts.adds_up(_total(s, it), lexicon)]
     named = [it for it in named if it.kind != "number_column" or _is_a_quantity(s, it, word)]
     after = [it for it in named if it.start > word.start and s.beside(it, -1).kind != "and"]
@@ -92,7 +95,7 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
     by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
     by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
     if counts and not (
-        word.name == "concentration" or _names_a_top(s) and not s.beside(word, 1).kind == "rows"
+        word.name == "concentration" or (_names_a_top(s) and s.beside(word, 1).kind != "rows")
     ):
         return parts.COUNT, None
     return (parts.book_size(lexicon) if by_money else parts.COUNT), next(iter(named), None)
@@ -134,7 +137,7 @@ def _top_part(s: Sentence, whole: Measure) -> Condition | None:
             or s.beside(word, -1).kind == "and"
         )
         ranks = top.start < word.start and (
-            ranks or word.led_by("article") and not word.led_by("makes_up", "request")
+            ranks or (word.led_by("article") and not word.led_by("makes_up", "request"))
         )
         if not top.value or noun.kind not in ("group", "rows") or ranks:
             continue
@@ -177,10 +180,10 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         before
         and s.beside(word, -1) in (before[-1], *s.all("rows"))
         and not before[-1].led_by("in", "for", "of")
+        and (s.beside(word, -1).kind != "rows" or s.beside(s.beside(word, -1), -1) is before[-1])
+        and not (after and any(it.led_by(*_PIVOTS) for it in after))
     ):
-        if s.beside(word, -1).kind != "rows" or s.beside(s.beside(word, -1), -1) is before[-1]:
-            if not (after and any(it.led_by(*_PIVOTS) for it in after)):
-                return [] if _contributes(s, word, before[-1:], groups) else _run_up_to(s, before)
+        return [] if _contributes(s, word, before[-1:], groups) else _run_up_to(s, before)
     pivot = next((n for n in range(len(after)) if _is_pivot(s, after[n], word)), None)
     if pivot is not None:
         return _run_from(s, after[pivot:])
@@ -190,10 +193,8 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         return before[-1:]
     if not after:
         return before[-1:] if not groups and not draft.groups and before else []
-    if (
-        subject
-        and not ranked
-        or any(it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups)
+    if (subject and not ranked) or any(
+        it.led_by(*_PIVOTS, "from") and "each" in it.marks for it in groups
     ):
         return []
     first, opening = after[0], s.beside(word, 1)

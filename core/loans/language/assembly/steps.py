@@ -85,7 +85,7 @@ def read_trends(s: Sentence, draft: Draft) -> None:
         grain = word.name.removeprefix("on_")
         looks_back = word.name.startswith("on_") and bool(steps)
         own_grain = one_period and one_period[0].periods[0].grain
-        finer = own_grain and grain == "year" or own_grain == grain
+        finer = (own_grain and grain == "year") or own_grain == grain
         latest = (
             s.lexicon.is_live and not one_period and s.all("top") and not _time_groups(s, draft)
         )
@@ -124,9 +124,7 @@ def read_stretches(s: Sentence, draft: Draft) -> None:
         runs = (
             "range" in span.marks
             or "since" in span.marks
-            or span.periods
-            and span.periods[0].label[:5] == "last "
-            and not span.periods[0].grain
+            or (span.periods and span.periods[0].label[:5] == "last " and not span.periods[0].grain)
         )
         if (
             runs

@@ -85,7 +85,8 @@ def periods(s: Sentence, word: Span) -> Outcome:
         word.kind == "grain"
         and not asked
         and (
-            s.before().kind == "when" or word.lead[-1:] == ("article",) and s.before().kind != "by"
+            s.before().kind == "when"
+            or (word.lead[-1:] == ("article",) and s.before().kind != "by")
         )
     ):
         return None
@@ -173,7 +174,7 @@ def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
     )
 
 
-GRAMMAR.extend(GRAMMAR[-1:] * 2)
+GRAMMAR.again(2)
 
 
 @rule("basis comma? and? not:except|not:not|not:instead basis|measure?")

@@ -52,7 +52,7 @@ def _ends(part: Condition) -> tuple[float, float] | None:
         if (
             not isinstance(each, Compare)
             or not isinstance(each.right, int | float)
-            or "=" == each.op
+            or each.op == "="
         ):
             return None
         low, high = (each.right, high) if each.op[0] == ">" else (low, each.right)

@@ -129,10 +129,15 @@ def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Sp
         return None
     if is_about_groups(s) and number.kind == "limits":
         return None
-    if following.kind == "number_column" and not following.lead:
-        if s.after(2).kind not in ("limits", "number") and s.before().kind not in ("rows", "cond"):
-            if not column.led_by("with", "for") and not number.led_by("is"):
-                return None  # "interest rate 36 month term"
+    if (
+        following.kind == "number_column"
+        and not following.lead
+        and s.after(2).kind not in ("limits", "number")
+        and s.before().kind not in ("rows", "cond")
+        and not column.led_by("with", "for")
+        and not number.led_by("is")
+    ):
+        return None  # "interest rate 36 month term"
     if number.kind == "number" and number.led_by("in", "on") and not column.led_by("with", "for"):
         return None
     made = held_against(column.value, number, s)
@@ -146,14 +151,15 @@ def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Sp
 def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
     if column.lead and not column.led_by("of", "in", "hindi", "on", "article", "plain"):
         return None
-    if s.before().kind in ("measure", "number_column") and number.kind == "limits":
-        if (
-            not number.lead
-            and has_groups(s)
-            and s.before().kind == "measure"
-            and is_about_groups(s)
-        ):
-            return None
+    if (
+        s.before().kind in ("measure", "number_column")
+        and number.kind == "limits"
+        and not number.lead
+        and has_groups(s)
+        and s.before().kind == "measure"
+        and is_about_groups(s)
+    ):
+        return None
     if is_about_groups(s) and number.kind == "limits" and column.name != "dpd":
         return None
     made = held_against(column.value, number, s)
@@ -211,10 +217,8 @@ def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> 
             value = parts.in_units(quantity, measure.of, s.lexicon)
         elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
             value = None
-        if (
-            value is None
-            or quantity.unit in ("month", "year")
-            and not isinstance(measure, Aggregate)
+        if value is None or (
+            quantity.unit in ("month", "year") and not isinstance(measure, Aggregate)
         ):
             return None
         if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:
@@ -235,8 +239,7 @@ def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Ou
         noun.lead
         or not counted
         or not has_groups(s)
-        or "plus" in limits.marks
-        and noun.kind == "cond"
+        or ("plus" in limits.marks and noun.kind == "cond")
     ):
         return None
     if "plus" in limits.marks and quantity.value in (0, 30, 60, 90, 180) and s.lexicon.is_live:

@@ -68,7 +68,7 @@ def than_another(s: Sentence, word: Span) -> Outcome:
         alike = [it for it in earlier if it.kind in _NUMBERS and len(it.text) == len(right.text)]
         years = len(right.text) == 4 and right.text[:2] in ("19", "20")
         compares = any(
-            years and it.text[:2] in ("19", "20") or unit.kind == s.beside(it, 1).kind == "grain"
+            (years and it.text[:2] in ("19", "20")) or unit.kind == s.beside(it, 1).kind == "grain"
             for it in alike
         )
     elif right.kind == "value":
