@@ -87,7 +87,7 @@ class BookLoader:
     ) -> BuiltBook:
         """A book of any other kind than BOOK is built, and does not serve."""
         with self.home.generations.lock(kind.name), self.home.generations.lock(BOOK.name):
-            base = self._base() if add else None
+            base = self.base() if add else None
             if add and base is None:
                 raise InputError(
                     "There is no book of yours with a reporting date to add to. Load the first "
@@ -135,7 +135,7 @@ class BookLoader:
             self._finish(draft, book.facts.but(graph_outcomes=book.outcomes, lineage=book.lineage))
 
     def can_add(self) -> bool:
-        return self._base() is not None
+        return self.base() is not None
 
     def previous(self) -> str | None:
         """The book that the serving one replaced, if it is still kept."""
@@ -152,7 +152,8 @@ class BookLoader:
                 raise InputError("No earlier book is kept. Load it again, or restore a backup.")
             self.home.generations.switch(BOOK, previous)
 
-    def _base(self) -> Book | None:
+    def base(self) -> Book | None:
+        """The serving book, if a month can be added to it."""
         current = self.home.generations.current(BOOK)
         book = Book(current, self.settings) if current else None
         return book if book and book.origin == "own" and book.model.snapshots else None

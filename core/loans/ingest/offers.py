@@ -87,6 +87,11 @@ class BookOffers:
             self._discard_book(self._get(id))
         shutil.rmtree(self._folder(id), ignore_errors=True)
 
+    def _last_month(self) -> dt.date:
+        """The latest that a file with no date could be of: the book's next, or else this one."""
+        book = self.loader.base()
+        return book.model.snapshots[-1] + dt.timedelta(days=28) if book else dt.date.today()
+
     def _folder(self, id: str) -> Path:
         if not id.isalnum():
             raise InputError("That is not a load of mine.")
@@ -120,12 +125,12 @@ class BookOffers:
             mapping = parse_mapping(offer.mapping, "The answers")
             built = self.loader.build(paths, mapping, add=offer.add, kind=OFFERED)
         except Unsettled as unsure:
-            questions = (_asked(doubt, unsure.header) for doubt in unsure.doubts)
+            questions = (_asked(it, unsure.header, self._last_month()) for it in unsure.doubts)
             return self._save(offer.but(questions=tuple(questions)[:_MOST_QUESTIONS]))
         except InputError as error:
             return self._save(offer.but(fault=str(error)))
         book = Book(built.generation, self.loader.settings)
-        optional = [_asked(it, ()) for it in _worth_asking(book, mapping.columns.keys())]
+        optional = [_asked(it, (), self._last_month()) for it in _worth_asking(book, mapping.columns.keys())]
         return self._save(
             offer.but(
                 generation=built.generation.name,
@@ -150,10 +155,9 @@ def _worth_asking(book: Book, settled: Collection[str]) -> Iterator[OpenQuestion
     yield from status_doubts(book.facts.unknown_statuses)
 
 
-def _asked(doubt: OpenQuestion, header: Sequence[str]) -> LoadQuestion:
+def _asked(doubt: OpenQuestion, header: Sequence[str], now: dt.date) -> LoadQuestion:
     options, text = doubt.options, doubt.question
     if doubt.entry == ("as_of",):
-        now = dt.date.today()
         months = (
             divmod(12 * now.year + now.month - 1 - back, 12) for back in range(_MONTHS_OFFERED)
         )

@@ -43,7 +43,7 @@ def test_every_answer_from_the_sample_says_so(home):
     assert (loans.holding().origin, loans.book()) == ("empty", None)
     loans.load_sample()
     for query in (BY_GRADE, BY_GRADE.but(view="csv"), CohortQuery(filters={"year": (1999,)})):
-        assert "sample: synthetic" in loans.answer(query).text
+        assert "sample: an invented lender" in loans.answer(query).text
 
 
 def test_the_pack_is_unavailable_offline(home):

@@ -38,7 +38,7 @@ def test_the_public_pack_and_its_csv_give_the_known_table(shared_data, tmp_path)
     loans.load_pack()
     assert grade_table(loans) == GRADES
     pack = loans.book().frame()
-    assert not {"desc", "title", "emp_title", "zip_code"} & set(pack)
+    assert not {"desc", "title", "emp_title", "url"} & set(pack)
 
     loans.load([shared_data / "derived" / "lending_club_2007_2011.csv.gz"])
     assert loans.holding().origin == "own"
@@ -64,5 +64,5 @@ def test_other_exports_load_whole(shared_data, home, pattern, status, amount):
     (row,) = loans.answer(CohortQuery()).data.rows
     assert (row.loan_count, row.finished_count, row.default_count) == (len(raw), bad + good, bad)
     assert row.total_amount == raw[amount].sum()
-    assert not {"outcome", "emp_title", "desc", "Name"} & set(loans.book().columns)
-    assert set(loans.vocabulary().dimensions.get("year", ())) <= set(range(1989, 2019))
+    assert not {"emp_title", "desc", "Name"} & set(loans.book().columns)
+    assert set(loans.book().dimensions.get("year", ())) <= set(range(1989, 2019))

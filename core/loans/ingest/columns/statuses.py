@@ -1,5 +1,6 @@
 """What has become of each loan, from a status column or a default flag."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -193,5 +194,6 @@ def _among(statuses: pa.Array, wanted: Iterable[str]) -> Mask:
 
 
 def _key(status: str) -> str:
+    """The code 01 is the code 1, and -1 is another."""
     bare = bare_status(status)
-    return bare if bare.lstrip("-").isdigit() else fold(bare) or bare
+    return str(int(bare)) if re.fullmatch(r"-?[0-9]{1,9}", bare) else fold(bare) or bare

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from core.loans.ingest.source.meanings import flag_meaning
 from core.loans.ingest.source.naming import words_of
-from core.loans.ingest.source.words import fold, synonyms
+from core.loans.ingest.source.words import fold
 from core.loans.ingest.storing.live import ORDERS
 from core.loans.model.bands import (
     CIBIL_EDGES,
@@ -97,7 +98,7 @@ def _described(column: Column, cells: pa.ChunkedArray) -> Column:
         return column.but(values=())
     # The model may come with values that only earlier snapshots hold.
     values = _in_order(column, {*distinct.to_pylist(), *column.values})
-    said = {synonyms("flag").get(fold(str(value))): value for value in values}
+    said = {flag_meaning(str(value)): value for value in values}
     if column.type == "flag" and column.heading is None:
         return column.but(values=(0, 1), yes=1)
     if set(said) == {"yes", "no"} and len(values) == 2 and not column.role:
