@@ -1,28 +1,38 @@
 """The review, alerts and lists of loans, on a live book in Slack."""
 
 import io
+import shutil
 import zipfile
 
 import pytest
 
 from core.assistant import Assistant
+from core.loans.model.book import BOOK
 from tests.handlers.asking import has_table
 from tests.handlers.test_schedules import run_due
-from tests.support.loans import IN_RUPEES, running_book
+from tests.support.loans import IN_RUPEES, loans_with, running_book
 
 MONTHS = running_book(300, 8)
 LATEST = MONTHS[(MONTHS["as_of"] == MONTHS["as_of"].max()) & (MONTHS["status"] == "Current")]
 
 
+@pytest.fixture(scope="module")
+def books(tmp_path_factory):
+    """The book to July, which replaced the book to August."""
+    loans = loans_with(tmp_path_factory.mktemp("books"), MONTHS, provenance=IN_RUPEES)
+    loans.replace(MONTHS[MONTHS["as_of"] < MONTHS["as_of"].max()], IN_RUPEES)
+    return loans.book().path.parent
+
+
 @pytest.fixture
-def assistant(home):
-    assistant = Assistant(home)
-    assistant.backends.loans.replace(MONTHS[MONTHS["as_of"] < MONTHS["as_of"].max()], IN_RUPEES)
-    return assistant
+def assistant(home, books):
+    """July's book serves."""
+    shutil.copytree(books, home.generations.root / BOOK.name)
+    return Assistant(home)
 
 
 def next_month(assistant):
-    assistant.backends.loans.replace(MONTHS, IN_RUPEES)
+    assistant.backends.loans.loader().put_back()
 
 
 def par30(loans):
@@ -51,7 +61,7 @@ def test_a_scheduled_review_is_one_thread_with_charts_and_a_workbook(slack, assi
         "collection efficiency",
         "AUM",
         "slippage",
-        "provision coverage for LAP",
+        "net NPA for LAP",
         "the roll rate from 1-30 to 31-60",
         "ECL",
         "the number of accounts with dpd over 60",
@@ -63,17 +73,18 @@ def test_an_alert_watches_any_measure(slack, assistant, subject):
         rows, measure = answer.data.rows, answer.data.measures[0]
         return sum(row.values[measure.name] for row in rows), measure.unit
 
-    asha, loans = slack.member(), assistant.backends.loans
+    asha, generations = slack.member(), assistant.home.generations
+    july = generations.current_name(BOOK)
     before, unit = figure()
     next_month(assistant)
     after, _ = figure()
-    loans.loader().put_back()
+    generations.switch(BOOK, july)
     line = f"{(before + after) / 2:.4%}" if unit == "fraction" else f"{(before + after) / 2:.1f}"
     way = "rises above" if after >= before else "falls below"
     said = asha.say(f"tell me when {subject} {way} {line}").reply
     assert "already past" not in said.words and run_due(slack, assistant) == []
     next_month(assistant)
-    assert len(run_due(slack, assistant)) == (before != after)
+    assert len(run_due(slack, assistant)) == 1
 
 
 @pytest.mark.parametrize(

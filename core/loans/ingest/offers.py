@@ -15,12 +15,17 @@ from core.loans.ingest.loader import BookLoader, Unsettled, split_paths
 from core.loans.ingest.source.mapping import OpenQuestion, parse_mapping
 from core.loans.ingest.source.reporting_dates import month_end
 from core.loans.model.book import BOOK, Book
-from core.loans.model.offer import BookOffer, LoadQuestion, offers_folder
+from core.loans.model.offer import (
+    OFFERED,
+    STATE_FILE,
+    BookOffer,
+    LoadQuestion,
+    discard_book,
+    offers_folder,
+)
 from core.loans.model.roles import roles
-from core.storage.generations import GenerationKind
 
-OFFERED = GenerationKind("book-offer", format=BOOK.format, keep=3)
-_STATE, _FILES = "offer.json", "files"
+_FILES = "files"
 _MOST_OPTIONS = 100
 _MOST_QUESTIONS = 8
 _MONTHS_OFFERED = 24
@@ -84,7 +89,7 @@ class BookOffers:
 
     def drop(self, id: str) -> None:
         with suppress(InputError):
-            self._discard_book(self._get(id))
+            discard_book(self.loader.home, self._get(id))
         shutil.rmtree(self._folder(id), ignore_errors=True)
 
     def _last_month(self) -> dt.date:
@@ -99,7 +104,7 @@ class BookOffers:
 
     def _get(self, id: str) -> BookOffer:
         try:
-            return BookOffer.model_validate_json((self._folder(id) / _STATE).read_bytes())
+            return BookOffer.model_validate_json((self._folder(id) / STATE_FILE).read_bytes())
         except FileNotFoundError:
             raise InputError(
                 "That load is finished, cancelled or over a day old. See /munshi book."
@@ -108,16 +113,11 @@ class BookOffers:
     def _save(self, offer: BookOffer) -> BookOffer:
         draft = self._folder(offer.id) / f"{secrets.token_hex(4)}.part"
         draft.write_text(offer.model_dump_json(), encoding="utf-8")
-        draft.replace(self._folder(offer.id) / _STATE)
+        draft.replace(self._folder(offer.id) / STATE_FILE)
         return offer
 
-    def _discard_book(self, offer: BookOffer) -> None:
-        if offer.generation:
-            path = self.loader.home.generations.root / OFFERED.name / offer.generation
-            shutil.rmtree(path, ignore_errors=True)
-
     def _built(self, offer: BookOffer) -> BookOffer:
-        self._discard_book(offer)
+        discard_book(self.loader.home, offer)
         kept = offer.model_dump(include={"id", "user", "files", "mapping", "add"})
         offer = BookOffer(**kept, round=offer.round + 1, can_add=self.loader.can_add())
         paths = [self._folder(offer.id) / _FILES / name for name in offer.files]
