@@ -97,6 +97,6 @@ def test_an_offer_is_read_again_if_the_book_has_changed(assistant, admin):
 
 def test_only_an_administrator_loads_or_switches(slack, assistant, admin):
     analyst = slack.member()
-    assert "administrator" in analyst.say("load this", files=JUNE).reply.text
+    assert "access to administration" in analyst.say("load this", files=JUNE).reply.text
     analyst.click(admin.say("", files=JUNE).reply, "Switch to it")
     assert months_served(assistant) == ENDS[:2]

@@ -1,34 +1,41 @@
 """The review, alerts and lists of loans, on a live book in Slack."""
 
 import io
-import shutil
 import zipfile
+from contextlib import closing
 
 import pytest
 
 from core.assistant import Assistant
 from core.loans.model.book import BOOK
+from core.schedules.tables import schedules
+from core.settings import HomeSettings
+from core.storage.home import Home
 from tests.handlers.asking import has_table
 from tests.handlers.test_schedules import run_due
-from tests.support.loans import IN_RUPEES, loans_with, running_book
+from tests.support.loans import IN_RUPEES, running_book
 
 MONTHS = running_book(300, 8)
 LATEST = MONTHS[(MONTHS["as_of"] == MONTHS["as_of"].max()) & (MONTHS["status"] == "Current")]
 
 
 @pytest.fixture(scope="module")
-def books(tmp_path_factory):
-    """The book to July, which replaced the book to August."""
-    loans = loans_with(tmp_path_factory.mktemp("books"), MONTHS, provenance=IN_RUPEES)
-    loans.replace(MONTHS[MONTHS["as_of"] < MONTHS["as_of"].max()], IN_RUPEES)
-    return loans.book().path.parent
+def lender(tmp_path_factory):
+    """Its book to July has replaced its book to August."""
+    with closing(Home(HomeSettings(home=tmp_path_factory.mktemp("lender")))) as home:
+        assistant = Assistant(home)
+        for months in (MONTHS, MONTHS[MONTHS["as_of"] < MONTHS["as_of"].max()]):
+            assistant.backends.loans.replace(months, IN_RUPEES)
+        yield assistant
 
 
 @pytest.fixture
-def assistant(home, books):
-    """July's book serves."""
-    shutil.copytree(books, home.generations.root / BOOK.name)
-    return Assistant(home)
+def assistant(lender):
+    july = lender.home.generations.current_name(BOOK)
+    yield lender
+    lender.home.generations.switch(BOOK, july)
+    with lender.home.db.write() as connection:
+        connection.execute(schedules.delete())
 
 
 def next_month(assistant):

@@ -130,7 +130,9 @@ class BookOffers:
         except InputError as error:
             return self._save(offer.but(fault=str(error)))
         book = Book(built.generation, self.loader.settings)
-        optional = [_asked(it, (), self._last_month()) for it in _worth_asking(book, mapping.columns.keys())]
+        optional = [
+            _asked(it, (), self._last_month()) for it in _worth_asking(book, mapping.columns.keys())
+        ]
         return self._save(
             offer.but(
                 generation=built.generation.name,

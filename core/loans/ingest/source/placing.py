@@ -60,7 +60,7 @@ class Layout:
 
     @property
     def is_monthly(self) -> bool:
-        """Whether its rows are of a reporting date: balances, or a month's demand and collection."""
+        """Whether its rows are of a reporting date, as balances and a month's collections are."""
         return self.is_live or {"demand", "collection"} <= self.roles.keys()
 
     @property
@@ -258,7 +258,7 @@ class Placer:
                 self._layout.roles[role] = found[0]
 
     def _tell_flows_from_totals(self) -> None:
-        """A total collection may be the month's or the loan's whole life's. Its size shows which."""
+        """A total collection may be of the month or of the loan's life. Its size shows which."""
         held = self._layout.roles
         yardstick = held.get("installment", held.get("demand"))
 

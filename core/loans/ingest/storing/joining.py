@@ -63,7 +63,7 @@ def _with_zeros_restored(
 
 
 def _with_registers(db: Sql, parts: list[Part]) -> list[Part]:
-    """Beside the file of the loans' own facts, another may add to some, as one of write-offs does."""
+    """A register, such as one of write-offs, adds columns to the file of the loans' facts."""
     masters = [part for part in parts if part.has("loan_id") and not part.is_live]
     if len(masters) < 2:
         return parts

@@ -158,7 +158,7 @@ class SnapshotWriter:
     def _beside_master(
         self, rows: str, types: dict[str, str], joined: list[str], how: str, left: str = ""
     ) -> str:
-        """For the rows that are `left` behind by the last snapshot, the master has the last word."""
+        """Of the loans that have `left` the snapshots, the master has the later word."""
         held = types_of(self.db, rows)
         picked = []
         for name, type in types.items():
