@@ -18,6 +18,7 @@ from pydantic import Field
 from bot.startup import Startup, Stopped
 from core.assistant import Assistant
 from core.errors import MunshiError
+from core.loans.warehouse.settings import WarehouseSettings
 from core.recovery.matters.matter import Matter
 from core.schedules.leader import LeaderElection
 from core.schedules.schedule import Schedule
@@ -55,6 +56,8 @@ class Scheduler:
         self._startup = startup
         self._retention = retention
         self._settings = SchedulerSettings()
+        self._refresh_every = timedelta(minutes=WarehouseSettings().book_refresh_minutes)
+        self._refresh_tried = datetime.min.replace(tzinfo=UTC)
         self._election = LeaderElection(assistant.home.db, "scheduler")
         self._leading_since: datetime | None = None
         self._queued: set[str] = set()
@@ -68,6 +71,7 @@ class Scheduler:
         self._clock.add_job(self._tick, "interval", seconds=_TICK_SECONDS, next_run_time=now())
         self._add_maintenance(self._enforce_retention, _MAINTENANCE_SECONDS)
         self._add_maintenance(self._startup.prepare, _MAINTENANCE_SECONDS)
+        self._add_maintenance(self._refresh_table, min(60, self._refresh_every.total_seconds()))
         if folder := self._settings.watch_dir:
             assistant = self._assistant
             watched = WatchedFolder(folder.expanduser(), assistant.library, assistant.home.db)
@@ -121,6 +125,19 @@ class Scheduler:
         if due.id not in self._queued and not self._startup.stopping:
             self._queued.add(due.id)
             self._clock.add_job(once, executor="runs")
+
+    def _refresh_table(self) -> None:
+        """A refresh that fails waits its turn too, since the database may be struggling."""
+        book = self._assistant.backends.loans.book()
+        if not (book and book.in_database):
+            return
+        last = max(self._refresh_tried, datetime.fromisoformat(book.loaded_at))
+        if now() - last >= self._refresh_every:
+            self._refresh_tried = now()
+            try:
+                self._assistant.library.refresh_table(self._startup.check)
+            except MunshiError as error:
+                log.warning("The cohort graph was not refreshed. %s", error)
 
     def _enforce_retention(self) -> None:
         records = self._assistant.records

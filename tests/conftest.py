@@ -30,6 +30,7 @@ def isolated(tmp_path_factory):
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         patch.setenv("MUNSHI_OFFLINE", "1")
         patch.setenv("MUNSHI_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("MUNSHI_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
 

@@ -85,10 +85,31 @@ def pull(packs: Packs = None, only: Only = None) -> None:
 
 
 Add = Annotated[bool, typer.Option("--add", help="Add the files to the loan book, as snapshots.")]
+Paths = Annotated[list[Path] | None, typer.Argument(help="Files or folders.")]
+Url = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="With `loans`: the book stays in this PostgreSQL or Trino."),
+]
+Table = Annotated[str | None, typer.Option(metavar="NAME", help="Its table or view.")]
 
 
-def load(pack: DataKind, paths: list[Path], add: Add = False, lending: Lending = False) -> None:
+def load(
+    pack: DataKind,
+    paths: Paths = None,
+    add: Add = False,
+    lending: Lending = False,
+    database: Url = None,
+    table: Table = None,
+) -> None:
     """Load your own files or folders. Loans replace the book and retrain; the others add."""
+    if database or table:
+        if not (database and table) or pack != "loans" or add or lending:
+            raise InputError("For a database: munshi load loans --database URL --table NAME")
+        with opened() as assistant:
+            _say(assistant.library.load_table(database, table, paths or (), ProgressLine()).lines)
+        return
+    if not paths:
+        raise InputError(f"Name the files or folders to load: munshi load {pack} PATH…")
     if lending and pack != "cases":
         raise InputError("--lending goes with judgments: munshi load cases --lending english.tar")
     with opened() as assistant:
@@ -100,6 +121,8 @@ def index(packs: Kinds = None) -> None:
     """Finish or rebuild the indexes and the model from what is stored."""
     chosen: list[Pack] = [pack for pack in PACKS if not packs or pack in packs]
     with opened() as assistant:
+        if "loans" in chosen:
+            assistant.library.refresh_table(ProgressLine())
         for pack in chosen:
             holding = assistant.backends.holder(pack).holding()
             empty = holding.origin == "empty"

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.doctor.results import CheckResult, Findings
@@ -35,6 +36,8 @@ def examine(assistant: Assistant) -> Findings:
     for pack in PACKS:
         fix = f"Run `munshi pull {pack}`, load your files again, or restore a backup."
         yield from _caught(pack.title(), fix, partial(_data, assistant, pack))
+    fix = "Check the database, MUNSHI_BOOK_PASSWORD and the user's right to read the table."
+    yield from _caught("Loan database", fix, partial(_loan_database, assistant))
     yield from _caught("Credit model", "Run `munshi model train`.", partial(_model, assistant))
     yield from _caught("Synonyms", "Mend the file, or unset MUNSHI_SYNONYMS_FILE.", _synonyms)
     yield from _watched_folder(assistant)
@@ -87,6 +90,16 @@ def _data(assistant: Assistant, pack: Pack) -> Findings:
         yield CheckResult("warning", pack.title(), said, f"Run `munshi index {pack}`.")
     else:
         yield CheckResult("ok", pack.title(), holding.summary)
+
+
+def _loan_database(assistant: Assistant) -> Findings:
+    loans = assistant.backends.loans
+    book = None
+    with suppress(MunshiError):  # a damaged book has been reported already
+        book = loans.book()
+    if book and book.in_database:
+        loans.check()
+        yield CheckResult("ok", "Loan database", "It answers, and the table has its columns.")
 
 
 def _model(assistant: Assistant) -> Findings:

@@ -1,6 +1,7 @@
 """The loan book: loading it, and answering questions about its cohorts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,27 +13,36 @@ from core.loans.engine.inquiry import Inquiry
 from core.loans.language.book import ReadableBook
 from core.loans.language.examples import contents, examples_for
 from core.loans.language.lexicon import lexicon_of
-from core.loans.model.book import BOOK, Book, Provenance
+from core.loans.model.book import BOOK, SOURCE_FILE, Book, Provenance
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
-from core.storage.generations import Live
+from core.storage.generations import Generation, Live
 from core.storage.home import Home
+from core.storage.scratch import ScratchFolders
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from core.loans.ingest.loader import BookLoader
+    from core.loans.warehouse.loading import TableLoader
 
 
 class Loans:
     def __init__(self, home: Home, settings: LoanSettings | None = None) -> None:
         self._home = home
         self._settings = settings or LoanSettings()
-        self._live = Live(home.generations, BOOK, lambda it: Answerer(Book(it, self._settings)))
+        self._live = Live(home.generations, BOOK, self._opened)
 
     def book(self) -> Book | None:
         opened = self._live.get()
         return opened.book if opened else None
+
+    @contextmanager
+    def training_book(self) -> Iterator[Book]:
+        """One whose rows can be read: of a book in a database, a bounded sample."""
+        book = self._loaded().book
+        with book.with_rows(ScratchFolders(self._home.path / "scratch")) as local:
+            yield local
 
     def readable(self) -> ReadableBook | None:
         if (book := self.book()) is None:
@@ -87,6 +97,22 @@ class Loans:
         """With `add`, the files are further snapshots of the book."""
         return self._loaded_report(self.loader(progress).load(paths, add=add))
 
+    def load_table(
+        self, url: str, table: str, paths: Sequence[Path] = (), progress: Progress = no_progress
+    ) -> LoadReport:
+        """The book stays in that database. `paths` may hold a mapping file."""
+        return self._loaded_report(self._table_loader(progress).load(url, table, paths))
+
+    def refresh(self, progress: Progress = no_progress) -> None:
+        """Read a book in a database again, for its values and its graph."""
+        with self._home.generations.lock(BOOK.name):
+            if (book := self.book()) and book.in_database:
+                self._table_loader(progress).refresh(book)
+
+    def check(self) -> None:
+        """Raises what a question would, if the rows cannot be reached."""
+        self._loaded().inquire(CohortQuery())
+
     def replace(
         self, loans: "pd.DataFrame", provenance: Provenance, progress: Progress = no_progress
     ) -> LoadReport:
@@ -98,13 +124,29 @@ class Loans:
         """Store the graph anew if other statuses count as defaults than when it was built."""
         with self._home.generations.lock(BOOK.name):
             if (book := self.book()) and not book.graph_is_current:
-                self.loader(progress).reindex(book)
+                if book.in_database:
+                    self.refresh(progress)
+                else:
+                    self.loader(progress).reindex(book)
 
     def loader(self, progress: Progress = no_progress) -> "BookLoader":
         from core.loans.engine.graph_writing import write_graph
         from core.loans.ingest.loader import BookLoader
 
         return BookLoader(self._home, self._settings, write_graph, progress)
+
+    def _table_loader(self, progress: Progress) -> "TableLoader":
+        from core.loans.warehouse.loading import TableLoader
+
+        return TableLoader(self._home, self._settings, progress)
+
+    def _opened(self, generation: Generation) -> Answerer:
+        if not (generation.path / SOURCE_FILE).exists():
+            return Answerer(Book(generation, self._settings))
+        from core.loans.warehouse.answering import DatabaseAnswerer
+        from core.loans.warehouse.book import DatabaseBook
+
+        return DatabaseAnswerer(DatabaseBook(generation, self._settings))
 
     def _loaded_report(self, lines: tuple[str, ...]) -> LoadReport:
         return LoadReport(lines=(*lines, f"The book is now: {self.holding().summary}"))

@@ -63,6 +63,8 @@ class Backends:
 
         def book_name() -> str | None:
             book = loans.book()
+            if book and book.in_database:  # its name outlasts a refresh
+                return f"{book.path.name}-{book.name}"
             return book.name if book else None
 
         return [

@@ -63,8 +63,7 @@ class DataLoader:
 
         `lending` is for judgments, and keeps only those about lending.
         """
-        if missing := [str(path) for path in paths if not path.exists()]:
-            raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        _require_present(paths)
         if pack == "loans":
             from core.documents.reader import require_table  # no question needs its readers
 
@@ -78,6 +77,19 @@ class DataLoader:
             else:
                 report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))
+
+    def load_table(
+        self, url: str, table: str, paths: Sequence[Path] = (), progress: Progress = no_progress
+    ) -> LoadReport:
+        """A book that stays in its database. `paths` may hold a mapping file."""
+        _require_present(paths)
+        with self._backends.home.generations.lock("stock-loans"):
+            report = self._backends.loans.load_table(url, table, paths, progress)
+        return LoadReport(lines=report.lines + self.derive("loans", progress))
+
+    def refresh_table(self, progress: Progress = no_progress) -> None:
+        """Read a book in a database again."""
+        self._backends.loans.refresh(progress)
 
     def derive(self, pack: Pack, progress: Progress = no_progress) -> tuple[str, ...]:
         """Build what follows from a pack's data, and say what there is to say about it."""
@@ -125,3 +137,8 @@ class DataLoader:
             self._backends.statutes.load_pack(progress, "regulations")
         except UnavailableError as error:
             log.warning("The regulations are not loaded. %s", error)
+
+
+def _require_present(paths: Sequence[Path]) -> None:
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise InputError(f"There is no such file or folder: {', '.join(missing)}")

@@ -39,8 +39,11 @@ class ModelLifecycle:
         with self._home.generations.lock(MODELS.name):
             book, old = self._book(), self._champion()
             try:
-                with self._home.generations.build(MODELS, switch=False) as draft:
-                    train(book, self.registry.next_version(), draft, progress)
+                with (
+                    self._home.generations.build(MODELS, switch=False) as draft,
+                    self._loans.training_book() as rows,
+                ):
+                    train(rows, self.registry.next_version(), draft, progress)
             except UntrainableError as error:
                 return self.registry.record(_without_new_model(book, old, str(error)))
             new = self.registry.open(draft.name)

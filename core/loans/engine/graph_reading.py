@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from pyoxigraph import QuerySolutions, RdfFormat, Store
@@ -28,9 +28,9 @@ Filters = Mapping[str, Sequence[Scalar]]
 
 
 class CohortGraph:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, archive: IO[bytes] | None = None) -> None:
         self._book = book
-        self._archive = _open(book)
+        self._archive = ZipFile(archive) if archive else _open(book)
         self._members = set(self._archive.namelist())
         self._dimensions = graph_dimensions(book)
         self._properties = properties(book)

@@ -90,8 +90,8 @@ class BookLoader:
             base = self._base() if add else None
             if add and base is None:
                 raise InputError(
-                    "There is no book of yours with a reporting date to add to. Load the first "
-                    "month without --add."
+                    "There is no book of your files with a reporting date to add to. Load the "
+                    "first month without --add."
                 )
             if base:
                 mapping = mapping.over(Mapping.model_validate(base.facts.mapping))
@@ -155,7 +155,8 @@ class BookLoader:
     def _base(self) -> Book | None:
         current = self.home.generations.current(BOOK)
         book = Book(current, self.settings) if current else None
-        return book if book and book.origin == "own" and book.model.snapshots else None
+        own = book and book.origin == "own" and not book.in_database
+        return book if book and own and book.model.snapshots else None
 
     @contextmanager
     def _draft(self, kind: GenerationKind = BOOK) -> Iterator[tuple[Generation, Sql, Path]]:

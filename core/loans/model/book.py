@@ -2,7 +2,8 @@
 
 import datetime as dt
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from core.loans.model.roles import roles
 from core.loans.model.semantic import Cell, Outcomes, SemanticModel
 from core.loans.settings import LoanSettings
 from core.storage.generations import Generation, GenerationKind
+from core.storage.scratch import ScratchFolders
 from core.text.prose import counted
 from core.value import Value
 
@@ -25,6 +27,8 @@ LOANS_FILE = "loans.parquet"
 GRAPH_FILE = "cohorts.zip"
 MASTER_FILE = "master.parquet"
 """The loans' own facts, where they came in a file apart. A month that is added needs them."""
+SOURCE_FILE = "table.json"
+"""Only in a book whose rows stay in a database."""
 
 
 def snapshot_file(folder: Path, date: dt.date) -> Path:
@@ -114,6 +118,10 @@ class Book:
         self._looked_up: dict[str, tuple[Cell, ...]] = {}
 
     @property
+    def in_database(self) -> bool:
+        return (self.path / SOURCE_FILE).exists()
+
+    @property
     def graph_is_current(self) -> bool:
         return self.outcomes == self.facts.graph_outcomes
 
@@ -169,6 +177,11 @@ class Book:
     def columns(self) -> tuple[str, ...]:
         """The names that `frame` takes."""
         return (*self._frame_names, "finished", "defaulted")
+
+    @contextmanager
+    def with_rows(self, scratch: ScratchFolders) -> Iterator["Book"]:
+        """A book whose files and `frame` can be read, as this one's can."""
+        yield self
 
     def frame(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
         """Each loan once, as it was last seen. A missing value is NaN or NaT."""

@@ -26,8 +26,8 @@ from core.loans.model.book import LOANS_FILE, MASTER_FILE, Book, snapshot_file
 from core.loans.model.semantic import Column
 from core.text.prose import counted, listed
 
-_OFF_THE_BOOK = {"live": 0, "npa": 0, "outstanding": 0, "overdue": 0, "provision": 0}
-_ONLY_WHILE_LIVE = ("dpd_bucket", "sma_class", "dpd")
+OFF_THE_BOOK = {"live": 0, "npa": 0, "outstanding": 0, "overdue": 0, "provision": 0}
+ONLY_WHILE_LIVE = ("dpd_bucket", "sma_class", "dpd")
 _MOST_CHANGED = 0.01
 
 
@@ -137,7 +137,9 @@ class SnapshotWriter:
         if date not in self._queries:
             last = date == self.dates[-1]
             joined = [n for n in self._master_types if last or self.columns[n].kind == "fact"]
-            self._queries[date] = self._beside_master(self._given(date), self._types, joined, "LEFT")
+            self._queries[date] = self._beside_master(
+                self._given(date), self._types, joined, "LEFT"
+            )
         return self._queries[date]
 
     def _beside_master(self, rows: str, types: dict[str, str], joined: list[str], how: str) -> str:
@@ -190,8 +192,8 @@ class SnapshotWriter:
         types = self._types | self._derived_types()
         rows = self._beside_master(rows, types, list(self._master_types), "FULL")
         # A loan that has left the file is no longer on the book, whatever its last row said.
-        ended = {name: str(value) for name, value in _OFF_THE_BOOK.items()}
-        ended |= dict.fromkeys(_ONLY_WHILE_LIVE, "NULL")
+        ended = {name: str(value) for name, value in OFF_THE_BOOK.items()}
+        ended |= dict.fromkeys(ONLY_WHILE_LIVE, "NULL")
         present = f"as_of = {literal(self.dates[-1])}"
         changes = [
             f"if({present}, {n}, {value}) AS {n}" for n, value in ended.items() if n in types

@@ -1,0 +1,1 @@
+"""A book that stays in the lender's own database, and is queried there."""
