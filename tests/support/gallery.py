@@ -24,6 +24,11 @@ THREADS = {
         "timeline",
         "default 1 Feb 2019, acknowledged 5 June 2023. are we within limitation?",
     ),
+    "recovery": (
+        "which accounts become time-barred in the next 12 months?",
+        "the first one",
+        "NPAs eligible for SARFAESI, by branch",
+    ),
     "cases": ("facts in sample_11", "cases similar to sample_11", "likely outcome of sample_11"),
     "graph": ("why is 2008 worse than 2010?", "SELECT ?g WHERE { ?c ex:grade ?g } LIMIT 3"),
     "refusals": ("What is the current employer of a borrower?", "default rate among teachers"),
