@@ -27,6 +27,8 @@ _PRODUCTS = {"postgres": "PostgreSQL", "trino": "Trino"}
 _CONNECT_SECONDS = 5
 _GRACE_SECONDS = 2
 _BATCH = 10_000
+_LIMITS = "SELECT set_config('statement_timeout', %s, true), set_config('jit', 'off', true)"
+"""For one transaction. Compiling a statement of a hundred sums takes longer than running it."""
 _CAUSES = {
     "slow": r"57014|55P03|EXCEEDED_TIME_LIMIT|TimeoutError",
     "shape": r"42P01|42703|42804|42883|3F000|NoSuchTableError|TYPE_MISMATCH"
@@ -130,9 +132,8 @@ class Warehouse:
             try:
                 with self._engine.connect() as connection:
                     if self.dialect == "postgres":
-                        connection.execution_options(postgresql_readonly=True).exec_driver_sql(
-                            f"SET LOCAL statement_timeout = {ceil(self._seconds * 1000)}"
-                        )
+                        connection.execution_options(postgresql_readonly=True)
+                        connection.exec_driver_sql(_LIMITS, (str(ceil(self._seconds * 1000)),))
                     result = work(connection)
                 outcome.set_result(result)
             except Exception as error:

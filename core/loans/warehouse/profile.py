@@ -49,7 +49,9 @@ def profile(
 
 
 def _is_listed(column: Column, held: Mapping[str, Sequence[object]], sample: pa.Table) -> bool:
-    if column.type == "id" or pa.types.is_floating(sample[column.name].type):
+    if column.type == "id" or column.name == "loan_key":
+        return False
+    if pa.types.is_floating(sample[column.name].type):
         return False
     most = _FEW_NUMBERS if column.type == "number" and column.role != "term" else MOST_NAMED
     return column.type == "date" or len(held[column.name]) <= most
@@ -61,7 +63,7 @@ def _counted(store: DatabaseStore, draft: SemanticModel) -> dict[str, dict[str, 
     for column in draft.columns:
         name = quoted(column.name)
         figures[column.name, "blanks"] = f"COUNT(*) - COUNT({name})"
-        if column.type in ("number", "date"):
+        if column.type in ("number", "date") and column.name != "loan_key":
             figures |= {(column.name, it): f"{it}({name})" for it in ("MIN", "MAX")}
         elif column.type == "id" and not column.role:  # it may be what names a row
             figures[column.name, "distinct"] = f"COUNT(DISTINCT {name})"

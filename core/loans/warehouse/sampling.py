@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core.errors import InputError
+from core.loans.ingest.storing.live import LOAN_KEY
 from core.loans.model.semantic import SemanticModel
 from core.loans.model.sql import literal, quoted
 from core.loans.warehouse.connection import Row, Warehouse
@@ -61,12 +63,21 @@ def write_loans(
     statement = f"SELECT {', '.join(map(quoted, schema.names))} FROM ({rows}) AS t LIMIT {limit}"
 
     def write(batches: Iterator[list[Row]]) -> None:
-        with pq.ParquetWriter(path, schema) as writer:
+        with pq.ParquetWriter(path, _keyed(schema.empty_table()).schema) as writer:
             for batch in batches:
-                writer.write_table(_table(batch, schema))
+                writer.write_table(_keyed(_table(batch, schema)))
 
     warehouse.stream(Translator(warehouse.dialect).bound(statement), write)
     return int(pq.read_metadata(path).num_rows)
+
+
+def _keyed(loans: pa.Table) -> pa.Table:
+    """In the database a loan's key is its id. In a book's files it is a number."""
+    if "loan_key" not in loans.column_names:
+        return loans
+    with duckdb.connect() as db:
+        keys = db.from_arrow(loans.select(["loan_id"])).select(LOAN_KEY).to_arrow_table()
+    return loans.drop_columns("loan_key").append_column("loan_key", keys.column(0))
 
 
 def _some_loans(model: SemanticModel, share: float) -> str:

@@ -1,6 +1,7 @@
 """One table, loaded as a file and left in a database, gives the same answers."""
 
 from datetime import date
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ FINISHED = [
     "list grade A loans in 2008",
     "share of 60 month loans by quarter",
     "why is grade D worse than grade B?",
-    "what drives defaults?",
+    "top drivers of default",
     "loans above the average amount by status",
     "most common purpose",
     "loss rate by fico band where dti is over 10",
@@ -108,7 +109,6 @@ QUESTIONS = [
 @pytest.fixture(scope="module")
 def both(url, database, tmp_path_factory):
     """For a book's name: an assistant with the file, and one with the table."""
-    loaded = {}
 
     def load(name):
         folder = tmp_path_factory.mktemp(name)
@@ -120,7 +120,7 @@ def both(url, database, tmp_path_factory):
         table.backends.loans.load_table(url, name)
         return file, table
 
-    return lambda name: loaded.get(name) or loaded.setdefault(name, load(name))
+    return cache(load)
 
 
 def content(answer):
@@ -141,13 +141,12 @@ def test_the_model_and_every_row_are_the_same(both, book):
     assert table.book().model.model_dump() == file.book().model.model_dump()
     with table.training_book() as sampled:
         pairs = [(sampled.loans_file, file.book().loans_file)]
-        pairs += [(it, file.book().snapshot_files[day]) for day, it in sampled.snapshot_files.items()]
+        pairs += [
+            (it, file.book().snapshot_files[day]) for day, it in sampled.snapshot_files.items()
+        ]
         for paths in pairs:
             found, expected = (
-                pd.read_parquet(it)
-                .drop(columns="loan_key", errors="ignore")
-                .sort_values("loan_id", ignore_index=True)
-                for it in paths
+                pd.read_parquet(it).sort_values("loan_id", ignore_index=True) for it in paths
             )
             pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_like=True)
 
