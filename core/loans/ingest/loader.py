@@ -90,8 +90,8 @@ class BookLoader:
             base = self.base() if add else None
             if add and base is None:
                 raise InputError(
-                    "There is no book of yours with a reporting date to add to. Load the first "
-                    "month without --add."
+                    "There is no book of your files with a reporting date to add to. Load the "
+                    "first month without --add."
                 )
             if base:
                 mapping = mapping.over(Mapping.model_validate(base.facts.mapping))
@@ -156,7 +156,8 @@ class BookLoader:
         """The serving book, if a month can be added to it."""
         current = self.home.generations.current(BOOK)
         book = Book(current, self.settings) if current else None
-        return book if book and book.origin == "own" and book.model.snapshots else None
+        own = book and book.origin == "own" and not book.in_database
+        return book if book and own and book.model.snapshots else None
 
     @contextmanager
     def _draft(self, kind: GenerationKind = BOOK) -> Iterator[tuple[Generation, Sql, Path]]:

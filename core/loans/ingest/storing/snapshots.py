@@ -26,8 +26,8 @@ from core.loans.model.book import LOANS_FILE, MASTER_FILE, Book, snapshot_file
 from core.loans.model.semantic import Column
 from core.text.prose import counted, listed
 
-_OFF_THE_BOOK = {"live": 0, "npa": 0, "outstanding": 0, "overdue": 0, "provision": 0}
-_ONLY_WHILE_LIVE = ("dpd_bucket", "sma_class", "dpd")
+OFF_THE_BOOK = {"live": 0, "npa": 0, "outstanding": 0, "overdue": 0, "provision": 0}
+ONLY_WHILE_LIVE = ("dpd_bucket", "sma_class", "dpd")
 _MOST_CHANGED = 0.01
 
 
@@ -220,8 +220,8 @@ class SnapshotWriter:
         left = f"r.as_of < {literal(self.dates[-1])}"
         rows = self._beside_master(rows, types, list(self._master_types), "FULL", left)
         # A loan that has left the file is no longer on the book, whatever its last row said.
-        ended = {name: str(value) for name, value in _OFF_THE_BOOK.items()}
-        ended |= dict.fromkeys(_ONLY_WHILE_LIVE, "NULL")
+        ended = {name: str(value) for name, value in OFF_THE_BOOK.items()}
+        ended |= dict.fromkeys(ONLY_WHILE_LIVE, "NULL")
         present = f"as_of = {literal(self.dates[-1])}"
         changes = [
             f"if({present}, {n}, {value}) AS {n}" for n, value in ended.items() if n in types
