@@ -54,6 +54,7 @@ from core.storage.home import Home
 
 if TYPE_CHECKING:
     from core.services.applications import Applications
+    from core.services.book_loads import BookLoads
     from core.services.documents import Documents
     from core.services.judgments import Judgments
     from core.services.matters import MatterTracking
@@ -88,6 +89,12 @@ class Assistant:
         from core.services.applications import Applications
 
         return Applications(self.backends, self.library)
+
+    @cached_property
+    def book_loads(self) -> "BookLoads":
+        from core.services.book_loads import BookLoads
+
+        return BookLoads(self.backends, self.library)
 
     @cached_property
     def documents(self) -> "Documents":

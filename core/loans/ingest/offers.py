@@ -15,12 +15,17 @@ from core.loans.ingest.loader import BookLoader, Unsettled, split_paths
 from core.loans.ingest.source.mapping import OpenQuestion, parse_mapping
 from core.loans.ingest.source.reporting_dates import month_end
 from core.loans.model.book import BOOK, Book
-from core.loans.model.offer import BookOffer, LoadQuestion, offers_folder
+from core.loans.model.offer import (
+    OFFERED,
+    STATE_FILE,
+    BookOffer,
+    LoadQuestion,
+    discard_book,
+    offers_folder,
+)
 from core.loans.model.roles import roles
-from core.storage.generations import GenerationKind
 
-OFFERED = GenerationKind("book-offer", format=BOOK.format, keep=3)
-_STATE, _FILES = "offer.json", "files"
+_FILES = "files"
 _MOST_OPTIONS = 100
 _MOST_QUESTIONS = 8
 _MONTHS_OFFERED = 24
@@ -84,8 +89,13 @@ class BookOffers:
 
     def drop(self, id: str) -> None:
         with suppress(InputError):
-            self._discard_book(self._get(id))
+            discard_book(self.loader.home, self._get(id))
         shutil.rmtree(self._folder(id), ignore_errors=True)
+
+    def _last_month(self) -> dt.date:
+        """The latest that a file with no date could be of: the book's next, or else this one."""
+        book = self.loader.base()
+        return book.model.snapshots[-1] + dt.timedelta(days=28) if book else dt.date.today()
 
     def _folder(self, id: str) -> Path:
         if not id.isalnum():
@@ -94,7 +104,7 @@ class BookOffers:
 
     def _get(self, id: str) -> BookOffer:
         try:
-            return BookOffer.model_validate_json((self._folder(id) / _STATE).read_bytes())
+            return BookOffer.model_validate_json((self._folder(id) / STATE_FILE).read_bytes())
         except FileNotFoundError:
             raise InputError(
                 "That load is finished, cancelled or over a day old. See /munshi book."
@@ -103,16 +113,11 @@ class BookOffers:
     def _save(self, offer: BookOffer) -> BookOffer:
         draft = self._folder(offer.id) / f"{secrets.token_hex(4)}.part"
         draft.write_text(offer.model_dump_json(), encoding="utf-8")
-        draft.replace(self._folder(offer.id) / _STATE)
+        draft.replace(self._folder(offer.id) / STATE_FILE)
         return offer
 
-    def _discard_book(self, offer: BookOffer) -> None:
-        if offer.generation:
-            path = self.loader.home.generations.root / OFFERED.name / offer.generation
-            shutil.rmtree(path, ignore_errors=True)
-
     def _built(self, offer: BookOffer) -> BookOffer:
-        self._discard_book(offer)
+        discard_book(self.loader.home, offer)
         kept = offer.model_dump(include={"id", "user", "files", "mapping", "add"})
         offer = BookOffer(**kept, round=offer.round + 1, can_add=self.loader.can_add())
         paths = [self._folder(offer.id) / _FILES / name for name in offer.files]
@@ -120,12 +125,14 @@ class BookOffers:
             mapping = parse_mapping(offer.mapping, "The answers")
             built = self.loader.build(paths, mapping, add=offer.add, kind=OFFERED)
         except Unsettled as unsure:
-            questions = (_asked(doubt, unsure.header) for doubt in unsure.doubts)
+            questions = (_asked(it, unsure.header, self._last_month()) for it in unsure.doubts)
             return self._save(offer.but(questions=tuple(questions)[:_MOST_QUESTIONS]))
         except InputError as error:
             return self._save(offer.but(fault=str(error)))
         book = Book(built.generation, self.loader.settings)
-        optional = [_asked(it, ()) for it in _worth_asking(book, mapping.columns.keys())]
+        optional = [
+            _asked(it, (), self._last_month()) for it in _worth_asking(book, mapping.columns.keys())
+        ]
         return self._save(
             offer.but(
                 generation=built.generation.name,
@@ -150,10 +157,9 @@ def _worth_asking(book: Book, settled: Collection[str]) -> Iterator[OpenQuestion
     yield from status_doubts(book.facts.unknown_statuses)
 
 
-def _asked(doubt: OpenQuestion, header: Sequence[str]) -> LoadQuestion:
+def _asked(doubt: OpenQuestion, header: Sequence[str], now: dt.date) -> LoadQuestion:
     options, text = doubt.options, doubt.question
     if doubt.entry == ("as_of",):
-        now = dt.date.today()
         months = (
             divmod(12 * now.year + now.month - 1 - back, 12) for back in range(_MONTHS_OFFERED)
         )
