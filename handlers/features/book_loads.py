@@ -29,12 +29,17 @@ def on_files(turn: Turn) -> bool:
     if not turn.request.in_direct_message or not (asked or turn.may("admin")):
         return False
     files = [described(turn, file) for file in turn.request.files]
-    if not all(file.name.lower().endswith(_EXTENSIONS) for file in files):
+    names = [file.name.lower() for file in files]
+    if not all(name.endswith(_EXTENSIONS) for name in names):
         return False
+    if asked and all(name.endswith(".txt") for name in names):
+        asked = False  # it may be a judgment
+        if not turn.may("admin"):
+            return False
     turn.require("admin")
     loads = turn.assistant.book_loads
     with turn.assistant.records.incoming.folder() as folder:
-        paths = [download(turn, file, folder, MAX_FILE_BYTES).path for file in files]
+        paths = [download(turn, file, folder, MAX_FILE_BYTES) for file in files]
         if not asked and not any(map(loads.is_live_book, paths)):
             return False
         turn.require("loans")

@@ -33,6 +33,8 @@ def receive(turn: Turn, registry: HandlerRegistry) -> None:
 
 
 def _read_all(turn: Turn, registry: HandlerRegistry) -> None:
+    if any(claim(turn) for claim in registry.file_claims):
+        return
     for file in turn.request.files:
         turn.key = turn.key.but(id=f"{turn.request.id} {file.id}")
         try:
@@ -57,17 +59,31 @@ def _answer_caption(turn: Turn) -> None:
         turn.answer(reading)
 
 
+def described(turn: Turn, file: SharedFile) -> SharedFile:
+    """In a shared channel the event gives only the id."""
+    if file.url and file.name:
+        return file
+    return shared_file(turn.services.web.call("files.info", retry_for=30, file=file.id)["file"])
+
+
+def download(turn: Turn, file: SharedFile, folder: Path, max_bytes: int) -> Path:
+    """A copy under a safe form of its name."""
+    path = folder / _safe_name(file.name)
+    while path.exists():
+        path = path.with_name(f"_{path.name}")
+    turn.services.web.retry(lambda: _fetch(turn, file, path, max_bytes), retry_for=20)
+    return path
+
+
 def _read(turn: Turn, file: SharedFile, registry: HandlerRegistry) -> None:
-    if not (file.url and file.name):  # in a shared channel the event gives only the id
-        file = shared_file(turn.services.web.call("files.info", retry_for=30, file=file.id)["file"])
+    file = described(turn, file)
     handlers = registry.file_handlers
     allowed = [handler for handler in handlers.values() if turn.may(handler.area)]
     if not allowed:
         turn.require(handlers["other"].area)
     limit = max(handler.max_bytes for handler in allowed)
     with turn.assistant.records.incoming.folder() as folder:
-        path = folder / _safe_name(file.name)
-        turn.services.web.retry(lambda: _fetch(turn, file, path, limit), retry_for=20)
+        path = download(turn, file, folder, limit)
         document = turn.assistant.documents.read(path, file.name)
         handler = handlers[document.kind]
         turn.require(handler.area)

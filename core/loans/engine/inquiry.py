@@ -25,6 +25,7 @@ COUNT = x.Named(name="loan_count")
 _ENDINGS = {
     "status",
     "closure_d",
+    "write_off_d",
     "charged_off_amnt",
     "recoveries",
     "written_off",
