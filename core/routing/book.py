@@ -6,6 +6,7 @@ from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
 from core.query.expressions import Compare, walk
+from core.routing.law.rules import asks_for_a_rule
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
@@ -60,6 +61,8 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     if _asks_what_a_word_means(request, reading):
         return True
+    if asks_for_a_rule(message) and not (reading.is_whole and _asks_for_a_figure(reading)):
+        return True
     legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
     if (
         request.verdict.route in CASE_ROUTES
@@ -77,6 +80,11 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
         and reading.telling <= len(reading.unknown)
     )
     return message.cites_law or (legal and not sliced) or vague
+
+
+def _asks_for_a_figure(reading: BookReading) -> bool:
+    query = reading.query
+    return reading.counts or (reading.names_a_measure and bool(query.group_by or query.where))
 
 
 def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:

@@ -76,9 +76,8 @@ def _summary(inquiry: Inquiry, found: Listed) -> str:
     figures = [row[1 + found.columns.index(by)] for row in found.rows]
     first = f"{noun} {found.rows[0][0]}, at {_written(inquiry, by, figures[0])}"
     end = query.order or "highest"
-    said += (
-        f" The {_ENDS_OF_DATES[end] if by.unit == 'date' else end} {by.label} is that of {first}."
-    )
+    said += f" After the first {query.skip:,}, the" if query.skip else " The"
+    said += f" {_ENDS_OF_DATES[end] if by.unit == 'date' else end} {by.label} is that of {first}."
     if by.unit == "money" and len(figures) > 1 and (query.limit or len(figures) == found.count):
         total = cell(sum(it or 0 for it in figures), "money", inquiry.model.currency)
         said += f" These {len(figures):,} come to {total}."

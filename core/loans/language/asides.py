@@ -45,6 +45,7 @@ def without_asides(
             span.marks |= {"titled"}
     clauses = list(_clauses(spans))
     weights = [_weight(clause) for clause in clauses]
+    asking = max(range(len(clauses)), key=lambda n: (_asks(clauses[n]), weights[n]))
     kept: list[Span] = []
     passed = []
     for index, (clause, weight) in enumerate(zip(clauses, weights, strict=True)):
@@ -59,6 +60,8 @@ def without_asides(
             [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
         )
         dropped = {id(span) for aside in asides for span in aside}
+        if not asides and index != asking and _asks(clauses[asking]) and _sets_the_scene(clause):
+            asides, dropped = [clause], _all_but_its_subject(clause, clauses[asking])
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
     asks = any(span.kind in _FIGURED for span in kept) or in_a_thread
@@ -108,9 +111,48 @@ def _is_aside(clause: list[Span]) -> bool:
     occasional = any(span.name == "occasion" for span in clause) or not said.isdisjoint(
         _words("occasion")
     )
+    occasional |= at(clause, 1).kind == "to" and clause[0].text.endswith("ing")  # an aim
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _asks(clause: list[Span]) -> bool:
+    figured = any(span.kind in ("measure", "count", "stat") for span in clause)
+    requested = any(span.name in ("request", "show") or span.kind == "count" for span in clause)
+    return figured and (requested or clause[-1].text == "?")
+
+
+def _sets_the_scene(clause: list[Span]) -> bool:
+    """A statement beside the question, which names a cohort: "I hear that 2007 was dreadful"."""
+    subject = clause[0].text in _words("subjects") and len(clause) > 5 and not _asks(clause)
+    said = {span.text for span in clause}
+    narrows = not said.isdisjoint(_words("narrowing") - {"loan", "borrower", "customer"})
+    unknown = [n for n, span in enumerate(clause) if span.kind in ("unknown", "absent")]
+    if not (subject and unknown) or narrows or any(map(_sets_a_limit, clause)):
+        return False
+    for index in unknown:
+        span, left, right = clause[index], at(clause, index - 1), at(clause, index + 1)
+        beside = right.kind in ("value", "rows", "book", "measure", "segment", "number")
+        describes = (beside or left.kind in ("value", "rows")) and not span.text.endswith("ing")
+        describes &= left.kind != "rows" or left.name != "person"
+        if describes or _may_be_borrowers(clause, index) or _is_governed(clause, index):
+            return False
+        if not is_english_in_some_form(span.text) or "titled" in span.marks:
+            return False
+    return True
+
+
+def _sets_a_limit(span: Span) -> bool:
+    dated = span.kind == "number" and span.value.plain and 1950 <= span.value.value <= 2050
+    return span.kind in ("not", "bound", "code") or (span.kind == "number" and not dated)
+
+
+def _all_but_its_subject(scene: list[Span], question: list[Span]) -> set[int]:
+    """Its values and years stay, unless the question has its own of the same column."""
+    own = {span.name for span in question if span.kind in ("value", "column")}
+    subject = (it for it in scene if it.kind in ("value", "number") and it.name not in own)
+    return set(map(id, scene)) - set(map(id, subject))
 
 
 def _may_be_borrowers(clause: list[Span], index: int) -> bool:
@@ -154,7 +196,7 @@ def _within(clause: list[Span]) -> list[list[Span]]:
     found = []
     first = next((n for n, span in enumerate(clause) if _starts_the_question(span)), None)
     starts = [n for n in range(first or 0) if clause[n].text in _words("asking")]
-    if starts and len(preamble := clause[: starts[-1] + 1]) > 2 and _is_aside(preamble):
+    if starts and len(preamble := clause[: starts[-1] + 1]) > 1 and _is_aside(preamble):
         found.append(preamble)
     for index, span in enumerate(clause):
         if span.text in ("for", "before") and index >= (first or 0):

@@ -123,7 +123,7 @@ def implied(book: ReadableBook) -> Entries:
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
-                yield phrase, sense
+                yield phrase, sense._replace(weak=part != words and model.noun == "row")
         if column.type == "flag":
             for phrase in (*_opposites(" ".join(words)), f"un{words[0]}"):
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")

@@ -89,7 +89,8 @@ class BookLexicon:
         found = self._phrases_at(tokens, first)
         stop = found[-1][0] if found else first
         stranded = stop < len(tokens) and tokens[stop].is_word
-        if len(found) > 1 and stranded and not self._phrases_at(tokens, stop):
+        stranded = stranded and not self._phrases_at(tokens, stop)
+        if len(found) > 1 and (stranded or self.senses[found[-1][1]][0].kind == "absent"):
             for shorter in reversed(found[:-1]):
                 if any(end > stop for end, _ in self._phrases_at(tokens, shorter[0])):
                     return shorter
@@ -195,7 +196,8 @@ def _by_key(entries: glossary.Entries) -> Senses:
     found: dict[str, dict[tuple[str, str, object], Sense]] = defaultdict(dict)
     for phrase, sense in entries:
         if key := key_of_phrase(phrase):
-            found[key].setdefault(sense[:3], sense)
+            held = found[key].setdefault(sense[:3], sense)
+            found[key][sense[:3]] = sense if held.weak and not sense.weak else held
     return {key: tuple(senses.values()) for key, senses in found.items()}
 
 
@@ -208,8 +210,11 @@ def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> 
 
 
 def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
-    """A part of several headings names none of them."""
-    return guessed if len(guessed) == 1 else (Sense("ambiguous", value=guessed),)
+    """A part of several headings names none of them, and yields to a whole heading's like."""
+    guessed = tuple(it for it in guessed if not it.weak) or guessed
+    if len(guessed) > 1:
+        return (Sense("ambiguous", value=guessed),)
+    return (guessed[0]._replace(weak=False),)
 
 
 @cache

@@ -217,6 +217,11 @@ def _stands_alone(s: Sentence, draft: Draft) -> bool:
     ]
     opening = " ".join(span.text for span in words[:1])
     tied = not _TIES.isdisjoint(s.said) and opening != "also"
+    tied |= any(it.text == "ones" and it.start < 20 for it in s.tagged) and bool(draft.listing)
+    typed = any(
+        it.kind in ("measure", "number_column", "segment", "book", "rows") for it in s.tagged
+    )
+    tied |= not typed and any(it.kind == "share" for it in s.tagged)
     if tied or draft.dropped or draft.pinned or opening in _OPENERS or _points_back(s.tagged):
         return False
     analysis = draft.settings.get("analysis")

@@ -35,12 +35,23 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
                 span.kind = "unknown"
         elif span.kind == "occasion":
             _settle_occasion(spans, index)
+        elif span.text == "state" and _is_a_verb(spans, index):
+            span.kind, span.name = "filler", "request"
+        elif span.text == "top" and text[span.start : span.end] == "tops":
+            span.kind, span.name = "bound", ">"
         elif span.text == "number" and _opens_a_list_of_figures(spans, index):
             span.kind, span.name = "count", "count"
         elif span.text in ("value", "worth") and span.kind == "filler" and not lexicon.lends:
             span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
     if lexicon.model.snapshots and any(it.kind in ("month", "part", "when") for it in spans):
         _settle_now(spans)
+
+
+def _is_a_verb(spans: list[Span], index: int) -> bool:
+    """ "Please state the number of loans"."""
+    left, right = at(spans, index - 1), at(spans, index + 1)
+    opens = left.kind in ("edge", "stop", "comma", "to") or left.name in ("request", "manners")
+    return opens and (right.text == "the" or right.text.startswith("how"))
 
 
 def _opens_a_list_of_figures(spans: list[Span], index: int) -> bool:
@@ -239,7 +250,11 @@ class _Setting:
             return (
                 len(self.previous.text) == 2 and self.spans[-1].kind == "value" and self.index > 1
             )
-        return not opens and self.typed != "I"
+        return (
+            (not opens or len(self.spans) <= 2)
+            and self.typed not in ("I",)
+            and not (opens and self.typed in ("OK", "HI"))
+        )
 
     def _one_value(self, values: list[Sense]) -> Sense:
         """A value that several columns hold is the one that the file or the trade singles out."""

@@ -46,6 +46,25 @@ def respelled(word: str, typed: str, lexicon: BookLexicon) -> str | None:
     return min(slips)[-1] if slips and not is_english(typed) else None
 
 
+def completed(typed: str, before: str, lexicon: BookLexicon) -> str | None:
+    """A word with one letter left out, where the word before calls for it: "by grad", "bad rat"."""
+    if not 3 <= len(typed) <= 24:
+        return None
+    longer = (it for it in _spellable(lexicon).get(typed[0], {}) if len(it) == len(typed) + 1)
+    found = [it for it in longer if any(it[:n] + it[n + 1 :] == typed for n in range(len(it)))]
+
+    def kind(phrase: str) -> str:
+        return lexicon.senses[phrase][0].kind if phrase in lexicon.senses else ""
+
+    grouped = before in ("by", "per") and lexicon.lends
+    fits = [
+        it
+        for it in found
+        if kind(f"{before} {it}") == "measure" or (grouped and kind(it) == "column")
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
 @lru_cache(maxsize=8)
 def _spellable(lexicon: BookLexicon) -> dict[str, dict[str, int]]:
     """By their first letter, each with a rank: of two equally near words, a column's wins."""

@@ -8,7 +8,7 @@ import Stemmer
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Period, Quantity, Sense, Span
-from core.loans.language.spelling import respelled
+from core.loans.language.spelling import completed, respelled
 from core.loans.language.tokens import Token, tokenise
 
 _MARKS = {"/": "slash", "-": "dash"} | dict.fromkeys(".?!;\n।", "stop")
@@ -27,7 +27,7 @@ def tag(text: str, lexicon: BookLexicon, notes: list[str]) -> list[Span]:
         return spans
     mended: dict[int, str] = {}
     for index, token in enumerate(tokens):
-        if token.start in unknown and (meant := _meant(token, text, lexicon)):
+        if token.start in unknown and (meant := _meant(tokens[: index + 1], text, lexicon)):
             tokens[index] = token._replace(key=meant)
             mended[token.start] = f"I read “{text[token.start : token.end]}” as “{meant}”."
     if mended:
@@ -37,11 +37,13 @@ def tag(text: str, lexicon: BookLexicon, notes: list[str]) -> list[Span]:
     return spans
 
 
-def _meant(token: Token, text: str, lexicon: BookLexicon) -> str | None:
+def _meant(tokens: list[Token], text: str, lexicon: BookLexicon) -> str | None:
+    """Of the last of these tokens."""
+    token, before = tokens[-1], tokens[-2].key if len(tokens) > 1 else ""
     if not lexicon.lends and (key := _by_stem(lexicon).get(_stem(token.key))):
         return key
     typed = text[token.start : token.end].lower()
-    return respelled(token.key, typed, lexicon)
+    return respelled(token.key, typed, lexicon) or completed(typed, before, lexicon)
 
 
 def _stem(word: str) -> str:

@@ -59,14 +59,18 @@ def read_segments_as_figures(s: Sentence) -> None:
         ranked &= left.name not in ("common", "rare")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
         others = s.all("measure", "number_column", "share", "list", "money", "on_book", "bucket")
-        others = others or [it for it in s.all("basis") if it.value.kind == "measure"]
+        bases = [it for it in s.all("basis") if it.name != "loan_count" or s.all("top")]
+        others = others or [it for it in bases if it.value.kind == "measure"]
         of_loans = left.kind == "rows" and not (
             right.kind == "top" or related or "performance" in s.said
         )
         picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
         picks |= span.name in _fields_asked(s) or bool(s.named("top", "common", "rare"))
-        picks |= span.led_by("for") and left.kind == "group"
-        alone = not (others or of_loans or picks or (left.value and left.kind == "top"))
+        picks |= span.led_by("for") and left.kind == "group" and not s.all("top")
+        on_a_score = span.led_by("on") and span.text == "default" and not s.all("measure")
+        alone = on_a_score or not (
+            others or of_loans or picks or (left.value and left.kind == "top")
+        )
         alone &= span is events[-1] and "csv" not in s.said and "xlsx" not in s.said
         if (listed or related or ranked or alone) and (made := _own_figure(s, span, span)):
             make_measure(span, made)
@@ -90,6 +94,7 @@ def _own_figure(s: Sentence, cond: Span, place: Span) -> Measure | None:
         amount = parts.figure(segment, "amount", lexicon)
         return amount or parts.restricted(parts.COUNT, cond.value, lexicon)
     many = left.text in ("most", "fewest", "least", "more", "fewer", "max") or place.kind == "basis"
+    many &= not place.text.startswith("in term")
     if plural and many:
         return parts.restricted(parts.COUNT, cond.value, lexicon)
     if "event" in cond.marks:
@@ -256,8 +261,10 @@ def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
         s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1)
     )
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
-    return any(it.kind == "measure" for it in figures) and not (
-        linked or ranked or column.led_by("with")
+    return (
+        any(it.kind == "measure" for it in figures)
+        and not (linked or ranked or column.led_by("with"))
+        or s.beside(column, -1).text == "any"
     )
 
 

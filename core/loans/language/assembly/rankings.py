@@ -57,7 +57,7 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         draft.groups or s.all("having")
     )
     plainly = plainly and (
-        leading or (not subjects and (s.all("cond") or s.last) and not s.all("who", "degree"))
+        leading or (not subjects and (s.all("cond") or s.last) and not s.all("degree", "vs"))
     )
     plainly = plainly and not [it for it in groups if "by" in it.marks and not ranks]
     counted = any(
@@ -209,7 +209,7 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
             what = s.beside(what, 1)
         if what.kind not in (*_NUMERIC, "rows") and s.beside(word, -1).kind in _NUMERIC:
             what = s.beside(word, -1)
-        if what.kind == "rows" and what.name != "one" and not what.lead:
+        if what.kind == "rows" and what.text not in ("one", "ones") and not what.lead:
             sized = word.text in ("largest", "biggest", "smallest", "bigger", "larger", "smaller")
             make_measure(
                 what, Named(name="avg_loan_amount") if sized and lexicon.lends else parts.COUNT

@@ -37,7 +37,7 @@ def read_shares(s: Sentence, draft: Draft) -> None:
             not it.marks.isdisjoint(("segment", "event")) or it.name == "status"
             for it in s.all("cond")
         ) and not s.all("measure"):
-            span.kind, span.name = "share", "percent"
+            span.kind, span.name, span.marks = "share", "percent", frozenset(("rate",))
     words = s.all("share")
     if not words or s.all("step") or draft.settings.get("analysis"):
         return
@@ -53,6 +53,11 @@ def read_shares(s: Sentence, draft: Draft) -> None:
     )
     if rates and word.name == "percent" and not beside and not word.led_by("with"):
         s.use(word)
+        return
+    events = [it for it in s.all("cond") if "segment" in it.marks]
+    if "rate" in word.marks and len(events) == 1:  # "how often do car loans default"
+        s.use(*events)
+        make_measure(word, parts.rate_of(events[0].value, s.lexicon))
         return
     whole, named = _whole(s, word)
     if named and (ratio := _part_of_a_sum(s, whole, named)):
@@ -255,7 +260,7 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
     after = [it for it in after if "period" not in it.marks] or (after if not groups else [])
     if not after and word.name == "percent" and before and "segment" in before[-1].marks:
         counts = (it for it in s.all("measure") if it.value == parts.COUNT)
-        s.use(*(it for it in counts if not s.all("and", "comma")))
+        s.use(*(it for it in counts if not s.all("and")))
         return before[-1:]
     if not after:
         return before[-1:] if not groups and not draft.groups and before else []

@@ -135,8 +135,10 @@ def read_stretches(s: Sentence, draft: Draft) -> None:
             or "since" in span.marks
             or (span.periods and span.periods[0].label[:5] == "last " and not span.periods[0].grain)
         )
+        moved = any(it.name in ("is slipped", "is upgraded") for it in s.all("cond"))
         if (
             runs
+            and not moved
             and span.periods
             and "on issue_d" not in span.marks
             and len(s.lexicon.model.snapshots) > 1
@@ -199,7 +201,12 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
         return measures
     word = next((it for it in steps if it.name == "growth"), steps[0])
     percent = bool(s.named("share", "percent"))
-    beside = s.beside(word, -1).kind in ("and", "comma") or word.led_by("with") or "also" in s.said
+    figures = (it for it in s.tagged if it.kind in ("measure", "number_column", "count", "made"))
+    listed = s.beside(word, -1).kind in ("and", "comma") and any(
+        it.start < word.start for it in figures
+    )
+    beside = listed or word.led_by("with") or "also" in s.said
+    dated = any(it.kind in ("periodic", "month", "part", "when", "number") for it in s.tagged)
     made: list[Measure] = []
     for measure in measures:
         plain = measure.of if isinstance(measure, OverTime) else measure
@@ -218,6 +225,8 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
             raise Unreadable(word)
         yearly = any("on_year" in it.marks for it in steps)
         step = {"of": plain, "step": name, "periods": count, "yearly": yearly}
+        if isinstance(measure, OverTime) and not dated and measure.step in ("growth", "change"):
+            step |= {"periods": measure.periods, "yearly": measure.yearly}
         made += [*([plain] if beside else []), OverTime.model_validate(step)]
     s.use(*steps, *s.named("share", "percent"))
     return list(dict.fromkeys(made))

@@ -370,6 +370,12 @@ def a_year_before(s: Sentence, word: Span) -> Outcome:
     return period_span(found, word).marked("previous")
 
 
+@rule("grain dash period")
+def as_in_a_form(s: Sentence, grain: Span, _: Span, period: Span) -> Outcome:
+    opens = s.before().kind in ("edge", "stop") and period.value.grain == grain.name
+    return period if opens else None
+
+
 @rule("grain period", "period grain")
 def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "The year 2011", "the 2011 vintage", "the month of March"."""

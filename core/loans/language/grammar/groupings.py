@@ -138,13 +138,17 @@ def by_group(s: Sentence, word: Span, cond: Span | None, what: Span) -> Outcome:
     return [made, cond] if cond else made
 
 
-@rule("group wise|by? group")
-def vintages_of_a_length(s: Sentence, first: Span, link: Span | None, second: Span) -> Outcome:
-    """ "Vintage-wise, by financial year"."""
-    if "vintage" not in first.text or first.name != parts.TIME or second.name != parts.TIME:
+@rule("group")
+def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
+    """In "vintage-wise, by financial year" the years are the vintages."""
+    other = next((it for it in s.named("group", parts.TIME) if it is not vintage), None)
+    if "vintage" not in vintage.text.split() or vintage.name != parts.TIME or other is None:
         return None
-    made = second.value.but(column="issue_d") if s.lexicon.model.snapshots else second.value
-    return joined("group", second.name, made, first, second)
+    if s.lexicon.model.snapshots and other.value.grain == "month":
+        return None  # each vintage, followed month by month
+    if s.lexicon.model.snapshots:
+        other.value = other.value.but(column="issue_d")
+    return []
 
 
 @rule("measured")

@@ -50,6 +50,44 @@ def risk_of_a_running_book(s: Sentence, word: Span) -> Outcome:
     return measure(usual, word) if vague and usual else None
 
 
+@WORDS.rule("unknown|made top? number_column:int_rate")
+def interest_as_money(s: Sentence, verb: Span, top: Span | None, word: Span) -> Outcome:
+    """What borrowers "paid" in interest is an amount."""
+    paid = verb.text in ("paid", "received", "generated") and word.text == "interest"
+    if not paid or "total_rec_int" not in s.lexicon.model.by_name:
+        return None
+    return [*filter(None, [top]), word.but(name="total_rec_int", value="total_rec_int")]
+
+
+@WORDS.rule("degree rows:loan")
+def bigger_loans(s: Sentence, word: Span, rows: Span) -> Outcome:
+    """In "do richer people take bigger loans" one number is held against another."""
+    sized = word.text in ("bigger", "larger", "smaller") and not rows.lead
+    if not sized or len(s.all("degree", "ranked")) < 2:
+        return None
+    return [word, rows.but(kind="number_column", name="loan_amnt", value="loan_amnt")]
+
+
+@WORDS.rule("ranked rows:person")
+def richer_people(s: Sentence, word: Span, rows: Span) -> Outcome:
+    if word.name != "more avg_income" or not (s.all("degree") or len(s.all("ranked")) > 1):
+        return None
+    income = rows.but(kind="number_column", name="annual_inc", value="annual_inc", lead=())
+    return [word.but(kind="degree", name="more"), income]
+
+
+@WORDS.rule("measure:total_amount")
+def lending_as_loans(s: Sentence, word: Span) -> Outcome:
+    """ "The default rate on our Texas lending"."""
+    others = [it for it in s.all("measure", "count", "segment") if it is not word]
+    described = s.before().kind == "value" and not word.lead
+    return (
+        word.but(kind="rows", name="loan")
+        if word.text == "lending" and others and described
+        else None
+    )
+
+
 @WORDS.rule("measure:disbursement")
 def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
     """ "The yield on June's disbursals" asks for no amount."""
@@ -141,11 +179,16 @@ def size_of_a_part(s: Sentence, cond: Span, book: Span) -> Outcome:
     return None if len(s.all("cond")) > 2 else [cond, measure(parts.book_size(s.lexicon), book)]
 
 
+def _describes(s: Sentence, cond: Span) -> bool:
+    noun = s.beside(cond, 1)
+    return noun.kind == "rows" and not noun.lead
+
+
 @FIGURES.rule("dash|comma number_column:int_rate")
 def rate_of_what_was_said(s: Sentence, mark: Span, word: Span) -> Outcome:
     """ "Defaults among renters: rate?" is no interest rate."""
     opens = s.spans[0]
-    if word.text != "rate" or "segment" not in opens.marks or s.beside(opens, 1).kind == "rows":
+    if word.text != "rate" or "segment" not in opens.marks or _describes(s, opens):
         return None
     opens.kind, opens.value = "measure", parts.rate_of(opens.value, s.lexicon)
     return mark

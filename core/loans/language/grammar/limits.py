@@ -62,6 +62,15 @@ def at_least(s: Sentence, word: Span, number: Span) -> Outcome:
     return _limits((op, number.value), parts=(word, number))
 
 
+@rule("top:min|top:max number_column number")
+def column_at_least(s: Sentence, word: Span, column: Span, number: Span) -> Outcome:
+    """ "Min loan amount: 10000"."""
+    made = at_least(s, word, number)
+    return (
+        [column, made] if isinstance(made, Span) and number.lead in ((), ("is",), ("of",)) else None
+    )
+
+
 @rule("top|ordinal:1 number")
 def top_so_many(s: Sentence, word: Span, number: Span) -> Outcome:
     if not number.adjoins or not 0 < number.value.value <= _MOST_ROWS:
@@ -182,6 +191,8 @@ def both_ends(s: Sentence, first: Span, link: Span | None, second: Span) -> Outc
     following = s.after()
     another = following.kind == "number_column" and not following.lead
     if sorted(ops) != ["<", ">"] or len(units) > 1 or (another and s.before().kind != "rows"):
+        return None
+    if second.led_by("on", "with", "for", "in"):
         return None
     ends = {op[0]: it.value for span in (first, second) for op, it in span.value.tests}
     if ends[">"] > ends["<"] or (ends[">"] < 100 and ends["<"] >= 1000):

@@ -47,6 +47,8 @@ def is_about_groups(s: Sentence) -> bool:
     """Whether the nearest subject is "states", in "states with...", and not "loans"."""
     for index in range(s.matched[0] - 1, -1, -1):
         span = s.spans[index]
+        if span.kind == "stop" and span.text == "\n":
+            return False
         if span.kind == "rows" and s.beside(span, -1).kind not in ("limits", "count", "having"):
             return False
         if span.kind in ("column", "grain", "vintage"):
@@ -220,11 +222,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
         return (
             "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
         )
-    earns = (
-        s.before().kind == "made"
-        and s.before().text in ("make", "made")
-        and s.before(2).name == "person"
-    )
+    earns = s.before().text in ("make", "made") and s.before(2).name == "person"
+    earns |= s.before().name == "person" and number.led_by("on") and unit != "percent"
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):

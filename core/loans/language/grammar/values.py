@@ -75,6 +75,16 @@ def named_by_a_verb(s: Sentence, column: Span, _: Span, value: Span) -> Outcome:
     )
 
 
+@rule("column dash|comma value", "column|number_column comma? all")
+def as_in_a_form(s: Sentence, column: Span, mark: Span | None, value: Span) -> Outcome:
+    """ "State - Ohio", "grade in (A, B)", "grades: all"."""
+    if value.kind == "all":
+        ends = s.after().kind in ("edge", "stop") and value.led_by("is") and s.last is None
+        return [] if ends else None
+    opens = mark is not None and (mark.kind == "dash" or mark.led_by("in"))
+    return value if opens and column.name == value.name and not is_governed(s) else None
+
+
 @rule("column value", "number_column:term|number_column:dpd value")
 def named_before(s: Sentence, column: Span, value: Span) -> Outcome:
     own = column.name == value.name or (column.name, value.name) in _NAMES_ALSO
