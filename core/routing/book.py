@@ -40,9 +40,12 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
         return None
     if _is_an_application(request, reading) or _is_a_legal_question(request, reading):
         return None
+    route = request.verdict.route
+    cued = {"help": "help.ask", "unknown": "elsewhere.lookup"}.get(route)
+    if cued and message.has(cued) and not (reading.computes or reading.telling > 1):
+        return None
     if reading.is_whole:
         return Reading(query=reading.query)
-    route = request.verdict.route
     off_topic = message.has("elsewhere.subject") or reading.telling < 2 or not reading.computes
     elsewhere = route == "help" or (route == "unknown" and request.book.lends and off_topic)
     if elsewhere or message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
@@ -63,6 +66,10 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
         return True
     if asks_for_a_rule(message) and not (reading.is_whole and _asks_for_a_figure(reading)):
         return True
+    figured = reading.names_a_measure or reading.counts or not request.book.lends
+    asks_law = message.has("law.rule") or (message.has("law.asking") and not reading.is_whole)
+    if request.verdict.sure and asks_law and not (figured or reading.computes):
+        return True
     legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
     if (
         request.verdict.route in CASE_ROUTES
@@ -71,8 +78,9 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     ):
         return True
     if reading.is_whole:
-        figured = reading.names_a_measure or reading.counts or not request.book.lends
         return legal and not figured and request.verdict.sure and reading.telling <= 2
+    if reading.lacks and reading.computes and not message.cites_law:
+        return False  # "loans by asset classification", of a book that has none
     sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
     vague = (
         request.book.lends
@@ -139,7 +147,9 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
     if request.verdict.route != "predict" or not request.book.lends:
         return False
     pooled = query.group_by or query.listing or query.analysis != "table"
-    if reading.is_whole and (reading.counts or (pooled and not reading.follows)):
+    if reading.is_whole and (
+        reading.counts or (pooled and reading.arranges and not reading.follows)
+    ):
         return False
     if message.has("credit.decide") or (message.has("credit.score") and message.has("credit.one")):
         return True
@@ -148,6 +158,13 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     if not reading.is_whole:
         return bool(quantities) or (message.has("credit.score") and not reading.names_a_measure)
+    plain = [it for it in quantities if it.exact and not it.like_a_year]
+    if (
+        request.verdict.sure
+        and not reading.arranges
+        and (len(plain) > 1 or (pooled and not reading.follows))
+    ):
+        return True
     tests = [it for it in walk(query.where) if isinstance(it, Compare)]
     only_limits = bool(tests) and all(it.op != "=" for it in tests)
     one_loan = any(it.exact and it.number >= 1000 and not it.like_a_year for it in quantities)

@@ -60,7 +60,12 @@ def without_asides(
             [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
         )
         dropped = {id(span) for aside in asides for span in aside}
-        if not asides and index != asking and _asks(clauses[asking]) and _sets_the_scene(clause):
+        if (
+            asides != [clause]
+            and index != asking
+            and _asks(clauses[asking])
+            and _sets_the_scene(clause)
+        ):
             asides, dropped = [clause], _all_but_its_subject(clause, clauses[asking])
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
@@ -125,7 +130,9 @@ def _asks(clause: list[Span]) -> bool:
 
 def _sets_the_scene(clause: list[Span]) -> bool:
     """A statement beside the question, which names a cohort: "I hear that 2007 was dreadful"."""
-    subject = clause[0].text in _words("subjects") and len(clause) > 5 and not _asks(clause)
+    subject = (
+        clause[0].text.split()[0] in _words("subjects") and len(clause) > 5 and not _asks(clause)
+    )
     said = {span.text for span in clause}
     narrows = not said.isdisjoint(_words("narrowing") - {"loan", "borrower", "customer"})
     unknown = [n for n, span in enumerate(clause) if span.kind in ("unknown", "absent")]

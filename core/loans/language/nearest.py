@@ -13,7 +13,8 @@ _LONGEST_PHRASE = 60
 _ALIKE = 72
 """RapidFuzz's score, out of 100, from which two phrases look related."""
 _BEFORE_A_COLUMN = re.compile(
-    r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+$"
+    r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+"
+    r"(?:(?:the )?(?:borrower|customer)(?:'?s)?\s+)?$"
 )
 
 

@@ -67,6 +67,7 @@ MOST_NAMED = 8
 _MOST_SPANS = 70
 _PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
+_ARRANGING = ("by", "wise", "periodic", "top", "which", "list", "vs", "between", "compare", "stat")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _GIVES_UP = frozenset(("never_mind", "instead", "ok", "okay", "fine", "then", "i mean", "i meant"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
@@ -105,6 +106,8 @@ class BookReading:
     """Whether it has a word that asks for a figure, and a word of the book's to take it of."""
     asks: bool = False
     """Whether it names a figure, a breakdown, an analysis or a list."""
+    arranges: bool = False
+    """Whether it has a word that groups, ranks or limits, as no application has."""
     follows: bool = False
     """Whether it changes the thread's last question."""
 
@@ -194,6 +197,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         or bool(query.listing),
         computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,
+        arranges=not kinds.isdisjoint(_ARRANGING),
         follows=last is not None,
     )
     return reading, alone

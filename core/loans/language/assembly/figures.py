@@ -261,11 +261,10 @@ def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
         s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1)
     )
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
-    return (
-        any(it.kind == "measure" for it in figures)
-        and not (linked or ranked or column.led_by("with"))
-        or s.beside(column, -1).text == "any"
-    )
+    if s.beside(column, -1).text == "any":
+        return True
+    placed = linked or ranked or column.led_by("with")
+    return not placed and any(it.kind == "measure" for it in figures)
 
 
 def _can_be_summed(s: Sentence, span: Span) -> bool:

@@ -223,6 +223,11 @@ def and_by_its_values(s: Sentence, first: Span, link: Span, cond: Span) -> Outco
     return [first, group(cond.name, cond).marked("by")]
 
 
+def _names_rows(s: Sentence, cond: Span) -> bool:
+    """ "By education level" asks for a column, though "education" is a purpose too."""
+    return not cond.text.endswith((" level", " type", " category", " band", " group"))
+
+
 @rule("by cond")
 def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
     """ "By renters and owners", "for each of grades A to C"."""
@@ -237,6 +242,6 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return joined("basis", cond.name, cond, word, cond)
     return (
         cond.but(lead=("for",))
-        if word.text in ("across", "by") and "period" not in cond.marks
+        if word.text in ("across", "by") and "period" not in cond.marks and _names_rows(s, cond)
         else None
     )

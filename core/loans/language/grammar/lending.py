@@ -65,7 +65,7 @@ def bigger_loans(s: Sentence, word: Span, rows: Span) -> Outcome:
     sized = word.text in ("bigger", "larger", "smaller") and not rows.lead
     if not sized or len(s.all("degree", "ranked")) < 2:
         return None
-    return [word, rows.but(kind="number_column", name="loan_amnt", value="loan_amnt")]
+    return [word, rows.but(kind="number_column", name="loan_amnt", value="loan_amnt", text="size")]
 
 
 @WORDS.rule("ranked rows:person")

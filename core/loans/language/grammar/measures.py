@@ -79,6 +79,14 @@ def rows_counted(s: Sentence, rows: Span, count: Span) -> Outcome:
     return measure(parts.COUNT, rows, count) if count.adjoins else None
 
 
+@FIGURES.rule("vague:size number_column comma? cond")
+def said_in_figures_too(
+    s: Sentence, size: Span, column: Span, _: Span | None, cond: Span
+) -> Outcome:
+    """ "Low income (under 30k)"."""
+    return cond if cond.name == column.name else None
+
+
 @FIGURES.rule("stat:sum cond rows")
 def total_of_a_kind(s: Sentence, word: Span, cond: Span, rows: Span) -> Outcome:
     if cond.lead or s.all("number_column", "money", "measure"):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.loans.language.rules import Grammar, Outcome, Sentence
-from core.loans.language.spans import Quantity, Span, joined
+from core.loans.language.spans import Limits, Quantity, Span, joined
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -12,7 +12,8 @@ rule = GRAMMAR.rule
 @rule("numeral+")
 def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
     if "figure" in s.text[words[-1].end :][:9]:
-        return None  # "six figures"
+        least = Quantity(10 ** (min(int(words[-1].name), 12) - 1), "money")  # "six figures"
+        return joined("limits", "", Limits(((">=", least),)), *words)
     counts = s.after().kind in ("scale", "grain", "share", "number_column", "onward")
     if words[0].name == "1" and not counts and s.before().kind not in ("bound", "top"):
         return joined("rows", "one", None, *words)  # "which one", "the 60 month one"
