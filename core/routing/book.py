@@ -41,8 +41,13 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     if _is_an_application(request, reading) or _is_a_legal_question(request, reading):
         return None
     route = request.verdict.route
-    cued = {"help": "help.ask", "unknown": "elsewhere.lookup"}.get(route)
-    if cued and message.has(cued) and not (reading.computes or reading.telling > 1):
+    cued = {"help": ("help.ask",), "unknown": ("elsewhere.lookup", "elsewhere.subject")}.get(route)
+    if (
+        cued
+        and request.book.lends
+        and message.has(*cued)
+        and not (reading.computes or reading.telling > 1)
+    ):
         return None
     if reading.is_whole:
         return Reading(query=reading.query)

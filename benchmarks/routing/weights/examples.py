@@ -9,6 +9,9 @@ from core.query import Route
 
 MESSAGES = Path(__file__).parent / "messages"
 
+_ROUTES = [route for route in get_args(Route) if route not in ("recovery", "document")]
+"""Those two are known by an account or a file, and never by the classifier."""
+
 
 class Example(NamedTuple):
     text: str
@@ -22,7 +25,7 @@ def messages(name: str) -> list[str]:
 
 def route_examples() -> list[Example]:
     chance, conditions = random.Random(0), messages("conditions")
-    written = [Example(text, route, 2) for route in get_args(Route) for text in messages(route)]
+    written = [Example(text, route, 2) for route in _ROUTES for text in messages(route)]
     # A condition that the book lacks, whatever its words, leaves a book question one.
     narrowed = [
         Example(f"{text} {chance.choice(conditions)}", "cohort", 2)
@@ -39,7 +42,7 @@ def route_examples() -> list[Example]:
 
 
 def audience_examples() -> list[Example]:
-    asking = [route for route in get_args(Route) if route not in ("help", "unknown")]
+    asking = [route for route in _ROUTES if route not in ("help", "unknown")]
     return [
         *(Example(text, "bot") for route in asking for text in messages(route)),
         *(Example(text, "bot", 2) for text in messages("follow_ups")),

@@ -131,7 +131,7 @@ def _asks(clause: list[Span]) -> bool:
 def _sets_the_scene(clause: list[Span]) -> bool:
     """A statement beside the question, which names a cohort: "I hear that 2007 was dreadful"."""
     subject = (
-        clause[0].text.split()[0] in _words("subjects") and len(clause) > 5 and not _asks(clause)
+        clause[0].text.split()[0] in _words("subjects") and len(clause) > 4 and not _asks(clause)
     )
     said = {span.text for span in clause}
     narrows = not said.isdisjoint(_words("narrowing") - {"loan", "borrower", "customer"})
@@ -142,6 +142,7 @@ def _sets_the_scene(clause: list[Span]) -> bool:
         span, left, right = clause[index], at(clause, index - 1), at(clause, index + 1)
         beside = right.kind in ("value", "rows", "book", "measure", "segment", "number")
         describes = (beside or left.kind in ("value", "rows")) and not span.text.endswith("ing")
+        describes &= span.text not in _words("hunches")
         describes &= left.kind != "rows" or left.name != "person"
         if describes or _may_be_borrowers(clause, index) or _is_governed(clause, index):
             return False

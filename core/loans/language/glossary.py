@@ -112,7 +112,13 @@ def implied(book: ReadableBook) -> Entries:
         words = key_of_phrase(column.words[0] if column.words else column.heading).split()
         parts = [words[:-1]] if len(words) > 1 and words[-1] in suffixes else []
         parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
-        parts += [[words[1], "of", words[0]], words[::-1]] if len(words) == 2 else []
+        # "The number of orders" is a count, and no Order Number.
+        numbered = (
+            words[-1:] in (["number"], ["no"], ["num"], ["count"]) and column.type != "number"
+        )
+        parts += (
+            [[words[1], "of", words[0]], words[::-1]] if len(words) == 2 and not numbered else []
+        )
         if model.noun == "row":
             runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
             parts += [run for run in runs if run[-1] not in prepositions and run[0] not in suffixes]

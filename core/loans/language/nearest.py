@@ -27,7 +27,8 @@ def with_synonyms(
         if meaning := synonyms.get(Synonym.folded(typed := text[start:end])):
             text = f"{text[:start]}{meaning}{text[end:]}"
             remarks.append(
-                f"I read “{typed}” as “{meaning}”, as was confirmed in this workspace. To undo that, say “forget the synonym {typed}”."
+                f"I read “{typed}” as “{meaning}”, as was confirmed in this workspace. "
+                f"To undo that, say “forget the synonym {typed}”."
             )
     return text, remarks
 

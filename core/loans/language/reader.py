@@ -141,6 +141,9 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     settle(spans, text, lexicon, s.notes)
     spans, passed = without_asides(spans, text, in_a_thread=last is not None)
     s.notes += [f"I passed over “{aside}”." for aside in passed]
+    own = lexicon.model.currency
+    for typed in {it.name for it in spans if it.kind == "number" and it.name and own} - {own}:
+        s.notes.append(f"The book is in {own}, and I did not convert your amount from {typed}.")
     s.said = frozenset(span.name for span in spans if span.kind == "filler")
     s.said |= {"also"} if _PUTS_BACK.search(text) else set()
     s.tagged = [span.but() for span in spans]

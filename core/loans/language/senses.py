@@ -293,14 +293,9 @@ class _Setting:
         if sense.kind in COLUMNS:
             return self._is_the_column(sense, rival, numeric)
         if sense.kind == "month" and span.text == "may":
-            placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in (
-                "to",
-                "vs",
-                "when",
-                "number",
-                "and",
-            )
-            return self.following.kind in ("number", "to", "dash") or placed
+            placed = self.previous.name in ("in", "for", "of", "from", "on")
+            verb = self.following.name in ("person", "is", "has", "request", "show")
+            return placed or not (verb or self.previous.name == "person")
         if sense.kind == "money" and span.text == "value":
             of_a_number = (
                 self.previous.kind in (*COLUMNS, "blank", "measure") or left.name == "distinct"

@@ -4,6 +4,7 @@ from core.errors import InputError
 from core.routing.normalise import unwrap_slack
 from core.routing.router import Router
 from core.routing.synonyms import MAX_BYTES, RoutingSettings
+from tests.support.readings import flat
 
 
 @pytest.fixture
@@ -18,8 +19,7 @@ def test_synonyms_apply_as_soon_as_they_are_saved(file):
     assert "GCL" in str(query)
     file.write_text('"four wheeler" = "car"\ngcl = "default rate"\n"as discussed" = ""')
     query = router.read("GCL for Four-Wheeler loans as discussed").query
-    assert (query.metric, query.filters) == ("default_rate", {"purpose": ("car",)})
-    assert not query.unsupported
+    assert flat(query) == ("default_rate", (), {"purpose": ("car",)}, {})
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
 import pytest
 
 from core.query import CaseSearchQuery, CohortQuery, HelpQuery, Memory, SparqlQuery, UnknownQuery
+from tests.support.readings import flat
 
 FIRST = "default rate by grade in Texas in 2011"
-ASKED = CohortQuery(
-    metric="default_rate", group_by=("grade",), filters={"state": ("TX",), "year": (2011,)}
-)
+FLAT = {
+    "metric": "default_rate",
+    "group_by": ("grade",),
+    "filters": {"state": ("TX",), "year": (2011,)},
+}
+ASKED = CohortQuery(**FLAT)
 
 
 @pytest.mark.parametrize(
@@ -17,7 +21,7 @@ ASKED = CohortQuery(
         ("drop the year", {"filters": {"state": ("TX",)}}),
         ("all states", {"filters": {"year": (2011,)}}),
         ("remove the filters", {"filters": {}}),
-        ("add Ohio", {"filters": {"state": ("TX", "OH"), "year": (2011,)}}),
+        ("add Ohio", {"filters": {"year": (2011,), "state": ("TX", "OH")}}),
         ("the year before?", {"filters": {"state": ("TX",), "year": (2010,)}}),
         ("Hmm, and the average income?", {"metric": "avg_income"}),
         ("bottom 3", {"order": "lowest", "limit": 3}),
@@ -28,7 +32,7 @@ ASKED = CohortQuery(
     ],
 )
 def test_a_follow_up_changes_only_what_it_names(read, text, changes):
-    assert read(FIRST, text) == ASKED.but(**changes)
+    assert read(FIRST, text) == CohortQuery(**FLAT | changes)
 
 
 def test_a_whole_question_starts_afresh(read):
@@ -36,9 +40,10 @@ def test_a_whole_question_starts_afresh(read):
     assert read(FIRST, "what is default bail").route == "statute"
 
 
-def test_a_condition_is_left_out_only_by_consent_or_with_a_remark(read):
+def test_a_refused_word_is_left_out_only_by_consent(read):
     assert read(FIRST, "among women", "yes, without it") == ASKED
-    assert "“women”" in read(FIRST, "among women", "by term").remarks[0]
+    assert read(FIRST, "among women", "by term").unsupported == ("women",)
+    assert "“women”" in read(FIRST, "among women", "never mind, by term").remarks[0]
 
 
 def test_the_second_one(read):
@@ -75,7 +80,7 @@ def test_a_job_picks_the_route_and_ignores_another_routes_thread(read):
     memory = Memory(query=ASKED)
     assert read("mortgage", job="law", memory=memory).route == "statute"
     assert read("mortgage", job="case", memory=memory) == CaseSearchQuery(text="mortgage")
-    assert read("mortgage", job="cohort").filters == {"home_ownership": ("MORTGAGE",)}
+    assert flat(read("mortgage", job="cohort")).filters == {"home_ownership": ("MORTGAGE",)}
 
 
 def test_sparql_is_passed_on_without_slacks_escapes(read):

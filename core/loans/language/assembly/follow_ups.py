@@ -144,7 +144,8 @@ class FollowUp:
         )
         joins = self.adding or self.s.text.lower().startswith(("with ", "along with", "and also"))
         if not draft.measures or sorts or (joins and not (draft.conditions or draft.groups)):
-            draft.measures = list(dict.fromkeys((*self.measures, *draft.measures)))
+            leads = draft.measures if not (sorts or self.last.order) else []
+            draft.measures = list(dict.fromkeys((*leads, *self.measures, *draft.measures)))
         elif self._means_what_was_counted():
             self._list_what_was_counted()
         elif (

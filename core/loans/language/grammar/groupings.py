@@ -238,10 +238,12 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return cond.marked("apart", *["each"] * (word.name == "each"))
     if "period" in cond.marks and word.name == "each":
         return cond.marked("apart")
+    if not _names_rows(s, cond):
+        return [word, cond.but(kind="unknown")]
     if "segment" in cond.marks or "event" in cond.marks:
         return joined("basis", cond.name, cond, word, cond)
     return (
         cond.but(lead=("for",))
-        if word.text in ("across", "by") and "period" not in cond.marks and _names_rows(s, cond)
+        if word.text in ("across", "by") and "period" not in cond.marks
         else None
     )

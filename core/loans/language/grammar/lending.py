@@ -43,6 +43,14 @@ def newly_made(s: Sentence, word: Span) -> Outcome:
     return word.but(kind="made", name="made") if dated else word.but(kind="unknown")
 
 
+@WORDS.rule("by absent:mob")
+def as_loans_age(s: Sentence, by: Span, months: Span) -> Outcome:
+    """A book of finished loans has no such column, but its defaults can be followed by age."""
+    return (
+        joined("analysis", "curve", None, by, months) if s.named("segment", "defaulted") else None
+    )
+
+
 @WORDS.rule("measure:default_rate")
 def risk_of_a_running_book(s: Sentence, word: Span) -> Outcome:
     vague = "default" not in word.text and ("risk" in word.text or "quality" in word.text)
@@ -114,6 +122,8 @@ def held_against_loans(s: Sentence, what: Span, link: Span, loans: Span) -> Outc
 def _is_a_state(s: Sentence, span: Span) -> bool:
     if span.kind == "number":
         return s.beside(span, 1).text == "+" and span.value.value in _THRESHOLDS
+    if span.kind == "value" and span.text == "current":
+        return True
     return span.name in (_CLASSES if span.kind == "value" else _STATES * (span.kind == "segment"))
 
 

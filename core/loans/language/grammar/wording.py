@@ -67,10 +67,10 @@ def than_another(s: Sentence, word: Span) -> Outcome:
     earlier = s.spans[: s.matched[0]]
     if right.kind in _NUMBERS:
         unit = s.after(2)
-        alike = [it for it in earlier if it.kind in _NUMBERS and len(it.text) == len(right.text)]
+        alike = [it for it in earlier if it.kind in _NUMBERS]
         years = len(right.text) == 4 and right.text[:2] in ("19", "20")
         compares = any(
-            (years and it.text[:2] in ("19", "20")) or unit.kind == s.beside(it, 1).kind == "grain"
+            (years and _is_a_year(it)) or unit.kind == s.beside(it, 1).kind == "grain"
             for it in alike
         )
     elif right.kind == "value":
