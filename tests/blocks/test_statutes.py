@@ -13,6 +13,7 @@ def drawn(*changes, intent="factual"):
         section="3",
         label="SLA s. 3",
         act_name="Seed Lenders Act",
+        act_title="Seed Lenders Act, 2001",
         title="Receipts",
         excerpt="A receipt is due in *seven* days <!here>.",
         relevance_score=0.9,
