@@ -24,6 +24,7 @@ from core.query import (
     ProvisionQuery,
     Query,
     Reading,
+    RecoveryListQuery,
     Route,
     SimilarCasesQuery,
     SparqlQuery,
@@ -42,11 +43,14 @@ from core.routing.law.pasted import read_pasted
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
 from core.routing.normalise import plain, unwrap_slack
+from core.routing.recovery.accounts import about_an_account
+from core.routing.recovery.lists import about_accounts, follow_list
 from core.routing.refusals import decline
 from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, judge
 
+_LONGEST_RECOVERY = 300
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
     r"|select\s+(?:distinct\s+|reduced\s+)?[?$*(]|(?:ask|construct)\s*(?:where\s*)?\{).*)"
@@ -77,10 +81,13 @@ class Router:
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
+        message = ParsedMessage(self._synonyms.apply(text), lexicon)
+        asked = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
+        if recovery := _about_recovery(asked):
+            return recovery
         if job in (None, "law") and (dated := read_dated(text, memory)):
             return dated
         memory = as_provision(memory)
-        message = ParsedMessage(self._synonyms.apply(text), lexicon)
         if not message.words:
             empty = PredictQuery() if job == "predict" else HelpQuery()
             return Reading(query=empty) if addressed else None
@@ -103,6 +110,13 @@ class Router:
         return held
 
 
+def _about_recovery(request: RoutingRequest) -> Reading | None:
+    """Asked before deadlines, as these questions have dates and limitation in them too."""
+    if request.job not in (None, "cohort", "law") or len(request.message.text) > _LONGEST_RECOVERY:
+        return None
+    return about_an_account(request) or about_accounts(request)
+
+
 def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     """None when the message starts afresh."""
     message, find = request.message, request.find_cases
@@ -112,6 +126,8 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     match last := memory.query:
         case CohortQuery():
             return follow_cohort(request, last)
+        case RecoveryListQuery():
+            return follow_list(request, last)
         case PredictQuery():
             awaited = memory.awaiting_reply
             query = follow_application(message, request.verdict, last, awaiting_reply=awaited)
