@@ -6,6 +6,7 @@ from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
 from core.query.expressions import Compare, walk
+from core.routing.law.rules import asks_for_a_rule
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
@@ -59,6 +60,8 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     if request.verdict.route not in ("statute", *CASE_ROUTES):
         return False
     if _asks_what_a_word_means(request, reading):
+        return True
+    if asks_for_a_rule(message) and not reading.is_whole:
         return True
     legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
     if (

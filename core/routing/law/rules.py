@@ -21,6 +21,8 @@ def asks_for_a_rule(message: ParsedMessage) -> bool:
 
 
 def names_a_legal_subject(message: ParsedMessage) -> bool:
-    from core.law.statutes.wording.subjects import subjects_in  # slow to load, for a loan question
+    # These are slow to load, for a loan question.
+    from core.law.statutes.library.register import missing_laws
+    from core.law.statutes.wording.subjects import subjects_in
 
-    return bool(subjects_in(message.text))
+    return bool(subjects_in(message.text) or missing_laws(message.text, (), {}))

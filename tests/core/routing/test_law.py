@@ -4,6 +4,7 @@ from core.query import (
     CaseOutcomeQuery,
     CaseSearchQuery,
     Memory,
+    ProvisionQuery,
     SimilarCasesQuery,
     StatuteQuery,
 )
