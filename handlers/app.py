@@ -7,6 +7,7 @@ from handlers.access import Refused
 from handlers.features import (
     admin,
     agent_pane,
+    book_loads,
     buttons,
     cases,
     credit,
@@ -29,6 +30,7 @@ FEATURES = (
     home.register,
     agent_pane.register,
     admin.register,
+    book_loads.register,
     credit.register,
     cases.register,
     documents.register,
