@@ -6,6 +6,7 @@ import pytest
 
 from core.loans.language.lexicon import lexicon_of
 from core.loans.language.reader import read
+from core.loans.language.vocabularies import vocabulary
 from core.query import parse_query
 
 QUESTIONS = {
@@ -68,3 +69,9 @@ def test_an_unknown_word_anywhere_never_leaves_the_same_answer(request, name):
                 changed = " ".join([*words[:place], word, *words[place:]])
                 assert word in " ".join(read(changed, lexicon).query.unsupported), changed
                 assert not read(f"only {word}", lexicon, whole.query).is_whole
+
+
+@pytest.mark.parametrize("file", ["grammar", "lending", "filler", "values"])
+def test_no_phrase_is_lost_to_a_choice_inside_a_choice(file):
+    phrases = [it for table in vocabulary(file).values() for each in table.values() for it in each]
+    assert [it for it in phrases if set(it) & set("[]()|")] == []
