@@ -223,7 +223,10 @@ def test_a_slow_or_hung_database_is_given_up_on(loaded, database, monkeypatch):
             os.kill(pid, signal.SIGCONT)
 
 
-def test_with_the_database_down_the_law_and_the_graph_still_answer(loaded, database, home):
+def test_with_the_database_down_the_law_and_the_graph_still_answer(
+    loaded, database, home, monkeypatch
+):
+    monkeypatch.setenv("MUNSHI_ENCODER", "none")
     loaded()
     assistant = Assistant(home)
     assert total(assistant.run(IN_SQL, Context())) == 400
