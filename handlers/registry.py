@@ -57,6 +57,7 @@ class HandlerRegistry:
         self.handlers: dict[tuple[str, str], Handler] = {}
         """By kind and name."""
         self.file_handlers: dict[Kind, FileHandler] = {}
+        self.file_claims: list[Callable[[Turn], bool]] = []
         self.interceptors: list[tuple[Callable[[str], object], Handler]] = []
         self.control_makers: list[Controls] = []
         self.home_sections: list[tuple[HomeSection, Permission | None]] = []
@@ -104,6 +105,10 @@ class HandlerRegistry:
         """A file's content decides its kind, whatever it is called."""
         for kind in kinds:
             self.file_handlers[kind] = FileHandler(work, area, max_bytes, direct_only)
+
+    def claim_files(self, claim: Callable[[Turn], bool]) -> None:
+        """`claim` sees a message's files together, and says whether it has dealt with them."""
+        self.file_claims.append(claim)
 
     def intercept(
         self,

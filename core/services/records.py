@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from core.law.review.storage import SharedDocuments
+from core.loans.model.offer import sweep_offers
 from core.recovery.matters.store import Matters
 from core.schedules.store import Schedules
 from core.services.backends import Backends
@@ -30,6 +31,7 @@ class UserRecords:
     def purge(self, before: datetime) -> dict[str, int]:
         """Delete the records older than `before`, except decisions, and count them by kind."""
         self.incoming.sweep()
+        sweep_offers(self._backends.home)
         return {
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
@@ -44,6 +46,7 @@ class UserRecords:
     def erase_user(self, user: str) -> dict[str, int]:
         """Delete all that is kept about one person, and count it by kind. Safe to repeat."""
         self.incoming.sweep()
+        sweep_offers(self._backends.home, user=user)
         counts = {
             "requests": self.inbox.erase_user(user),
             "votes": self.feedback.erase_user(user),
@@ -56,9 +59,7 @@ class UserRecords:
             "uploads": self._backends.cases.erase_user(user),
             "documents": SharedDocuments(self._db).erase_user(user),
         }
-        with self._db.read() as connection:
-            if connection.dialect.name == "sqlite":  # its log still holds the pages as they were
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.clear_log()
         return counts
 
 
