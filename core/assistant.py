@@ -34,6 +34,7 @@ from core.query import (
     UnknownQuery,
 )
 from core.routing.followups.documents import follow_document
+from core.routing.reader_model.settings import ReaderSettings
 from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     from core.services.documents import Documents
     from core.services.judgments import Judgments
     from core.services.matters import MatterTracking
+    from core.services.reader_model import ReaderModel
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -79,6 +81,7 @@ class Assistant:
         self.records = UserRecords(self.backends)
         self.overview = Overview(self.backends)
         self._progress = progress
+        self._has_reader_model = ReaderSettings().reader_url is not None
 
     @cached_property
     def router(self) -> Router:
@@ -115,6 +118,12 @@ class Assistant:
         return MatterTracking(self.home.db)
 
     @cached_property
+    def reader_model(self) -> "ReaderModel":
+        from core.services.reader_model import ReaderModel
+
+        return ReaderModel(self.records.readings)
+
+    @cached_property
     def schedules(self) -> "Scheduling":
         from core.services.scheduling import Scheduling
 
@@ -143,6 +152,24 @@ class Assistant:
 
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""
+        reading = self.read_by_grammar(text, context, job=job)
+        if not (reading and self._has_reader_model and context.addressed and job != "predict"):
+            return reading
+        from core.services.reader_model import is_declined
+
+        if not is_declined(reading) or len(text) > MAX_QUESTION_CHARS:
+            return reading
+        if self.router.is_about_a_person(text, self._book()):
+            return reading
+        if context.thread and reading != self.read_by_grammar(
+            text, context.but(thread=None), job=job
+        ):
+            return reading  # it follows up on a question that the model would not see
+        return self.reader_model.reread(text, reading, self._book())
+
+    def read_by_grammar(
+        self, text: str, context: Context, *, job: Job | None = None
+    ) -> Reading | None:
         if len(text) > MAX_QUESTION_CHARS:
             return Reading(query=_too_long(text)) if context.addressed else None
         memory = self.conversations.recall(context)
@@ -197,6 +224,9 @@ class Assistant:
         return self._remembered(ask_which(reading).but(question=question), context)
 
     def run(self, query: Query, context: Context, *, question: str = "") -> Answer:
+        if query.model_reading:
+            run = partial(self.run, context=context, question=question)
+            return self.reader_model.answer(query, context, run)
         started = time.perf_counter()
         if isinstance(query, UnknownQuery) and "loans" not in context.areas:
             query = self._refusal_without_the_book(question, context)
@@ -228,7 +258,7 @@ class Assistant:
     def _as_steps(self, questions: Iterable[str], context: Context) -> tuple[Step, ...]:
         """Those of the questions that can be read, and that the asker may ask."""
         alone = context.but(thread=None, addressed=True)
-        readings = ((text, self.read(text, alone)) for text in questions)
+        readings = ((text, self.read_by_grammar(text, alone)) for text in questions)
         return tuple(
             Step(label=text, query=reading.query)
             for text, reading in readings

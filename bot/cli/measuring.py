@@ -96,6 +96,21 @@ def evaluate_loans(
         print(answers.report(list(answers.graded(assistant, rows)), misses=misses))
 
 
+@evaluate.command("reader")
+def evaluate_reader(
+    files: Annotated[list[Path], typer.Argument(help="Questions with worked answers.")],
+    misses: Annotated[bool, typer.Option(help="List each question, with its reading.")] = False,
+) -> None:
+    """What the reader model makes of the questions about the book that the grammar declines."""
+    from bot.evaluation import answers, reader_model
+
+    rows = [row for path in files for row in read_labels(path, answers.WorkedQuestion)]
+    with _loaded(["loans"]) as assistant:
+        if not assistant.reader_model.settings.reader_url:
+            raise InputError("There is no reader model to measure. Set MUNSHI_READER_URL.")
+        print(reader_model.report(list(reader_model.results(assistant, rows)), misses=misses))
+
+
 @evaluate.command("credit")
 def evaluate_credit() -> None:
     """The serving model's validation on loans that it was not fitted to, beside its baselines."""

@@ -41,6 +41,8 @@ def examine(assistant: Assistant) -> Findings:
     yield from _caught("Credit model", "Run `munshi model train`.", partial(_model, assistant))
     yield from _caught("Synonyms", "Mend the file, or unset MUNSHI_SYNONYMS_FILE.", _synonyms)
     yield from _watched_folder(assistant)
+    fix = "Check MUNSHI_READER_URL (it ends in /v1), _MODEL, _KEY and _SECONDS, and the server."
+    yield from _caught("Reader model", fix, partial(_reader_model, assistant))
 
 
 def _caught(subject: str, fix: str, check: Callable[[], Findings]) -> Findings:
@@ -110,6 +112,18 @@ def _model(assistant: Assistant) -> Findings:
     else:
         fix = "Load a book with enough finished loans, or run `munshi model train`."
         yield CheckResult("warning", "Credit model", credit.health(), fix)
+
+
+def _reader_model(assistant: Assistant) -> Findings:
+    reader = assistant.reader_model
+    if not (url := reader.settings.reader_url):
+        return
+    named = f"{reader.settings.reader_model} at {url.host}"
+    if reader.check(assistant.backends.loans.readable()):
+        yield CheckResult("ok", "Reader model", f"{named} fills in the form.")
+    else:
+        fix = "Use a server that supports response_format with a JSON schema."
+        yield CheckResult("fault", "Reader model", f"{named} does not keep to the schema.", fix)
 
 
 def _synonyms() -> Findings:

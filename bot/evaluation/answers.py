@@ -63,7 +63,7 @@ def graded(assistant: Assistant, questions: Iterable[WorkedQuestion]) -> Iterato
             continue
         assert answer is not None
         said = f"{answer.read_as} | {answer.summary}"
-        yield GradedAnswer(question, _grade(question, answer), said)
+        yield GradedAnswer(question, grade_of(question, answer), said)
 
 
 def report(results: Sequence[GradedAnswer], *, misses: bool) -> str:
@@ -76,7 +76,7 @@ def report(results: Sequence[GradedAnswer], *, misses: bool) -> str:
     return "\n".join([*lines, aligned(totals)])
 
 
-def _grade(question: WorkedQuestion, answer: Answer) -> Grade:
+def grade_of(question: WorkedQuestion, answer: Answer) -> Grade:
     data = answer.to_json()["data"]
     if answer.status != "answered" or answer.query.route in ("help", "unknown"):
         return "refused" if question.answerable else "right"

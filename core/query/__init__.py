@@ -27,6 +27,7 @@ from core.query.expressions import (
     walk,
 )
 from core.query.expressions import Scalar as Scalar
+from core.query.model_reading import ModelReading
 from core.query.released import FIRST_FORMAT, flat_reading, grouping_name, metric_name, upgraded
 from core.value import Value
 
@@ -71,6 +72,7 @@ class BaseQuery(Value):
     remarks: tuple[str, ...] = ()
     """What the asker should know about the reading: a corrected typo, another currency."""
     page: int = 0
+    model_reading: ModelReading | None = None
 
     @property
     def id(self) -> str:

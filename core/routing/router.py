@@ -103,6 +103,13 @@ class Router:
         meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
         return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
 
+    def is_about_a_person(self, text: str, book: ReadableBook | None) -> bool:
+        """Whether it may describe an applicant, though it could not be read as an application."""
+        message = ParsedMessage(plain(text), self._lexicons_of(book)[1])
+        return message.has("credit.decide", "credit.one") and any(
+            span.quantity for span in message.spans
+        )
+
     def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
         own_words, held = lexicon_of(book), self._lexicons
         if held is None or held[0] is not own_words:

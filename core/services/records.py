@@ -12,6 +12,7 @@ from core.storage.audit import Audit
 from core.storage.conversations import Conversations
 from core.storage.feedback import Feedback
 from core.storage.inbox import Inbox
+from core.storage.readings import ConfirmedReadings
 from core.storage.scratch import ScratchFolders
 from core.storage.synonyms import ConfirmedSynonyms
 
@@ -25,6 +26,7 @@ class UserRecords:
         self.feedback = Feedback(db)
         self.antecedents = Antecedents(db)
         self.synonyms = ConfirmedSynonyms(db)
+        self.readings = ConfirmedReadings(db)
         self.incoming = ScratchFolders(backends.home.path / "incoming")
         """Where files from Slack are kept while they are read."""
 
@@ -51,6 +53,7 @@ class UserRecords:
             "requests": self.inbox.erase_user(user),
             "votes": self.feedback.erase_user(user),
             "synonyms": self.synonyms.erase_user(user),
+            "confirmed readings": self.readings.erase_user(user),
             "audit entries": self.audit.erase_user(user),
             "threads and buttons": Conversations(self._db).erase_user(user),
             "decisions": self._backends.credit.erase_user(user),

@@ -1,0 +1,1 @@
+"""The lender's own language model, which reads what the grammar declines. It never answers."""
