@@ -219,6 +219,8 @@ class Assistant:
         reading = reading.but(rivals=rivals)
         if not reading.rivals:
             answer = self.run(reading.query, context, question=question)
+            if self._has_reader_model and context.addressed and answer.status == "not_found":
+                answer = self._restated(reading, context, question) or answer
             allowed = [it for it in reading.suggestions if context.areas.issuperset(it.query.areas)]
             return self._remembered(asking_back(answer, allowed), context) if allowed else answer
         return self._remembered(ask_which(reading).but(question=question), context)
@@ -248,6 +250,13 @@ class Assistant:
         elif earlier := self.conversations.recall(context):
             memory = memory.but(document=earlier.document)
         self.conversations.remember(context, memory)
+
+    def _restated(self, reading: Reading, context: Context, question: str) -> Answer | None:
+        """Everyday words may find nothing in the Acts, where the statute's own terms would."""
+        if restated := self.reader_model.restated(question, reading, self._book()):
+            answer = self.run(restated, context.but(thread=None), question=question)
+            return self._remembered(answer, context) if answer.status == "answered" else None
+        return None
 
     def _remembered(self, answer: Answer, context: Context) -> Answer:
         # Small talk in the middle of a thread must not wipe what the thread is about.

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
@@ -13,7 +14,15 @@ from core.context import Context
 from core.errors import UnavailableError
 from core.loans.language.book import ReadableBook
 from core.loans.language.lexicon import lexicon_of
-from core.query import CohortQuery, HelpQuery, Query, Reading, Suggestion, UnknownQuery
+from core.query import (
+    CohortQuery,
+    HelpQuery,
+    Query,
+    Reading,
+    StatuteQuery,
+    Suggestion,
+    UnknownQuery,
+)
 from core.query.model_reading import ModelReading
 from core.routing.normalise import plain
 from core.routing.reader_model.endpoint import ChatEndpoint
@@ -46,6 +55,7 @@ class ReaderModel:
         self.settings = ReaderSettings()
         self._endpoint = ChatEndpoint(self.settings)
         self._readings = readings
+        self._restating = threading.Lock()
 
     def reread(self, text: str, refusal: Reading, book: ReadableBook | None) -> Reading:
         """The refusal stands unless the model does better."""
@@ -68,6 +78,20 @@ class ReaderModel:
             query=proposal.query.but(model_reading=mark.but(state="confirm")),
         )
         return refusal.but(suggestions=(*refusal.suggestions, offered))
+
+    def restated(self, text: str, unfound: Reading, book: ReadableBook | None) -> Query | None:
+        """A legal question that found nothing, in the statute's terms."""
+        query = unfound.query
+        if not isinstance(query, StatuteQuery) or query.follow_up or query.model_reading:
+            return None
+        # The caller holds one of the two places for legal work, and the other must stay free.
+        if not text or not self._restating.acquire(blocking=False):
+            return None
+        try:
+            again = self.reread(text, unfound, book).query
+        finally:
+            self._restating.release()
+        return again if isinstance(again, StatuteQuery) and again.model_reading else None
 
     def propose(self, text: str, refusal: Reading, book: ReadableBook | None) -> Proposal:
         """Asks the model. Raises UnusableForm or UnavailableError, with the reason."""

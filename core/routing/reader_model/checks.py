@@ -62,7 +62,7 @@ def doubt_about(text: str, form: Form, query: CohortQuery, lexicon: BookLexicon)
     if any(span.kind == "stat" and span.name not in _statistics(query, lexicon) for span in spans):
         return "it has another statistic"
     # Each phrase that the grammar did not know must have become one thing in the reading.
-    new = sum(not _is_said(part, spans, lexicon) for part in _parts(query))
+    new = sum(not _is_said(part, spans, lexicon) for part in _parts(query) - _parts(partial.query))
     if new != len(partial.unknown):
         return "a word may have been passed over" if new < len(partial.unknown) else "it adds to it"
     if not new and _parts(query) == _parts(partial.query):

@@ -18,6 +18,7 @@ from tests.support.loans import IN_RUPEES, among, ask, figures, loans_with, runn
 from tests.support.servers import eventually
 
 SOUR = "how sour is Pune by product?"
+BOING = "my chit went boing, now what"
 READ = {"figures": ["PAR 30"], "by": ["product"], "where": [("branch", "=", "Pune")]}
 
 
@@ -120,9 +121,12 @@ def test_amounts_dates_and_rankings_are_read_by_the_grammar(assistant, server):
         ("how sour was Pune by product in February?", READ),
         ("how sour are Pune's NPA loans by product?", READ),
         ("how sour is Pune by product and LTV?", READ),
-        ("can they nab my zorb?", {"about": "law", "law_question": "Yes. They can seize it."}),
-        ("can they nab my zorb?", {"about": "law", "law_question": "Does section 13 allow it?"}),
-        ("can they nab my zorb in 9 days?", {"about": "law", "law_question": "Can it be seized?"}),
+        (BOING, {"about": "law", "law_question": "Yes. They can seize it."}),
+        (BOING, {"about": "law", "law_question": "Does section 13 allow it?"}),
+        (
+            "my chit went boing 9 times, now what",
+            {"about": "law", "law_question": "Can it be seized?"},
+        ),
         (SOUR, {"about": "other"}),
     ],
 )
@@ -199,19 +203,22 @@ def test_a_confirmed_reading_is_remembered_until_it_is_forgotten(assistant, serv
     assert assistant.records.erase_user("U1")["confirmed readings"] == 1
 
 
-def test_a_legal_question_is_restated_and_searched(assistant, server):
+@pytest.mark.parametrize("text", [BOING, "can they nab my zorb?"])
+def test_a_legal_question_is_restated_and_searched(assistant, server, text):
+    assert refusal(assistant, text).status != "answered"
     restated = "What is the punishment for dishonour of a cheque?"
     server.fills(about="law", law_question=restated)
-    answer = said(assistant, "my chit went boing, now what")
+    answer = said(assistant, text)
     assert (answer.query.route, answer.query.text) == ("statute", restated)
     assert answer.text.startswith("Read by a language model as:")
     assert "138" in answer.text
 
 
 def test_a_list_of_loans_needs_access_to_accounts(assistant, server):
-    server.fills(figures=["list"], where=[("kind", "=", "delinquent")])
-    assert assistant.read("dredge up the loans", Context()).suggestions[-1].query.listing
-    barred = said(assistant, "dredge up the loans", areas=frozenset({"loans"}))
+    server.fills(figures=["list"], where=[("kind", "=", "overdue")])
+    assert "accounts" in assistant.read("dredge up the loans", Context()).query.areas
+    barred = said(assistant, "dredge up the loans for zorbers", areas=frozenset({"loans"}))
+    assert said(assistant, "dredge up the loans for zorbers").items[-1].listing
     assert not any(getattr(it, "listing", None) for it in barred.offered)
 
 
