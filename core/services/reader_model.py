@@ -74,7 +74,7 @@ class ReaderModel:
             return Reading(query=proposal.query.but(model_reading=mark))
         words = put_into_words(proposal.query, book.model if book else None)
         offered = Suggestion(
-            label=f"{words} (a language model's guess, which I will remember)",
+            label=f"A language model's guess: {words}",
             query=proposal.query.but(model_reading=mark.but(state="confirm")),
         )
         return refusal.but(suggestions=(*refusal.suggestions, offered))
