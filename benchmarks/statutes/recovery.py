@@ -15,7 +15,7 @@ from typing import Annotated
 from uuid import uuid4
 
 import typer
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from benchmarks.statutes.labelled import FOLDER, public_acts
 from bot.evaluation.labels import read_labels
@@ -41,19 +41,19 @@ class GoldClause(Value, extra="ignore"):
     words: str | tuple[str, ...] | None = None
     """The deciding words. Without them, the clause's own words decide."""
 
+    @property
+    def part(self) -> str:
+        return (self.clause or "").removeprefix(self.section)
+
     def is_of(self, library: StatuteLibrary, key: Key) -> bool:
         """Of that provision, or of the one that it replaced or was replaced by."""
         keys = (key, *(each.key for each in library.equivalents(*key)))
-        return any(
-            _letters(section) == _letters(self.section)
-            and act in library.acts
-            and _same_title(library.acts[act].name, self.act_title)
-            for act, section in keys
-        )
+        act = _act_titled(library, self.act_title)
+        return any(key.act == act and _same_number(key.section, self.section) for key in keys)
 
     def lies_in(self, passage: Passage) -> bool:
         """Whether the passage is the clause, or a part of it. Without a clause, any is."""
-        clause = passage.clause.root.find((self.clause or "").removeprefix(self.section))
+        clause = passage.clause.root.find(self.part)
         if clause is None:
             return True
         inside = clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
@@ -68,7 +68,7 @@ class GoldClause(Value, extra="ignore"):
     def deciding_words(self, provision: Provision) -> list[str]:
         if self.words:
             return [self.words] if isinstance(self.words, str) else list(self.words)
-        clause = parse_clauses(provision.text).find((self.clause or "").removeprefix(self.section))
+        clause = parse_clauses(provision.text).find(self.part)
         return [clause.own_text[-200:]] if clause else []
 
 
@@ -167,7 +167,7 @@ def print_marks(marks: Sequence[Marked], *, misses: bool) -> None:
 
 def _described(mark: Marked) -> str:
     result, route = mark.answer.data, mark.answer.query.route
-    wanted = [f"{gold.act_title[:20]} {gold.clause or gold.section}" for gold in mark.row.gold]
+    wanted = [f"{gold.act_title[:24]} {gold.section}{gold.part}" for gold in mark.row.gold]
     shown = (
         [s.clause_label for s in result.sources[:3]] if isinstance(result, StatuteResult) else []
     )
@@ -181,9 +181,23 @@ def _shows(library: StatuteLibrary, source: Source, gold: GoldClause) -> bool:
     return all(_letters(words) in shown for words in gold.deciding_words(provision))
 
 
-def _same_title(one: str, other: str) -> bool:
-    one, other = (_letters(re.sub(r"(?i)^the ", "", title)) for title in (one, other))
-    return one[-4:] == other[-4:] and fuzz.ratio(one, other) >= _SAME_TITLE
+@cache
+def _act_titled(library: StatuteLibrary, title: str) -> str | None:
+    """A label may shorten the title of a direction, or leave out its year."""
+    titles = {code: act.name for code, act in library.acts.items()}
+    near = process.extract(
+        title, titles, scorer=fuzz.token_set_ratio, processor=_words, score_cutoff=_SAME_TITLE
+    )
+    return max(near, key=lambda each: (each[1], fuzz.ratio(title, each[0])))[2] if near else None
+
+
+def _same_number(loaded: str, labelled: str) -> bool:
+    """A label may give a paragraph of an annex by its number alone."""
+    return _letters(loaded) == _letters(labelled) or loaded.endswith(f" para {labelled}")
+
+
+def _words(title: str) -> str:
+    return re.sub(r"\W+|\b(?:the|master|directions? on)\b", " ", title.lower())
 
 
 @cache
