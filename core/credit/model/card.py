@@ -12,7 +12,12 @@ class TrainingSource(Value):
     currency: str | None
     source: str
     fields: tuple[str, ...]
-    """Its columns that are on the allow-list."""
+    """Its columns that were known at application."""
+    lineage: str = ""
+    """Shared by a book and those made from it by adding months. Format 1 lacks it."""
+
+    def is_of(self, lineage: str) -> bool:
+        return (self.lineage or self.name).startswith(lineage)
 
 
 class LoanPeriod(Value):
@@ -29,6 +34,7 @@ class LoanPeriod(Value):
 class Result(Value):
     name: str
     auc: float
+    ks: float | None = None
     calibration_gap: float | None = None
     """The mean, over deciles of predicted risk, of the gap from the observed default rate."""
 
@@ -60,6 +66,58 @@ class Validation(Value):
     better_than_chance: bool
     calibration: tuple[Decile, ...]
     cut_offs: tuple[CutOff, ...]
+    folds: int = 1
+    """More than one where a small book was cross-validated."""
+
+
+class Outcome(Value):
+    """What counts as a default."""
+
+    event: str = "default at any time in the loan's life"
+    months: int | None = None
+    """The window, on a live book."""
+    short_history: str | None = None
+    """Why the stated window could not be used, and what was used instead."""
+
+
+class LeftOut(Value):
+    column: str
+    why: str
+
+
+class ScorecardBin(Value):
+    bin: str
+    loans: int
+    default_rate: float
+    weight_of_evidence: float
+    points: int
+
+
+class Characteristic(Value):
+    """One field of the challenger scorecard."""
+
+    field: str
+    label: str
+    information_value: float
+    bins: tuple[ScorecardBin, ...]
+
+
+class Rate(Value):
+    """A share, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class GroupRates(Value):
+    trait: str
+    group: str
+    loans: int
+    approved: Rate
+    good_turned_away: Rate | None
+    """Of the loans that did not default, the share that would not have been approved."""
+    bad_approved: Rate | None
 
 
 class ModelCard(Value):
@@ -74,6 +132,14 @@ class ModelCard(Value):
     cautions: tuple[str, ...]
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
+    outcome: Outcome = Outcome()
+    left_out: tuple[LeftOut, ...] = ()
+    directions: dict[str, int] = {}
+    """1 where risk never falls as the field grows, and -1 where it never rises."""
+    labels: dict[str, str] = {}
+    scorecard: tuple[Characteristic, ...] = ()
+    fairness: tuple[GroupRates, ...] = ()
+    """Worked out when the card is shown, at the cut-off then in force."""
 
 
 class Shift(Value):

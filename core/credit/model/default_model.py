@@ -1,21 +1,17 @@
 """The default model: a scorecard's margin, corrected by boosted trees."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from core.credit.model.fields import FIELDS, LOAN_TO_INCOME
+from core.credit.model.fields import LOAN_TO_INCOME, FieldSet
 from core.credit.model.inputs import Encoding, Floats, Input, Table
 from core.credit.model.scorecard import Scorecard, sigmoid
 from core.credit.model.trees import BoostedTrees
-from core.query import Scalar
-
-Values = Mapping[str, Scalar]
-"""One application: its valid fields, by the book's column names."""
 
 _ROWS_AT_ONCE = 2000
 _DECIMALS = 6
@@ -26,14 +22,15 @@ _DECIMALS = 6
 class Scores:
     probability: Floats
     effects: Floats
-    """How far each given input moves the probability from that of an average applicant."""
+    """How far each given field moves the probability from that of an average applicant."""
 
 
 class DefaultModel:
     def __init__(self, inputs: Sequence[Input], scorecard: Scorecard, trees: BoostedTrees) -> None:
         self.inputs = {each.name: each for each in inputs}
         self.encoding = Encoding(inputs)
-        self.fields = tuple(name for name in self.encoding.names if name in FIELDS)
+        self.known = FieldSet(each.field for each in inputs if each.name != LOAN_TO_INCOME.name)
+        self.fields = tuple(it.name for it in self.known if it.name in self.encoding.names)
         """The fields that have a bearing on the probability."""
         self._scorecard = scorecard
         self._trees = trees
@@ -52,15 +49,16 @@ class DefaultModel:
         self._scorecard.save(folder / "scorecard.npz")
         (folder / "trees.json").write_bytes(self._trees.stored)
 
-    def score(self, applications: Sequence[Values]) -> Scores:
-        names = {name for values in applications for name in values}
-        columns = {name: [values.get(name) for values in applications] for name in names}
-        return self._score(columns, len(applications))
+    def score(self, columns: Table) -> Scores:
+        count = len(next(iter(columns.values())))
+        numbers = self.encoding.numbers(columns, count)
+        probability, effects = np.empty(count), np.empty((count, len(self.encoding.names)))
+        for start in range(0, count, _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            probability[rows], effects[rows] = self._explain(numbers[rows])
+        return Scores(probability.round(_DECIMALS), effects)
 
-    def score_table(self, table: Table) -> Scores:
-        return self._score(table, len(next(iter(table.values()))))
-
-    def most_informative(self, given: Values) -> str | None:
+    def most_informative(self, given: Collection[str]) -> str | None:
         """The missing field that would add most to what the given ones say."""
 
         def information(*added: str) -> float:
@@ -73,20 +71,13 @@ class DefaultModel:
         best = max(gains, key=gains.__getitem__, default=None)
         return best if best and gains[best] > information() + 1e-6 else None
 
-    def _score(self, columns: Mapping[str, Any], count: int) -> Scores:
-        numbers = self.encoding.numbers(columns, count)
-        probability, effects = np.empty(count), np.empty(numbers.shape)
-        for start in range(0, count, _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            probability[rows], effects[rows] = self._explain(numbers[rows])
-        return Scores(probability.round(_DECIMALS), effects)
-
     def _explain(self, numbers: Floats) -> tuple[Floats, Floats]:
         intercept, linear = self._scorecard.explain(numbers)
         tree_margin, boosted = self._trees.explain(numbers)
         margin = intercept + linear.sum(axis=1) + tree_margin
         # That a field was given, or was not, is no fact about the applicant: it joins the baseline.
-        parts = np.where(np.isnan(numbers), 0, linear + boosted - self._presence)
+        parts = np.add.reduceat(linear + boosted - self._presence, self.encoding.first_input, 1)
+        parts[~self.encoding.given(numbers)] = 0
         moved = parts.sum(axis=1)
         moved = np.where(np.abs(moved) < 1e-6, 1e-6, moved)
         probability = sigmoid(margin)

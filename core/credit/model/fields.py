@@ -1,83 +1,172 @@
-"""The allow-list of fields known at application. No other column can reach the model."""
+"""The fields of an application: a book's columns, and what underwriting knows of their roles."""
 
-import math
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Literal
 
-Unit = Literal["money", "percent", "months", "years", "count", "choice"]
+from core.loans.model.roles import phrases, roles
+from core.loans.model.semantic import Column
+from core.text.amounts import LARGEST
+from core.text.data_files import data_file
+from core.text.prose import capitalised
+from core.value import Value
 
+Unit = Literal["money", "percent", "months", "years", "days", "count", "number", "choice"]
 
-@dataclass(frozen=True)
-class Field:
-    name: str
-    """The book's column."""
-    label: str
-    unit: Unit
-    direction: Literal[-1, 0, 1] = 0
-    """1 if more can never lower the risk, -1 if more can never raise it, 0 if it is not known."""
-    low: float = 0
-    high: float = 1e12
-    """`low` and `high` bound what is possible at all, whatever the book holds."""
-    aliases: tuple[str, ...] = ()
-    top_code: float = math.inf
-    """Books record anything higher as this: "10+ years"."""
-
-    @property
-    def noun(self) -> str:
-        """The label in the middle of a sentence."""
-        return self.label if self.label[1].isupper() else self.label[0].lower() + self.label[1:]
-
-
-_ALL = (
-    Field("loan_amnt", "Amount", "money", 1, low=1, aliases=("amt", "loan", "loan_amount")),
-    Field("term", "Term", "months", 1, 1, 600, ("months", "tenure", "tenor", "term_months")),
-    Field("int_rate", "Interest rate", "percent", 1, high=100, aliases=("rate", "interest")),
-    Field("grade", "Grade", "choice", 1),
-    Field("sub_grade", "Sub-grade", "choice", 1, aliases=("subgrade",)),
-    Field("annual_inc", "Yearly income", "money", -1, aliases=("income", "annual_income", "inc")),
-    Field("dti", "Debt-to-income ratio", "percent", 1, high=100, aliases=("debt_to_income",)),
-    Field("fico", "FICO score", "count", -1, 300, 900, ("credit_score", "cibil", "cibil_score")),
-    Field("purpose", "Purpose", "choice", aliases=("loan_purpose",)),
-    Field("home_ownership", "Home ownership", "choice", aliases=("home", "housing")),
-    Field("emp_length", "Time in the job", "years", -1, 0, 70, ("employment", "emp"), top_code=10),
-    Field("verification_status", "Verification", "choice", aliases=("verified",)),
-    Field("inq_last_6mths", "Credit inquiries in 6 months", "count", 1, 0, 200, ("inquiries",)),
-    Field("revol_util", "Revolving utilisation", "percent", 1, 0, 200, ("utilisation", "util")),
-    Field("revol_bal", "Revolving balance", "money"),
-    Field("delinq_2yrs", "Delinquencies in 2 years", "count", 1, 0, 200, ("delinquencies",)),
-    Field("pub_rec", "Public records", "count", 1, high=200),
-    Field("pub_rec_bankruptcies", "Bankruptcies", "count", 1, high=50),
-    Field("open_acc", "Open credit lines", "count", high=500, aliases=("open_accounts",)),
-    Field("total_acc", "Total credit lines", "count", high=1000, aliases=("total_accounts",)),
-)
-FIELDS = {field.name: field for field in _ALL}
-
-LOAN_TO_INCOME = Field("loan_to_income", "Amount against income", "percent", 1)
-"""Worked out from two fields, never typed."""
-
-_PLACES = "addr_state state zip_code zip postcode pincode pin_code city address"
-_TRAITS = "age dob gender sex race ethnicity religion caste nationality marital_status disability"
-BARRED = frozenset(f"{_PLACES} {_TRAITS}".split())
-"""Place and protected traits. The allow-list keeps them out; this lets an answer say why."""
-
+BLANK = "blank"
+"""The value of a field that was asked for and left empty, which is not the same as not given."""
+BLANK_NUMBER = -1e18
+"""`BLANK` in a column of numbers."""
+NEW_TO_CREDIT = -1.0
+"""Every bureau's code for no credit history is read as this score."""
 LETTER_GRADES = {
     "grade": tuple("ABCDEFG"),
     "sub_grade": tuple(f"{letter}{step}" for letter in "ABCDEFG" for step in "12345"),
 }
+_CALLED_AS_THE_BOOK_DOES = ("fico", "dti")
+
+
+class Field(Value):
+    name: str
+    """The book's column, or the alias of its role."""
+    label: str
+    unit: Unit
+    direction: int = 0
+    """1 if more can never lower the risk, -1 if more can never raise it, 0 if it is not known."""
+    presumed: bool = False
+    """Whether the direction gives way where a book plainly contradicts it."""
+    low: float = 0
+    high: float = 1e12
+    """`low` and `high` bound what is possible at all."""
+    top_code: float | None = None
+    """The book records anything higher as this: "10+ years"."""
+    words: tuple[str, ...] = ()
+    subject: str | None = None
+    heading: str | None = None
+    scale: float = 1
+    """What the figures under that heading were multiplied by when the book was loaded."""
+    spellings: dict[str, str] = {}
+    codes: tuple[float, ...] = ()
+    """Numbers that name a group and measure nothing, as -1 and 96 do."""
+    blank_codes: tuple[float, ...] = ()
+    """Codes that the book stores as blanks."""
+    blank_is_a_group: bool = False
+
+    @property
+    def noun(self) -> str:
+        """The label in the middle of a sentence."""
+        shouted = self.label[1:2].isupper()
+        return self.label if shouted else self.label[:1].lower() + self.label[1:]
+
+    @property
+    def groups(self) -> tuple[float, ...]:
+        """The values of a numeric field that are groups of their own."""
+        blank = self.blank_is_a_group and self.unit != "choice"
+        return (*self.codes, *[BLANK_NUMBER] * blank)
+
+
+LOAN_TO_INCOME = Field(
+    name="loan_to_income",
+    label="Amount against income",
+    unit="percent",
+    direction=1,
+    presumed=True,
+    subject="Borrowing {} of a year's income",
+)
+"""Worked out from two fields, never typed."""
+
+
+@cache
+def role_fields() -> dict[str, Field]:
+    """What an application may state whatever the book holds, since a policy may check it."""
+    fields = {}
+    for name, entry in data_file(__file__, "roles").items():
+        role = roles().get(name)
+        known = {key: value for key, value in entry.items() if key != "usual"}
+        known["words"] = (*phrases(entry.get("words", "")), *(role.words if role else ()))
+        known["codes"] = (NEW_TO_CREDIT,) if name == "fico" else ()
+        field = Field(name=(role and role.alias) or name, **known)
+        fields[field.name] = field
+    return fields
+
+
+def usual_range(name: str) -> tuple[float, float] | None:
+    usual = data_file(__file__, "roles").get(name, {}).get("usual")
+    return (usual[0], usual[1]) if usual else None
+
+
+def field_name(column: Column) -> str:
+    return (roles()[column.role].alias if column.role else None) or column.name
+
+
+def field_of(column: Column) -> Field:
+    numeric: Unit = "number" if column.unit == "none" else column.unit
+    unit = numeric if column.type == "number" else "choice"
+    known = role_fields().get(field_name(column)) if column.role else None
+    field = known or Field(
+        name=field_name(column),
+        label=capitalised(column.label),
+        unit=unit,
+        low=-LARGEST,
+        high=LARGEST,
+    )
+    if column.role in _CALLED_AS_THE_BOOK_DOES and column.label != roles()[column.role].label:
+        field = field.but(label=capitalised(column.label), subject=f"A {column.label} of {{}}")
+    return field.but(
+        heading=column.heading,
+        scale=column.scale,
+        words=tuple(dict.fromkeys((*column.words, *field.words))),
+        spellings=_spellings(column),
+        blank_codes=tuple(map(float, column.codes)),
+        low=field.low if (column.low or 0) >= field.low or column.low is None else -LARGEST,
+        high=field.high if (column.high or 0) <= field.high else LARGEST,
+        top_code=field.top_code if column.high == field.top_code else None,
+    )
+
+
+def _spellings(column: Column) -> dict[str, str]:
+    spellings = {said: str(meant) for said, meant in column.spellings.items()}
+    others = [value for value in column.values if value != column.yes]
+    if column.type == "flag" and column.yes is not None and len(others) == 1:
+        spellings |= dict.fromkeys(("yes", "y", "true"), str(column.yes))
+        spellings |= dict.fromkeys(("no", "n", "false"), str(others[0]))
+    return spellings
+
+
+class FieldSet:
+    """A book's fields and then the roles' that it lacks, by name and by what people call them."""
+
+    def __init__(self, own: Iterable[Field] = ()) -> None:
+        own = tuple(own)
+        held = {field.name: field for field in own}
+        known = {name: held.get(name, field) for name, field in role_fields().items()}
+        self.by_name = known | held
+        """In the order of the form."""
+        lacking = [field for field in known.values() if field.name not in held]
+        claims = (
+            *((field.name, field) for field in own),
+            *((field.heading, field) for field in own if field.heading),
+            *((field.name, field) for field in lacking if field.name != "obligations"),
+            *((word, field) for field in (*own, *lacking) for word in (field.label, *field.words)),
+        )
+        self.spellings: dict[str, Field] = {}
+        for word, field in claims:
+            self.spellings.setdefault(fold(word), field)
+
+    def __getitem__(self, name: str) -> Field:
+        return LOAN_TO_INCOME if name == LOAN_TO_INCOME.name else self.by_name[name]
+
+    def __iter__(self) -> Iterator[Field]:
+        return iter(self.by_name.values())
+
+    def called(self, words: str) -> Field | None:
+        return self.by_name.get(words) or self.spellings.get(fold(words))
 
 
 def fold(text: str) -> str:
     """One spelling for "Debt consolidation" and "debt_consolidation". A+ and A- stay apart."""
     return re.sub(r"[\s_]+|(?<=\w)-(?=\w)", "_", text.strip().casefold())
-
-
-FIELD_NAMES = {
-    fold(spelling): field.name
-    for field in _ALL
-    for spelling in (field.name, field.label, *field.aliases)
-}
-"""Every accepted spelling of a key, folded."""
 
 
 def implied_grade(sub_grade: str) -> str | None:

@@ -6,25 +6,32 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import model_validator
 
-from core.credit.model.fields import FIELDS, LOAN_TO_INCOME, Field
+from core.credit.model.fields import BLANK_NUMBER, LOAN_TO_INCOME, Field, role_fields
 from core.query import Scalar
 from core.value import Value
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Table = dict[str, NDArray[Any]]
-"""Columns by name. A missing number is NaN and a missing choice is the empty string."""
+"""Columns by name. A number that was not given is NaN, and such a choice is the empty string."""
 
 
 class Input(Value):
     name: str
+    field: Field
     direction: int = 0
+    logarithmic: bool = False
+    """Compared by ratio: 20,000 against 40,000 matters more than 220 against 240."""
     levels: tuple[str, ...] = ()
     """A choice's values. Its number is the position here: grades in order, others by risk."""
+    groups: tuple[float, ...] = ()
+    """Of the input that stands beside a number and says which special code it is, if any."""
     seen: tuple[Scalar, ...] = ()
     """The values in the training data, for a choice and for a book with a few fixed terms."""
     low: float = 0
+    median: float | None = None
     high: float = 0
     knots: tuple[float, ...] = ()
     """Where the slope of an ordered input may change. It is flat beyond the outer two."""
@@ -34,9 +41,16 @@ class Input(Value):
     presence: float = 0
     """What the trees add, on average, for this input being given at all."""
 
-    @property
-    def field(self) -> Field:
-        return FIELDS.get(self.name, LOAN_TO_INCOME)
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """That format stored no fields, since each was a role's."""
+        if "field" in stored:
+            return stored
+        field = role_fields().get(stored["name"], LOAN_TO_INCOME)
+        knots = stored["knots"]
+        median = knots[len(knots) // 2] if knots and field.unit != "money" else None
+        return stored | {"field": field, "logarithmic": field.unit == "money", "median": median}
 
     @property
     def width(self) -> int:
@@ -47,21 +61,28 @@ class Input(Value):
     def codes(self) -> dict[str, int]:
         return {level: code for code, level in enumerate(self.levels)}
 
-    def covers(self, value: Scalar) -> bool:
-        if self.seen:
-            return value in self.seen
-        return self.low <= min(float(value), self.field.top_code) <= self.high
-
-    def numbers(self, column: Sequence[Any] | NDArray[Any]) -> Floats:
+    def numbers(self, column: NDArray[Any]) -> Floats:
         if self.levels:
-            return np.array([self.codes.get(value, np.nan) for value in column], dtype=float)
-        numbers = np.asarray(column, dtype=float)
-        # Money is compared by ratio: 20,000 against 40,000 matters more than 220 against 240.
-        return np.log1p(numbers) if self.field.unit == "money" else numbers
+            codes = self.codes
+            return np.array([codes.get(value, np.nan) for value in column.tolist()], dtype=float)
+        if self.groups:
+            places = np.where(np.isnan(column), np.nan, 0.0)
+            for place, code in enumerate(self.groups, start=1):
+                places[column == code] = place
+            return places
+        numbers = measured(self.field, column)
+        return np.sign(numbers) * np.log1p(np.abs(numbers)) if self.logarithmic else numbers
 
 
-def loan_to_income(amount: Any, income: Any) -> Floats:
-    return np.asarray(100 * np.asarray(amount, float) / np.maximum(np.asarray(income, float), 1))
+def measured(field: Field, column: Floats) -> Floats:
+    """A numeric column with NaN in place of its blanks and special codes."""
+    for code in (*field.codes, BLANK_NUMBER) if field.groups else ():
+        column = np.where(column == code, np.nan, column)
+    return column
+
+
+def loan_to_income(amount: Floats, income: Floats) -> Floats:
+    return np.where((amount > 0) & (income >= 0), 100 * amount / np.maximum(income, 1), np.nan)
 
 
 class Encoding:
@@ -69,7 +90,10 @@ class Encoding:
 
     def __init__(self, inputs: Sequence[Input]) -> None:
         self.inputs = tuple(each for each in inputs if each.width)
-        self.names = tuple(each.name for each in self.inputs)
+        self.names = tuple(dict.fromkeys(each.field.name for each in self.inputs))
+        """The fields behind the inputs. One with special codes has two inputs, side by side."""
+        self.source = np.array([self.names.index(each.field.name) for each in self.inputs])
+        self.first_input = np.unique(self.source, return_index=True)[1]
         widths = [each.width for each in self.inputs]
         self.owner = np.repeat(np.arange(len(widths)), widths)
         """The input behind each column."""
@@ -80,23 +104,28 @@ class Encoding:
         self._end = np.concatenate([each.common or each.knots[1:] for each in self.inputs])
         self._spread = np.array([each.spread for each in self.inputs])[self.owner]
 
-    def numbers(self, columns: Mapping[str, Any], count: int) -> Floats:
+    def numbers(self, columns: Mapping[str, NDArray[Any]], count: int) -> Floats:
         """A row an application and a column an input, with NaN for what was not given."""
         if "loan_amnt" in columns and "annual_inc" in columns:
             ratio = loan_to_income(columns["loan_amnt"], columns["annual_inc"])
             columns = {**columns, LOAN_TO_INCOME.name: ratio}
         numbers = np.full((count, len(self.inputs)), np.nan)
         for position, each in enumerate(self.inputs):
-            if each.name in columns:
-                numbers[:, position] = each.numbers(columns[each.name])
+            if each.field.name in columns:
+                numbers[:, position] = each.numbers(columns[each.field.name])
         return numbers
+
+    def given(self, numbers: Floats) -> Flags:
+        """By row and field. A special code is given, though it has no number."""
+        return np.asarray(np.logical_or.reduceat(~np.isnan(numbers), self.first_input, axis=1))
 
     def design(self, numbers: Floats) -> Floats:
         """A ramp between each pair of knots, or a flag for each level. NaN stays NaN."""
         values = numbers[:, self.owner]
-        ramps = np.clip(values, self._start, self._end) - self._start
-        flags = np.where(np.isnan(values), np.nan, values == self._start)
-        return np.asarray(np.where(self.is_level, flags, ramps) / self._spread)
+        design = np.clip(values, self._start, self._end) - self._start
+        levels = values[:, self.is_level]
+        design[:, self.is_level] += levels == self._start[self.is_level]
+        return np.asarray(design / self._spread)
 
 
 def rows_of(table: Table, rows: Any) -> Table:

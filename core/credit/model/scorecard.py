@@ -68,22 +68,29 @@ class Scorecard:
 
     def explain(self, numbers: Floats) -> tuple[Floats, Floats]:
         """Each row's intercept, and what each input adds to it, in log-odds."""
-        solved = [self._weights(given.tobytes()) for given in ~np.isnan(numbers)]
-        weights = np.array([each[0] for each in solved])
-        centred = np.nan_to_num(self._encoding.design(numbers) - self._arrays["centre"])
-        parts = np.add.reduceat(centred * weights, self._encoding.first_column, axis=1)
-        return np.array([each[1] for each in solved]), parts
+        given = np.ascontiguousarray(self._encoding.given(numbers))
+        patterns, rows = np.unique(given.view(f"V{given.shape[1]}").ravel(), return_inverse=True)
+        solved = [self._weights(pattern.tobytes()) for pattern in patterns]
+        centred = self._encoding.design(numbers) - self._arrays["centre"]
+        centred[np.isnan(centred)] = 0
+        centred *= np.array([each[0] for each in solved])[rows]
+        parts = np.add.reduceat(centred, self._encoding.first_column, axis=1)
+        return np.array([each[1] for each in solved])[rows], parts
+
+    def margin(self, numbers: Floats) -> Floats:
+        explained = map(self.explain, np.array_split(numbers, 1 + len(numbers) // 5000))
+        return np.concatenate([intercept + parts.sum(axis=1) for intercept, parts in explained])
 
     def information(self, given: Flags) -> float:
-        """How much of the log-likelihood these inputs account for."""
+        """How much of the log-likelihood these fields account for."""
         return float(self._weights(given.tobytes())[0] @ self._arrays["slope"] / 2)
 
     def _solve(self, given: bytes) -> tuple[Floats, float]:
-        stored = self._arrays
-        used = np.flatnonzero(np.frombuffer(given, dtype=bool)[self._encoding.owner])
+        stored, encoding = self._arrays, self._encoding
+        used = np.flatnonzero(np.frombuffer(given, dtype=bool)[encoding.source][encoding.owner])
         weights = np.zeros(len(stored["slope"]))
         weights[used] = signed_minimum(
-            stored["curvature"][used][:, used], stored["slope"][used], self._encoding.signs[used]
+            stored["curvature"][used][:, used], stored["slope"][used], encoding.signs[used]
         )
         spread = np.sqrt(max(float(weights @ stored["covariance"] @ weights), 0.0))
         return weights, float(np.interp(spread, stored["spreads"], stored["intercepts"]))

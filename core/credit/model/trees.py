@@ -39,8 +39,10 @@ class BoostedTrees:
 
     @cached_property
     def _leaf_values(self) -> Floats:
-        """By tree and node. XGBoost lists a leaf's value under Gain."""
-        nodes = self._booster.trees_to_dataframe()
-        values = np.zeros((nodes["Tree"].max() + 1, nodes["Node"].max() + 1), dtype=np.float32)
-        values[nodes["Tree"], nodes["Node"]] = nodes["Gain"]
+        """By tree and node. XGBoost keeps a leaf's value where a split has its condition."""
+        model = json.loads(self.stored)["learner"]["gradient_booster"]["model"]
+        trees = [tree["split_conditions"] for tree in model["trees"]]
+        values = np.zeros((len(trees), max(map(len, trees))), dtype=np.float32)
+        for row, nodes in zip(values, trees, strict=True):
+            row[: len(nodes)] = nodes
         return values.astype(float)

@@ -1,32 +1,17 @@
 """Fields, values and probabilities in plain words."""
 
 import calendar
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
-from core.credit.model.fields import FIELDS, LOAN_TO_INCOME, Field, implied_grade
-from core.credit.policy.thresholds import Policy
+from core.credit.model.fields import BLANK, BLANK_NUMBER, Field, FieldSet, implied_grade
+from core.credit.policy.thresholds import CutOffs
 from core.loans.model.formats import format_money
 from core.query import Scalar
 from core.text.prose import listed
 
-_SUBJECTS = {
-    "loan_amnt": "An amount of {}",
-    "term": "A term of {}",
-    "int_rate": "An interest rate of {}",
-    "grade": "Grade {}",
-    "sub_grade": "Sub-grade {}",
-    "annual_inc": "A yearly income of {}",
-    "dti": "A debt-to-income ratio of {}",
-    "fico": "A FICO score of {}",
-    "emp_length": "Having {} in the job",
-    "revol_util": "Revolving utilisation of {}",
-    "revol_bal": "A revolving balance of {}",
-    LOAN_TO_INCOME.name: "Borrowing {} of a year's income",
-}
 
-
-def nouns(names: Sequence[str], *, last: str = "and", most: int = len(FIELDS)) -> str:
-    words = [FIELDS[name].noun if name in FIELDS else name for name in names]
+def nouns(fields: FieldSet, names: Iterable[str], *, last: str = "and", most: int = 30) -> str:
+    words = [fields[name].noun if name in fields.by_name else name for name in names]
     return listed(words, last=last, most=most)
 
 
@@ -35,11 +20,11 @@ def month_name(month: float) -> str:
     return str(year) if month % 1 else f"{calendar.month_abbr[int(month) % 12 + 1]} {year}"
 
 
-def percent(probability: float, policy: Policy | None = None) -> str:
-    """With more decimals where rounding would put it on the wrong side of the policy's cut-off."""
+def percent(probability: float, cut_offs: CutOffs | None = None) -> str:
+    """With more decimals where rounding would put it on the wrong side of a cut-off."""
     decimals = 1
-    while policy and decimals < 4:
-        if policy.verdict(round(probability, decimals + 2)) == policy.verdict(probability):
+    while cut_offs and decimals < 4:
+        if cut_offs.verdict(round(probability, decimals + 2)) == cut_offs.verdict(probability):
             break
         decimals += 1
     return f"{probability:.{decimals}%}"
@@ -47,27 +32,36 @@ def percent(probability: float, policy: Policy | None = None) -> str:
 
 def shown(field: Field, value: Scalar, currency: str | None) -> str:
     if isinstance(value, str):
-        ordinary_word = field.name not in ("grade", "sub_grade")
-        return value.replace("_", " ").lower() if ordinary_word else value
+        shouted = field.name == "home_ownership"
+        return (value.lower() if shouted else value).replace("_", " ")
+    if value == BLANK_NUMBER:
+        return BLANK
+    if value in field.codes:
+        return "new to credit" if field.name == "fico" else f"code {value:.0f}"
     if field.unit == "money":
         return format_money(value, currency)
-    number = f"{value:,.2f}".rstrip("0").rstrip(".")
-    if field.unit in ("months", "years"):
+    number = f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 1 else f"{value:.2g}"
+    if field.unit in ("months", "years", "days"):
         return f"{number} {field.unit[:-1] if value == 1 else field.unit}"
     return f"{number}%" if field.unit == "percent" else number
 
 
 def subject(field: Field, value: Scalar, currency: str | None) -> str:
     """The start of a reason: "An interest rate of 21%"."""
-    plain = f"The number of {field.noun}" if field.unit == "count" else field.label
-    return _SUBJECTS.get(field.name, f"{plain} ({{}})").format(shown(field, value, currency))
+    words = shown(field, value, currency)
+    if value == BLANK or value in field.groups:
+        return f"{field.label} ({words})"
+    if field.subject:
+        return field.subject.format(words)
+    counted = field.unit == "count" and field.direction
+    return f"The number of {field.noun} ({words})" if counted else f"{field.label} ({words})"
 
 
-def described(values: Mapping[str, Scalar], currency: str | None) -> list[str]:
+def described(fields: FieldSet, values: Mapping[str, Scalar], currency: str | None) -> list[str]:
     """Each field with its value, in the form's order, leaving out a grade that is implied."""
     implied = implied_grade(str(values.get("sub_grade", "")))
     return [
-        f"{field.noun} {shown(field, values[name], currency)}"
-        for name, field in FIELDS.items()
-        if name in values and not (name == "grade" and implied)
+        f"{field.noun} {shown(field, values[field.name], currency)}"
+        for field in fields
+        if field.name in values and not (field.name == "grade" and implied)
     ]

@@ -1,39 +1,28 @@
 """The training loans counted in bands, for finding comparable loans and measuring drift."""
 
 import json
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.credit.model.default_model import DefaultModel, Values
-from core.credit.model.fields import FIELDS
-from core.credit.model.inputs import Flags, Input, Table, present
+from core.credit.model.default_model import DefaultModel
+from core.credit.model.fields import Field, FieldSet
+from core.credit.model.inputs import Flags, Input, Table, measured, present
 from core.credit.model.wording import shown
 from core.credit.results import Comparables
 from core.loans.engine.statistics import wilson
 from core.query import Scalar
 from core.value import Value
 
-_ALIKE_IN = (
-    "grade",
-    "term",
-    "fico",
-    "annual_inc",
-    "loan_amnt",
-    "int_rate",
-    "purpose",
-    "dti",
-    "home_ownership",
-)
-"""Comparable loans are narrowed in this order, for as long as enough remain."""
+MISSING = -1
+_FIRST_ALIKE_IN = ("product", "grade", "term", "fico", "annual_inc", "loan_amnt", "int_rate")
+"""Comparable loans are narrowed by these and then by the strongest others, while enough remain."""
+_MOST_ALIKE_IN = 9
 _ENOUGH_TO_COMPARE = 200
-_BANDS = 6
-_MISSING = -1
+_FEW_NUMBERS = 12
 
 
 class Bands(Value):
@@ -42,28 +31,61 @@ class Bands(Value):
     name: str
     values: tuple[Scalar, ...] = ()
     edges: tuple[float, ...] = ()
+    groups: tuple[float, ...] = ()
+    """Special codes, whose bands come after the stretches."""
     counts: tuple[int, ...] = ()
     """The last band of a field with `values` stands for any other value."""
 
-    @cached_property
-    def _positions(self) -> dict[Scalar, int]:
-        return {value: band for band, value in enumerate(self.values)}
+    @classmethod
+    def of(cls, known: Input, column: NDArray[Any], most: int = 6) -> Self:
+        bands = cls(name=known.name, values=known.seen)
+        if not known.seen:
+            numbers = measured(known.field, column)
+            groups = tuple(code for code in known.field.groups if (column == code).any())
+            edges = _edges(numbers[~np.isnan(numbers)], most, 3 if known.name == "fico" else 2)
+            bands = bands.but(edges=edges, groups=groups)
+        return bands.but(counts=tuple(bands.count(column).tolist()))
 
-    def band(self, value: Scalar) -> int:
+    def places(self, column: NDArray[Any]) -> NDArray[np.intp]:
         if self.values:
-            return self._positions.get(value, len(self.values))
-        return bisect_right(self.edges, float(value))
+            positions = {value: band for band, value in enumerate(self.values)}
+            found = np.array([positions.get(it, len(positions)) for it in column.tolist()], int)
+        else:
+            found = np.searchsorted(self.edges, column, side="right")
+            for place, code in enumerate(self.groups, start=len(self.edges) + 1):
+                found[column == code] = place
+        return np.where(present(column), found, MISSING)
 
-    def words(self, band: int, currency: str | None) -> str:
-        field = FIELDS[self.name]
+    def count(self, column: NDArray[Any]) -> NDArray[np.intp]:
+        places, size = self.places(column), len(self.values or self.edges) + 1 + len(self.groups)
+        return np.bincount(places[places != MISSING], minlength=size)
+
+    def words(self, band: int, field: Field, currency: str | None) -> str:
         names = [shown(field, each, currency) for each in self.values or self.edges]
         if self.values:
             return [*names, "any other"][band]
+        if band > len(names):
+            return shown(field, self.groups[band - len(names) - 1], currency)
+        if not names:
+            return "any value"
         if band == 0:
             return f"under {names[0]}"
         if band == len(names):
             return f"{names[-1]} or more"
         return f"{names[band - 1]} to under {names[band]}"
+
+
+def _edges(numbers: NDArray[np.float64], most: int, digits: int) -> tuple[float, ...]:
+    distinct, counts = np.unique(numbers, return_counts=True)
+    if len(distinct) < 2:
+        return ()
+    if len(distinct) <= _FEW_NUMBERS:
+        common = counts[::-1].cumsum()[::-1] >= len(numbers) / 50
+        return tuple(distinct[1:][common[1:]].tolist()) or (distinct[1],)
+    cuts = np.quantile(numbers, np.arange(1, most) / most, method="lower")
+    edges = {edge for cut in cuts if (edge := float(f"{cut:.{digits}g}")) > distinct[0]}
+    # A field that is nearly always at its least, such as bankruptcies, splits just above it.
+    return tuple(sorted(edges or {distinct[1]}))
 
 
 class TrainingBands:
@@ -74,16 +96,20 @@ class TrainingBands:
         self._cells = cells
 
     @classmethod
-    def count(cls, model: DefaultModel, fields: Table, defaulted: Flags) -> Self:
-        banded = [_banded(model.inputs[name], fields[name]) for name in model.fields]
-        codes = {bands.name: column for bands, column in banded if bands.name in _ALIKE_IN}
+    def count(
+        cls, model: DefaultModel, fields: Table, defaulted: Flags, strongest: Sequence[str]
+    ) -> Self:
+        bands = {name: Bands.of(model.inputs[name], fields[name]) for name in model.fields}
+        order = dict.fromkeys((*_FIRST_ALIKE_IN, *strongest))
+        alike_in = [name for name in order if name in bands and name != "sub_grade"]
+        codes = {name: bands[name].places(fields[name]) for name in alike_in[:_MOST_ALIKE_IN]}
         cell = np.zeros(len(defaulted), dtype=np.int64)
         for column in codes.values():
             cell = np.unique(cell * (column.max() + 2) + column + 1, return_inverse=True)[1]
         first = np.unique(cell, return_index=True)[1]
         totals = {"loans": np.bincount(cell), "defaults": np.bincount(cell, defaulted).astype(int)}
-        cells = {name: column[first].astype(np.int32) for name, column in codes.items()}
-        return cls([bands for bands, _ in banded], cells | totals)
+        cells = {f"by {name}": column[first].astype(np.int32) for name, column in codes.items()}
+        return cls(list(bands.values()), cells | totals)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -96,16 +122,20 @@ class TrainingBands:
         (folder / "bands.json").write_text(json.dumps(bands), encoding="utf-8")
         np.savez_compressed(folder / "cells.npz", allow_pickle=False, **self._cells)
 
-    def comparables(self, values: Values, currency: str | None) -> Comparables:
+    def comparables(
+        self, fields: FieldSet, values: Mapping[str, NDArray[Any]], currency: str | None
+    ) -> Comparables:
+        """For the first application in `values`."""
         loans = self._cells["loans"]
         rows, words = np.arange(len(loans)), []
-        for name in _ALIKE_IN:
-            if name in values:
-                band = self.bands[name].band(values[name])
-                narrower = rows[self._cells[name][rows] == band]
-                if loans[narrower].sum() >= _ENOUGH_TO_COMPARE:
-                    rows = narrower
-                    words.append(f"{FIELDS[name].noun} {self.bands[name].words(band, currency)}")
+        keys = {key.removeprefix("by "): key for key in self._cells}  # format 1 has no "by"
+        for name in dict.fromkeys((*_FIRST_ALIKE_IN, *keys)):
+            if name in values and name in keys and name in self.bands:
+                band = self.bands[name].places(values[name])[0]
+                narrower = rows[self._cells[keys[name]][rows] == band]
+                if band != MISSING and loans[narrower].sum() >= _ENOUGH_TO_COMPARE:
+                    rows, field = narrower, fields[name]
+                    words.append(f"{field.noun} {self.bands[name].words(band, field, currency)}")
         count, defaults = int(loans[rows].sum()), int(self._cells["defaults"][rows].sum())
         low, high = wilson(defaults, count)
         return Comparables(
@@ -116,21 +146,3 @@ class TrainingBands:
             default_rate_high=high,
             alike_in=", ".join(words) or "the whole book",
         )
-
-
-def _banded(known: Input, column: NDArray[Any]) -> tuple[Bands, NDArray[np.int64]]:
-    given = present(column)
-    codes = np.full(len(column), _MISSING, dtype=np.int64)
-    if known.seen:
-        bands = Bands(name=known.name, values=known.seen)
-        codes[given] = [bands.band(value) for value in column[given]]
-    else:
-        cuts = np.quantile(column[given], np.arange(1, _BANDS) / _BANDS, method="lower")
-        digits = 3 if known.name == "fico" else 2
-        edges = {edge for cut in cuts if (edge := float(f"{cut:.{digits}g}")) > known.low}
-        # A field that is nearly always at its least, such as bankruptcies, splits just above it.
-        above_least = column[given & (column > known.low)].min()
-        bands = Bands(name=known.name, edges=tuple(sorted(edges or {above_least})))
-        codes[given] = np.searchsorted(bands.edges, column[given], side="right")
-    counts = np.bincount(codes[given], minlength=len(bands.values or bands.edges) + 1)
-    return bands.but(counts=tuple(counts.tolist())), codes

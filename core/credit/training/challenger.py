@@ -1,110 +1,65 @@
-"""Whether a newly trained model should take over from the one that is serving.
+"""The challenger: a classic scorecard, a logistic regression on each bin's weight of evidence."""
 
-A served model is fitted to its whole book, so it cannot be tested on that book. Each version
-therefore keeps a holdout: its validation model, the loans that this was tested on, and fingerprints
-of the loans that each model was fitted to. Champion and challenger are compared only on loans that
-neither was fitted to.
-"""
-
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 
-from core.credit.model.card import TrainingSource
+from core.credit.model.card import Characteristic, ScorecardBin
 from core.credit.model.default_model import DefaultModel
-from core.credit.model.inputs import Flags, Floats, Table, present, rows_of
-from core.credit.training.registry import ModelVersion
+from core.credit.model.inputs import Floats, Table
+from core.credit.training.bands import Bands
+from core.credit.training.history import TrainingLoans
 
-_FEWEST_TO_COMPARE = 100
-_STANDARD_ERRORS = 2
-_LEAST_DIFFERENCE = 0.002
-"""In log loss. With many loans, a difference too small to matter would still be significant."""
-_MOSTLY_COVERED = 0.8
-_ARRAYS = ("defaulted", "tested", "twin_saw", "model_saw")
+_BINS = 10
+_BASE_POINTS, _BASE_ODDS, _POINTS_TO_DOUBLE = 600, 50, 20
 
 
-@dataclass(frozen=True)
-class Holdout:
-    validation_model: DefaultModel
-    fields: Table
-    defaulted: Flags
-    tested: NDArray[np.uint64]
-    twin_saw: NDArray[np.uint64]
-    """Fingerprints of the validation model's training loans. It is stored under this name."""
-    model_saw: NDArray[np.uint64]
-    """The same for the served model."""
+class BinnedScorecard:
+    def __init__(self, model: DefaultModel, loans: TrainingLoans) -> None:
+        self._model, bad = model, loans.defaulted
+        self._bands = [Bands.of(model.inputs[n], loans.fields[n], _BINS) for n in model.fields]
+        self._counts: list[tuple[Floats, Floats]] = []
+        self._evidence: list[Floats] = []
+        for bands in self._bands:
+            # The last bin, which an index of -1 reaches, is for the loans without a value.
+            size = len(bands.counts) + 1
+            places = bands.places(loans.fields[bands.name]) % size
+            good, defaults = (np.bincount(places, side, size).astype(float) for side in (~bad, bad))
+            self._counts.append((good, defaults))
+            # One loan of the usual mix in each bin keeps a bin without defaults finite.
+            odds = (good + (~bad).mean()) / (defaults + bad.mean())
+            self._evidence.append(np.log(odds * bad.mean() / (~bad).mean()))
+        self._regression = LogisticRegression(max_iter=300).fit(self._coded(loans.fields), bad)
 
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        with np.load(folder / "trial.npz") as stored:
-            arrays = dict(stored)
-        named = {name: arrays.pop(name) for name in _ARRAYS}
-        return cls(validation_model=DefaultModel.load(folder / "twin"), fields=arrays, **named)
+    def probability(self, fields: Table) -> Floats:
+        return np.asarray(self._regression.predict_proba(self._coded(fields))[:, 1])
 
-    def save(self, folder: Path) -> None:
-        self.validation_model.save(folder / "twin")
-        arrays = {n: c.astype(str) if c.dtype == object else c for n, c in self.fields.items()}
-        arrays |= {name: getattr(self, name) for name in _ARRAYS}
-        np.savez_compressed(folder / "trial.npz", allow_pickle=False, **arrays)
+    def characteristics(self, currency: str | None) -> Iterator[Characteristic]:
+        factor = _POINTS_TO_DOUBLE / np.log(2)
+        base = _BASE_POINTS - factor * (np.log(_BASE_ODDS) + self._regression.intercept_[0])
+        for at, bands in enumerate(self._bands):
+            field, (good, defaults) = self._model.known[bands.name], self._counts[at]
+            evidence = self._evidence[at]
+            points = base / len(self._bands) - factor * self._regression.coef_[0, at] * evidence
+            names = [bands.words(n, field, currency) for n in range(len(bands.counts))]
+            yield Characteristic(
+                field=field.name,
+                label=field.label,
+                information_value=(good / good.sum() - defaults / defaults.sum()) @ evidence,
+                bins=tuple(
+                    ScorecardBin(
+                        bin=name,
+                        loans=int(good[n] + defaults[n]),
+                        default_rate=defaults[n] / (good[n] + defaults[n]),
+                        weight_of_evidence=round(evidence[n], 4),
+                        points=round(points[n]),
+                    )
+                    for n, name in enumerate([*names, "not known"])
+                    if good[n] + defaults[n]
+                ),
+            )
 
-
-def incompatibility(old: TrainingSource, new: TrainingSource) -> str | None:
-    """Why a model of the old book could not serve the new one, however well it had validated."""
-    if old.origin == "sample":
-        return "was trained on the built-in sample"
-    if old.currency and new.currency and old.currency != new.currency:
-        return f"was trained on amounts in {old.currency}"
-    if old.fields != new.fields:
-        return "was trained on a book with other columns"
-    return None
-
-
-def challenge(old: ModelVersion, new: ModelVersion) -> tuple[bool, str]:
-    """Whether the new version takes over, and why."""
-    name = old.card.version
-    if why := incompatibility(old.card.book, new.card.book):
-        return True, f"{name} {why}"
-    theirs, ours = Holdout.load(old.folder), Holdout.load(new.folder)
-    if _covered(old.model, ours.fields) < _MOSTLY_COVERED:
-        return True, f"much of this book is outside the training data of {name}"
-    if old.card.validation.better_than_chance and not new.card.validation.better_than_chance:
-        return False, "validation could not tell it from chance"
-    if new.card.validation.better_than_chance and not old.card.validation.better_than_chance:
-        return True, f"validation could not tell {name} from chance"
-    contests = (
-        (ours, ~np.isin(ours.tested, theirs.twin_saw), ours.validation_model),
-        (theirs, ~np.isin(theirs.tested, ours.model_saw), new.model),
-        (theirs, ~np.isin(theirs.tested, ours.twin_saw), ours.validation_model),
-    )
-    for holdout, unseen, challenger in contests:
-        if unseen.sum() < max(_FEWEST_TO_COMPARE, len(unseen) / 5):
-            continue
-        fields, defaulted = rows_of(holdout.fields, unseen), holdout.defaulted[unseen]
-        before, after = (
-            _losses(each, fields, defaulted) for each in (theirs.validation_model, challenger)
-        )
-        noise = _STANDARD_ERRORS * (after - before).std() / np.sqrt(len(after))
-        worse = bool((after - before).mean() > max(noise, _LEAST_DIFFERENCE))
-        return not worse, (
-            f"it validated {'worse' if worse else 'no worse'} than {name} on {len(after):,} loans "
-            f"that neither was fitted to (log loss {after.mean():.4f} against {before.mean():.4f})"
-        )
-    return True, f"too few loans are new to both it and {name} to compare them"
-
-
-def _losses(model: DefaultModel, fields: Table, defaulted: Flags) -> Floats:
-    probability = np.clip(model.score_table(fields).probability, 1e-6, 1 - 1e-6)
-    return -np.log(np.where(defaulted, probability, 1 - probability))
-
-
-def _covered(model: DefaultModel, fields: Table) -> float:
-    """The share of these loans that the model would not refer as outside its training data."""
-    inside = [
-        ~present(column) | np.array([model.inputs[name].covers(value) for value in column.tolist()])
-        for name, column in fields.items()
-        if name in model.inputs
-    ]
-    return float(np.all(inside, axis=0).mean())
+    def _coded(self, fields: Table) -> Floats:
+        pairs = zip(self._bands, self._evidence, strict=True)
+        return np.column_stack([woe[bands.places(fields[bands.name])] for bands, woe in pairs])

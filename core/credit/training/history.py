@@ -1,121 +1,208 @@
-"""The finished loans of a book, cut down to what was known at application and how each ended."""
+"""A book's loans with an outcome, cut down to what was known at application and how each did."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.credit.model.fields import FIELDS, implied_grade
-from core.credit.model.inputs import Flags, Floats, Table, rows_of
+from core.credit.model.card import LeftOut, Outcome
+from core.credit.model.fields import (
+    BLANK,
+    BLANK_NUMBER,
+    NEW_TO_CREDIT,
+    Field,
+    field_name,
+    field_of,
+)
+from core.credit.model.inputs import Flags, Floats, Table, present, rows_of
+from core.credit.settings import CreditSettings
+from core.credit.training import selection
+from core.credit.training.groups import blanks_tell, special_codes
+from core.credit.training.outcome import (
+    FEWEST_LOANS,
+    FEWEST_OF_EACH_OUTCOME,
+    changing_facts,
+    months_of,
+    outcomes_of,
+)
+from core.errors import InputError
+from core.loans.model.semantic import Column
 
 if TYPE_CHECKING:
     from core.loans.model.book import Book
 
-_NOT_INPUTS = (
-    "issue_d",
-    "issue_year",
-    "funded_amnt",
-    "total_pymnt",
-    "total_rec_prncp",
-    "recoveries",
-)
-_IDENTIFYING = ("loan_amnt", "annual_inc", "dti", "term")
+MOST_LOANS = 150_000
+"""A larger book is sampled. Beyond this, more loans cost time and add next to nothing."""
+_MOST_SEGMENTS = 60
+_MOST_PROTECTED_GROUPS = 20
+
+
+class UntrainableError(InputError):
+    """The book cannot support a model, and the message says what it lacks."""
 
 
 @dataclass(frozen=True)
 class TrainingLoans:
     fields: Table
-    """Only columns on the allow-list. The model is fitted on these alone."""
+    """The model is fitted on these alone."""
+    others: Table
+    """Categories that are no inputs, for judging the model by segment and by protected group."""
     defaulted: Flags
     month: Floats
     """Of issue, as year * 12 + month - 1: mid-year if only the year is known, else NaN."""
     lent: Floats
     repaid: Floats
     lost: Floats
-    """Principal neither repaid nor recovered. Like `repaid`, NaN in a book without payments."""
-    settled: Floats
-    """The share of the loans issued in the same month that have finished."""
-
-    @classmethod
-    def of(cls, book: "Book") -> Self:
-        wanted = [name for name in (*FIELDS, *_NOT_INPUTS) if name in book.columns]
-        return cls.from_frame(book.frame([*wanted, "finished", "defaulted"]))
-
-    @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> Self:
-        month = pd.Series(np.nan, index=frame.index)
-        if "issue_d" in frame:
-            issued = pd.to_datetime(frame["issue_d"])
-            month = (issued.dt.year * 12 + issued.dt.month - 1).astype(float)
-        elif "issue_year" in frame:
-            month = frame["issue_year"] * 12 + 5.5
-        finished = frame["finished"].to_numpy(dtype=bool)
-        settled = frame["finished"].astype(float).groupby(month, dropna=False).transform("mean")
-        frame = frame[finished]
-        lent = _numbers(frame, "funded_amnt")
-        lent = np.where(np.isnan(lent), _numbers(frame, "loan_amnt"), lent)
-        repaid = _numbers(frame, "total_pymnt")
-        principal = _numbers(frame, "total_rec_prncp") + np.nan_to_num(
-            _numbers(frame, "recoveries")
-        )
-        return cls(
-            fields=_application_fields(frame),
-            defaulted=frame["defaulted"].to_numpy(dtype=bool),
-            month=month.to_numpy(dtype=float)[finished],
-            lent=lent,
-            repaid=repaid,
-            lost=np.maximum(lent - np.where(np.isnan(principal), repaid, principal), 0),
-            settled=settled.to_numpy(dtype=float)[finished],
-        )
+    """Principal neither repaid nor recovered. Like `repaid`, NaN where the book cannot tell."""
 
     def __len__(self) -> int:
         return len(self.defaulted)
 
     def where(self, rows: Flags) -> Self:
-        columns = {name: column[rows] for name, column in vars(self).items() if name != "fields"}
-        return type(self)(fields=rows_of(self.fields, rows), **columns)
+        columns: dict[str, Any] = {
+            name: rows_of(held, rows) if isinstance(held, dict) else held[rows]
+            for name, held in vars(self).items()
+        }
+        return replace(self, **columns)
 
     def sample(self, most: int) -> Self:
-        if len(self) <= most:
-            return self
-        return self.where(np.random.default_rng(0).permutation(len(self)) < most)
-
-    def fingerprints(self) -> NDArray[np.uint64]:
-        """A hash for each loan that is the same in any export, since books lack reliable ids."""
-        columns = {name: self.fields[name].round(1) for name in _IDENTIFYING if name in self.fields}
-        described = pd.DataFrame(columns | {"month": self.month})
-        return np.asarray(pd.util.hash_pandas_object(described, index=False), dtype=np.uint64)
+        return self if len(self) <= most else self.where(drawn(len(self), most))
 
 
-def _numbers(frame: pd.DataFrame, name: str) -> Floats:
-    if name not in frame:
-        return np.full(len(frame), np.nan)
-    return pd.to_numeric(frame[name], errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+@dataclass(frozen=True)
+class TrainingSet:
+    loans: TrainingLoans
+    fields: tuple[Field, ...]
+    outcome: Outcome
+    left_out: tuple[LeftOut, ...]
+    traits: Mapping[str, str]
+    """The protected columns among `loans.others`, each with its label."""
+    free: frozenset[str]
+    """The fields that the mapping file gives no direction."""
+    cautions: tuple[str, ...]
 
 
-def _application_fields(frame: pd.DataFrame) -> Table:
-    fields: Table = {}
-    for name, field in FIELDS.items():
-        if name not in frame:
-            if name == "grade" and "sub_grade" in frame:
-                grades = frame["sub_grade"].astype(object).map(lambda v: implied_grade(str(v)))
-                fields[name] = _choices(grades)
-        elif field.unit == "choice":
-            fields[name] = _choices(frame[name])
-        else:
-            # Exports mark the unknown with -1 or 9999, and fractions turned percent carry dust.
-            numbers = _numbers(frame, name).round(6)
-            if name == "emp_length":  # an application gives whole years, up to "10+"
-                numbers = np.minimum(np.floor(numbers), field.high)
-            fields[name] = np.where(
-                (numbers >= field.low) & (numbers <= field.high), numbers, np.nan
-            )
-    return fields
+def drawn(count: int, most: int) -> Flags:
+    return np.random.default_rng(0).permutation(count) < most
 
 
-def _choices(column: "pd.Series[str]") -> NDArray[np.object_]:
-    """One string object a level, so that millions of loans cost a pointer each."""
-    codes, levels = pd.factorize(column)
-    return np.array([*map(str, levels), ""], dtype=object)[codes]
+def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
+    """Raises UntrainableError."""
+    model, issued = book.model, issue_months(book)
+    outcomes = outcomes_of(book, issued, settings)
+    if not outcomes.are_enough:
+        kind = "finished" if outcomes.definition == Outcome() else "seasoned"
+        raise UntrainableError(
+            f"A model needs {FEWEST_LOANS} {kind} loans, with {FEWEST_OF_EACH_OUTCOME} defaults "
+            f"and {FEWEST_OF_EACH_OUTCOME} repaid. This book has {outcomes.known.sum():,} {kind}, "
+            f"with {outcomes.defaulted[outcomes.known].sum():,} in default."
+        )
+    rows = np.flatnonzero(outcomes.known)
+    rows = rows[drawn(len(rows), MOST_LOANS)]
+    defaulted = outcomes.defaulted[rows]
+    overrides = selection.Overrides.of(model, book.facts.mapping.get("model", {}))
+    columns, left_out = selection.by_meaning(
+        model, overrides, changing_facts(book), age=settings.age_is_an_input
+    )
+    table = {column.name: column_values(book, column, rows) for column in columns}
+    why = selection.by_evidence(columns, table, defaulted, overrides)
+    for column in (it for it in columns if it.name in why and it.distinct > 1):
+        left_out.append(LeftOut(column=column.heading or column.label, why=why[column.name]))
+    kept = [column for column in columns if column.name not in why]
+    fields = [_field(book, it, table[it.name], defaulted, overrides) for it in kept]
+    traits = {
+        it.name: it.heading or it.label
+        for it in model.columns
+        if selection.trait_of(it) and 1 < it.distinct <= _MOST_PROTECTED_GROUPS
+    }
+    others = [it for it in model.columns if it.name in traits or _is_a_segment(it, kept)]
+    loans = TrainingLoans(
+        {f.name: with_blanks(f, table[it.name]) for f, it in zip(fields, kept, strict=True)},
+        {it.name: column_values(book, it.but(type="category"), rows) for it in others},
+        defaulted,
+        issued[rows],
+        *_payments(book, rows),
+    )
+    free = frozenset(name for name, sign in overrides.directions.items() if not sign)
+    return TrainingSet(
+        loans, tuple(fields), outcomes.definition, tuple(left_out), traits, free, outcomes.cautions
+    )
+
+
+def issue_months(book: "Book") -> Floats:
+    if "issue_d" in book.columns:
+        return months_of(book.frame(["issue_d"])["issue_d"])
+    return _numbers(book, "issue_year") * 12 + 5.5
+
+
+def column_values(book: "Book", column: Column, rows: NDArray[np.intp]) -> NDArray[Any]:
+    name = field_name(column)
+    if column.type != "number":
+        # One string object a level, so that many loans cost a pointer each.
+        codes, levels = pd.factorize(book.frame([name])[name].iloc[rows])
+        texts = [it if isinstance(it, str) else f"{it:.15g}" for it in levels]
+        return np.array([*texts, ""], dtype=object)[codes]
+    numbers = _numbers(book, name)[rows].round(6)  # fractions turned percent carry dust
+    if column.role == "fico":
+        numbers[_numbers(book, "ntc")[rows] == 1] = NEW_TO_CREDIT
+    return numbers
+
+
+def with_blanks(field: Field, column: NDArray[Any]) -> NDArray[Any]:
+    blank = BLANK if field.unit == "choice" else BLANK_NUMBER
+    return np.where(present(column), column, blank) if field.blank_is_a_group else column
+
+
+def _field(
+    book: "Book",
+    column: Column,
+    values: NDArray[Any],
+    defaulted: Flags,
+    overrides: selection.Overrides,
+) -> Field:
+    field = field_of(column)
+    if column.name in overrides.directions:
+        field = field.but(direction=overrides.directions[column.name], presumed=False)
+    if column.type == "number" and column.role != "fico":
+        field = field.but(codes=special_codes(values, has_role=bool(column.role)))
+    decoded = book.facts.mapping.get("values", {}).get(column.role, {})
+    coded = sum(column.codes.values())
+    return field.but(
+        spellings=field.spellings | decoded,
+        blank_is_a_group=blanks_tell(~present(values), defaulted, coded),
+    )
+
+
+def _is_a_segment(column: Column, inputs: list[Column]) -> bool:
+    grouping = column.type in ("category", "flag") and 1 < column.distinct <= _MOST_SEGMENTS
+    return grouping and column.kind == "fact" and not column.internal and column not in inputs
+
+
+def _payments(book: "Book", rows: NDArray[np.intp]) -> tuple[Floats, Floats, Floats]:
+    """What was lent, repaid and lost. A loan that is still running has only the first."""
+
+    def held(*names: str) -> Floats:
+        figures = np.full(len(rows), np.nan)
+        for name in names:
+            figures = np.where(np.isnan(figures), _numbers(book, name)[rows], figures)
+        return figures
+
+    lent, repaid = held("funded_amnt", "loan_amnt"), held("total_pymnt")
+    recovered, written_off = np.nan_to_num(held("recoveries")), held("charged_off_amnt")
+    lost = lent - held("total_rec_prncp") - recovered
+    lost = np.where(np.isnan(lost) & (written_off > 0), written_off - recovered, lost)
+    lost = np.maximum(np.where(np.isnan(lost), lent - repaid, lost), 0)
+    running = held("live") == 1
+    # Returns over the loans that have ended early would say nothing of the book.
+    repaid = np.full(len(rows), np.nan) if running.any() else repaid
+    return lent, repaid, np.where(running, np.nan, lost)
+
+
+def _numbers(book: "Book", name: str) -> Floats:
+    if name not in book.columns:
+        return np.full(book.model.rows, np.nan)
+    column = pd.to_numeric(book.frame([name])[name], errors="coerce")
+    return column.to_numpy(dtype=float, na_value=np.nan)

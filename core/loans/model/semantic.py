@@ -46,6 +46,8 @@ class Column(Value):
     last: dt.date | None = None
     codes: dict[str, int] = {}
     """Codes such as 9999 that stood for no value, with their counts. They are stored as blanks."""
+    scale: float = 1
+    """What the file's figures were multiplied by: 100 for a rate that it held as a fraction."""
     internal: bool = False
     """Kept for the analyses, and not offered to the asker."""
 
