@@ -12,11 +12,18 @@ from core.errors import MunshiError
 
 EVALUATIONS = {
     area: f"benchmarks.{area}.report:evaluate"
-    for area in ("routing", "credit", "statutes", "cases")
-} | {"loans": "benchmarks.loans.questions:evaluate"}
+    for area in ("routing", "credit", "statutes", "deadlines", "cases", "documents")
+} | {
+    "loans": "benchmarks.loans.questions:evaluate",
+    "recovery": "benchmarks.statutes.recovery:evaluate",
+}
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
     for area in ("routing", "loans", "credit", "statutes", "cases", "load")
+} | {
+    "library": "benchmarks.statutes.loading:bench",
+    "loading": "benchmarks.loans.loading:bench",
+    "growth": "benchmarks.cases.growth:bench",
 }
 FITS = {
     "routing": "benchmarks.routing.weights.fitting:main",

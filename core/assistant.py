@@ -1,8 +1,9 @@
 """The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.answer import Answer, Step
@@ -14,6 +15,8 @@ from core.query import (
     CaseQuery,
     CaseSearchQuery,
     CohortQuery,
+    DeadlineQuery,
+    DocumentQuery,
     HelpQuery,
     Job,
     Memory,
@@ -27,6 +30,7 @@ from core.query import (
     SynonymQuery,
     UnknownQuery,
 )
+from core.routing.followups.documents import follow_document
 from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.services.backends import Backends
@@ -47,7 +51,9 @@ from core.storage.home import Home
 
 if TYPE_CHECKING:
     from core.services.applications import Applications
+    from core.services.documents import Documents
     from core.services.judgments import Judgments
+    from core.services.matters import MatterTracking
     from core.services.scheduling import Scheduling
 
 MAX_QUESTION_CHARS = 12_500
@@ -81,10 +87,22 @@ class Assistant:
         return Applications(self.backends, self.library)
 
     @cached_property
+    def documents(self) -> "Documents":
+        from core.services.documents import Documents
+
+        return Documents(self.backends)
+
+    @cached_property
     def judgments(self) -> "Judgments":
         from core.services.judgments import Judgments
 
         return Judgments(self.backends, self.library)
+
+    @cached_property
+    def matters(self) -> "MatterTracking":
+        from core.services.matters import MatterTracking
+
+        return MatterTracking(self.home.db)
 
     @cached_property
     def schedules(self) -> "Scheduling":
@@ -100,14 +118,33 @@ class Assistant:
             return None
         return _timed(self.respond(reading, context, question=text), started)
 
+    def ask_about(self, path: Path, questions: Iterable[str]) -> Iterator[Answer]:
+        """Answers about a file, of which nothing is stored."""
+        text = self.documents.text_of(self.documents.read(path))
+        for question in questions:
+            started = time.perf_counter()
+            query = DocumentQuery(name=text.name, text=question)
+            if len(question) > MAX_QUESTION_CHARS:
+                yield self.run(_too_long(question), Context(), question=question)
+                continue
+            answer = self.documents.answer(query, Context(), text)
+            yield _timed(answer.but(question=question, read_as=put_into_words(query)), started)
+
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""
         if len(text) > MAX_QUESTION_CHARS:
             return Reading(query=_too_long(text)) if context.addressed else None
+        memory = self.conversations.recall(context)
+        if (
+            memory
+            and not job
+            and (about := follow_document(text, memory, addressed=context.addressed))
+        ):
+            return Reading(query=about)
         read = partial(
             self.router.read,
             text,
-            memory=self.conversations.recall(context),
+            memory=memory,
             find_cases=lambda name: self._find_cases(name, context),
             synonyms=self.records.synonyms.all,
             addressed=context.addressed,
@@ -120,6 +157,11 @@ class Assistant:
             self.library.ensure_unless_loading("loans", self._progress)
             return read(book=self._book())
         return reading
+
+    def add_act(self, name: str) -> tuple[str, ...]:
+        """Pull one central Act, by its code or title, and return the lines of the report."""
+        self._ensure("statutes")
+        return self.library.pull_law("acts", only=[name]).lines
 
     def examples(self, context: Context) -> dict[str, tuple[Step, ...]]:
         """Questions that work on the loaded data and that the asker may ask, by heading."""
@@ -159,6 +201,10 @@ class Assistant:
         """Let the thread's next message follow up on this answer."""
         awaiting = answer.status == "needs_input"
         memory = Memory(query=answer.query, items=answer.items, awaiting_reply=awaiting)
+        if isinstance(answer.query, DocumentQuery):
+            memory = memory.but(document=answer.query)
+        elif earlier := self.conversations.recall(context):
+            memory = memory.but(document=earlier.document)
         self.conversations.remember(context, memory)
 
     def _remembered(self, answer: Answer, context: Context) -> Answer:
@@ -210,6 +256,11 @@ class Assistant:
             case StatuteQuery() | ProvisionQuery():
                 self._ensure("statutes")
                 return self._with_citing_cases(self.backends.statutes.answer(query), context)
+            case DeadlineQuery():
+                self._ensure("statutes")
+                return self.backends.deadlines.answer(query)
+            case DocumentQuery():
+                return self.documents.answer(query, context)
             case CaseQuery():
                 self._ensure("cases")
                 return self.backends.cases.answer(query, context)
@@ -219,14 +270,19 @@ class Assistant:
         lead = lead or next((q for q in answer.items if isinstance(q, ProvisionQuery)), None)
         if lead is None or answer.status != "answered":
             return answer
-        count = self.backends.cases.count_citing(lead.act, lead.section, context)
-        if not count:
-            return answer
-        citing = Step(
-            label=f"Cases citing {lead.act} {lead.section} ({count:,})",
-            query=CaseSearchQuery(provision=(lead.act, lead.section)),
-        )
-        return answer.but(steps=(*answer.steps, citing))
+        cases, name = self.backends.cases, f"{lead.act} {lead.section}"
+        search = CaseSearchQuery(provision=(lead.act, lead.section))
+        steps, notes = [], []
+        if count := cases.count_citing(lead.act, lead.section, context):
+            steps.append(Step(label=f"Cases citing {name} ({count:,})", query=search))
+        if leading := cases.leading_on(lead.act, lead.section):
+            steps.append(
+                Step(label=f"Leading cases ({len(leading)})", query=search.but(part="leading"))
+            )
+            standing = [f"{case.title}, {case.citation}" for case in leading if not case.later]
+            if standing and lead is answer.query:
+                notes.append(f"Among its leading cases: {'; '.join(standing[:3])}.")
+        return answer.but(steps=(*answer.steps, *steps), notes=(*answer.notes, *notes))
 
     def _book(self) -> ReadableBook | None:
         try:

@@ -13,17 +13,17 @@ from core.query.expressions import (
     Blank,
     Concentration,
     Condition,
-    InTop,
-    own_fields,
-    walk,
     Grouping,
     Having,
+    InTop,
     Listing,
     Measure,
     Share,
     all_of,
     conjuncts,
     key_of,
+    own_fields,
+    walk,
 )
 from core.query.expressions import Scalar as Scalar
 from core.query.released import FIRST_FORMAT, flat_reading, grouping_name, metric_name, upgraded
@@ -36,6 +36,7 @@ Route = Literal[
     "case_search",
     "similar_cases",
     "case_outcome",
+    "document",
     "help",
     "unknown",
 ]
@@ -117,7 +118,7 @@ class CohortQuery(BaseQuery):
     """One figure over the result's rows: "how many states…", "average monthly disbursement"."""
     listing: Listing | None = None
     names_accounts: bool = False
-    """It groups or filters by an id column of the book's own, other than the loan or borrower id."""
+    """It groups or filters by an id column other than the loan's or the borrower's."""
     as_of: date | None = None
     """The reporting date, in a book of snapshots. Left out, it is the latest."""
     since: date | None = None
@@ -217,6 +218,10 @@ class StatuteQuery(BaseQuery):
     kind: Literal["statute"] = "statute"
     text: str
     """A self-contained question: a follow-up has its subject filled in."""
+    follow_up: str = ""
+    """A follow-up's own words. They say what is asked, and the rest of `text` is background."""
+    follows: tuple[str, str] | None = None
+    """The Act and section that led the thread's last answer. Search leans towards that Act."""
     intent: Intent = "unknown"
     acts: tuple[str, ...] = ()
     count: int | None = None
@@ -232,6 +237,33 @@ class ProvisionQuery(BaseQuery):
     section: str
     intent: Intent = "factual"
     view: Literal["full", "references"] = "full"
+
+
+class DatedEvent(Value):
+    name: str | None = None
+    """One of core/law/deadlines/events.toml, or None if the message left it unclear."""
+    day: date
+
+
+class DeadlineQuery(BaseQuery):
+    route = "statute"
+    area = "law"
+
+    kind: Literal["deadline"] = "deadline"
+    rule: str
+    """One of core/law/deadlines/rules.toml."""
+    events: tuple[DatedEvent, ...] = ()
+    timeline: bool = False
+    """Every step of the rule's procedure."""
+    exclusion_first: bool = False
+    """The date with the Supreme Court's exclusion of 2020-22 is the one asked for."""
+    rivalled: bool = False
+    """The asker was offered other rules too, so a word such as "NCLAT" answers the question."""
+    problems: tuple[str, ...] = ()
+    """Dates that could not be read. Such a query gets a question back."""
+
+    def reading(self) -> dict[str, Any]:
+        return {"intent": "temporal"} | self.model_dump(mode="json", include={"rule", "events"})
 
 
 class CaseQuery(BaseQuery):
@@ -258,6 +290,9 @@ class CaseSearchQuery(CaseQuery):
     years: tuple[int, ...] = ()
     provision: tuple[str | None, str] | None = None
     """Act code, if known, and section."""
+    part: Literal["holding", "precedents", "citing", "leading"] | None = None
+    """Of one case: what it held, the cases it cites, or those citing it. Or the leading cases."""
+    lender_result: Literal["won", "lost", "mixed"] | None = None
 
 
 class SimilarCasesQuery(CaseQuery):
@@ -282,6 +317,21 @@ class SynonymQuery(BaseQuery):
     forget: str | None = None
 
 
+class DocumentQuery(BaseQuery):
+    route = "document"
+    area = "law"
+    reading_keys = ("name", "view")
+
+    kind: Literal["document"] = "document"
+    document_id: str = ""
+    """Empty for a file that is not stored."""
+    name: str
+    text: str = ""
+    """The question. With none, an agreement gives its key terms and a notice its checks."""
+    view: Literal["clauses", "terms", "checks"] = "clauses"
+    """What the question turned out to ask for, which depends on the document."""
+
+
 class HelpQuery(BaseQuery):
     route = "help"
 
@@ -304,10 +354,12 @@ Query = Annotated[
     | ModelQuery
     | StatuteQuery
     | ProvisionQuery
+    | DeadlineQuery
     | CaseSearchQuery
     | SimilarCasesQuery
     | CaseOutcomeQuery
     | SynonymQuery
+    | DocumentQuery
     | HelpQuery
     | UnknownQuery,
     Field(discriminator="kind"),
@@ -335,6 +387,8 @@ class Memory(Value):
     items: tuple[Query, ...] = ()
     """What "the second one" means: a query for each thing that the last answer listed."""
     awaiting_reply: bool = False
+    document: DocumentQuery | None = None
+    """The thread's document, which can be asked about again after other questions."""
 
 
 @cache

@@ -5,12 +5,15 @@ import re
 from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
+from core.query.expressions import Compare, walk
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
 from core.text.prose import quoted
 
 _MOST_UNKNOWN = 3
+_LONGEST_EDIT = 5
+"""In words. "Make that 5k" changes a question, and describes no applicant."""
 _SYNONYMS = re.compile(
     r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? [\"']?(?P<phrase>[^\"']{1,60})[\"']?"
     r"|(?:(?:list|show|what|which)(?: me| are)? )?(?:the |our |all )?synonyms(?: (?:do|have) you \w+)?)[.?]?"
@@ -26,25 +29,38 @@ def about_synonyms(request: RoutingRequest) -> Reading | None:
 def plainly_about_book(request: RoutingRequest) -> Reading | None:
     """The grammar knows this book's own words, and the classifier does not, so it goes first."""
     message, reading = request.message, request.about_book
-    if request.job not in (None, "cohort") or not reading.asks or message.case_ids:
+    if request.job not in (None, "cohort") or message.case_ids:
         return None
-    if _is_an_application(request, reading) or _asks_what_a_word_means(request, reading):
+    if not (reading.asks or reading.computes) or not (reading.telling or reading.computes or reading.counts):
+        return None
+    if _is_an_application(request, reading) or _is_a_legal_question(request, reading):
         return None
     if reading.is_whole:
-        return Reading(query=reading.query) if reading.telling or reading.counts else None
-    if message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
-        return None
+        return Reading(query=reading.query)
     route = request.verdict.route
-    named = reading.telling + reading.counts
-    # The classifier has never seen this book's own words, so they weigh against its verdict.
-    strong = named > len(reading.unknown) + (route != "cohort") or (reading.names_a_measure and route == "statute")
-    strong = (strong or (named > 0 and not request.book.lends)) and bool(reading.unknown or route not in ("statute", *CASE_ROUTES) or reading.names_a_measure)
-    legal = message.is_legal or message.has("law.frame", "law.lay") or message.cites_law
-    if not strong or (legal and route in ("statute", *CASE_ROUTES) and reading.unknown):
+    off_topic = message.has("elsewhere.subject") or reading.telling < 2 or not reading.computes
+    elsewhere = route == "help" or (route == "unknown" and request.book.lends and off_topic)
+    if elsewhere or message.opens_with("elsewhere.action") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
-    if route == "predict" and request.book.lends and not reading.counts and any(span.quantity for span in message.spans):
-        return None
-    return None if route == "unknown" and message.has("elsewhere.subject") else book_reading(request)
+    return book_reading(request) if reading.computes or reading.telling > len(reading.unknown) else None
+
+
+def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
+    """ "Charge", "mortgage" and "NPA" are a lawyer's words too."""
+    message = request.message
+    if request.verdict.route not in ("statute", *CASE_ROUTES):
+        return False
+    if _asks_what_a_word_means(request, reading):
+        return True
+    legal = message.has("law.term", "law.lay", "law.frame", "cases.noun", "cases.court")
+    if request.verdict.route in CASE_ROUTES and message.has("cases.noun", "cases.court") and message.is_legal:
+        return True
+    if reading.is_whole:
+        figured = reading.names_a_measure or reading.counts or not request.book.lends
+        return legal and not figured and request.verdict.sure and reading.telling <= 2
+    sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
+    vague = request.book.lends and not (reading.names_a_measure or reading.counts) and reading.telling <= len(reading.unknown)
+    return message.cites_law or (legal and not sliced) or vague
 
 
 def book_reading(request: RoutingRequest, last: CohortQuery | None = None) -> Reading:
@@ -94,12 +110,20 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
     message, query = request.message, reading.query
     if request.verdict.route != "predict" or not request.book.lends:
         return False
-    quantities = (span.quantity for span in message.spans if span.quantity)
-    one_loan = any(each.exact and each.unit == "money" for each in quantities)
-    pooled = reading.is_whole and (reading.counts or not reading.follows and (query.group_by or query.listing or query.analysis != "table"))
-    asks = message.has("credit.decide") or (message.has("credit.score") and not reading.is_whole and not reading.names_a_measure)
-    one = one_loan and (len(message.words) > 5 or not reading.follows) and not (message.has("credit.many") and reading.is_whole)
-    return bool(asks and not (pooled and reading.is_whole) or (one and not pooled) or (message.has("credit.score") and message.has("credit.one") and not pooled))
+    pooled = query.group_by or query.listing or query.analysis != "table"
+    if reading.is_whole and (reading.counts or (pooled and not reading.follows)):
+        return False
+    if message.has("credit.decide") or (message.has("credit.score") and message.has("credit.one")):
+        return True
+    quantities = [span.quantity for span in message.spans if span.quantity]
+    if reading.follows and len(message.words) <= _LONGEST_EDIT:
+        return False
+    if not reading.is_whole:
+        return bool(quantities) or (message.has("credit.score") and not reading.names_a_measure)
+    tests = [it for it in walk(query.where) if isinstance(it, Compare)]
+    only_limits = bool(tests) and all(it.op != "=" for it in tests)
+    one_loan = any(it.exact and it.number >= 1000 and not it.like_a_year for it in quantities)
+    return (one_loan or not reading.computes or message.has("credit.one")) and bool(quantities) and not only_limits
 
 
 def _asks_what_a_word_means(request: RoutingRequest, reading: BookReading) -> bool:

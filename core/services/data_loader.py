@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from core.datasets.loadable import LoadReport, Pack, Progress, no_progress
+from core.datasets.loadable import LawPack, LoadReport, Pack, Progress, no_progress
 from core.errors import InputError, UnavailableError
 from core.services.backends import Backends
 
@@ -18,9 +18,37 @@ class DataLoader:
         self._stocked: set[Pack] = set()
 
     def pull(self, pack: Pack, progress: Progress = no_progress) -> LoadReport:
+        """Store a public pack. `derive` then builds what is slow."""
         with self._backends.home.generations.lock(f"stock-{pack}"):
-            report = self._backends.holder(pack).load_pack(progress)
-        return LoadReport(lines=report.lines + self.derive(pack, progress))
+            return self._backends.holder(pack).load_pack(progress)
+
+    def pull_law(
+        self, pack: LawPack, progress: Progress = no_progress, only: Sequence[str] = ()
+    ) -> LoadReport:
+        """Store a pack of law, or `only` some of its Acts, to be cited and searched by keyword."""
+        with self._backends.home.generations.lock("stock-statutes"):
+            return self._backends.statutes.load_pack(progress, pack, only)
+
+    def pull_leading(self, progress: Progress = no_progress) -> LoadReport:
+        with self._backends.home.generations.lock("stock-cases"):
+            return self._backends.cases.load_pack(progress, "leading")
+
+    def remove_statutes(self, names: Sequence[str]) -> LoadReport:
+        with self._backends.home.generations.lock("stock-statutes"):
+            report = self._backends.statutes.remove(names)
+        return LoadReport(lines=report.lines + self.derive("statutes"))
+
+    def remove_cases(self, case_ids: Sequence[str]) -> LoadReport:
+        with self._backends.home.generations.lock("stock-cases"):
+            return self._backends.cases.remove(case_ids)
+
+    def index_remaining(self, progress: Progress = no_progress) -> tuple[str, ...]:
+        """The vectors of the Acts that are not on the shelf. No load waits for these."""
+        try:
+            self._backends.statutes.index_remaining(progress)
+        except UnavailableError as error:
+            return (f"The other Acts are searched by keyword only. {error}",)
+        return ()
 
     def load(
         self,
@@ -29,13 +57,24 @@ class DataLoader:
         progress: Progress = no_progress,
         *,
         add: bool = False,
+        lending: bool = False,
     ) -> LoadReport:
-        """With `add`, loan files are further snapshots of the book. The other packs always add."""
+        """With `add`, loan files are further snapshots of the book. The other packs always add.
+
+        `lending` is for judgments, and keeps only those about lending.
+        """
         if missing := [str(path) for path in paths if not path.exists()]:
             raise InputError(f"There is no such file or folder: {', '.join(missing)}")
+        if pack == "loans":
+            from core.documents.reader import require_table  # no question needs its readers
+
+            for path in filter(Path.is_file, paths):
+                require_table(path)
         with self._backends.home.generations.lock(f"stock-{pack}"):
             if add and pack == "loans":
                 report = self._backends.loans.load(paths, progress, add=True)
+            elif lending:
+                report = self._backends.cases.load(paths, progress, lending=True)
             else:
                 report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))
@@ -73,8 +112,16 @@ class DataLoader:
                 return
             try:
                 holder.load_pack(progress)
+                if pack == "statutes":
+                    self._stock_regulations(progress)
             except UnavailableError as error:
                 log.warning("The built-in %s sample serves. %s", pack, error)
                 if origin == "empty":
                     holder.load_sample()
                     self.derive(pack, progress)
+
+    def _stock_regulations(self, progress: Progress) -> None:
+        try:
+            self._backends.statutes.load_pack(progress, "regulations")
+        except UnavailableError as error:
+            log.warning("The regulations are not loaded. %s", error)

@@ -52,10 +52,8 @@ def id_column(model: SemanticModel) -> str:
 def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
     query, model, compiler = inquiry.query, inquiry.model, inquiry.compiler
     listing, sliced = query.listing or x.Listing(), inquiry.slice
-    if (
-        any(not axis.sql for axis in sliced.axes)
-        and model.snapshots
-        or any(a.sides for a in sliced.axes)
+    if (any(not axis.sql for axis in sliced.axes) and model.snapshots) or any(
+        a.sides for a in sliced.axes
     ):
         raise Unanswerable("I can list loans as on one date, and within the values of a column.")
     one = is_one_loan(query.where, model)
@@ -115,11 +113,8 @@ def _scope(inquiry: Inquiry, sliced: Slice, ranking: str, *, one: bool) -> Scope
 
 def _tail(inquiry: Inquiry, sliced: Slice, order: str, most: int) -> str:
     limit = inquiry.query.limit
-    groups = ", ".join(
-        axis.sql or axis.calendar.number_sql(quoted(inquiry.compiler.date_column(None)))
-        for axis in sliced.axes
-        if axis.sql or axis.calendar
-    )
+    facts = Scope("fact", None, (), live=False)
+    groups = ", ".join(inquiry.fetcher.key_sql(axis, facts) for axis in sliced.axes)
     if not groups:
         return f"ORDER BY {order} LIMIT {min(limit or most, most)}"
     leading = f"QUALIFY ROW_NUMBER() OVER (PARTITION BY {groups} ORDER BY {order}) <= {limit}\n"

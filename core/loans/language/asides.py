@@ -12,6 +12,7 @@ from core.loans.language.spelling import is_english_in_some_form
 from core.loans.language.vocabularies import word_set
 
 _ASKING = (*COLUMNS, "measure", "segment", "count", "ranked", "value", "unflagged")
+_FIGURED = ("measure", "count", "stat", "share", "by", "wise", "top", "segment", "analysis", "ranked", "much", "list")
 _FIRM = ("value", "period", "segment", "code", "beyond")
 _CONJUNCTIONS = ("so", "but", "because", "since", "as", "and")
 
@@ -20,7 +21,7 @@ def _words(name: str) -> frozenset[str]:
     return word_set("asides", "words", name)
 
 
-def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]:
+def without_asides(spans: list[Span], text: str, *, in_a_thread: bool) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
     if not any(span.kind in ("unknown", "absent") for span in spans):
         return spans, []
@@ -38,7 +39,8 @@ def without_asides(spans: list[Span], text: str) -> tuple[list[Span], list[str]]
         dropped = {id(span) for aside in asides for span in aside}
         kept += [span for span in clause if id(span) not in dropped or span.kind == "stop"]
         passed += [text[aside[0].start : aside[-1].end].strip(" ,.;\n") for aside in asides]
-    return kept, passed
+    asks = any(span.kind in _FIGURED for span in kept) or in_a_thread
+    return (kept, passed) if asks else (spans, [])
 
 
 def _clauses(spans: list[Span]) -> Iterator[list[Span]]:
@@ -71,6 +73,8 @@ def _is_aside(clause: list[Span]) -> bool:
     """A remark with a subject of its own, which holds nothing that could pick rows."""
     unknown = [span for span in clause if span.kind in ("unknown", "absent")]
     said = {word for span in clause for word in span.text.split()}
+    if any(_may_be_borrowers(clause, index) for index in range(len(clause))):
+        return False
     if not all(map(_could_be_chatter, unknown)):
         return False
     if not unknown or any(span.kind in _FIRM or _is_figure(span) for span in clause):
@@ -81,6 +85,14 @@ def _is_aside(clause: list[Span]) -> bool:
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _may_be_borrowers(clause: list[Span], index: int) -> bool:
+    """As in "I am studying immigrants", and "the farmers we lend to"."""
+    span, following = clause[index], at(clause, index + 1)
+    plural = span.kind == "unknown" and span.end - span.start > len(span.text)
+    ends = following.kind in ("edge", "stop", "comma") or following.name == "person"
+    return plural and ends and span.text not in _words("occasion")
 
 
 def _could_be_chatter(span: Span) -> bool:

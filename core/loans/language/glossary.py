@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 from core.loans.language.book import RELEASED_NUMBERS, ReadableBook, column_for
 from core.loans.language.spans import Sense
@@ -36,6 +37,8 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
     for name, measure in catalogue.measures.items():
         if lends or name in model.measures:
             for phrase in (*measure.words, *trade["measure"].get(name, ()), measure.label):
+                if name.startswith("avg_") and phrase.startswith("average"):
+                    continue  # the grammar makes these, and can share the "average" in a list
                 if name == "outstanding" and not model.has("outstanding"):
                     yield phrase, Sense("measure", "total_amount", Named(name="total_amount"), note=_AS_LENT)
                 else:
@@ -59,7 +62,8 @@ def stated(book: ReadableBook, catalogue: Catalogue) -> Entries:
             yield phrase, Sense("column", dimension.name, dimension.name)
     for column in columns:
         yield from _values(column, book)
-    yield from _row_nouns(book)
+    if lends:
+        yield from row_nouns(book)
 
 
 def lacking(book: ReadableBook, catalogue: Catalogue) -> Entries:
@@ -102,8 +106,9 @@ def implied(book: ReadableBook) -> Entries:
         parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
         parts += [[words[1], "of", words[0]], words[::-1]] if len(words) == 2 else []
         if model.noun == "row":
-            cut = next((n for n, word in enumerate(words) if n and word in prepositions), None)
-            parts += [words[:cut], words[cut:]] if cut else [words[n:] for n in range(len(words))]
+            runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
+            parts += [run for run in runs if run[-1] not in prepositions and run[0] not in suffixes]
+            parts += [words[-1:]] if words[-1] not in ("id", "no", "flag") else []
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
@@ -113,6 +118,20 @@ def implied(book: ReadableBook) -> Entries:
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():
             yield from _parts_of_value(column, value)
+        yield from _families(column)
+
+
+def _families(column: Column) -> Entries:
+    """Values that open alike: "self employed" is professionals and non-professionals."""
+    spelled = {str(value): value for value in column.values} | column.spellings
+    families: dict[str, dict[Cell, None]] = defaultdict(dict)
+    for spelling, value in spelled.items() if column.type == "category" else ():
+        if len(words := key_of_phrase(spelling).split()) > 2:
+            families[" ".join(words[:2])][value] = None
+    for opening, values in families.items():
+        if len(values) > 1:
+            note = f"{column.label} {' or '.join(map(str, values))}"
+            yield opening, Sense("value", column.name, tuple(values), note=note)
 
 
 def _values(column: Column, book: ReadableBook) -> Entries:
@@ -128,11 +147,16 @@ def _values(column: Column, book: ReadableBook) -> Entries:
             if len(value) > 4 and short != value.lower():
                 yield short, _value(column, value)
     for spelling, value in column.spellings.items():
-        yield spelling, _value(column, value)
+        if spelling != "Current" or not book.model.has("dpd"):
+            yield spelling, _value(column, value)
+    if column.name == "dpd_bucket" and "Current" not in getattr(book.model.column("status"), "values", ()):
+        yield from ((it, _value(column, "0")) for it in ("current", "regular", "current bucket"))
     usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
     for name, phrases in usual.items():
         held = [value for value in values if _same(value, column.spellings.get(name, name))]
-        if held or column.name == "status":
+        if book.model.has("dpd") and name in ("Current", "Late") and name not in values:
+            continue
+        if held or (column.name == "status" and not book.model.has("dpd")):
             sense = Sense("value", column.name, tuple(held or [name]))
             yield from ((phrase, sense) for phrase in phrases)
 
@@ -184,14 +208,14 @@ def _opposites(heading: str) -> list[str]:
     return [word for flag, rest in lines if flag.strip() in named for word in alternatives(rest)]
 
 
-def _row_nouns(book: ReadableBook) -> Entries:
+def row_nouns(book: ReadableBook) -> Entries:
     """A table's rows are what its title, its own id or its headings show them to be."""
     if book.model.noun == "loan":
         for name, phrases in vocabulary("lending")["rows"].items():
             yield from ((phrase, Sense("rows", name)) for phrase in phrases)
         return
     tables, model = vocabulary("tables"), book.model
-    title = key_of_phrase(book.title.replace("_", " ")).split()
+    title = key_of_phrase(Path(book.title.rpartition("(")[2]).stem.replace("_", " ")).split()
     headings = [key_of_phrase(it.words[0] if it.words else it.name) for it in model.columns]
     own_ids = [
         heading.split()[0]
@@ -210,4 +234,10 @@ def _row_nouns(book: ReadableBook) -> Entries:
     for kind in (kind for kind, score in scores.items() if score == best):
         sense = Sense("rows", "row", note="" if best else "a row of the table")
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
-    yield from ((noun, Sense("rows", "row")) for noun in own_ids if len(noun) > 3)
+    named = (*own_ids, *(word for word in title if word.isalpha()))
+    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3)
+
+
+def idle_verbs() -> Entries:
+    for name, phrases in vocabulary("tables")["filler"].items():
+        yield from ((phrase, Sense("filler", name)) for phrase in phrases)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Quantity, Span
+from core.loans.language.tokens import key_of_phrase
 from core.loans.language.vocabularies import vocabulary, word_set
 from core.query.expressions import (
     Aggregate,
@@ -159,15 +160,21 @@ def term_behind(measure: Measure, lexicon: BookLexicon) -> Term | None:
     return next(averaged, None) or column_behind(measure, lexicon)
 
 
+def is_a_balance(measure: Measure, lexicon: BookLexicon) -> bool:
+    defined = lexicon.catalogue.measure(measure.name) if isinstance(measure, Named) else None
+    return defined is not None and defined.kind == "balance"
+
+
 def usual_function(span: Span, lexicon: BookLexicon) -> Function:
     """What a number's name alone asks for: sales are added up, and ages are averaged."""
-    if "total" in span.marks:
+    if "total" in span.marks or span.text.startswith("total ") or span.name.startswith("total_rec"):
         return "sum"
     column = lexicon.column(span.name)
     if column is None or isinstance(span.value, Arithmetic):
         return "mean"
     summed, averaged = (word_set("tables", "usual", kind) for kind in ("sum", "mean"))
-    for words in (span.text.split(), column.name.split("_")):
+    said = [span.text.split(), key_of_phrase(column.name.replace("_", " ")).split()]
+    for words in said if lexicon.lends else reversed(said):
         if not averaged.isdisjoint(words):
             return "mean"
         if not summed.isdisjoint(words):

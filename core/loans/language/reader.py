@@ -1,5 +1,6 @@
 """Text becomes a `CohortQuery`, in which every word is bound or named as unsupported."""
 
+import re
 from dataclasses import dataclass, replace
 
 from core.loans.language import parts
@@ -50,9 +51,11 @@ LONGEST = 700
 """Characters. A longer message is prose, and is never mined for a query."""
 MOST_NAMED = 8
 _MOST_SPANS = 70
+_PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
+_COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
-_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag")
+_TELLING = ("measure", "number_column", "column", "segment", "value", "ranked", "analysis", "flag", "date", "unflagged", "shortfall")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class BookReading:
     names_a_measure: bool = False
     counts: bool = False
     """Whether it asks how many rows."""
+    computes: bool = False
+    """Whether it has a word that asks for a figure, and a word of the book's to take it of."""
     asks: bool = False
     """Whether it names a figure, a breakdown, an analysis or a list."""
     follows: bool = False
@@ -97,9 +102,10 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     s = Sentence(text, lexicon, last)
     spans = tag(text, lexicon, s.notes)
     settle(spans, text, lexicon, s.notes)
-    spans, passed = without_asides(spans, text)
+    spans, passed = without_asides(spans, text, in_a_thread=last is not None)
     s.notes += [f"I passed over “{aside}”." for aside in passed]
     s.said = frozenset(span.name for span in spans if span.kind == "filler")
+    s.said |= {"also"} if _PUTS_BACK.search(text) else set()
     s.tagged = [span.but() for span in spans]
     s.spans = without_filler(spans)
     if len(s.spans) <= _MOST_SPANS:
@@ -111,12 +117,13 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
     """Also whether the message is a whole question of its own."""
     s = parse(text, lexicon, last)
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
-    telling = sum(span.kind in _TELLING for span in s.tagged)
+    telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
     try:
         draft = read_message(s)
         alone = _stands_alone(s, draft)
         asks = bool(draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having)
+        asks |= bool(s.all("rows") and draft.conditions)
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
@@ -140,7 +147,8 @@ def _read(text: str, lexicon: BookLexicon, last: CohortQuery | None) -> tuple[Bo
         choices=tuple(map(lexicon.spelled, rivals)),
         telling=telling,
         names_a_measure="measure" in kinds or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged) or {"stat", "number_column"} <= kinds,
-        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "made", "share")) or "code" in kinds,
+        counts="rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")) or bool(query.listing),
+        computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,
         follows=last is not None,
     )

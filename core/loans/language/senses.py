@@ -19,8 +19,26 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
         span.kind, span.name, span.value = sense[:3]
         if sense.note and sense.note.lower() != (typed := text[span.start : span.end]).lower():
             notes.append(f"I read “{typed}” as {sense.note}.")
-        if span.kind == "occasion":
+        if span.kind == "ambiguous":
+            _settle_by_a_value(spans, index)
+        elif span.kind == "who" and (at(spans, index - 1).kind in ("rows", "value", "segment", "flag", "column") or at(spans, index - 1).name == "those"):
+            span.kind, span.name = "filler", "that"
+        elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
+            span.kind = "unknown"
+        elif span.text == "good" and span.kind == "segment":
+            following = at(spans, index + 1)
+            if following.name != "loan" and "vs" not in (following.kind, at(spans, index - 1).kind):
+                span.kind = "unknown"
+        elif span.kind == "occasion":
             _settle_occasion(spans, index)
+
+
+def _settle_by_a_value(spans: list[Span], index: int) -> None:
+    """ "Job" could be the role or the level, but not in "job Manager"."""
+    span = spans[index]
+    near = {at(spans, index + step).name for step in (-1, 1, 2) if at(spans, index + step).kind == "value"}
+    if len(meant := [sense for sense in span.value if sense.name in near and sense.kind != "value"]) == 1:
+        span.kind, span.name, span.value = meant[0][:3]
 
 
 def _settle_occasion(spans: list[Span], index: int) -> None:
@@ -109,6 +127,8 @@ class _Setting:
 
     def _prefers_value(self, value: Sense, other: Sense) -> bool:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
+            if self.following.kind in ("rows", "made") or self.left.name == "no":
+                return self.left.name != "no"
             return self.left.kind not in (*_GROUPERS, "count", "number") and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
@@ -119,14 +139,14 @@ class _Setting:
             return self.previous.name in ("in", "for") or self.typed[0].isupper()
         if not value.weak:
             return True
-        if self.typed.isupper() and not self.shouting and len(self.typed) <= 3:
+        if self.typed.isupper() and not self.shouting and len(self.typed) <= 3 and other.kind != "month":
             return self._capitals_count()
         if other.kind == "month":
-            return self.following.kind != "number"
+            return self.following.kind != "number" and self.typed.isupper() and not self.shouting
         if other.kind in ("vague", "band", "vs"):
             return self.right.kind == "rows"
         if other.kind == "when":
-            return self.right.kind not in ("grain", "number", "numeral", "period", *COLUMNS)
+            return self.following.kind not in ("grain", "number", "numeral", "period", "measure", "segment", "book", "stat", "count", *COLUMNS)
         if len(self.typed) > 4 and other.name == "hindi" and self.index > 0:
             return True
         ends = self.following.kind in ("edge", "stop", "by", "vs")
@@ -182,6 +202,11 @@ class _Setting:
         if sense.kind == "month" and span.text == "may":
             placed = self.previous.name in ("in", "for", "of", "from") or self.previous.kind in ("to", "vs", "when", "number", "and")
             return self.following.kind in ("number", "to", "dash") or placed
+        if sense.kind == "money" and span.text == "value":
+            of_a_number = self.previous.kind in (*COLUMNS, "blank", "measure") or left.name == "distinct"
+            return not (of_a_number or right.kind in COLUMNS and self.following.name == "of" or self.typed.endswith("s"))
+        if sense.kind == "when" and "filler" in rival:
+            return left.kind in ("month", "number", "part")
         if sense.kind == "count" and span.text == "n":
             return self.following.kind in ("by", "edge", "comma", "bound")
         if sense.kind == "bound" and "filler" in rival:
@@ -200,6 +225,9 @@ class _Setting:
             counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
             governed = left.kind in ("by", "which", "top") or right.kind == "wise" or right.name == "concentration"
+            owns = right.kind in ("bound", "number", "numeral", "multiple") and self.following.name in ("with", "has", "that")
+            owns &= any(it.name == "loan" for it in self.spans[self.index + 3 : self.index + 7] if it.kind == "rows")
+            governed |= owns or right.kind == "code" or (self.following.name == "outstanding" and left.kind == "top")
             return not one_each and (ranked or counted or governed)
         if "made" in rival:
             return False
@@ -220,7 +248,8 @@ class _Setting:
             stored = column is not None and column.role != "year"
             return stored and previous.kind not in ("number", "numeral", "when")
         if "filler" in rival and column is not None and column.role:
-            return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric
+            paired = left.kind in ("compare", "between", "vs", "to") or right.kind in ("vs", "between")
+            return left.kind in (*_GROUPERS, "stat") or right.kind == "wise" or numeric or paired
         return True
 
 

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.loans.finished import sample_loans
 from core.errors import InputError, UnavailableError
 from core.loans.backend import Loans
 from core.loans.engine import graph_writing
-from core.loans.ingest.sample import sample_loans
 from core.loans.settings import LoanSettings
 from core.query import CohortQuery
 from tests.support.loans import OWN, counted_book
@@ -40,7 +40,7 @@ def test_the_sample_is_the_same_every_time_and_riskier_down_the_grades():
 
 def test_every_answer_from_the_sample_says_so(home):
     loans = Loans(home)
-    assert (loans.holding().origin, loans.vocabulary()) == ("empty", None)
+    assert (loans.holding().origin, loans.book()) == ("empty", None)
     loans.load_sample()
     for query in (BY_GRADE, BY_GRADE.but(view="csv"), CohortQuery(filters={"year": (1999,)})):
         assert "sample: synthetic" in loans.answer(query).text
@@ -55,7 +55,7 @@ def test_another_process_sees_a_new_book(home, loaded):
     assert total(loaded) == (4, 2, 1)
     Loans(home).replace(counted_book(({"grade": "B"}, 3, 4)), OWN)
     assert total(loaded) == (7, 7, 3)
-    assert loaded.vocabulary().dimensions["grade"] == ("B",)
+    assert loaded.book().dimensions["grade"] == ("B",)
 
 
 def test_a_frame_has_the_columns_asked_for(loaded):
@@ -73,7 +73,7 @@ def test_other_default_statuses_take_effect_at_once(home, loaded, monkeypatch):
     monkeypatch.setenv("MUNSHI_DEFAULT_STATUSES", "written off, Late")
     strict = Loans(home)
     assert total(strict) == (4, 3, 2)
-    assert "defaults (Charged Off or Late)" in strict.answer(BY_GRADE).text
+    assert "defaults (Overdue or Written Off)" in strict.answer(BY_GRADE).text
     assert strict.book().frame()["defaulted"].sum() == 2
     assert strict.book().name != loaded.book().name
     assert b"ex:defaultCount 2" in b"".join(strict.turtle())
@@ -92,8 +92,8 @@ def test_the_least_cohort_is_a_setting(home, loaded):
 
 
 def test_a_refused_load_leaves_the_old_book(loaded, tmp_path):
-    (tmp_path / "notes.csv").write_text("name,colour\nx,red\n")
-    with pytest.raises(InputError, match="loan_status"):
+    (tmp_path / "notes.csv").write_text("name,colour\n")
+    with pytest.raises(InputError, match="notes"):
         loaded.load([tmp_path / "notes.csv"])
     assert total(loaded) == (4, 2, 1)
 
@@ -137,8 +137,8 @@ def test_a_damaged_book_is_explained(loaded, home):
 
 
 def test_many_threads_get_the_same_answers(loans):
-    queries = [BY_GRADE.but(ranges={"dti": (n, None)}) for n in range(8)]
-    queries += [CohortQuery(group_by=(name,)) for name in loans.vocabulary().dimensions]
+    queries = [CohortQuery(group_by=("grade",), ranges={"dti": (n, None)}) for n in range(8)]
+    queries += [CohortQuery(group_by=(name,)) for name in loans.book().dimensions]
 
     def counts(query):
         return [row.loan_count for row in loans.answer(query).data.rows]

@@ -3,6 +3,7 @@
 import re
 
 from core.law.cases.reading.words import word_set
+from core.text.sentences import ABBREVIATIONS, TITLES
 
 Parties = tuple[str | None, str | None]
 
@@ -33,7 +34,8 @@ _ABOVE_PARTIES = re.compile(
     r"|^.{3,90}, (?-i:(?:C\. ?)?JJ?\.)\)?$"
     r"|^(?!through|rep|by ).*(?:\b(?:high|supreme) ?court\b|jurisdiction|\bjustice\b|reportable"
     r"|in the court|in the matter of|\bdated?\b|(?:deci\w+|pronounced|reserved|delivered) on"
-    r"|^coram|^present|^bench|^author|appellate tribunal|law tribunal|memo of parties)[^\n]{0,70}$",
+    r"|^coram|^present|^bench|^author|(?:appellate|law|recovery) tribunal"
+    r"|memo of parties)[^\n]{0,70}$",
     re.MULTILINE | re.IGNORECASE,
 )
 _LEADING = re.compile(
@@ -76,6 +78,8 @@ def parties(heading: str) -> Parties:
         lambda found: found[0] * (":" in found[0]), _ORIGIN.sub("", heading)
     )
     heading = re.sub(r"(?<=\w)\s+/(?=[sSoO]\b)", "/", heading)
+    # A bracket that wraps belongs to the line on which it opens.
+    heading = re.sub(r"(\([^()\n]{1,60})\n(?=[^()\n]{1,40}\)\W*$)", r"\1 ", heading, flags=re.M)
     split = _split(heading)
     if split is None:
         return None, None
@@ -136,7 +140,7 @@ def title_case(name: str) -> str:
         word = found[0].lower()
         if word in word_set("names", "small") and found.start():
             return word
-        known = word in word_set("sentences", "titles") | word_set("sentences", "abbreviations")
+        known = word in TITLES | ABBREVIATIONS
         initials = not re.search(r"[aeiouy]", word) and not (known and len(word) > 1)
         return (
             word.upper() if initials or word in word_set("names", "acronyms") else word.capitalize()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from core.law.citations import section_order
+from core.law.citations import act_name, core_codes, section_order
+from core.law.statutes.ingest.naming import short_title
 from core.law.statutes.provision import Provision
 
 NEIGHBOURS = 3
@@ -33,6 +34,7 @@ def lost_its_numbering(provisions: Sequence[Provision]) -> bool:
 def gaps(provisions: Sequence[Provision], listed: Sequence[str] = ()) -> tuple[str, ...]:
     """Numbers that are skipped, or are in the table of contents alone."""
     present = {provision.section for provision in provisions}
+    present |= {section.partition(".")[0] for section in present}  # 4 may be only 4.1 and 4.2
     highest: dict[str, int] = {}
     for numbered in filter(None, map(_NUMBERED.fullmatch, present)):
         series = numbered["series"] or ""
@@ -43,6 +45,25 @@ def gaps(provisions: Sequence[Provision], listed: Sequence[str] = ()) -> tuple[s
         last = min(last, LONGEST_SERIES) if series else last
         expected |= {f"{series}{number}" for number in range(1, last + 1)}
     return tuple(sorted(expected - present, key=section_order))
+
+
+def broken_numbering(
+    provisions: Sequence[Provision], repeated: Sequence[str], listed: Sequence[str]
+) -> str | None:
+    """The sign, if there is one, that what was read as provisions is something else."""
+    present = {provision.section for provision in provisions}
+    numbers = [int(number) for number in present if number.isdecimal()]
+    years = [number for number in numbers if 1800 <= number < 2100]
+    if years and len(numbers) < 1000:
+        return f"it jumps to {min(years)}, which looks like a year"
+    if len(repeated) >= 3 and len(repeated) * 4 > len(present):
+        return f"{len(repeated):,} provisions have a number that an earlier one has"
+    absent = set(listed) - present
+    if len(absent) >= 5 and len(absent) * 2 > len(set(listed)):
+        return (
+            f"{len(absent):,} of the {len(set(listed)):,} provisions in its contents were not found"
+        )
+    return None
 
 
 def in_ranges(numbers: Sequence[str], limit: int = 12) -> str:
@@ -58,9 +79,12 @@ def in_ranges(numbers: Sequence[str], limit: int = 12) -> str:
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
-def marked(provisions: Sequence[Provision]) -> list[Provision]:
+def marked(provisions: Sequence[Provision], title: str) -> list[Provision]:
     """The same provisions, with `damage` set where the text is missing or is another's."""
     damage = dict(_doubled(provisions))
+    called = short_title(provisions[0].text)
+    if called in set(map(act_name, core_codes())) - {title}:
+        damage[provisions[0].section] = f"it carries a section of the {called} in place of its own"
     return [
         p.but(damage=found) if (found := damage.get(p.section, _fault(p))) else p
         for p in provisions
@@ -92,7 +116,7 @@ def _doubled(provisions: Sequence[Provision]) -> Iterator[tuple[str, str]]:
     """Only neighbours are compared: far apart, an Act may rightly say the same thing twice."""
     texts = ["" if p.repealed else " ".join(_words(p.text)) for p in provisions]
     for index, (one, text) in enumerate(zip(provisions, texts, strict=True)):
-        if len(text) < SHORTEST_DOUBLE:
+        if len(text) < SHORTEST_DOUBLE or one.unit == "paragraph":  # directions repeat themselves
             continue
         for near in range(max(0, index - NEIGHBOURS), min(len(texts), index + NEIGHBOURS + 1)):
             other = provisions[near]

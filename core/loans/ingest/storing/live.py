@@ -20,7 +20,7 @@ ORDERS = {
     "sma_class": (*SMA_CLASSES, "SMA-2", "NPA"),
 }
 NPA_AFTER_DAYS = 90
-LOAN_KEY = "(md5_number(loan_id) % 9223372036854775807)::BIGINT"
+LOAN_KEY = "(md5_number_lower(loan_id) >> 1)::BIGINT"
 """The same number for a loan in every month, with no register of loans to keep."""
 _PREVIOUS = {"dpd": "prev_dpd", "dpd_bucket": "prev_bucket", "npa": "prev_npa"}
 _PREVIOUS |= {"outstanding": "prev_outstanding"}
@@ -157,8 +157,8 @@ class LiveColumns:
         if before is None:
             return f"SELECT *, {', '.join(f'NULL AS {n}' for n in carried.values())} FROM ({rows})"
         picked = ", ".join(f"{name} AS {previous}" for name, previous in carried.items())
-        earlier = f"SELECT loan_key, {picked} FROM ({before})"
-        return f"SELECT * FROM ({rows}) LEFT JOIN ({earlier}) USING (loan_key)"
+        earlier = f"SELECT loan_id, {picked} FROM ({before})"
+        return f"SELECT * FROM ({rows}) LEFT JOIN ({earlier}) USING (loan_id)"
 
     def _with_next(self, rows: str, after: str | None) -> str:
         if after is None:
@@ -168,11 +168,11 @@ class LiveColumns:
             f"WHEN written_off = 1 THEN {literal(WRITTEN_OFF)} ELSE {literal(CLOSED)} END"
         )
         after = _stepped(after, self._steps()[:1])
-        later = f"SELECT {LOAN_KEY} AS later_key, {state} AS later FROM ({after})"
+        later = f"SELECT loan_id AS later_key, {state} AS later FROM ({after})"
         moved = f"if(live = 0, NULL, if(later_key IS NULL, {literal(CLOSED)}, later))"
         return (
             f"SELECT * EXCLUDE (later_key, later), {moved} AS next_bucket "
-            f"FROM ({rows}) LEFT JOIN ({later}) ON loan_key = later_key"
+            f"FROM ({rows}) LEFT JOIN ({later}) ON loan_id = later_key"
         )
 
 

@@ -142,7 +142,7 @@ def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Sp
 
 @ROWS.rule(f"{_NUMBER} number_column")
 def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
-    if column.lead and not column.led_by("of", "in", "hindi", "on", "article"):
+    if column.lead and not column.led_by("of", "in", "hindi", "on", "article", "plain"):
         return None
     if s.before().kind in ("measure", "number_column") and number.kind == "limits":
         if not number.lead and has_groups(s) and s.before().kind == "measure" and is_about_groups(s):
@@ -287,7 +287,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
             if large == (column.unit == "money") and (name == "term" or not limits.exact or large):
                 return name
     if not s.lexicon.lends:
-        aged = unit == "year" or (unit == "" and s.before().kind in ("rows", "cond"))
+        aged = unit in ("", "year") and not number.led_by("with", "has", "for")
+        aged &= s.before().kind in ("rows", "cond") or "rows" in s.before().marks
         return "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
     earns = s.before().kind == "made" and s.before().text in ("make", "made") and s.before(2).name == "person"
     if quantity.per_year or earns:
@@ -295,7 +296,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if unit == "money" or (unit == "" and quantity.value >= 1000):
         return "loan_amnt"
     if unit in ("month", "year"):
-        return "term"
+        of_people = s.before().name == "person" and s.after().kind != "rows" and not limits.exact
+        return ("age" if unit == "year" and quantity.value > 17 else None) if of_people else "term"
     if unit == "day" or ("plus" in number.marks and quantity.value % 30 == 0 and "dpd" in held):
         return "dpd" if "dpd" in held else None
     if unit == "percent":
@@ -321,6 +323,6 @@ def of_no_named_column(s: Sentence, number: Span) -> Outcome:
 @UNNAMED.rule("cond number_column", "number_column cond")
 def named_after_all(s: Sentence, first: Span, second: Span) -> Outcome:
     cond, column = (first, second) if first.kind == "cond" else (second, first)
-    if cond.name != column.name or second.lead or "unnamed" not in cond.marks:
+    if cond.name != column.name or second.lead or s.before().kind in ("stat", "top", "by"):
         return None
     return condition(cond.value, first, second)

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from core.documents.layout import Row, read_layout
 from core.documents.layout.footnotes import AMENDMENT_WORDS
-from core.documents.pdf import read_pages, scanned_note
+from core.documents.pages import scan_notes
+from core.documents.pdf import read_pages
 from core.errors import InputError
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import NUMBER, clean_title, unmark
+from core.law.statutes.ingest.readers.dates import date_of
+from core.law.statutes.ingest.readers.directions import is_direction, read_direction
 from core.law.statutes.ingest.readers.draft import MAX_PAGES, Draft
 from core.law.statutes.ingest.readers.schedules import printed_schedules, schedule_starts
 from core.law.statutes.ingest.readers.sequence import sections_in
@@ -20,10 +23,6 @@ _ENACTED = re.compile(
 )
 _TITLE = re.compile(r"\bTHE [A-Z][A-Z ,()&'’.-]{3,250}?(?:, ?\d{4}| CODE(?= ACT NO|$)| OF INDIA$)")
 _A_LAW = re.compile(r"\b(?:ACT|CODE|SANHITA|ADHINIYAM|ORDINANCE|CONSTITUTION)\b")
-_AS_ON = re.compile(
-    r"(?i)(?:as on|last updated?|as modified up ?to)[ :]{1,3}(?:the )?(\d[\w ,.-]{5,22}\d{4})"
-)
-_ASSENT = re.compile(r"\[(\d{1,2})\w\w (\w+),? ?(\d{4})\.?\]")
 _END = re.compile(
     r"^STATEMENT OF OBJECTS AND REASONS|(?P<signed>(?:Secretary|Secy\.).{0,40}Gov\S+ of India\.$)"
 )
@@ -34,11 +33,12 @@ def read_pdf(path: Path) -> list[Draft]:
         pages = read_pages(path, name="it", max_pages=MAX_PAGES)
     except InputError as error:
         raise InputError(str(error).rstrip(".")) from None
-    draft = _read(read_layout(pages, legislation=True, mark="^1").rows)
+    draft = read_rows(read_layout(pages, legislation=True, mark="^1").rows)
     if any("GAZETTE OF INDIA" in line.text for page in pages[:4] for line in page.lines):
         draft.publisher = "Gazette of India"
-    if scanned := [page.number for page in pages if page.scanned]:
-        draft.scanned_note = scanned_note(path.name, scanned)
+    by_ocr = [page.number for page in pages if page.by_ocr]
+    unread = [page.number for page in pages if page.scanned]
+    draft.scanned_note = " ".join(scan_notes(path.name, by_ocr=by_ocr, unread=unread))
     return [draft]
 
 
@@ -56,17 +56,20 @@ def read_plain(text: str) -> list[Draft]:
         elif not in_footnote:
             rows.append(Row(line, opens=opens))
             opens = False
-    return [_read(rows)]
+    return [read_rows(rows)]
 
 
-def _read(rows: list[Row]) -> Draft:
+def read_rows(rows: list[Row]) -> Draft:
+    if is_direction(rows):
+        return read_direction(rows)
     plain = [unmark(row.text).strip() for row in rows[:4000]]
     contents = next((i for i, text in enumerate(plain[:300]) if _CONTENTS.search(text)), None)
     start = _start(plain, contents)
     end = _end(rows, start)
     schedules = next((i for i in schedule_starts(rows[:end]) if i > start + 3), end)
     draft = Draft(
-        name=_title(plain[: start + 1]), as_of=_as_of([r.text for r in rows[: start + 8]])
+        name=_title(plain[: start + 1]),
+        as_of=date_of(" ".join(row.text for row in rows[: start + 8])),
     )
     if contents is not None:
         draft.listed = _listed(plain[contents:start])
@@ -111,15 +114,6 @@ def _title(front: Sequence[str]) -> str:
             if title and _A_LAW.search(title[0]):
                 return clean_title(title[0])
     return ""
-
-
-def _as_of(front: Sequence[str]) -> str:
-    text = " ".join(front)
-    if stated := _AS_ON.search(text):
-        return stated[1]
-    assent = _ASSENT.search(text)
-    published = "hereby published for general information" in text
-    return f"its enactment on {' '.join(assent.groups())}" if assent and published else ""
 
 
 def _listed(contents: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from core.graph.namespace import EX
 from core.law.cases.backend import Cases
 from core.law.cases.index import vectors
 from core.law.cases.index.vectors import space
+from core.law.cases.reading import open_document
 from core.query import CaseSearchQuery, SimilarCasesQuery
 from core.retrieval.store import Space
 from tests.support.judgments import (
@@ -116,7 +117,7 @@ def test_bad_files_are_named_and_the_rest_are_loaded(home, tmp_path):
         cases.load([folder / "broken.pdf"])
     assert cases.holding().origin == "empty"
     report = "\n".join(cases.load([folder]).lines)
-    for told in ("1 added", "broken.pdf", "photo.png", "good: another judgment has this id"):
+    for told in ("2 added", "broken.pdf", "photo.png", "is good-2"):
         assert told in report
 
 
@@ -158,7 +159,7 @@ def test_another_encoder_rebuilds_the_vectors_and_never_mixes_them(tmp_path, mon
 def test_everything_derived_can_be_lost(tmp_path):
     with library(tmp_path) as (home, cases):
         before = cases.answer(CHEQUES, ANYONE).items
-    for derived in ("chroma", "generations"):
+    for derived in ("chroma", "generations", "keywords"):
         shutil.rmtree(home.path / derived)
     with library(tmp_path, None, index=False) as (_, cases):
         assert "keywords alone" in cases.answer(CHEQUES, ANYONE).text
@@ -191,7 +192,8 @@ def die(connection, cursor, statement, *_):
     if statement.startswith(sys.argv[2]):
         os.kill(os.getpid(), signal.SIGKILL)
 
-Cases(Home()).uploads.add(Path(sys.argv[1]), "x.tsv", Context())
+from core.law.cases.reading import open_document
+Cases(Home()).uploads.add(open_document(Path(sys.argv[1]), name="x.tsv"), Context())
 """
 
 
@@ -204,7 +206,7 @@ def test_a_killed_upload_is_whole_or_absent(home, tmp_path, during, kept):
     assert done.returncode == -signal.SIGKILL
     cases = Cases(home)
     assert len(cases.find("Zephyr", ANYONE)) == kept
-    upload = cases.uploads.add(path, "x.tsv", ANYONE)
+    upload = cases.uploads.add(open_document(path, name="x.tsv"), ANYONE)
     assert upload.new == (not kept)
     assert len(stored_ids(home, "upload")) == upload.entry.size == PRIVATE.count("\n")
 
