@@ -6,11 +6,11 @@ from blocks import controls, kit
 from blocks.kit import Block
 from blocks.message import Message, compose
 from core.answer import Answer
-from core.credit.application.reader import MAX_VALUE_CHARS
+from core.credit.application.values import MAX_VALUE_CHARS
 from core.credit.decisions.ledger import MAX_REASON_CHARS, DecisionRecord
-from core.credit.model.fields import FIELDS, Field
+from core.credit.model.fields import Field
 from core.credit.model.wording import percent
-from core.credit.policy.thresholds import VERDICTS
+from core.credit.cut_offs import VERDICTS
 from core.credit.results import Decision
 from core.query import Scalar
 
@@ -20,21 +20,22 @@ ACCEPT = "credit:accept"
 OVERRIDE = "credit:override"
 _MOST_OPTIONS = 100
 _UNITS = {"percent": " (%)", "months": " (months)", "years": " (years)"}
+_HINTS = {"fico": "For somebody new to credit, type NTC."}
 _PAST = {"approve": "Approved", "refer": "Referred", "decline": "Declined"}
 
 
 def application_form(
-    offered: Mapping[str, Sequence[str]],
+    offered: Sequence[tuple[Field, Sequence[str]]],
     *,
     currency: str | None,
     filled: Mapping[str, Scalar],
     adjusting: str = "",
 ) -> Block:
     """`offered` has each field to ask for, with its choices. `adjusting` is a query's id."""
-    intro = "Give the amount and whatever else you know. Each field sharpens the estimate."
+    intro = "Give whatever you know. Each field sharpens the estimate."
     inputs = [
-        _field(FIELDS[name], choices, filled.get(name), currency)
-        for name, choices in offered.items()
+        _field(field, choices, filled.get(field.name), currency)
+        for field, choices in offered
     ]
     title = "Adjust the application" if adjusting else "Score an application"
     return _modal(APPLY, title, "Score", [kit.note(intro), *inputs], adjusting)
@@ -42,8 +43,10 @@ def application_form(
 
 def decision_buttons(answer: Answer) -> list[Block]:
     decision = answer.data
-    if not isinstance(decision, Decision) or decision.model is None:
+    if not isinstance(decision, Decision) or decision.model is None or decision.others:
         return []
+    if decision.id is None and decision.decision:
+        return [kit.button("Adjust", ADJUST, answer.query.id)]
     if decision.id is None:
         return [kit.button("Open the form", ADJUST, answer.query.id, style="primary")]
     return [
@@ -67,7 +70,7 @@ def override_form(record: DecisionRecord, thread: str | None) -> Block:
         _input("reason", "Reason", reason, optional=False),
         kit.note("This is kept with your name, beside the recommendation."),
     ]
-    return _modal(OVERRIDE, "Override", "DecisionRecord", blocks, f"{record.id} {thread or ''}")
+    return _modal(OVERRIDE, "Override", "Record", blocks, f"{record.id} {thread or ''}")
 
 
 def reviewed(record: DecisionRecord) -> Message:
@@ -89,7 +92,7 @@ def reviewed(record: DecisionRecord) -> Message:
 
 
 def _recommendation(record: DecisionRecord) -> str:
-    return f"{record.decision} at {percent(record.probability, record.policy)}"
+    return f"{record.decision} at {percent(record.probability, record.cut_offs)}"
 
 
 def _field(
@@ -105,11 +108,13 @@ def _field(
         element = {"type": "plain_text_input", "action_id": "value", "max_length": MAX_VALUE_CHARS}
         element |= {"multiline": False} | ({"initial_value": typed} if typed else {})
     unit = f" ({currency})" if field.unit == "money" and currency else _UNITS.get(field.unit, "")
-    return _input(field.name, field.label + unit, element, optional=True)
+    hint = {"hint": kit.plain(_HINTS[field.name], 2000)} if field.name in _HINTS else {}
+    return _input(field.name, field.label + unit, element, optional=True) | hint
 
 
 def _choice_label(field: Field, choice: str) -> str:
-    return choice if field.direction else choice.replace("_", " ").capitalize()
+    plain = choice.islower() or field.name == "home_ownership"
+    return choice.replace("_", " ").capitalize() if plain else choice
 
 
 def _input(block_id: str, label: str, element: Block, *, optional: bool) -> Block:

@@ -1,17 +1,23 @@
-"""The model card, and the drift report."""
+"""The model card, the drift report, and other answers about the model."""
 
 from blocks import kit
 from blocks.kit import Block
 from core.answer import Answer
 from core.credit.model.card import Drift, ModelCard, Result
-from core.credit.training import card_text
+from core.credit.reports import card_text
+from core.credit.reports.report import ModelReport
 
 _LEAST_ROWS = 5
+_MOST_ROWS = 99
 
 
 def body(answer: Answer) -> list[Block]:
     if isinstance(answer.data, Drift):
         return [kit.paragraph(answer.summary), *_shifts(answer.data)]
+    if isinstance(answer.data, ModelReport):
+        table = answer.data.table
+        drawn = [kit.table(table.head, table.rows[:_MOST_ROWS], labels=table.labels)] if table else []
+        return [kit.paragraph(answer.summary), *drawn]
     card = answer.data
     assert isinstance(card, ModelCard)
     validation = card.validation
@@ -37,6 +43,20 @@ def body(answer: Answer) -> list[Block]:
         kit.paragraph(kit.bold("Main drivers: "), card_text.drivers(card)),
         kit.table(head, rows),
         kit.paragraph(card_text.cut_off_finding(card)),
+        *_listed("By protected group, with 95% intervals", _fairness(card)),
+        *_listed("Left out of the model", card_text.left_out(card)),
+    ]
+
+
+def _listed(title: str, lines: list[str]) -> list[Block]:
+    return [kit.paragraph(kit.bold(title)), kit.bullets([it] for it in lines)] if lines else []
+
+
+def _fairness(card: ModelCard) -> list[str]:
+    return [
+        f"{group} ({loans} loans): approved {approved}; good loans turned away {good or 'none'}; "
+        f"bad loans approved {bad or 'none'}"
+        for group, loans, approved, good, bad in card_text.fairness_rows(card.fairness)[1:]
     ]
 
 

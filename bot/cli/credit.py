@@ -27,7 +27,8 @@ decisions = typer.Typer(help="The record of credit decisions.", no_args_is_help=
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
 _EXPORTED = (
     "id,at,user,conversation,kind,inputs,model,approve_below,decline_from,default_probability,"
-    "decision,reasons,final_decision,decided_by,decided_at,override_reason,earlier_reviews"
+    "decision,reasons,final_decision,decided_by,decided_at,override_reason,earlier_reviews,"
+    "policy"
 )
 
 
@@ -56,6 +57,12 @@ def drift(as_json: AsJson = False) -> None:
     _show(ModelQuery(view="drift"), as_json)
 
 
+@model.command()
+def policy(as_json: AsJson = False) -> None:
+    """Check the policy file against the loaded book, and show its rules."""
+    _show(ModelQuery(view="policy"), as_json)
+
+
 @model.command("list")
 def list_versions() -> None:
     """List every stored version."""
@@ -79,7 +86,7 @@ def list_versions() -> None:
 
 @model.command()
 def train(
-    force: Annotated[bool, typer.Option("--force", help="Serve it even if it is worse.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Serve it even if it is no use.")] = False,
 ) -> None:
     """Train a new version on the loaded book."""
     with _credit() as credit:
@@ -119,14 +126,14 @@ def replay(
     with opened() as assistant:
         credit = assistant.backends.credit
         for page in [[credit.ledger.get(decision_id)]] if decision_id else credit.ledger.pages():
-            for record, again in credit.replay(page):
-                same = (record.probability, record.decision) == (again.probability, again.verdict)
+            for record, probability, verdict in credit.replay(page):
+                same = (record.probability, record.decision) == (probability, verdict)
                 count, differing = count + 1, differing + (not same)
                 if decision_id or not same:
                     print(
                         f"{record.id}: model {record.model} gave {record.probability:.6f} "
-                        f"({record.decision}), and now gives {again.probability:.6f} "
-                        f"({again.verdict})."
+                        f"({record.decision}), and now gives {probability:.6f} "
+                        f"({verdict})."
                     )
     if differing:
         raise MunshiError(f"{differing:,} of {count:,} decisions replay differently.")
@@ -170,11 +177,12 @@ def _exported(record: "DecisionRecord") -> list[object]:
         record.kind,
         json.dumps(record.inputs),
         record.model,
-        record.policy.approve_below,
-        record.policy.decline_from,
+        record.cut_offs.approve_below,
+        record.cut_offs.decline_from,
         f"{record.probability:.6f}",
         record.decision,
         "; ".join(record.reasons),
         *(reviews[-1] if reviews else [""] * 4),
         json.dumps(reviews[:-1]) if reviews[1:] else "",
+        record.policy or "",
     ]

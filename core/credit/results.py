@@ -1,7 +1,9 @@
 """A recommendation on one application, as it is shown and returned."""
 
-from core.credit.policy.thresholds import Policy, Verdict
-from core.query import Scalar
+from pydantic import Field
+
+from core.credit.cut_offs import CutOffs, Verdict
+from core.query import Asking, Scalar
 from core.value import Value
 
 
@@ -14,11 +16,27 @@ class Factor(Value):
 
 
 class Remedy(Value):
-    """A change of amount, term or both that reaches approval."""
+    """A change that reaches approval, with the stated ratios that move with it."""
 
     changes: dict[str, Scalar]
     default_probability: float
     text: str
+
+
+class FailedRule(Value):
+    rule: str
+    text: str
+
+
+class BreakEven(Value):
+    """Rates are in percent a year."""
+
+    risk_premium: float
+    costs: float | None
+    rate: float
+    months: int
+    balance_years: float
+    """The balance over those months, in years of the full amount."""
 
 
 class Comparables(Value):
@@ -54,6 +72,7 @@ class Decision(Value):
     threshold: float
     decline_threshold: float
     reasons: tuple[str, ...] = ()
+    rules: tuple[FailedRule, ...] = ()
     factors: tuple[Factor, ...] = ()
     missing: tuple[str, ...] = ()
     unused: tuple[str, ...] = ()
@@ -69,7 +88,24 @@ class Decision(Value):
     loss_given_default: float | None = None
     most_useful_missing: str | None = None
     before: PreviousDecision | None = None
+    policy: str | None = None
+    """The name and version of the rules."""
+    model_decision: Verdict | None = None
+    rules_decision: Verdict | None = None
+    rules_not_checked: dict[str, str] = {}
+    """Each with what it lacked."""
+    foir: float | None = None
+    affordability: str | None = None
+    within_months: int | None = None
+    """The window that the probability is for. None is the loan's life."""
+    asking: Asking = "decision"
+    largest_amount: Scalar | None = None
+    break_even: BreakEven | None = None
+    nouns: dict[str, str] = Field(default={}, exclude=True)
+    applicant: str = ""
+    others: tuple["Decision", ...] = ()
+    """Those of the further applicants in one message."""
 
     @property
-    def policy(self) -> Policy:
-        return Policy(approve_below=self.threshold, decline_from=self.decline_threshold)
+    def cut_offs(self) -> CutOffs:
+        return CutOffs(approve_below=self.threshold, decline_from=self.decline_threshold)

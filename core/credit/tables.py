@@ -1,4 +1,4 @@
-"""The tables of model deployments, decisions and people's reviews."""
+"""The tables of model deployments, policies, decisions and people's reviews."""
 
 import sqlalchemy as sa
 
@@ -29,6 +29,15 @@ decisions = sa.Table(
     sa.Column("probability", sa.Double, nullable=False),
     sa.Column("decision", sa.String, nullable=False),
     sa.Column("reasons", sa.Text, nullable=False),
+    sa.Column("policy", sa.String),
+)
+
+policies = sa.Table(
+    "policies",
+    metadata,
+    sa.Column("version", sa.String, primary_key=True),
+    sa.Column("first_used", Moment, nullable=False),
+    sa.Column("rules", sa.Text, nullable=False),
 )
 
 decision_reviews = sa.Table(

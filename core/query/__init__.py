@@ -8,6 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field, TypeAdapter, model_validator
 
 from core.query.analyses import Analysis, Assumptions, Roll, Vintage
+from core.query.credit import Asking as Asking
+from core.query.credit import CutOffAim, ModelView
 from core.query.expressions import (
     Aggregate,
     Blank,
@@ -199,6 +201,11 @@ class PredictQuery(BaseQuery):
     """As typed, by the book's column names. The credit backend validates them."""
     before: dict[str, Scalar] | None = None
     """The application that a "what if" changed."""
+    asking: Asking = "decision"
+    others: tuple[dict[str, Scalar], ...] = ()
+    """The further applicants of one message."""
+    doubt: str = ""
+    """A question back, where the message could mean two things. Nothing is scored."""
 
 
 class ModelQuery(BaseQuery):
@@ -207,7 +214,12 @@ class ModelQuery(BaseQuery):
     reading_keys = ("view",)
 
     kind: Literal["model"] = "model"
-    view: Literal["card", "drift"] = "card"
+    view: ModelView = "card"
+    field: str | None = None
+    """The input that is asked about, where it is not the model's own score."""
+    aim: CutOffAim | None = None
+    where: Condition | None = None
+    group_by: tuple[Grouping, ...] = ()
 
 
 class StatuteQuery(BaseQuery):

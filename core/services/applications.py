@@ -8,17 +8,20 @@ from pathlib import Path
 from core.context import Context
 from core.credit.application.reader import ApplicationReader
 from core.credit.decisions.ledger import DecisionRecord
-from core.credit.model.fields import FIELD_NAMES, FIELDS, LETTER_GRADES, fold
-from core.credit.policy.thresholds import VERDICTS
+from core.credit.model.fields import BLANK, LETTER_GRADES, MONTHLY_INCOME, Field
+from core.credit.cut_offs import VERDICTS
 from core.errors import InputError
 from core.query import Scalar
 from core.services.backends import Backends
 from core.services.data_loader import DataLoader
 
+_MOST_FIELDS = 95
+"""A Slack form holds 100 blocks."""
+
 
 @dataclass(frozen=True)
 class ApplicationForm:
-    offered: dict[str, tuple[str, ...]]
+    offered: list[tuple[Field, tuple[str, ...]]]
     """Each field to ask for, with its choices."""
     filled: dict[str, Scalar]
     currency: str | None
@@ -38,31 +41,44 @@ class Applications:
 
     def form(self, features: Mapping[str, Scalar]) -> ApplicationForm:
         """The form, filled in from an earlier application. It never waits for training."""
-        version = self._backends.credit.ready()
-        application = (version.reader if version else ApplicationReader()).read(features)
-        filled: dict[str, Scalar] = {
-            application.corrections.get(key) or FIELD_NAMES.get(fold(key), key): features[key]
-            for key in application.problems.keys() & features.keys()
-        }
-        offered = {name: LETTER_GRADES.get(name, ()) for name in FIELDS}
+        credit = self._backends.credit
+        version, reader = credit.ready(), self._reader()
+        application = reader.read(features)
+        filled = dict(application.given)
+        for key in application.problems.keys() & features.keys():
+            field = reader.fields.called(application.corrections.get(key, key))
+            filled |= {field.name: features[key]} if field else {}
+        choices = dict(LETTER_GRADES)
+        wanted = {*reader.fields.by_name} - {"installment"}
         if version:
-            inputs = version.model.inputs
-            # The amount is always there, because an empty form's error is shown at it.
-            offered = {"loan_amnt": ()}
-            offered |= {name: tuple(sorted(inputs[name].levels)) for name in version.model.fields}
+            choices = {name: it.levels for name, it in version.model.inputs.items()}
+            wanted = {*version.model.fields, *filled, *credit.fields_for_rules(version)}
+        offered = []
+        for field in (it for it in reader.fields if it.name in wanted):
+            if field.monthly:
+                income, field = filled.pop(field.name, None), field.but(name=MONTHLY_INCOME)
+                monthly = round(income / 12, 2) if isinstance(income, int | float) else income
+                filled |= {} if monthly is None else {field.name: monthly}
+            offered.append((field, tuple(sorted(set(choices.get(field.name, ())) - {BLANK}))))
         currency = version.card.book.currency if version else None
-        return ApplicationForm(offered, filled | application.given, currency)
+        return ApplicationForm(offered[:_MOST_FIELDS], filled, currency)
 
     def form_errors(self, fields: Mapping[str, str]) -> dict[str, str]:
         """What is wrong with a submitted form, by field."""
-        application = ApplicationReader().read(fields)
-        if application.problems or not application.question:
+        application = self._reader().read(fields)
+        if application.problems or len(application.given) >= 2:
             return application.problems
-        return {next(iter(fields), "loan_amnt"): "Give the amount and at least one more field."}
+        first = next(iter(fields), None) or self.form({}).offered[0][0].name
+        return {first: "Give at least two fields."}
 
     def features(self, fields: Mapping[str, str]) -> dict[str, Scalar]:
         """A submitted form's values, for a PredictQuery."""
-        return ApplicationReader().read(fields).given
+        application = self._reader().read(fields)
+        return application.given | {key: fields[key] for key in application.unknown if key in fields}
+
+    def _reader(self) -> ApplicationReader:
+        version = self._backends.credit.ready()
+        return version.reader if version else ApplicationReader()
 
     def score_file(self, path: Path, name: str, context: Context, *, max_rows: int) -> ScoredFile:
         """`name` is the file's name as its sender knows it."""

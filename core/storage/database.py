@@ -159,7 +159,8 @@ def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
 
 def insert_missing(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
     """Insert the rows whose keys are not taken."""
-    connection.execute(_insert(connection.dialect.name, table, overwrite=()), rows)
+    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    connection.execute(insert.on_conflict_do_nothing(), rows)
 
 
 def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:

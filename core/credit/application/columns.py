@@ -1,15 +1,15 @@
-"""Which of a file's columns hold application fields, read as the loan book's reader would."""
+"""Which of a table's columns hold application fields, read as the loan book's reader would."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from statistics import median
 
-from core.credit.model.fields import FIELD_NAMES, FIELDS, fold
+from core.credit.model.fields import MONTHLY_INCOME, Field, FieldSet, fold
 from core.errors import InputError
 from core.loans.ingest.source.cells import clean
 from core.loans.ingest.source.headings import (
-    HeadingMatch,
+    column_for,
     kinds,
     match,
     scale_note,
@@ -17,83 +17,118 @@ from core.loans.ingest.source.headings import (
     unit_factor,
 )
 from core.query import Scalar
-from core.text.amounts import DecimalMark, decimal_mark, parse_amount
+from core.text.amounts import DecimalMark, decimal_mark, parse_amount, read_number
 from core.text.prose import listed
 
-_LAST_RESORT = (99, 0)
+_OWN_HEADING, _LAST_RESORT = (-9, 0), (99, 0)
 _THOUSANDS_OR_DECIMALS = re.compile(r"\D*[1-9]\d{0,2}\.\d{3}\D*")
-_TOTAL = re.compile(r"(grand |sub[ -]?)?totals?:?|sum:?|average:?", re.IGNORECASE)
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
 _SCORE_RANGE = re.compile(r"(\d{3}) ?- ?\d{3}")
+_LARGEST_USUAL_FRACTION = 1.5
+_STUDIED_ROWS = 300
 
 
 @dataclass(frozen=True)
 class ApplicationColumn:
+    field: Field
     at: int
     factor: float
     """What the heading's unit multiplies by: 12 for "Monthly income"."""
 
 
+def field_headed(fields: FieldSet, heading: str) -> str | None:
+    """For finding the header among a file's rows."""
+    field = fields.called(heading)
+    return field.name if field else column_for(heading)
+
+
 class ApplicationColumns:
-    def __init__(self, header: Sequence[str], file_name: str, notes: Iterable[str] = ()) -> None:
-        self.columns = _columns(header, file_name)
-        money = [header[c.at] for name, c in self.columns.items() if FIELDS[name].unit == "money"]
+    def __init__(
+        self, fields: FieldSet, header: Sequence[str], source: str, notes: Iterable[str] = ()
+    ) -> None:
+        self.columns = _columns(fields, header, source)
+        money = [header[it.at] for it in self.columns.values() if it.field.unit == "money"]
         bare = [f"“{heading}”" for heading in money if not states_money_unit(heading)]
         if bare and (note := scale_note(notes)):
             raise InputError(
-                f"{file_name}: the note “{note}” may or may not be about {listed(bare)}. Put the "
+                f"{source}: the note “{note}” may or may not be about {listed(bare)}. Put the "
                 "unit in each heading, as in “Amount (lakh)” or “Income (INR)”."
             )
         self._mark: DecimalMark | None = None
-        self._cell = lru_cache(maxsize=20_000)(self._read_cell)
 
-    def study(self, rows: Iterable[Sequence[str]]) -> None:
-        """Settle the decimal mark from the first rows that show it."""
-        numeric = [c.at for name, c in self.columns.items() if FIELDS[name].unit != "choice"]
-        self._mark = self._mark or decimal_mark({cells[at] for cells in rows for at in numeric})
+    def study(self, rows: Sequence[Sequence[str]]) -> None:
+        """Settle the decimal mark, and whether rates are fractions, from the first rows."""
+        numeric = [it for it in self.columns.values() if it.field.unit != "choice"]
+        self._mark = decimal_mark({cells[it.at] for cells in rows for it in numeric})
+        for column in (it for it in numeric if it.field.unit == "percent" and it.factor == 100):
+            cells = (row[column.at] for row in rows[:_STUDIED_ROWS])
+            figures = [it for cell in cells if (it := read_number(cell, self._mark or "."))]
+            # The book held fractions under this heading, but this file need not.
+            if figures and median(figures) > _LARGEST_USUAL_FRACTION:
+                self.columns[column.field.name] = replace(column, factor=1)
 
-    def features(self, cells: Sequence[str]) -> dict[str, Scalar]:
-        """Raises InputError for a row that is no application, or a number with two readings."""
-        if _TOTAL.fullmatch(next(filter(None, cells), "").strip()):
-            raise InputError("This is a row of totals, not an application.")
-        if not any(clean(cells[column.at]) for column in self.columns.values()):
-            raise InputError("This row has no application fields. It may be a note or a heading.")
-        return {name: self._cell(name, cells[c.at], self._mark) for name, c in self.columns.items()}
-
-    def _read_cell(self, name: str, cell: str, mark: DecimalMark | None) -> Scalar:
-        """A number in the book's unit, or else the text, for the application's reader."""
-        field, text = FIELDS[name], clean(cell)
+    def cell(self, column: ApplicationColumn, cell: str) -> Scalar:
+        """A number in the book's unit, or else the text. Raises ValueError if it reads two ways."""
+        field, mark = column.field, self._mark
+        plain = mark == "." and field.unit != "choice" and _PLAIN.fullmatch(cell)
+        if plain and not column.field.blank_codes:
+            return round(float(cell) * column.factor, 6)
+        text = clean(cell)
         if field.unit == "choice":
             return text
         if field.unit == "money" and not mark and _THOUSANDS_OR_DECIMALS.fullmatch(text):
-            raise InputError(f"{field.label} “{text}” could hold a decimal or a thousands mark.")
-        if name == "fico" and (ends := _SCORE_RANGE.fullmatch(text)):
+            raise ValueError(f"{field.label} “{text}” could hold a decimal or a thousands mark.")
+        if field.name == "fico" and (ends := _SCORE_RANGE.fullmatch(text)):
             return ends[1]
         amount = parse_amount(text, mark or ".")
         if amount is None or (amount.percent and field.unit != "percent"):
             return text
         if amount.yearly or (amount.scale != 1 and field.unit != "money"):
             return text  # "12 LPA" and a term of "36m" carry their own units
-        return amount.value if amount.percent else amount.value * self.columns[name].factor
+        if amount.percent or amount.value in field.blank_codes:
+            return amount.value
+        # "5 lakh" under "Amount (lakh)" is five lakh, but "50k" under "Monthly income" is monthly.
+        factor = column.factor if amount.scale == 1 else 12 if column.factor % 12 == 0 else 1
+        return round(amount.value * factor, 6)
 
 
-def _columns(header: Sequence[str], file_name: str) -> dict[str, ApplicationColumn]:
+def _ranked(fields: FieldSet, heading: str) -> tuple[tuple[int, int], str] | None:
+    """The field that a heading names, and how well: lower is better."""
+    called, found = fields.called(heading), match(heading)
+    if called and fold(heading) == fold(called.heading or ""):
+        return _OWN_HEADING, called.name
+    if found and found.column == "funded_amnt":
+        return (_LAST_RESORT[0] + 1, found.rank[0]), "loan_amnt"
+    if found and found.column in (*fields.by_name, MONTHLY_INCOME):
+        return found.rank, found.column.replace(MONTHLY_INCOME, "annual_inc")
+    return (_LAST_RESORT, called.name) if called else None
+
+
+def _factor(fields: FieldSet, field: Field, heading: str) -> float:
+    if fold(heading) == fold(field.heading or "") and field.scale != 1:
+        return field.scale
+    stated = unit_factor(heading, kinds().get(field.name, "money" if field.unit == "money" else ""))
+    own = fold(heading) == fold(field.heading or "") and field.name not in kinds()
+    return 1 if own else stated or (12 if fields.is_monthly_income(heading) else 1)
+
+
+def _columns(fields: FieldSet, header: Sequence[str], source: str) -> dict[str, ApplicationColumn]:
     ranked: dict[str, list[tuple[tuple[int, int], int]]] = {}
     for at, heading in enumerate(header):
-        found = match(heading) or HeadingMatch(FIELD_NAMES.get(fold(heading), ""), _LAST_RESORT)
-        if found.column == "funded_amnt":
-            found = HeadingMatch("loan_amnt", (_LAST_RESORT[0] + 1, found.rank[0]))
-        if found.column in FIELDS:
-            ranked.setdefault(found.column, []).append((found.rank, at))
+        if heading and (found := _ranked(fields, heading)):
+            ranked.setdefault(found[1], []).append((found[0], at))
     if not ranked:
+        own = [field.heading for field in fields if field.heading] or list(fields.by_name)
         raise InputError(
-            f"{file_name} has no application fields. Its columns are {listed(list(header))}; "
-            "name them as in the loan book, such as loan_amnt, grade and annual_inc."
+            f"{source} has no application fields. Its columns are {listed(list(header))}; "
+            f"name them as in the loan book: {listed(own)}."
         )
     columns = {}
     for name, candidates in ranked.items():
         best = [at for rank, at in candidates if rank == min(candidates)[0]]
         if len(best) > 1:
             headings = listed([f"“{header[at]}”" for at in best])
-            raise InputError(f"{file_name}: {headings} could each be {name}. Keep one of them.")
-        columns[name] = ApplicationColumn(best[0], unit_factor(header[best[0]], kinds()[name]) or 1)
+            raise InputError(f"{source}: {headings} could each be {name}. Keep one of them.")
+        factor = _factor(fields, fields[name], header[best[0]])
+        columns[name] = ApplicationColumn(fields[name], best[0], factor)
     return columns

@@ -9,13 +9,15 @@ from datetime import datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from core.context import Context, RequestKey
-from core.credit.policy.thresholds import Policy, Verdict
-from core.credit.tables import decision_reviews, decisions
+from core.credit.cut_offs import CutOffs, Verdict
+from core.credit.policy.file import PolicyFile
+from core.credit.tables import decision_reviews, decisions, policies
 from core.errors import InputError
 from core.query import Scalar
-from core.storage.database import Database, insert_missing
+from core.storage.database import Database, insert_missing, insert_new
 from core.storage.schema import now
 
 Kind = Literal["single", "what_if", "file"]
@@ -24,13 +26,13 @@ MAX_REASON_CHARS = 1000
 _PAGE = 500
 
 
-@dataclass(frozen=True)
+@dataclass
 class DecisionEntry:
     inputs: dict[str, Scalar]
     """The valid fields, those outside the training data included."""
     probability: float
     decision: Verdict
-    reasons: tuple[str, ...]
+    reasons: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Review:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class DecisionRecord(DecisionEntry):
     id: str
     at: datetime
@@ -49,7 +51,9 @@ class DecisionRecord(DecisionEntry):
     conversation: str
     kind: Kind
     model: str
-    policy: Policy
+    cut_offs: CutOffs
+    policy: str | None
+    """The version of the rules. A decision from before there were rules has none."""
     reviews: tuple[Review, ...]
     """Oldest first. The last one is the final decision."""
 
@@ -63,40 +67,50 @@ class Ledger:
         entries: Sequence[DecisionEntry],
         *,
         model: str,
-        policy: Policy,
+        cut_offs: CutOffs,
+        policy: PolicyFile,
         context: Context,
         kind: Kind,
         first_row: int = 0,
     ) -> list[str]:
         """`first_row` tells apart the decisions of one request that are added in several calls."""
-        shared = policy.model_dump() | {
+        shared = cut_offs.model_dump() | {
             "at": now(),
             "user_id": context.user,
             "conversation": context.conversation,
             "kind": kind,
             "model": model,
+            "policy": policy.version,
         }
         # Ids sort by time, and within a file by row. A request that is run again gets the same
         # ones, unless the model or the policy has changed and so the decision is a new one.
         key = context.request or RequestKey(id=secrets.token_hex(8), at=now())
-        digest = hashlib.sha256(f"{key.id} {model} {policy.model_dump_json()}".encode())
+        digest = hashlib.sha256(f"{key.id} {model} {cut_offs} {policy.version}".encode())
         stem = f"{round(key.at.timestamp() * 1e6):013x}{digest.hexdigest()[:8]}"
         ids = [f"{stem}{first_row + number:05x}" for number in range(len(entries))]
         rows = [
             shared
             | {
                 "id": decision_id,
-                "inputs": json.dumps(entry.inputs, sort_keys=True),
+                "inputs": to_json(entry.inputs).decode(),
                 "probability": entry.probability,
                 "decision": entry.decision,
-                "reasons": json.dumps(entry.reasons),
+                "reasons": to_json(entry.reasons).decode(),
             }
             for decision_id, entry in zip(ids, entries, strict=True)
         ]
         if rows:
             with self._db.write() as connection:
+                rules = {"version": policy.version, "first_used": now(), "rules": policy.stored}
+                insert_new(connection, policies, **rules)
                 insert_missing(connection, decisions, rows)
         return ids
+
+    def rules(self, version: str | None) -> str:
+        """A policy that some decision was made under, as JSON."""
+        stored = sa.select(policies.c.rules).where(policies.c.version == version)
+        with self._db.read() as connection:
+            return connection.scalar(stored) or "{}"
 
     def get(self, decision_id: str) -> DecisionRecord:
         found = self._select(sa.select(decisions).where(decisions.c.id == decision_id))
@@ -185,7 +199,8 @@ class Ledger:
                 kind=row.kind,
                 inputs=json.loads(row.inputs),
                 model=row.model,
-                policy=Policy(approve_below=row.approve_below, decline_from=row.decline_from),
+                cut_offs=CutOffs(approve_below=row.approve_below, decline_from=row.decline_from),
+                policy=row.policy,
                 probability=row.probability,
                 decision=row.decision,
                 reasons=tuple(json.loads(row.reasons)),

@@ -21,6 +21,10 @@ def protected_trait(heading: str, values: Iterable[object] = ()) -> str | None:
     return None
 
 
+def is_barred(heading: str) -> bool:
+    return bool(protected_trait(heading)) or is_place(heading)
+
+
 def is_place(heading: str) -> bool:
     # "Years at current address" is a length of time.
     timed = _says(heading, "years, months, time, since")

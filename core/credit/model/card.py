@@ -3,6 +3,9 @@
 from core.datasets.loadable import Origin
 from core.value import Value
 
+PREDICTS_TOO_WELL = "predicts too well"
+CHANGES = "changes between snapshots"
+
 
 class TrainingSource(Value):
     """The book that a model was trained on."""
@@ -17,7 +20,7 @@ class TrainingSource(Value):
     """Shared by a book and those made from it by adding months. Format 1 lacks it."""
 
     def is_of(self, lineage: str) -> bool:
-        return (self.lineage or self.name).startswith(lineage)
+        return self.lineage == lineage if self.lineage else self.name.startswith(lineage)
 
 
 class LoanPeriod(Value):
@@ -84,6 +87,11 @@ class LeftOut(Value):
     column: str
     why: str
 
+    @property
+    def is_a_hidden_leak(self) -> bool:
+        """Whether the data showed it, where its heading did not."""
+        return self.why.startswith((PREDICTS_TOO_WELL, CHANGES))
+
 
 class ScorecardBin(Value):
     bin: str
@@ -132,11 +140,12 @@ class ModelCard(Value):
     cautions: tuple[str, ...]
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
+    usual_rates: dict[str, float] = {}
+    """The median interest rate: under "" of the whole book, and under each product."""
     outcome: Outcome = Outcome()
     left_out: tuple[LeftOut, ...] = ()
     directions: dict[str, int] = {}
     """1 where risk never falls as the field grows, and -1 where it never rises."""
-    labels: dict[str, str] = {}
     scorecard: tuple[Characteristic, ...] = ()
     fairness: tuple[GroupRates, ...] = ()
     """Worked out when the card is shown, at the cut-off then in force."""

@@ -49,8 +49,8 @@ class DefaultModel:
         self._scorecard.save(folder / "scorecard.npz")
         (folder / "trees.json").write_bytes(self._trees.stored)
 
-    def score(self, columns: Table) -> Scores:
-        count = len(next(iter(columns.values())))
+    def score(self, columns: Table, count: int | None = None) -> Scores:
+        count = len(next(iter(columns.values()))) if count is None else count
         numbers = self.encoding.numbers(columns, count)
         probability, effects = np.empty(count), np.empty((count, len(self.encoding.names)))
         for start in range(0, count, _ROWS_AT_ONCE):

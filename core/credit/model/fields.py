@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from core.loans.model.roles import phrases, roles
-from core.loans.model.semantic import Column
+from core.loans.model.semantic import Column, SemanticModel
 from core.text.amounts import LARGEST
 from core.text.data_files import data_file
 from core.text.prose import capitalised
@@ -24,6 +24,8 @@ LETTER_GRADES = {
     "grade": tuple("ABCDEFG"),
     "sub_grade": tuple(f"{letter}{step}" for letter in "ABCDEFG" for step in "12345"),
 }
+MONTHLY_INCOME = "monthly_inc"
+"""A key that stands for a twelfth of `annual_inc`."""
 _CALLED_AS_THE_BOOK_DOES = ("fico", "dti")
 
 
@@ -52,6 +54,8 @@ class Field(Value):
     blank_codes: tuple[float, ...] = ()
     """Codes that the book stores as blanks."""
     blank_is_a_group: bool = False
+    monthly: bool = False
+    """An income is held by the year, and is shown by the month where the book gives it so."""
 
     @property
     def noun(self) -> str:
@@ -83,24 +87,18 @@ def role_fields() -> dict[str, Field]:
     fields = {}
     for name, entry in data_file(__file__, "roles").items():
         role = roles().get(name)
-        known = {key: value for key, value in entry.items() if key != "usual"}
-        known["words"] = (*phrases(entry.get("words", "")), *(role.words if role else ()))
-        known["codes"] = (NEW_TO_CREDIT,) if name == "fico" else ()
-        field = Field(name=(role and role.alias) or name, **known)
+        words = (*phrases(entry.get("words", "")), *(role.words if role else ()))
+        codes = (NEW_TO_CREDIT,) if name == "fico" else ()
+        field = Field(name=(role and role.alias) or name, **entry | {"words": words}, codes=codes)
         fields[field.name] = field
     return fields
-
-
-def usual_range(name: str) -> tuple[float, float] | None:
-    usual = data_file(__file__, "roles").get(name, {}).get("usual")
-    return (usual[0], usual[1]) if usual else None
 
 
 def field_name(column: Column) -> str:
     return (roles()[column.role].alias if column.role else None) or column.name
 
 
-def field_of(column: Column) -> Field:
+def field_of(column: Column, model: SemanticModel) -> Field:
     numeric: Unit = "number" if column.unit == "none" else column.unit
     unit = numeric if column.type == "number" else "choice"
     known = role_fields().get(field_name(column)) if column.role else None
@@ -113,6 +111,10 @@ def field_of(column: Column) -> Field:
     )
     if column.role in _CALLED_AS_THE_BOOK_DOES and column.label != roles()[column.role].label:
         field = field.but(label=capitalised(column.label), subject=f"A {column.label} of {{}}")
+    if column.role == "annual_inc" and model.has(MONTHLY_INCOME):
+        source = model.by_name[MONTHLY_INCOME]
+        field = field.but(label="Monthly income", subject="A monthly income of {}", monthly=True)
+        column = column.but(heading=source.heading, scale=12 * source.scale)
     return field.but(
         heading=column.heading,
         scale=column.scale,
@@ -147,7 +149,7 @@ class FieldSet:
         claims = (
             *((field.name, field) for field in own),
             *((field.heading, field) for field in own if field.heading),
-            *((field.name, field) for field in lacking if field.name != "obligations"),
+            *((field.name, field) for field in lacking),
             *((word, field) for field in (*own, *lacking) for word in (field.label, *field.words)),
         )
         self.spellings: dict[str, Field] = {}
@@ -161,7 +163,17 @@ class FieldSet:
         return iter(self.by_name.values())
 
     def called(self, words: str) -> Field | None:
+        if self.is_monthly_income(words):
+            return self.by_name["annual_inc"]
         return self.by_name.get(words) or self.spellings.get(fold(words))
+
+    def is_monthly_income(self, words: str) -> bool:
+        return words not in self.by_name and fold(words) in _monthly_words()
+
+
+@cache
+def _monthly_words() -> frozenset[str]:
+    return frozenset(map(fold, (MONTHLY_INCOME, "monthlyincome", *roles()[MONTHLY_INCOME].words)))
 
 
 def fold(text: str) -> str:

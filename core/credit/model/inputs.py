@@ -128,8 +128,12 @@ class Encoding:
         return np.asarray(design / self._spread)
 
 
-def rows_of(table: Table, rows: Any) -> Table:
-    return {name: column[rows] for name, column in table.items()}
+def rows_of_each(columns: Mapping[str, Any], rows: Flags) -> dict[str, Any]:
+    """Of columns, and of tables of them."""
+    return {
+        name: rows_of_each(held, rows) if isinstance(held, dict) else held[rows]
+        for name, held in columns.items()
+    }
 
 
 def present(column: NDArray[Any]) -> Flags:

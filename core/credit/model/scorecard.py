@@ -98,15 +98,19 @@ class Scorecard:
 
 def signed_minimum(curvature: Floats, slope: Floats, signs: NDArray[Any]) -> Floats:
     """Minimise w'Cw/2 - s'w with each weight on its sign's side of zero; sign 0 is free."""
-    from scipy.optimize import lsq_linear
+    from scipy.optimize import nnls
 
-    if not len(slope):
-        return np.zeros(0)
-    # With C = LL', this is the least-squares problem |L'w - L⁻¹s|.
-    lower = np.linalg.cholesky(curvature)
-    bounds = (np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))
-    solved = lsq_linear(lower.T, np.linalg.solve(lower, slope), bounds, method="bvls", tol=1e-14)
-    return np.asarray(np.clip(solved.x, *bounds))
+    # With the free weights first and C = LL', this is the least-squares problem |L'w - L⁻¹s|. The
+    # free weights can always fit their own rows of it, which leaves a small one in the others.
+    order, free = np.argsort(signs != 0, kind="stable"), int((signs == 0).sum())
+    upper = np.linalg.cholesky(curvature[order][:, order]).T
+    target, held = np.linalg.solve(upper.T, slope[order]), signs[order][free:]
+    weights = np.zeros(len(slope))
+    if len(held):
+        weights[free:] = held * nnls(upper[free:, free:] * held, target[free:], maxiter=10_000)[0]
+    rest = target[:free] - upper[:free, free:] @ weights[free:]
+    weights[:free] = np.linalg.solve(upper[:free, :free], rest)
+    return weights[np.argsort(order)]
 
 
 def _penalty(encoding: Encoding) -> Floats:

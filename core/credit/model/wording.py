@@ -4,7 +4,7 @@ import calendar
 from collections.abc import Iterable, Mapping
 
 from core.credit.model.fields import BLANK, BLANK_NUMBER, Field, FieldSet, implied_grade
-from core.credit.policy.thresholds import CutOffs
+from core.credit.cut_offs import CutOffs
 from core.loans.model.formats import format_money
 from core.query import Scalar
 from core.text.prose import listed
@@ -39,7 +39,7 @@ def shown(field: Field, value: Scalar, currency: str | None) -> str:
     if value in field.codes:
         return "new to credit" if field.name == "fico" else f"code {value:.0f}"
     if field.unit == "money":
-        return format_money(value, currency)
+        return format_money(value / 12 if field.monthly else value, currency)
     number = f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 1 else f"{value:.2g}"
     if field.unit in ("months", "years", "days"):
         return f"{number} {field.unit[:-1] if value == 1 else field.unit}"

@@ -37,12 +37,12 @@ class Bands(Value):
     """The last band of a field with `values` stands for any other value."""
 
     @classmethod
-    def of(cls, known: Input, column: NDArray[Any], most: int = 6) -> Self:
+    def of(cls, known: Input, column: NDArray[Any], most: int = 6, digits: int = 2) -> Self:
         bands = cls(name=known.name, values=known.seen)
         if not known.seen:
             numbers = measured(known.field, column)
             groups = tuple(code for code in known.field.groups if (column == code).any())
-            edges = _edges(numbers[~np.isnan(numbers)], most, 3 if known.name == "fico" else 2)
+            edges = _edges(numbers[~np.isnan(numbers)], most, digits + (known.name == "fico"))
             bands = bands.but(edges=edges, groups=groups)
         return bands.but(counts=tuple(bands.count(column).tolist()))
 

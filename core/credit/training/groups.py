@@ -1,16 +1,15 @@
-"""Finds the values of a column that are groups of their own: special codes, and telling blanks."""
+"""Finds the values of a column that are groups of their own."""
 
 import re
 
 import numpy as np
 
-from core.credit.model.inputs import Flags, Floats
+from core.credit.model.inputs import Floats
 
 FEWEST_IN_A_GROUP = 30
 _MOST_CODES = 4
 _GAP = 3
 _LOOKS_LIKE_A_CODE = re.compile(r"-?9+[6-9]|-[1-9]")
-_STANDARD_ERRORS = 2.5
 
 
 def special_codes(values: Floats, *, has_role: bool) -> tuple[float, ...]:
@@ -30,13 +29,3 @@ def special_codes(values: Floats, *, has_role: bool) -> tuple[float, ...]:
             if np.abs(tail).min() > max(_GAP * rest, 90) and (named or heaped):
                 codes += tail.tolist()
     return tuple(sorted(set(codes)))
-
-
-def blanks_tell(blank: Flags, defaulted: Flags, coded: int) -> bool:
-    """Whether the loans with a blank did differently, or had a code that was stored as one."""
-    count, others = int(blank.sum()), int((~blank).sum())
-    if min(count, others) < FEWEST_IN_A_GROUP:
-        return False
-    error = np.sqrt(defaulted.var() * (1 / count + 1 / others))
-    gap = abs(defaulted[blank].mean() - defaulted[~blank].mean())
-    return bool(coded >= FEWEST_IN_A_GROUP or gap > _STANDARD_ERRORS * error)

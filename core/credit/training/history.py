@@ -17,10 +17,10 @@ from core.credit.model.fields import (
     field_name,
     field_of,
 )
-from core.credit.model.inputs import Flags, Floats, Table, present, rows_of
+from core.credit.model.inputs import Flags, Floats, Table, present, rows_of_each
 from core.credit.settings import CreditSettings
 from core.credit.training import selection
-from core.credit.training.groups import blanks_tell, special_codes
+from core.credit.training.groups import FEWEST_IN_A_GROUP, special_codes
 from core.credit.training.outcome import (
     FEWEST_LOANS,
     FEWEST_OF_EACH_OUTCOME,
@@ -62,11 +62,7 @@ class TrainingLoans:
         return len(self.defaulted)
 
     def where(self, rows: Flags) -> Self:
-        columns: dict[str, Any] = {
-            name: rows_of(held, rows) if isinstance(held, dict) else held[rows]
-            for name, held in vars(self).items()
-        }
-        return replace(self, **columns)
+        return replace(self, **rows_of_each(vars(self), rows))
 
     def sample(self, most: int) -> Self:
         return self if len(self) <= most else self.where(drawn(len(self), most))
@@ -112,7 +108,7 @@ def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
     for column in (it for it in columns if it.name in why and it.distinct > 1):
         left_out.append(LeftOut(column=column.heading or column.label, why=why[column.name]))
     kept = [column for column in columns if column.name not in why]
-    fields = [_field(book, it, table[it.name], defaulted, overrides) for it in kept]
+    fields = [_field(book, it, table[it.name], overrides) for it in kept]
     traits = {
         it.name: it.heading or it.label
         for it in model.columns
@@ -160,19 +156,17 @@ def _field(
     book: "Book",
     column: Column,
     values: NDArray[Any],
-    defaulted: Flags,
     overrides: selection.Overrides,
 ) -> Field:
-    field = field_of(column)
+    field = field_of(column, book.model)
     if column.name in overrides.directions:
         field = field.but(direction=overrides.directions[column.name], presumed=False)
     if column.type == "number" and column.role != "fico":
         field = field.but(codes=special_codes(values, has_role=bool(column.role)))
     decoded = book.facts.mapping.get("values", {}).get(column.role, {})
-    coded = sum(column.codes.values())
     return field.but(
         spellings=field.spellings | decoded,
-        blank_is_a_group=blanks_tell(~present(values), defaulted, coded),
+        blank_is_a_group=bool((~present(values)).sum() >= FEWEST_IN_A_GROUP),
     )
 
 
@@ -186,7 +180,7 @@ def _payments(book: "Book", rows: NDArray[np.intp]) -> tuple[Floats, Floats, Flo
 
     def held(*names: str) -> Floats:
         figures = np.full(len(rows), np.nan)
-        for name in names:
+        for name in (it for it in names if it in book.columns):
             figures = np.where(np.isnan(figures), _numbers(book, name)[rows], figures)
         return figures
 
@@ -203,6 +197,6 @@ def _payments(book: "Book", rows: NDArray[np.intp]) -> tuple[Floats, Floats, Flo
 
 def _numbers(book: "Book", name: str) -> Floats:
     if name not in book.columns:
-        return np.full(book.model.rows, np.nan)
+        return np.full(len(book.frame(["finished"])), np.nan)
     column = pd.to_numeric(book.frame([name])[name], errors="coerce")
     return column.to_numpy(dtype=float, na_value=np.nan)

@@ -18,8 +18,8 @@ from core.credit.settings import CreditSettings
 if TYPE_CHECKING:
     from core.loans.model.book import Book
 
-FEWEST_LOANS = 500
-FEWEST_OF_EACH_OUTCOME = 50
+FEWEST_LOANS = 400
+FEWEST_OF_EACH_OUTCOME = 40
 _SETTLED = 0.75
 _NPA_DAYS = 90
 _MOST_UNDATED = 0.1

@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     from core.credit.model.default_model import DefaultModel
     from core.credit.training.bands import TrainingBands
 
-MODELS = GenerationKind("model", format=1, keep=None)
+MODELS = GenerationKind("model", format=2, keep=None)
 _LATEST = sa.select(model_events).order_by(model_events.c.id.desc()).limit(1)
 _LATEST_FOR = _LATEST.where(model_events.c.book == sa.bindparam("book"))
+BY_REQUEST = "serves, by request."
 DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
 
@@ -38,8 +39,12 @@ class Deployment:
     """None when the book cannot support a model."""
     explanation: str
 
+    @property
+    def by_request(self) -> bool:
+        return self.explanation.endswith(BY_REQUEST)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class ModelVersion:
     generation: str
     folder: Path
@@ -53,6 +58,7 @@ class ModelRegistry:
     def __init__(self, home: Home) -> None:
         self._home = home
         self.open = lru_cache(maxsize=4)(self._open)
+        self.card = lru_cache(maxsize=16)(self._card)
 
     def deployment(self, book: str | None = None) -> Deployment | None:
         """The latest deployment for that book, or for any book."""
@@ -93,6 +99,9 @@ class ModelRegistry:
             f"There is no model {version}. Stored: {', '.join(generations) or 'none'}."
         )
 
+    def _card(self, generation: str) -> ModelCard:
+        return ModelCard.model_validate(self._home.generations.get(MODELS, generation).meta)
+
     def ever_served(self) -> set[str]:
         with self._home.db.read() as connection:
             return set(connection.scalars(sa.select(model_events.c.generation).distinct())) - {None}
@@ -102,8 +111,7 @@ class ModelRegistry:
         from core.credit.model.default_model import DefaultModel
         from core.credit.training.bands import TrainingBands
 
-        stored = self._home.generations.get(MODELS, generation)
-        card = ModelCard.model_validate(stored.meta)
+        stored, card = self._home.generations.get(MODELS, generation), self.card(generation)
         try:
             model, reference = (
                 DefaultModel.load(stored.path / "served"),
@@ -113,5 +121,5 @@ class ModelRegistry:
             raise UnavailableError(
                 f"Model {card.version} is damaged. Run `munshi model train`, or restore a backup."
             ) from error
-        reader = ApplicationReader(model, card.book.currency)
+        reader = ApplicationReader(model)
         return ModelVersion(generation, stored.path, card, model, reader, reference)

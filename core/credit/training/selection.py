@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.credit.model import barred
-from core.credit.model.card import LeftOut
+from core.credit.model.card import CHANGES, PREDICTS_TOO_WELL, LeftOut
 from core.credit.model.fields import fold
 from core.credit.model.inputs import Flags, Table
 from core.credit.training.statistics import auc, quantile_bins
@@ -89,7 +89,7 @@ def by_meaning(
 def _unfit(column: Column, model: SemanticModel, changing: Collection[str]) -> str | None:
     heading, role = column.heading or column.name, column.role
     if column.name in changing or (column.kind != "fact" and not role):
-        return "changes between snapshots"
+        return CHANGES
     if column.kind != "fact" or (role and roles()[role].reads == "helper"):
         return AFTERWARDS
     if role in ("funded_amnt", "year") or (not role and barred.tells_of_afterwards(*column.words)):
@@ -117,7 +117,8 @@ def by_evidence(
         bins = quantile_bins(table[column.name], 20)
         loans, defaults = np.bincount(bins), np.bincount(bins, defaulted)
         if len(bins) - loans.max() < _FEWEST_THAT_DIFFER:
-            why[column.name] = "nearly always the same"
+            # A role stays, so that a term that the book never had is seen to be outside it.
+            why |= {} if column.role else {column.name: "nearly always the same"}
             continue
         alone = _out_of_sample_auc(bins, defaulted)
         certain = (loans >= _FEWEST_THAT_DIFFER / 3) & (defaults >= _NEARLY_ALL_BAD * loans)
@@ -125,9 +126,9 @@ def by_evidence(
         if column.name in overrides.use:
             alone = 1
         elif alone >= (_TOO_WELL_FOR_A_ROLE if column.role else _TOO_WELL):
-            why[column.name] = f"predicts too well (AUC {alone:.2f} alone)"
+            why[column.name] = f"{PREDICTS_TOO_WELL} (AUC {alone:.2f} alone)"
         elif not column.role and defaults[certain].sum() >= _SHARE_OF_DEFAULTS * defaults.sum():
-            why[column.name] = "predicts too well (some of its values occur only in defaults)"
+            why[column.name] = f"{PREDICTS_TOO_WELL} (some of its values occur only in defaults)"
         elif twin is not column and not column.role:
             why[column.name] = f"repeats {twin.label}"
         if column.name not in why:

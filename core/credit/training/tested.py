@@ -1,6 +1,6 @@
 """The loans that a model was tested on, each scored by a fit that had not seen it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.credit.model.card import CutOff
 from core.credit.model.default_model import DefaultModel
-from core.credit.model.inputs import Flags, Floats, Table
+from core.credit.model.inputs import Flags, Floats, Table, rows_of_each
 
 _FILE = "tested.npz"
 _TABLES = ("fields", "others", "traits")
@@ -46,6 +46,9 @@ class ScoredLoans:
         fields = {name: arrays[name] for name in model.inputs if name in arrays}
         probability, unknown = model.score(fields).probability, arrays["defaulted"] * np.nan
         return cls(probability, arrays["defaulted"], unknown, unknown, unknown, fields, {}, {})
+
+    def where(self, rows: Flags) -> Self:
+        return replace(self, **rows_of_each(vars(self), rows))
 
     def cut_off(self, approved: Flags, below: float | None) -> CutOff:
         paid = approved & ~np.isnan(self.gain)

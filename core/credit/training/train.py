@@ -47,7 +47,7 @@ def train(
         trained_at=draft.built_at,
         book=TrainingSource(
             name=book.name + settings.training_key,
-            lineage=book.lineage,
+            lineage=book.lineage + settings.training_key,
             origin=book.origin,
             currency=book.currency,
             source=book.source,
@@ -55,11 +55,11 @@ def train(
         ),
         trained=span(loans),
         fields=model.fields,
-        labels={name: model.known[name].noun for name in model.fields},
         drivers={model.known[name].label: share for name, share in drivers.items()},
         validation=validated.validation,
         cautions=tuple(_cautions(data, validated, model)),
         loss_given_default=_loss_given_default(loans),
+        usual_rates=_usual_rates(model, loans),
         outcome=data.outcome,
         left_out=data.left_out,
         directions={n: sign for n in model.fields if (sign := model.inputs[n].direction)},
@@ -86,6 +86,15 @@ def _loss_given_default(loans: TrainingLoans) -> dict[str, float]:
         for name, rows in groups.items()
         if rows.sum() >= FEWEST_OF_EACH_OUTCOME
     }
+
+
+def _usual_rates(model: DefaultModel, loans: TrainingLoans) -> dict[str, float]:
+    if "int_rate" not in loans.fields:
+        return {}
+    rates = measured(model.known["int_rate"], loans.fields["int_rate"])
+    known, products = ~np.isnan(rates), loans.fields.get("product", np.full(len(loans), ""))
+    groups = {name: known & (products == name) for name in set(products)} | {"": known}
+    return {name: float(np.median(rates[rows])) for name, rows in groups.items() if rows.any()}
 
 
 def _contrary_fields(model: DefaultModel, loans: TrainingLoans) -> Iterator[str]:

@@ -209,7 +209,7 @@ class Converter:
         if read.new_to_credit is not None:
             new = pa.array(read.new_to_credit[cells.codes].astype(np.int8))
             self._put("ntc", roles()["ntc"].column(), new)
-        return self._put_number(key, column.but(codes=read.codes), values, read)
+        return self._put_number(key, column.but(codes=read.codes, scale=read.factor), values, read)
 
     def _put_number(self, key: str, column: Column, values: Floats, read: Numbers) -> bool:
         """A figure that was turned into another, as a monthly income is, also stays as it was."""
@@ -217,7 +217,7 @@ class Converter:
         recast = monthly or (column.role in ("term", "emp_length") and read.factor != 1)
         if monthly:
             own = role_column(roles()["monthly_inc"], column.heading or "")
-            own, column = income_columns(own.but(codes=column.codes))
+            own, column = income_columns(own.but(codes=column.codes, scale=read.factor / 12))
             self._put(own.name, own, typed(np.round(values / 12, 6), whole=False))
         elif recast:
             column = roles()[column.name].column().but(codes=column.codes)
@@ -284,7 +284,7 @@ class Converter:
         if cells.share(cells.matching("%")) > 0.5:
             column = column.but(unit="percent")
         elif signed or factor:
-            column = column.but(unit="money")
+            column = column.but(unit="money", scale=factor or 1)
             self._shared.currencies |= set() if self._loans or self._shared.currencies else signed
         elif is_code(cells.heading) and not np.nansum(values % 1):
             column = column.but(type="category", unit="none")

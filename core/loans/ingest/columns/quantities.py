@@ -163,6 +163,7 @@ class Quantities:
             if stated != 1:
                 self.remarks.append(f"“{column.heading}” holds fractions: 0.135 is read as 13.5%.")
         if stated != 1:
+            read.factor = stated
             read.values = np.where(bare, np.round(read.values * stated, 8), read.values)
 
     def _term(self, column: ColumnCells, number: Read, stated: float | None) -> Floats:

@@ -67,6 +67,14 @@ Header = Annotated[dict[Annotated[int, Field(ge=1, le=2000)], str], BeforeValida
 Edges = Annotated[tuple[FiniteFloat, ...], Field(min_length=1, max_length=50)]
 
 
+class ModelInputs(Value):
+    """Overrules what the credit model takes from the book. Columns go by heading or role."""
+
+    use: Names = ()
+    leave_out: Names = ()
+    directions: dict[str, Literal["up", "down", "free"]] = {}
+
+
 class Mapping(Value):
     format: int = FORMAT
     columns: Annotated[dict[str, Names], BeforeValidator(_by_role)] = {}
@@ -86,6 +94,7 @@ class Mapping(Value):
     words: dict[str, Names] = {}
     bands: dict[str, Edges] = {}
     measures: dict[str, dict[str, Any]] = {}
+    model: ModelInputs = ModelInputs()
     headers: dict[str, Header] = {}
     """For each pattern of file names, the headings of a file that has none, by position."""
     as_of: dt.date | None = None

@@ -1,9 +1,10 @@
 """The model card and the drift report in words and rows, for a terminal or for blocks."""
 
-from core.credit.model.card import Drift, ModelCard, Validation
-from core.credit.model.wording import nouns
+from collections.abc import Sequence
+
+from core.credit.model.card import Decile, Drift, GroupRates, ModelCard, Rate, Validation
 from core.loans.model.formats import format_money
-from core.text.prose import aligned, listed
+from core.text.prose import aligned, capitalised, listed
 
 Rows = list[list[str]]
 """The first row is the head."""
@@ -12,13 +13,19 @@ LIMITS = (
     "Every loan in a book was approved by somebody, so the model has not seen the applicants "
     "who were turned away."
 )
+PSI_SCALE = "A PSI under 0.10 is stable, and one from 0.25 has shifted, unless chance could explain it."
+_ORIGINS = {
+    "sample": "made-up loans of the built-in sample",
+    "public": "American loans of Lending Club",
+}
 
 
 def headline(card: ModelCard) -> str:
     validation = card.validation
     own, best = validation.results[0], max(validation.baselines, key=lambda each: each.auc)
+    ks = "" if own.ks is None else f", KS {own.ks:.3f}"
     return (
-        f"Model {card.version} has an AUC of {own.auc:.3f} on "
+        f"Model {card.version} has an AUC of {own.auc:.3f} (Gini {2 * own.auc - 1:.3f}{ks}) on "
         f"{'later' if validation.on_later_loans else 'held-out'} loans, and its probabilities are "
         f"off by {100 * (own.calibration_gap or 0):.1f} points on average. "
         f"The best baseline has {best.auc:.3f} ({best.name})."
@@ -27,14 +34,47 @@ def headline(card: ModelCard) -> str:
 
 def facts(card: ModelCard) -> list[tuple[str, str]]:
     trained, validation = card.trained, card.validation
+    tested = f"A model fitted to {validation.trained}, tested on {validation.tested}"
+    if validation.folds > 1:
+        tested = f"Each of {validation.tested} tested once, in {validation.folds} folds"
     return [
         ("Data", f"{trained}; {trained.defaults / trained.loans:.1%} defaulted"),
-        ("Validation", f"A model fitted to {validation.trained}, tested on {validation.tested}"),
+        ("Validation", tested),
+        ("Outcome", capitalised(card.outcome.event)),
     ]
 
 
+def source(card: ModelCard) -> str:
+    whose = _ORIGINS.get(card.book.origin, "loans of your book")
+    currency = f", in {card.book.currency}" if card.book.currency else ""
+    loans = str(card.trained).replace("loans", whose, 1)
+    return f"Model {card.version}, trained on {loans}{currency}."
+
+
 def inputs(card: ModelCard) -> str:
-    return f"Trained on {card.trained_at[:10]}, from {nouns(card.fields)}."
+    return f"Trained on {card.trained_at[:10]}, from {listed(list(card.drivers), most=90)}."
+
+
+def left_out(card: ModelCard) -> list[str]:
+    """A line for each reason."""
+    columns: dict[str, list[str]] = {}
+    for each in card.left_out:
+        columns.setdefault(each.why, []).append(each.column)
+    return [f"{capitalised(why)}: {listed(names, most=40)}" for why, names in columns.items()]
+
+
+def fairness_rows(rates: Sequence[GroupRates]) -> Rows:
+    def words(rate: Rate | None) -> str:
+        return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})" if rate else ""
+
+    return [
+        ["Group", "Loans", "Approved", "Good loans turned away", "Bad loans approved"],
+        *(
+            [f"{it.trait}: {it.group}", f"{it.loans:,}"]
+            + [words(rate) for rate in (it.approved, it.good_turned_away, it.bad_approved)]
+            for it in rates
+        ),
+    ]
 
 
 def drivers(card: ModelCard) -> str:
@@ -55,12 +95,12 @@ def result_rows(validation: Validation) -> Rows:
     ]
 
 
-def calibration_rows(validation: Validation) -> Rows:
+def calibration_rows(deciles: Sequence[Decile]) -> Rows:
     return [
         ["Decile of risk", "Predicted", "Observed"],
         *(
             [str(number), f"{each.predicted:.1%}", f"{each.observed:.1%}"]
-            for number, each in enumerate(validation.calibration, start=1)
+            for number, each in enumerate(deciles, start=1)
         ),
     ]
 
@@ -79,7 +119,7 @@ def cut_off_rows(card: ModelCard) -> Rows:
 def cut_off_finding(card: ModelCard) -> str:
     *cut_offs, everybody = card.validation.cut_offs
     if everybody.net_gain is None or everybody.realised_return is None:
-        return "The book has no payments, so the table cannot show whether a cut-off pays."
+        return "The book has no lifetime payments, so the table cannot show whether a cut-off pays."
     meaning = "Return is payments less the amount lent, over the amount lent, not annualised."
     currency, gain = card.book.currency, everybody.net_gain
     everything = f"{format_money(gain, currency)}, a return of {everybody.realised_return:.1%}"
@@ -116,10 +156,12 @@ def detail(card: ModelCard) -> str:
     sections = (
         "\n".join(f"{label}: {text}" for label, text in facts(card)),
         inputs(card),
+        "\n".join(["Left out", *left_out(card)]) if card.left_out else "",
         aligned(result_rows(card.validation)),
         f"Main drivers: {drivers(card)}.",
         aligned(cut_off_rows(card)),
         cut_off_finding(card),
-        aligned(calibration_rows(card.validation)),
+        aligned(calibration_rows(card.validation.calibration)),
+        aligned(fairness_rows(card.fairness)) if card.fairness else "",
     )
-    return "\n" + "\n\n".join(sections) + "\n"
+    return "\n" + "\n\n".join(filter(None, sections)) + "\n"

@@ -1,0 +1,1 @@
+"""Questions about the model: its card, cut-offs, performance, stability and fairness."""
