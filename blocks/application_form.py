@@ -7,10 +7,10 @@ from blocks.kit import Block
 from blocks.message import Message, compose
 from core.answer import Answer
 from core.credit.application.values import MAX_VALUE_CHARS
+from core.credit.cut_offs import VERDICTS
 from core.credit.decisions.ledger import MAX_REASON_CHARS, DecisionRecord
 from core.credit.model.fields import Field
 from core.credit.model.wording import percent
-from core.credit.cut_offs import VERDICTS
 from core.credit.results import Decision
 from core.query import Scalar
 
@@ -34,8 +34,7 @@ def application_form(
     """`offered` has each field to ask for, with its choices. `adjusting` is a query's id."""
     intro = "Give whatever you know. Each field sharpens the estimate."
     inputs = [
-        _field(field, choices, filled.get(field.name), currency)
-        for field, choices in offered
+        _field(field, choices, filled.get(field.name), currency) for field, choices in offered
     ]
     title = "Adjust the application" if adjusting else "Score an application"
     return _modal(APPLY, title, "Score", [kit.note(intro), *inputs], adjusting)

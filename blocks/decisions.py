@@ -18,19 +18,25 @@ def body(answer: Answer) -> list[Block]:
     if decision.default_probability is None:
         return [kit.paragraph(answer.summary)]
     verdict, colon, rest = answer.summary.partition(":")
-    opening = (kit.bold(verdict + colon), rest) if decision.asking == "decision" else (answer.summary,)
+    opening = (
+        (kit.bold(verdict + colon), rest) if decision.asking == "decision" else (answer.summary,)
+    )
     blocks = [kit.paragraph(*opening)]
     if working := decision_text.rate_working(decision):
         blocks.append(kit.paragraph(working))
     if decision.rules:
-        blocks.append(kit.bullets([kit.bold(f"{capitalised(it.rule)}: "), it.text] for it in decision.rules))
+        blocks.append(
+            kit.bullets([kit.bold(f"{capitalised(it.rule)}: "), it.text] for it in decision.rules)
+        )
     if decision.outside_training:
         blocks.append(kit.paragraph("\n".join(decision.outside_training)))
     if decision.before:
         blocks.append(_before_and_after(decision, decision.before))
     blocks += kit.fields(decision_text.facts(decision))
     if decision.factors:
-        blocks.append(kit.paragraph(kit.bold("The model's reasons"), ", against an average applicant"))
+        blocks.append(
+            kit.paragraph(kit.bold("The model's reasons"), ", against an average applicant")
+        )
         blocks.append(kit.bullets([factor.text] for factor in decision.factors))
     if way := decision_text.way_to_approval(decision):
         blocks.append(kit.paragraph(way))
@@ -40,7 +46,10 @@ def body(answer: Answer) -> list[Block]:
 
 
 def _before_and_after(decision: Decision, before: PreviousDecision) -> Block:
-    chances = (percent(before.default_probability, decision.cut_offs), decision_text.chance(decision))
+    chances = (
+        percent(before.default_probability, decision.cut_offs),
+        decision_text.chance(decision),
+    )
     rows = [
         *([change.label, change.before, change.after] for change in before.changes),
         ["Probability of default", *chances],

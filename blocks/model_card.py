@@ -16,7 +16,9 @@ def body(answer: Answer) -> list[Block]:
         return [kit.paragraph(answer.summary), *_shifts(answer.data)]
     if isinstance(answer.data, ModelReport):
         table = answer.data.table
-        drawn = [kit.table(table.head, table.rows[:_MOST_ROWS], labels=table.labels)] if table else []
+        drawn = (
+            [kit.table(table.head, table.rows[:_MOST_ROWS], labels=table.labels)] if table else []
+        )
         return [kit.paragraph(answer.summary), *drawn]
     card = answer.data
     assert isinstance(card, ModelCard)

@@ -175,7 +175,8 @@ class Assistant:
 
     def describe(self, query: Query) -> str:
         """The query in words."""
-        book = self._book() if isinstance(query, CohortQuery | RecoveryListQuery) else None
+        of_the_book = isinstance(query, CohortQuery | RecoveryListQuery | ModelQuery)
+        book = self._book() if of_the_book else None
         return put_into_words(query, book.model if book else None)
 
     def respond(self, reading: Reading, context: Context, *, question: str = "") -> Answer:

@@ -78,7 +78,9 @@ class Credit:
         """Score an application without recording it. None if a value is impossible."""
         version = self.serving()
         application = version.reader.read(features)
-        return None if application.problems else self.underwriter(version).assess([application.given])
+        return (
+            None if application.problems else self.underwriter(version).assess([application.given])
+        )
 
     def record(
         self,

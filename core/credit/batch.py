@@ -21,13 +21,12 @@ from core.credit.decisions.deciding import checked_by_rules
 from core.credit.decisions.decision_text import unused_notes
 from core.credit.decisions.reasons import MOST_REASONS
 from core.credit.decisions.underwriter import Assessment, Underwriter
-from core.credit.model.fields import fold
 from core.credit.model.wording import nouns
 from core.credit.reports import card_text
 from core.datasets.loadable import Progress, no_progress
 from core.documents.tables.table import read_table
 from core.errors import InputError
-from core.loans.ingest.source.headings import column_for, states_period
+from core.loans.ingest.source.headings import column_for
 from core.text.exports import safe_cell
 from core.text.prose import counted, listed
 
@@ -88,7 +87,9 @@ def score_file(
         credit.record(underwriter, assessed, context, "file", first_row=scored.rows)
         scored.verdicts.update(assessed.verdicts)
         scored.unscored += len(problems)
-        blanks.update({n: int((~it).sum()) for n, it in applications.used.items() if n in layout.columns})
+        blanks.update(
+            {n: int((~it).sum()) for n, it in applications.used.items() if n in layout.columns}
+        )
         failures.update({it.rule.name: int((it.gravity > 0).sum()) for it in assessed.findings})
         results = _added_cells(assessed, underwriter.currency)
         for place, cells in enumerate(chunk):
@@ -120,13 +121,7 @@ def _column_notes(
     bearing = {*underwriter.model.fields, *checked_by_rules(underwriter)}
     used = [name for name in columns if name in bearing]
     yield f"Used: {nouns(fields, used) or 'no column'}."
-    for column in columns.values():
-        heading = header[column.at]
-        own = fold(heading) == fold(column.field.heading or "")
-        if column.factor != 1 and not (own and column.field.monthly and column.factor == 12):
-            yield f"“{heading}” was multiplied by {column.factor:g}."
-        elif column.field.monthly and not own and not states_period(heading):
-            yield f"“{heading}” was taken as yearly. If it is not, head it “Monthly income”."
+    yield from layout.unit_notes()
     taken = {header[columns[name].at] for name in used} | {"", *_rescored(header)}
     others = [heading for heading in header if heading not in taken]
     for heading in (it for it in others if not fields.called(it)):

@@ -32,6 +32,7 @@ class Meaning(NamedTuple):
 
 class Lexicon:
     def __init__(self, model: SemanticModel | None) -> None:
+        self.model = model
         self.has_book = model is not None
         self.currency = model.currency if model else None
         columns = [it for it in model.columns if not it.internal] if model else []
@@ -41,7 +42,7 @@ class Lexicon:
             it.name: it.values for it in listed if it.values and it.name not in self._numbers
         }
         self._spellings: dict[tuple[str, Scalar], tuple[Scalar, ...]] = {}
-        meanings = _built_in() | dict(self._book_phrases())
+        meanings = built_in() | dict(self._book_phrases())
         self.spans = Phrases(meanings)
         self.topics = _topics()
         telling = {phrase for phrase, meaning in meanings.items() if meaning.kind != "filler"}
@@ -81,20 +82,20 @@ class Lexicon:
         return dict(holders)
 
     def _book_phrases(self) -> Iterator[tuple[str, Meaning]]:
-        built_in = _built_in()
+        usual = built_in()
         own: dict[tuple[str, Scalar], list[Scalar]] = defaultdict(list)
         for name in self._numbers:
-            if _is_free(phrase := _phrase(name)):
+            if _is_free(phrase := phrase_of(name)):
                 yield phrase, Meaning("field", name)
         for dimension, values in self._held.items():
-            if _is_free(phrase := _phrase(dimension)) and not dimension.endswith("_band"):
+            if _is_free(phrase := phrase_of(dimension)) and not dimension.endswith("_band"):
                 yield phrase, Meaning("dimension", dimension)
             if dimension in ("month", "quarter") or dimension.endswith("_band"):
                 continue
             for value in values[:_MOST_VALUES]:
-                if not isinstance(value, str) or len(phrase := _phrase(value)) < 3:
+                if not isinstance(value, str) or len(phrase := phrase_of(value)) < 3:
                     continue
-                known = built_in.get(phrase) or built_in.get(_phrase(value.partition("(")[0]))
+                known = usual.get(phrase) or usual.get(phrase_of(value.partition("(")[0]))
                 if known and known[:2] == ("value", dimension) and known.values[0] not in values:
                     own[dimension, known.values[0]].append(value)
                 if _is_free(phrase) and phrase not in ("none", "other") and phrase[0].isalpha():
@@ -102,13 +103,13 @@ class Lexicon:
         self._spellings = {key: tuple(values) for key, values in own.items()}
 
 
-def _phrase(name: str) -> str:
+def phrase_of(name: str) -> str:
     return " ".join(token.text for token in tokenise(name))
 
 
 def _is_free(phrase: str) -> bool:
     """A book may claim a new phrase, or one that is otherwise known only as missing."""
-    known = _built_in().get(phrase)
+    known = built_in().get(phrase)
     return bool(phrase) and (known is None or known.kind == "condition")
 
 
@@ -117,7 +118,7 @@ def _typed(value: str) -> Scalar:
 
 
 @cache
-def _built_in() -> dict[str, Meaning]:
+def built_in() -> dict[str, Meaning]:
     """Where two entries share a phrase, the more telling one is added later and wins."""
     meanings: dict[str, Meaning] = {}
     for file in ("filler", *reversed(_SPAN_FILES)):
@@ -134,7 +135,7 @@ def _built_in() -> dict[str, Meaning]:
 
 def _amount_words() -> dict[str, Meaning]:
     return (
-        {_phrase(word): Meaning("currency", code) for word, code in CURRENCIES.items()}
+        {phrase_of(word): Meaning("currency", code) for word, code in CURRENCIES.items()}
         | {word: Meaning("scale", str(scale)) for word, scale in SCALES.items()}
         | dict.fromkeys(YEARLY_SCALES, Meaning("unit", "lakhs_a_year"))
     )

@@ -30,9 +30,10 @@ from core.query import (
     SparqlQuery,
     StatuteQuery,
 )
-from core.routing.applications.reading import ApplicationReading
+from core.routing.applications.several import read_applications
 from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
+from core.routing.credit import about_the_model, follow_model, plainly_an_application
 from core.routing.features import features
 from core.routing.followups.applications import follow_application
 from core.routing.followups.pointers import after_last_provision, pointed_at
@@ -122,12 +123,16 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     message, find = request.message, request.find_cases
     if message.has("thread.afresh") and not message.has("thread.pronoun"):
         return None
+    if of_the_model := about_the_model(request):
+        return of_the_model
     query: Query | None = None
     match last := memory.query:
         case CohortQuery():
             return follow_cohort(request, last)
         case RecoveryListQuery():
             return follow_list(request, last)
+        case ModelQuery():
+            return follow_model(request, last)
         case PredictQuery():
             awaited = memory.awaiting_reply
             query = follow_application(message, request.verdict, last, awaiting_reply=awaited)
@@ -157,17 +162,6 @@ def _afresh(request: RoutingRequest) -> Reading:
     rival = READERS[verdict.rival](request, verdict.rival).query
     both_work = all(option.area and not option.unsupported for option in (reading.query, rival))
     return reading.but(rivals=(rival,)) if both_work else reading
-
-
-def _about_the_model(request: RoutingRequest) -> Reading | None:
-    message = request.message
-    if request.job not in (None, "predict") or not message.has("model.card", "model.drift"):
-        return None
-    if message.has("elsewhere.subject") or message.is_legal:
-        return None
-    if any(span.quantity for span in message.spans):
-        return None
-    return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
 
 
 def _listed_cases(request: RoutingRequest) -> Reading | None:
@@ -207,7 +201,8 @@ def _case(request: RoutingRequest, route: Route) -> Reading:
 
 
 CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
-    _about_the_model,
+    about_the_model,
+    plainly_an_application,
     plainly_about_book,
     _named_case,
     _listed_cases,
@@ -215,7 +210,7 @@ CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
 """Readers that know their own questions, in the order in which they are asked."""
 READERS: dict[Route, Callable[[RoutingRequest, Route], Reading]] = {
     "cohort": lambda request, _: book_reading(request),
-    "predict": lambda request, _: Reading(query=ApplicationReading(request.message).query()),
+    "predict": lambda request, _: Reading(query=read_applications(request.message)),
     "statute": _statute,
     "help": lambda *_: Reading(query=HelpQuery()),
     "unknown": lambda request, _: decline(request),

@@ -60,7 +60,9 @@ def put_into_words(query: Query, model: SemanticModel | None = None) -> str:
             given = [_feature(name, value) for name, value in query.features.items()]
             return "Score an application" + (f": {', '.join(given)}" if given else "")
         case ModelQuery():
-            return "Model card" if query.view == "card" else "Drift report"
+            from core.credit.reports.titles import describe as describe_model_query
+
+            return describe_model_query(query, model)
         case StatuteQuery():
             return query.text
         case ProvisionQuery():

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from core.context import Context
 from core.credit.application.reader import ApplicationReader
+from core.credit.cut_offs import VERDICTS
 from core.credit.decisions.ledger import DecisionRecord
 from core.credit.model.fields import BLANK, LETTER_GRADES, MONTHLY_INCOME, Field
-from core.credit.cut_offs import VERDICTS
 from core.errors import InputError
 from core.query import Scalar
 from core.services.backends import Backends
@@ -74,7 +74,9 @@ class Applications:
     def features(self, fields: Mapping[str, str]) -> dict[str, Scalar]:
         """A submitted form's values, for a PredictQuery."""
         application = self._reader().read(fields)
-        return application.given | {key: fields[key] for key in application.unknown if key in fields}
+        return application.given | {
+            key: fields[key] for key in application.unknown if key in fields
+        }
 
     def _reader(self) -> ApplicationReader:
         version = self._backends.credit.ready()

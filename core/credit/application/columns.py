@@ -1,7 +1,7 @@
 """Which of a table's columns hold application fields, read as the loan book's reader would."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -14,6 +14,7 @@ from core.loans.ingest.source.headings import (
     match,
     scale_note,
     states_money_unit,
+    states_period,
     unit_factor,
 )
 from core.query import Scalar
@@ -55,6 +56,7 @@ class ApplicationColumns:
                 "unit in each heading, as in “Amount (lakh)” or “Income (INR)”."
             )
         self._mark: DecimalMark | None = None
+        self._header = header
 
     def study(self, rows: Sequence[Sequence[str]]) -> None:
         """Settle the decimal mark, and whether rates are fractions, from the first rows."""
@@ -66,6 +68,14 @@ class ApplicationColumns:
             # The book held fractions under this heading, but this file need not.
             if figures and median(figures) > _LARGEST_USUAL_FRACTION:
                 self.columns[column.field.name] = replace(column, factor=1)
+
+    def unit_notes(self) -> Iterator[str]:
+        for column in self.columns.values():
+            heading, monthly = self._header[column.at], column.field.monthly
+            if column.factor != 1 and not (monthly and column.factor == 12):
+                yield f"“{heading}” was multiplied by {column.factor:g}."
+            elif monthly and column.factor == 1 and not states_period(heading):
+                yield f"“{heading}” was taken as yearly. If it is not, head it “Monthly income”."
 
     def cell(self, column: ApplicationColumn, cell: str) -> Scalar:
         """A number in the book's unit, or else the text. Raises ValueError if it reads two ways."""

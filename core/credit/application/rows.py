@@ -46,7 +46,9 @@ class RowReader:
     ) -> None:
         self._model, self._reader, self._layout = model, reader, layout
         self._width, self._currency = width, currency
-        self._values = {n: _Remembered(partial(self._value, it)) for n, it in layout.columns.items()}
+        self._values = {
+            n: _Remembered(partial(self._value, it)) for n, it in layout.columns.items()
+        }
 
     def read(self, rows: Sequence[Sequence[str]]) -> tuple[ApplicationTable, Problems]:
         """The rows that can be scored, and by its place what is wrong with each of the others."""
@@ -100,7 +102,8 @@ class RowReader:
             if len(cells) > self._width:
                 problems[at] = (
                     f"The row has {len(cells)} cells and the header has {self._width}, so its "
-                    f"values may be in the wrong columns. Left over: {', '.join(cells[self._width :])}"
+                    "values may be in the wrong columns. Left over: "
+                    + ", ".join(cells[self._width :])
                 )
             elif _TOTAL.fullmatch(cells[0] or next(filter(None, cells), "")):
                 problems[at] = "This is a row of totals, not an application."

@@ -86,7 +86,9 @@ class ApplicationTable:
         missing, fields = self.missing(at), self.model.known
         wanted = [name for name in dict.fromkeys((*_ASKED_FIRST, *missing)) if name in missing]
         if wanted[:1] != ["loan_amnt"]:
-            asked = f"That is too little to go on. What is the {nouns(fields, wanted[:3], last='or')}?"
+            asked = (
+                f"That is too little to go on. What is the {nouns(fields, wanted[:3], last='or')}?"
+            )
         elif len(missing) < len(self.model.fields):
             asked = "That is too little to go on. What is the amount?"
         else:

@@ -8,7 +8,7 @@ from core.credit.model.inputs import Input
 from core.credit.model.wording import shown
 from core.loans.model.roles import roles
 from core.query import Scalar
-from core.text.amounts import Amount, parse_amount, read_number
+from core.text.amounts import LARGEST, Amount, parse_amount
 
 MAX_VALUE_CHARS = 80
 _BLANKS = frozenset({"", "-", "n/a", "#n/a", "na", "nan", "null", "unknown"})
@@ -54,11 +54,9 @@ def blank_of(field: Field) -> str | None:
 
 def read_figure(field: Field, typed: Scalar) -> float | None:
     """In the field's unit, whether or not it is a possible value."""
-    text = str(typed)
-    if text[-1:].isdigit() and text.lstrip("-")[:1].isdigit() and field.unit != "count":
-        if (plain := read_number(text)) is not None:
-            return round(plain, 6)
-    text = unicodedata.normalize("NFKC", text).casefold()
+    if not isinstance(typed, str) and abs(typed) <= LARGEST:
+        return None if field.unit == "count" and typed % 1 else round(float(typed), 6)
+    text = unicodedata.normalize("NFKC", str(typed)).casefold()
     under, factor = text.startswith("<"), 1.0
     text = text.removeprefix("<")
     if field.unit in _TIME_UNITS and (duration := _DURATION.fullmatch(text)):

@@ -161,7 +161,9 @@ class DecisionAnswers:
             notes=tuple(decision_text.unused_notes(decision.unused, decision.nouns)),
         )
 
-    def _held_still(self, was: Application, now: Application, assessed: Assessment) -> Iterator[str]:
+    def _held_still(
+        self, was: Application, now: Application, assessed: Assessment
+    ) -> Iterator[str]:
         changed = {name for name in now.given if now.given[name] != was.given.get(name)}
         follows = {"ltv": {"loan_amnt"}, "installment": _OF_THE_LOAN - {"annual_inc"}}
         follows |= {"dti": _OF_THE_LOAN} if assessed.affordability.stated_includes_new else {}

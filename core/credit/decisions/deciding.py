@@ -13,7 +13,15 @@ from core.credit.policy.rules import FOIR
 from core.credit.results import Change, Decision, PreviousDecision, Remedy
 from core.query import Asking
 
-_OF_AFFORDABILITY = ("loan_amnt", "term", "int_rate", "annual_inc", "dti", "obligations", "installment")
+_OF_AFFORDABILITY = (
+    "loan_amnt",
+    "term",
+    "int_rate",
+    "annual_inc",
+    "dti",
+    "obligations",
+    "installment",
+)
 
 
 def obstacle(underwriter: Underwriter, application: Application) -> str | None:
@@ -99,7 +107,9 @@ def _remedies(
     return search.of_the_loan() + (search.of_the_applicant() if asking == "remedies" else ())
 
 
-def compare(underwriter: Underwriter, was: Application, now: Application) -> PreviousDecision | None:
+def compare(
+    underwriter: Underwriter, was: Application, now: Application
+) -> PreviousDecision | None:
     """None if the earlier application could not be scored, or nothing changed."""
     if not was.given or was.given == now.given or obstacle(underwriter, was):
         return None

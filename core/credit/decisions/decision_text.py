@@ -20,7 +20,11 @@ def probability_label(decision: Decision) -> str:
 
 def headline(decision: Decision) -> str:
     assert decision.decision and decision.default_probability is not None
-    verdict, before, label = decision.decision.capitalize(), decision.before, probability_label(decision)
+    verdict, before, label = (
+        decision.decision.capitalize(),
+        decision.before,
+        probability_label(decision),
+    )
     if before:
         same = before.decision == decision.decision
         verdict += " (as before)" if same else f" (was {before.decision})"
@@ -51,7 +55,8 @@ def remedies_headline(decision: Decision) -> str:
     if not decision.better_than_chance:
         return headline(decision)
     if decision.remedies:
-        return f"It would be approved with any one of these: {'; '.join(r.text for r in decision.remedies)}."
+        ways = "; or ".join(remedy.text for remedy in decision.remedies)
+        return f"It would be approved with {ways}."
     return "No change to the amount, the term or any one of the applicant's figures would turn it."
 
 
@@ -63,7 +68,9 @@ def rate_headline(decision: Decision) -> str:
     covers = f"{bound}{priced.risk_premium:.1f}% a year covers the expected loss"
     if priced.costs is None:
         return f"{covers}, on top of your cost of funds and running costs."
-    return f"{covers}. With the policy's costs of {priced.costs:g}%, the rate is {priced.rate:.1f}%."
+    return (
+        f"{covers}. With the policy's costs of {priced.costs:g}%, the rate is {priced.rate:.1f}%."
+    )
 
 
 def rate_working(decision: Decision) -> str | None:
@@ -164,6 +171,8 @@ def several_rows(decision: Decision) -> list[list[str]]:
     rows = [["", "Applicant", "Decision", "Main reason", "Risk"]]
     for number, each in enumerate((decision, *decision.others), start=1):
         why = next(iter((*each.problems.values(), *each.outside_training, *each.reasons)), "")
-        verdict, risk = (each.decision.capitalize(), chance(each)) if each.decision else ("Not scored", "")
+        verdict, risk = (
+            (each.decision.capitalize(), chance(each)) if each.decision else ("Not scored", "")
+        )
         rows.append([str(number), each.applicant, verdict, why, risk])
     return rows

@@ -55,7 +55,9 @@ class Reasons:
             text = subject(field, value, self._currency) + _moves(round(1000 * effect))
             if not isinstance(value, str):
                 value = BLANK if value == BLANK_NUMBER else value if value % 1 else int(value)
-            factors.append(Factor(field=field.name, value=value, effect=round(effect, 4), text=text))
+            factors.append(
+                Factor(field=field.name, value=value, effect=round(effect, 4), text=text)
+            )
         return tuple(factors)
 
 

@@ -71,7 +71,9 @@ class RemedySearch:
         if field.unit != "money":
             steps = [it for it in steps if it % 1 == 0]
         elif field.monthly:
-            steps = [12 * it for it in _round_figures(max(now, 12) / 12, max(steps, default=0) / 12)]
+            steps = [
+                12 * it for it in _round_figures(max(now, 12) / 12, max(steps, default=0) / 12)
+            ]
         return self._narrowed([{name: step} for step in steps if step != now])
 
     def _narrowed(self, candidates: Sequence[Changes]) -> Remedy | None:
@@ -108,7 +110,7 @@ class RemedySearch:
         return (int(places[0]), float(tried.probability[places[0]])) if len(places) else None
 
     def with_ratios(self, changes: Changes) -> Changes:
-        """A stated LTV, instalment or FOIR is of the loan as it was asked for, and moves with it."""
+        """A stated LTV, instalment or FOIR is of the loan as asked for, and moves with it."""
         asked, was = self._figure("loan_amnt"), self._now.affordability
         if not asked:
             return changes

@@ -80,5 +80,9 @@ class Assessment:
         """For the record."""
         names = sorted(self.table.given)
         rows = zip(*(self.table.given[name] for name in names), strict=True)
-        inputs = ({n: it for n, it in zip(names, row, strict=True) if it is not None} for row in rows)
-        return list(map(DecisionEntry, inputs, self.probability.tolist(), self.verdicts, self.reasons))
+        inputs = (
+            {n: it for n, it in zip(names, row, strict=True) if it is not None} for row in rows
+        )
+        return list(
+            map(DecisionEntry, inputs, self.probability.tolist(), self.verdicts, self.reasons)
+        )

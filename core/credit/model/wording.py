@@ -3,8 +3,8 @@
 import calendar
 from collections.abc import Iterable, Mapping
 
-from core.credit.model.fields import BLANK, BLANK_NUMBER, Field, FieldSet, implied_grade
 from core.credit.cut_offs import CutOffs
+from core.credit.model.fields import BLANK, BLANK_NUMBER, Field, FieldSet, implied_grade
 from core.loans.model.formats import format_money
 from core.query import Scalar
 from core.text.prose import listed

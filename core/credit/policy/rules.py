@@ -47,7 +47,9 @@ class Criterion:
 
     def words(self, currency: str | None) -> str:
         ends = {"above": self.above, "up to": self.up_to, "below": self.below}
-        stretch = [f"{w} {shown(self.field, e, currency)}" for w, e in ends.items() if e is not None]
+        stretch = [
+            f"{w} {shown(self.field, e, currency)}" for w, e in ends.items() if e is not None
+        ]
         values = [shown(self.field, value, currency) for value in self.values]
         return listed(values, last="or", most=12) or " and ".join(stretch)
 

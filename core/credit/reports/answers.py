@@ -104,7 +104,7 @@ class ModelAnswers:
         loans = self._tested.where(self._segments(self._tested).where(query.where))
         if len(loans.month) < _FEWEST_LOANS:
             raise CannotSliceError(
-                f"That leaves {counted(len(loans.month), 'test loan')}, and I need {_FEWEST_LOANS}. "
+                f"That leaves {counted(len(loans.month), 'test loan')}, too few to go on. "
                 f"The model was tested on {self._card.validation.tested}."
             )
         return loans
@@ -123,7 +123,7 @@ class ModelAnswers:
             return ScoredLoans.load(self._version.folder)
         except DAMAGE as error:
             raise UnavailableError(
-                f"The test loans of model {self._card.version} are damaged. Run `munshi model train`."
+                f"Model {self._card.version} is damaged. Run `munshi model train`."
             ) from error
 
     def _fairness(self) -> tuple[GroupRates, ...]:
@@ -204,4 +204,6 @@ def _framed(query: ModelQuery, read_as: str, report: ModelReport) -> Answer:
 
 def _steps(query: ModelQuery) -> tuple[Step, ...]:
     others = (view for view in _OFFERED if view != query.view)
-    return tuple(Step(label=TITLES[it], query=ModelQuery(view=it), menu="About the model") for it in others)
+    return tuple(
+        Step(label=TITLES[it], query=ModelQuery(view=it), menu="About the model") for it in others
+    )

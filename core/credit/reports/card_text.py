@@ -13,7 +13,9 @@ LIMITS = (
     "Every loan in a book was approved by somebody, so the model has not seen the applicants "
     "who were turned away."
 )
-PSI_SCALE = "A PSI under 0.10 is stable, and one from 0.25 has shifted, unless chance could explain it."
+PSI_SCALE = (
+    "A PSI under 0.10 is stable, and one from 0.25 has shifted, unless chance could explain it."
+)
 _ORIGINS = {
     "sample": "made-up loans of the built-in sample",
     "public": "American loans of Lending Club",

@@ -9,7 +9,7 @@ from core.credit.model.inputs import Flags, Floats, Input
 from core.credit.model.wording import shown
 from core.credit.reports.report import Figures, ModelReport, grid
 from core.credit.reports.segments import CannotSliceError
-from core.credit.training.statistics import rate, ranked
+from core.credit.training.statistics import ranked, rate
 from core.credit.training.tested import ScoredLoans
 from core.loans.model.formats import format_figure
 from core.query.credit import CutOffAim
@@ -110,7 +110,9 @@ def _figures(loans: ScoredLoans, ranking: Ranking, level: float) -> Figures:
     return {"approve": ranking.words(level), "cut_off": cut_off, **effect}
 
 
-def _finding(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None, level: float | None) -> str:
+def _finding(
+    loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None, level: float | None
+) -> str:
     everybody = f"{loans.defaulted.mean():.1%}"
     if aim is None:
         return (
@@ -118,7 +120,7 @@ def _finding(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None, level:
             "trade-off; name a default rate or an approval rate, and I will find its cut-off."
         )
     if level is None and aim.by == "default_rate":
-        return f"No cut-off keeps the default rate within {aim.value:.1%}, and approves enough to tell."
+        return f"No cut-off that approves enough to tell keeps defaults within {aim.value:.1%}."
     if level is None:
         return "That cut-off approves none of the test loans."
     approved = ranking.risk <= level
@@ -172,9 +174,10 @@ def swap_set_report(
         table.append([name, f"{cells[name].sum():,}", *figures])
     return ModelReport(
         summary=(
-            f"Approving {whose} takes {theirs.mean():.1%} of the test loans. For as many, the model "
-            f"swaps in {count:,} that defaulted at {swapped_in.value:.1%}, and swaps out {count:,} "
-            f"at {swapped_out.value:.1%}. The default rate goes from {before:.1%} to {after:.1%}."
+            f"Approving {whose} takes {theirs.mean():.1%} of the test loans. For as many, "
+            f"the model swaps in {count:,} that defaulted at {swapped_in.value:.1%}, and swaps "
+            f"out {count:,} at {swapped_out.value:.1%}. The default rate goes from "
+            f"{before:.1%} to {after:.1%}."
         ),
         figures={
             "approval_rate": theirs.mean(),

@@ -15,7 +15,7 @@ _POINTS = "Odds of 50 good loans to a bad one score 600 points in all, and 20 mo
 def inputs_report(card: ModelCard) -> ModelReport:
     rows = [[label, f"{share:.1%}"] for label, share in card.drivers.items()]
     return ModelReport(
-        summary=f"The model has {len(card.fields)} inputs. Its main drivers are {card_text.drivers(card)}.",
+        summary=f"Of its {len(card.fields)} inputs, the main ones are {card_text.drivers(card)}.",
         rows=tuple({"input": label, "share": share} for label, share in card.drivers.items()),
         table=grid([["Input", "Share of the effect"], *rows[:_MOST_ROWS]]),
         notes=tuple(f"Left out. {line}." for line in card_text.left_out(card)),
@@ -30,7 +30,9 @@ def information_report(card: ModelCard, field: str | None) -> ModelReport:
     leading = [f"{it.label} ({it.information_value:.3f})" for it in scorecard[:3]]
     return ModelReport(
         summary=f"The highest information values are those of {listed(leading)}.",
-        rows=tuple({"field": it.field, "information_value": it.information_value} for it in scorecard),
+        rows=tuple(
+            {"field": it.field, "information_value": it.information_value} for it in scorecard
+        ),
         table=grid([["Field", "Strength", "Information value"], *rows], labels=2),
         notes=(f"Over {card.trained}, with numbers in up to ten bins.",),
     )
@@ -64,7 +66,13 @@ def scorecard_report(card: ModelCard, field: str | None) -> ModelReport:
 
 def _bins_report(field: Characteristic) -> ModelReport:
     rows = [
-        [it.bin, f"{it.loans:,}", f"{it.default_rate:.1%}", f"{it.weight_of_evidence:.3f}", str(it.points)]
+        [
+            it.bin,
+            f"{it.loans:,}",
+            f"{it.default_rate:.1%}",
+            f"{it.weight_of_evidence:.3f}",
+            str(it.points),
+        ]
         for it in field.bins
     ]
     head = [field.label, "Loans", "Default rate", "Weight of evidence", "Points"]
@@ -85,4 +93,6 @@ def _scorecard(card: ModelCard) -> tuple[Characteristic, ...]:
 
 
 def _strength(field: Characteristic) -> str:
-    return next((word for line, word in _STRENGTHS if field.information_value >= line), "next to none")
+    return next(
+        (word for line, word in _STRENGTHS if field.information_value >= line), "next to none"
+    )

@@ -1,4 +1,4 @@
-"""How well the model ranked and predicted the test loans: in all, by segment, by protected group."""
+"""How the model did on the test loans: in all, by segment and by protected group."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,7 +27,9 @@ class Performance:
         self.observed, self.predicted = float(bad.mean()), float(risk.mean())
         self.measurable = min(defaults, self.loans - defaults) >= _FEWEST_OF_EACH
         self.auc, self.ks = statistics.auc(bad, risk), statistics.ks(bad, risk)
-        self.margin = statistics.auc_margin(self.auc, max(defaults, 1), max(self.loans - defaults, 1))
+        self.margin = statistics.auc_margin(
+            self.auc, max(defaults, 1), max(self.loans - defaults, 1)
+        )
 
     def figures(self) -> Figures:
         ranking = {"auc": self.auc, "gini": 2 * self.auc - 1, "ks": self.ks}
@@ -35,7 +37,11 @@ class Performance:
         return {**rates, **(ranking if self.measurable else dict.fromkeys(ranking))}
 
     def cells(self) -> list[str]:
-        ranking = [f"{self.auc:.3f} ± {self.margin:.3f}", f"{2 * self.auc - 1:.3f}", f"{self.ks:.3f}"]
+        ranking = [
+            f"{self.auc:.3f} ± {self.margin:.3f}",
+            f"{2 * self.auc - 1:.3f}",
+            f"{self.ks:.3f}",
+        ]
         rates = [f"{self.loans:,}", f"{self.observed:.1%}", f"{self.predicted:.1%}"]
         return rates + (ranking if self.measurable else [""] * 3)
 
@@ -53,7 +59,9 @@ def performance_report(loans: ScoredLoans, groups: Groups, whole: ScoredLoans) -
     """`loans` are those asked about, and `whole` all the test loans."""
     asked = Performance(loans)
     parts = {name: Performance(loans.where(rows)) for name, rows in groups.items() if rows.any()}
-    rows = parts | {"These test loans" if asked.loans < len(whole.month) else "All test loans": asked}
+    rows = parts | {
+        "These test loans" if asked.loans < len(whole.month) else "All test loans": asked
+    }
     rows.setdefault("All test loans", Performance(whole))
     summary = f"On {asked.loans:,} test loans, {asked}."
     ranked = sorted((name for name in parts if parts[name].measurable), key=lambda n: parts[n].auc)
@@ -79,13 +87,21 @@ def ranking_report(loans: ScoredLoans, ranking: Ranking) -> ModelReport:
     """How well one field ranks alone, beside the model on the same loans."""
     assert ranking.known is not None
     field, rows = ranking.known.field, ~np.isnan(ranking.risk)
-    ours, theirs = Performance(loans.where(rows)), Performance(replace(loans, probability=ranking.risk).where(rows))
-    table = [["Ranked by", "AUC", "Gini", "KS"], [field.label, *theirs.cells()[3:]], ["The model", *ours.cells()[3:]]]
+    ours, theirs = (
+        Performance(loans.where(rows)),
+        Performance(replace(loans, probability=ranking.risk).where(rows)),
+    )
+    table = [
+        ["Ranked by", "AUC", "Gini", "KS"],
+        [field.label, *theirs.cells()[3:]],
+        ["The model", *ours.cells()[3:]],
+    ]
     figures = {name: theirs.figures()[name] for name in ("loans", "auc", "gini", "ks")}
     return ModelReport(
         summary=(
-            f"On {ours.loans:,} test loans, {field.noun} alone has a Gini of {2 * theirs.auc - 1:.3f} "
-            f"and a KS of {theirs.ks:.3f}. The model has {2 * ours.auc - 1:.3f} and {ours.ks:.3f}."
+            f"On {ours.loans:,} test loans, {field.noun} alone has a Gini of "
+            f"{2 * theirs.auc - 1:.3f} and a KS of {theirs.ks:.3f}. The model has "
+            f"{2 * ours.auc - 1:.3f} and {ours.ks:.3f}."
         ),
         figures=figures,
         rows=({"ranked_by": field.name, **figures}, {"ranked_by": "model", **ours.figures()}),
@@ -138,7 +154,9 @@ def fairness_report(rates: tuple[GroupRates, ...], approve_below: float) -> Mode
         )
     ratios = {}
     for trait in dict.fromkeys(it.trait for it in rates):
-        ordered = sorted((it for it in rates if it.trait == trait), key=lambda it: it.approved.value)
+        ordered = sorted(
+            (it for it in rates if it.trait == trait), key=lambda it: it.approved.value
+        )
         ratios[ordered[0].approved.value / (ordered[-1].approved.value or np.nan)] = ordered
     ratio = float(np.nanmin([1, *ratios]))
     ordered = ratios.get(ratio) or list(rates)

@@ -73,12 +73,18 @@ class Segments:
                 order, labels = self._periods(Calendar(grouping.grain, first, grouping.financial))
             case x.Banded(width=None, quantiles=None):
                 column = self._column(grouping.column)
-                own = band_dimension(column, grouping.edges, self._book.currency) if grouping.edges else None
+                own = (
+                    band_dimension(column, grouping.edges, self._book.currency)
+                    if grouping.edges
+                    else None
+                )
                 order, labels = self._banded(own or self._book.bands_of(column.name), column.name)
             case str():
                 order, labels = self._labels(grouping)
             case _:
-                raise CannotSliceError(f"I cannot split the model's loans by {self.wording.grouping(grouping)}.")
+                raise CannotSliceError(
+                    f"I cannot split the model's loans by {self.wording.grouping(grouping)}."
+                )
         if len(order) > _MOST_VALUES:
             raise CannotSliceError(f"That makes over {_MOST_VALUES} groups. Ask for fewer.")
         return {label or "not known": labels == label for label in dict.fromkeys((*order, ""))}
@@ -95,11 +101,15 @@ class Segments:
         labels = np.where(held == BLANK, "", held).astype(str)
         return [*map(_text, column.values)] or sorted(set(labels.tolist())), labels
 
-    def _banded(self, dimension: DerivedDimension | None, name: str) -> tuple[list[str], NDArray[Any]]:
+    def _banded(
+        self, dimension: DerivedDimension | None, name: str
+    ) -> tuple[list[str], NDArray[Any]]:
         if dimension is None or dimension.bands is None:
             return self._labels(name)
         bands, numbers = dimension.bands, self._numbers(name)
-        labels = np.array(bands.labels, dtype=object)[np.searchsorted(bands.edges, numbers, "right")]
+        labels = np.array(bands.labels, dtype=object)[
+            np.searchsorted(bands.edges, numbers, "right")
+        ]
         labels[np.isnan(numbers)] = ""
         if bands.flag_label:
             labels[self._held(self._column(name)) == NEW_TO_CREDIT] = bands.flag_label

@@ -57,7 +57,8 @@ class Stability:
         if len(later) == 1 and not query.field:
             fields = [self._shift(inputs[n], it, then, now) for n, it in columns.items()]
             fields.sort(key=lambda it: -it.psi)
-            summary += f" The field that moved most is {inputs[fields[0].field].field.noun} ({fields[0].psi:.3f})."
+            moved = inputs[fields[0].field].field.noun
+            summary += f" The field that moved most is {moved} ({fields[0].psi:.3f})."
             shifts = {it.label: it for it in (shifts[last], *fields[:12])}
         table = [[name, it.level, it.change, f"{it.psi:.3f}"] for name, it in shifts.items()]
         counts = f"{then.sum():,} loans of {base} and {now.sum():,} of {last}"
@@ -91,7 +92,9 @@ class Stability:
     def _fields(self) -> Table:
         held = {field_name(column): column for column in self._book.model.columns}
         return {
-            name: with_blanks(self._model.known[name], column_values(self._book, held[name], self._rows))
+            name: with_blanks(
+                self._model.known[name], column_values(self._book, held[name], self._rows)
+            )
             for name in self._model.fields
             if name in held
         }

@@ -107,7 +107,8 @@ def _option(
     score = _STRENGTH[span.kind] - distance
     if span.text in ("at", "loan", "loans"):
         score -= 1
-    if not field(span.name).expects(quantity):
+    new_to_credit = span.name == "fico" and quantity.number == -1
+    if not (field(span.name).expects(quantity) or new_to_credit):
         if not trusted or span.text in ("at", "score") or span.kind == "lead":
             return None
         score /= 3

@@ -1,12 +1,16 @@
 """The numbers of one application, each put in its field and in that field's units."""
 
 from core.query import PredictQuery
-from core.routing.applications.binding import bind, by_unit, lives_on
+from core.routing.applications.binding import Binding, bind, by_unit, lives_on
+from core.routing.applications.own_words import OwnWords
 from core.routing.phrases import words
 from core.routing.tagging.fields import COUNTS, field, in_units_of
 from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, says, whole
 
 _LONGEST_TERM_YEARS = 7
+_LARGEST_FRACTION = 1.5
+_MOST_MONTHLY, _LEAST_YEARLY = 3, 9
+"""Multiples of the usual monthly income. A bare "income" between them is asked about."""
 _CONVERTED = {
     "annual_inc": "I took the income to be {:,} a year.",
     "int_rate": "I took the rate to be {}% a year.",
@@ -14,13 +18,16 @@ _CONVERTED = {
 
 
 class Figures:
-    def __init__(self, spans: list[Span], last: PredictQuery) -> None:
+    def __init__(self, spans: list[Span], last: PredictQuery, own: OwnWords) -> None:
+        self._own = own
         self._spans = spans
         self._last = last
         self._earlier = {k: v for k, v in last.features.items() if not isinstance(v, str)}
         self.values: dict[str, int | float] = {}
         self.used: set[int] = set()
         self.remarks: list[str] = []
+        self.doubts: list[str] = []
+        self.repeated: set[str] = set()
         numbers = self._numbers()
         for index in [
             n for n, each in numbers.items() if each.unit == "percent" and self._is_a_step(n)
@@ -31,7 +38,7 @@ class Figures:
                 self._take(index, sum_, numbers.pop(index))
         bound = bind(spans, list(numbers), trusting=True)
         for index, binding in sorted(bound.items(), key=lambda item: item[1].score):
-            self._take(index, binding.field, numbers[index])
+            self._take(index, self._meant(binding, index, numbers[index]), numbers[index])
         for index, quantity in numbers.items():
             if index not in bound and (name := self._uncued(index, quantity)):
                 self._take(index, name, quantity)
@@ -46,24 +53,71 @@ class Figures:
             moved = at(spans, index - 1).text == "from" and at(spans, index + 1).text == "to"
             if moved or left.means("edit", "instead") or left.text == "not":
                 self.used.add(index)  # The old figure, in "20k instead of 15k".
-            elif not _is_an_expense(left, span.quantity):
+            elif after(spans, index).name == "installment" or not _is_an_expense(
+                left, span.quantity
+            ):
                 numbers[index] = span.quantity
         return numbers
 
+    def _meant(self, binding: Binding, index: int, quantity: Quantity) -> str:
+        """ "Already pays an EMI of" is an obligation, and "income" may be of a month."""
+        spans, cue = self._spans, binding.cue
+        if binding.field == "installment":
+            leading = spans[max(min(cue, index) - 3, 0) : max(cue, index)]
+            owed = says(leading, *words("already_paying")) or spans[cue].text.endswith("s")
+            return "obligations" if owed else binding.field
+        usual = self._own.monthly_median
+        if (
+            binding.field != "annual_inc"
+            or not usual
+            or quantity.per_year
+            or self._is_a_step(index)
+        ):
+            return binding.field
+        near = spans[max(0, index - 4) : index + 4]
+        if holds(near, "period") or not words("yearly").isdisjoint(spans[cue].text.split()):
+            return binding.field
+        usual = self._earlier.get("annual_inc", 12 * usual) / 12
+        if quantity.number <= _MOST_MONTHLY * usual:
+            self.remarks.append("I took the income to be monthly, as the book's are.")
+            return "monthly_inc"
+        if quantity.number >= _LEAST_YEARLY * usual:
+            self.remarks.append("I took the income to be yearly.")
+        else:
+            self.doubts.append(
+                f"Is the income of {whole(quantity.number):,} a month's or a year's?"
+            )
+        return binding.field
+
     def _uncued(self, index: int, quantity: Quantity) -> str | None:
         spans = self._spans
-        if _belongs_to_something_else(spans, index, quantity):
+        if _belongs_to_something_else(spans, index, quantity) or quantity.like_a_year:
             return None
         name = by_unit(quantity)
         if not self.values and (again := self._changed_again(index, name, quantity)):
             return again
         if name == "term" and quantity.unit == "years":
-            too_long = quantity.number > _LONGEST_TERM_YEARS and quantity.bound != "over"
+            stated = quantity.bound == "over" or at(spans, index - 1).text == "for"
+            too_long = quantity.number > _LONGEST_TERM_YEARS and not stated
             name = "emp_length" if too_long or "term" in self.values else name
-        elif name == "loan_amnt":
-            name = "annual_inc" if lives_on(spans, index) or name in self.values else name
+        elif name == "loan_amnt" and lives_on(spans, index):
+            name = "annual_inc"
+        elif name == "loan_amnt" and self.values.get(name, quantity.number) != quantity.number:
+            if (
+                at(spans, index - 1).kind not in ("word", "condition")
+                or "annual_inc" not in self.values
+            ):
+                self.used.add(index)
+                self.doubts.append(
+                    f"What is {whole(quantity.number):,}? Say what each sum is, as in "
+                    "“amount 15,000, income 60,000”."
+                )
         elif name is None and quantity.number % 1 and field("int_rate").expects(quantity):
             name = "int_rate"
+        if name == "term" and self.values.get(name, quantity.number) != quantity.number:
+            self.repeated |= (
+                {name} if quantity.unit == "months" and at(spans, index - 1).joins else set()
+            )
         return None if name in self.values else name
 
     def _changed_again(self, index: int, usual: str | None, quantity: Quantity) -> str | None:
@@ -87,6 +141,11 @@ class Figures:
         if name == "annual_inc" and not quantity.per_year and self._is_monthly(index, quantity):
             name = "monthly_inc"
         column, factor = in_units_of(name, quantity)
+        was, own = self.values.get(column), self._own.fields.by_name.get(column)
+        if own and own.unit == "percent" and own.scale == 100 and quantity.unit == "plain":
+            factor = (
+                100 if quantity.number <= _LARGEST_FRACTION else factor
+            )  # as the book's file has it
         if at(self._spans, index - 1).text == "=" and column == "term" and quantity.unit == "plain":
             factor = 1  # An argument is in the book's units, however odd its value.
         number = quantity.number if quantity.high is None else quantity.high
@@ -103,10 +162,12 @@ class Figures:
             self.values[column] = whole(years)
         else:
             self.values[column] = whole(number * factor)
+        if was not in (None, self.values[column]) and not says(self._spans, *words("correcting")):
+            self.repeated.add(column)
         if not quantity.exact and column not in ("term", "emp_length"):
             taken = f"{field(column).words} to be {self.values[column]:,}"
             self.remarks.append(f"A decision needs one figure, so I took the {taken}.")
-        elif factor != 1 and column in _CONVERTED:
+        elif factor != 1 and column in _CONVERTED and not (own and own.monthly):
             self.remarks.append(_CONVERTED[column].format(self.values[column]))
 
     def _is_in_thousands(self, index: int, column: str, quantity: Quantity) -> bool:

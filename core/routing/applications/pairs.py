@@ -2,6 +2,7 @@
 
 import re
 
+from core.credit.model.fields import MONTHLY_INCOME, FieldSet
 from core.query import Scalar
 from core.routing.tagging.spans import EDGE, Span, at, joined, whole
 
@@ -11,7 +12,7 @@ _KEY = re.compile(r"[^\W\d][\w-]{0,40}(?=\"?\s*$)")
 _VALUE = re.compile(r'[ ]*(?:"([^"\n]{0,80})"|([^\s,;]{1,80}))')
 
 
-def read_pairs(spans: list[Span], text: str) -> dict[str, Scalar]:
+def read_pairs(spans: list[Span], text: str, fields: FieldSet) -> dict[str, Scalar]:
     """Returns, as typed, each pair whose key or value is not understood, and blanks its spans.
 
     The others stay for the usual readers, with their keys marked as labels.
@@ -31,9 +32,9 @@ def read_pairs(spans: list[Span], text: str) -> dict[str, Scalar]:
         # A colon is also plain punctuation, so it only vouches for a key that is known.
         if span.text == ":" and not (label.kind in ("field", "dimension") and given.kind == "word"):
             continue
-        name = _field_of(label, key[0])
+        name = _field_of(label, key[0], fields)
         whole_value = not text[given.end : given.end + 1].isalnum()
-        if name and whole_value and _is_understood(name, given):
+        if name and whole_value and _is_understood(name, given, fields):
             spans[index - 1] = joined([label], "field" if given.quantity else "filler", name)
             continue
         number = given.quantity if whole_value else None
@@ -44,17 +45,15 @@ def read_pairs(spans: list[Span], text: str) -> dict[str, Scalar]:
     return typed
 
 
-def _field_of(label: Span, key: str) -> str | None:
-    from core.credit.model.fields import FIELD_NAMES, fold
-
+def _field_of(label: Span, key: str, fields: FieldSet) -> str | None:
     length = label.end - label.start
-    if length <= len(key) and (name := FIELD_NAMES.get(fold(key))):
-        return name
+    if length <= len(key) and (field := fields.called(key)):
+        return MONTHLY_INCOME if fields.is_monthly_income(key) else field.name
     names_one = label.kind in ("field", "dimension", "hint", "lead") and not label.respelled
     return COLUMNS.get(label.name, label.name) if names_one and length >= len(key) else None
 
 
-def _is_understood(name: str, given: Span) -> bool:
+def _is_understood(name: str, given: Span, fields: FieldSet) -> bool:
     if given.quantity:
-        return name not in ("grade", "sub_grade", "purpose", "home_ownership")
+        return name not in fields.by_name or fields[name].unit != "choice"
     return given.kind == "value" and COLUMNS.get(given.name, given.name) in (name, f"sub_{name}")

@@ -3,52 +3,111 @@
 Values stay as typed, however impossible: the credit model refuses them with the allowed range.
 """
 
-from core.query import PredictQuery, Scalar
+import re
+
+from core.query import Asking, PredictQuery, Scalar
+from core.routing.applications.asking import asked_in
 from core.routing.applications.figures import Figures
 from core.routing.applications.leftovers import leftovers
+from core.routing.applications.own_words import Mention, own_words
 from core.routing.applications.pairs import COLUMNS, read_pairs
 from core.routing.applications.remarks import MOST_NAMED, remarks_on
 from core.routing.message import ParsedMessage
 from core.routing.tagging.spans import Span, at, before, joined, muted
-from core.text.prose import quoted
+from core.routing.tokens import tokenise
+from core.text.prose import listed, quoted
 
 _CHOICES = ("grade", "sub_grade", "term", "purpose", "home_ownership", "state", "verification")
 _NOTHING = PredictQuery.model_construct()
+_DATE = re.compile(r"\b\d{1,2}([./-])\d{1,2}\1(?:19|20)?\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d\b")
+_ANSWERED_BY: dict[Asking, str] = {"largest_amount": "loan_amnt", "rate": "int_rate"}
 
 
 class ApplicationReading:
     def __init__(self, message: ParsedMessage, last: PredictQuery = _NOTHING) -> None:
-        self._earlier = last.features
-        self._spans = spans = [_of_one_person(span) for span in message.spans]
-        self.given: dict[str, Scalar] = read_pairs(spans, message.text)
+        self._last, self._own = last, own_words(message.lexicon)
+        self.asked = asked_in(message)
+        self.given: dict[str, Scalar] = {}
+        self.repeated: set[str] = set()
+        """The fields that it gives twice, differently."""
         self.dropped: list[str] = []
+        self._spans = spans = self._spans_of(message)
+        self.given |= read_pairs(spans, message.text, self._own.fields)
         for index in range(len(spans)):
             self._read_choice(index)
-        figures = Figures(spans, last)
+        figures = Figures(spans, last, self._own)
         self.given |= figures.values
+        self.repeated |= figures.repeated
+        self._doubts = figures.doubts
         self._remarks = [*remarks_on(spans, message), *figures.remarks]
         used = figures.used | _asking_for_a_decision(message, spans)
         unread = (words for _, words in leftovers(spans, used, message.text))
         self.unread = tuple(dict.fromkeys(unread))[:MOST_NAMED]
 
+    @property
+    def doubt(self) -> str:
+        if not self.repeated:
+            return " ".join(self._doubts[:2])
+        fields = self._own.fields
+        names = [fields[it].noun if it in fields.by_name else it for it in sorted(self.repeated)]
+        return (
+            f"That gives more than one {listed(names)}. Give one of each, or put each applicant "
+            "on a line of their own."
+        )
+
     def query(self) -> PredictQuery:
-        earlier, given = self._earlier, self.given
+        earlier, given = self._last.features, self.given
         replaced = ("grade", "sub_grade") if {"grade", "sub_grade"} & set(given) else ()
         features = {k: v for k, v in earlier.items() if k not in (*self.dropped, *replaced)} | given
         if str(features.get("sub_grade", ""))[:1] == features.get("grade"):
             del features["grade"]
         # An applicant's story has many words that no model weighs, and they are listed. But a
         # "what if" made of nothing else must not be answered as though it had been honoured.
-        refused = bool(earlier) and not given and not self.dropped
+        refused = bool(earlier) and not (given or self.dropped or self.doubt)
         remarks = list(self._remarks)
-        if self.unread and features and not refused:
+        if self.unread and features and not refused and not self.doubt:
             remarks.append(f"Not used, as the model has no such field: {quoted(self.unread)}.")
+        still = self._last.asking
+        still = still if still in _ANSWERED_BY and _ANSWERED_BY[still] not in given else "decision"
+        if self.repeated:
+            features = {k: v for k, v in features.items() if k not in self.repeated}
         return PredictQuery(
             features=features,
             before=earlier if earlier and features != earlier else None,
+            asking=self.asked.asking if self.asked else still,
+            doubt=self.doubt,
             unsupported=self.unread if refused else (),
             remarks=tuple(dict.fromkeys(remarks))[-MOST_NAMED:],
         )
+
+    def _spans_of(self, message: ParsedMessage) -> list[Span]:
+        """The tagger knows only the usual fields, so the book's own are hidden from it."""
+        text = message.text
+        if asked := self.asked:
+            text = text[: asked.start] + ",".ljust(asked.end - asked.start) + text[asked.end :]
+        dates = [Mention(*found.span(), "") for found in _DATE.finditer(text)]
+        text = _hidden(text, dates)
+        mentions = {it.start: it for it in self._own.mentions(tokenise(text))}
+        text = _hidden(text, list(mentions.values()))
+        spans = (
+            message.spans if text == message.text else ParsedMessage(text, message.lexicon).spans
+        )
+        return [self._span_for(span, mentions.get(span.start)) for span in spans]
+
+    def _span_for(self, span: Span, mention: Mention | None) -> Span:
+        if mention is None:
+            # For one applicant, delinquencies are a count and no rate.
+            counted = span.kind == "metric" and span.text in ("delinquency", "delinquencies")
+            return joined([span], "field", "delinq_2yrs") if counted else span
+        if mention.value is None:
+            return joined([span], "field", mention.field)
+        self._give(mention.field, mention.value)
+        # In "two wheeler 90k" the product stands where "loan" would.
+        return joined([span], "hint", "loan_amnt") if mention.field == "product" else muted(span)
+
+    def _give(self, name: str, value: Scalar) -> None:
+        if self.given.setdefault(name, value) != value:
+            self.repeated.add(name)
 
     def _read_choice(self, index: int) -> None:
         spans = self._spans
@@ -63,7 +122,9 @@ class ApplicationReading:
             spans[index] = joined([span], "condition")
         elif span.kind == "value" and left.kind != "not" and not left.means("edit", "instead"):
             name = COLUMNS.get(span.name, span.name)
-            if self._counts(index, name):
+            if name in ("grade", "sub_grade") and not self._last.features:
+                self._give(name, span.values[0])
+            elif self._counts(index, name):
                 self.given[name] = span.values[0]
 
     def _counts(self, index: int, name: str) -> bool:
@@ -80,11 +141,11 @@ class ApplicationReading:
         return stated or not (name in self.given or left.text in ("has", "runs", "running", "with"))
 
 
-def _of_one_person(span: Span) -> Span:
-    """For one applicant, delinquencies are a count and no rate."""
-    if span.kind == "metric" and span.text in ("delinquency", "delinquencies"):
-        return joined([span], "field", "delinq_2yrs")
-    return span
+def _hidden(text: str, mentions: list[Mention]) -> str:
+    """Each mention becomes one unknown word of the same length, so that places stay the same."""
+    for start, end, *_ in mentions:
+        text = text[:start] + ("qx" * (end - start))[: end - start] + text[end:]
+    return text
 
 
 def _asking_for_a_decision(message: ParsedMessage, spans: list[Span]) -> set[int]:

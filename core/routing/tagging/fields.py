@@ -43,9 +43,15 @@ FIELDS = {
     "pub_rec_bankruptcies": NumericField("bankruptcies", _COUNT, 0, 10),
     "open_acc": NumericField("open accounts", _COUNT, 0, 100),
     "total_acc": NumericField("total credit lines", _COUNT, 0, 200),
+    "obligations": NumericField("existing instalments", _MONEY, 0),
+    "overdue": NumericField("amount overdue", _MONEY, 0),
+    "security_value": NumericField("security value", _MONEY, 100),
+    "ltv": NumericField("LTV", _RATE, 0, 200),
+    "dpd": NumericField("days past due", _COUNT, 0, 5000),
+    "age": NumericField("age", ("plain", "years"), 16, 120),
     "credit_history_years": NumericField("credit history", _TIME, 0, 80),
 }
-COUNTS = frozenset(name for name, each in FIELDS.items() if each.units == _COUNT) - {"fico"}
+COUNTS = frozenset(name for name, each in FIELDS.items() if each.units == _COUNT) - {"fico", "dpd"}
 
 
 def field(name: str) -> NumericField:

@@ -31,4 +31,4 @@ class Lender:
 
     @property
     def version(self):
-        return self.credit.serving()[0]
+        return self.credit.serving()

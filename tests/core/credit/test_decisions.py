@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from blocks.render import render
 from core.context import Context
 from core.credit.backend import Credit
+from core.credit.cut_offs import CreditSettings, Policy
 from core.credit.model.fields import FIELDS
 from core.credit.model.wording import percent
-from core.credit.cut_offs import CreditSettings, Policy
 from core.errors import InputError
 from core.query import PredictQuery
 from core.storage.schema import now
