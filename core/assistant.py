@@ -54,6 +54,7 @@ from core.storage.home import Home
 
 if TYPE_CHECKING:
     from core.services.applications import Applications
+    from core.services.book_loads import BookLoads
     from core.services.documents import Documents
     from core.services.judgments import Judgments
     from core.services.matters import MatterTracking
@@ -90,6 +91,12 @@ class Assistant:
         return Applications(self.backends, self.library)
 
     @cached_property
+    def book_loads(self) -> "BookLoads":
+        from core.services.book_loads import BookLoads
+
+        return BookLoads(self.backends, self.library)
+
+    @cached_property
     def documents(self) -> "Documents":
         from core.services.documents import Documents
 
@@ -123,14 +130,15 @@ class Assistant:
 
     def ask_about(self, path: Path, questions: Iterable[str]) -> Iterator[Answer]:
         """Answers about a file, of which nothing is stored."""
-        text = self.documents.text_of(self.documents.read(path))
+        document = self.documents.read(path)
+        answer_to = self.documents.answering(document)
         for question in questions:
             started = time.perf_counter()
-            query = DocumentQuery(name=text.name, text=question)
+            query = DocumentQuery(name=document.name, text=question)
             if len(question) > MAX_QUESTION_CHARS:
                 yield self.run(_too_long(question), Context(), question=question)
                 continue
-            answer = self.documents.answer(query, Context(), text)
+            answer = answer_to(query)
             yield _timed(answer.but(question=question, read_as=put_into_words(query)), started)
 
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:

@@ -208,9 +208,7 @@ class Credit:
             return drift_report(query, self._drift(version))
         if query.view == "policy":
             return policy_report(query, self.underwriter(version))
-        book = self._loans.book()
-        assert book is not None
-        return ModelAnswers(version, self.cut_offs, book).answer(query)
+        return ModelAnswers(version, self.cut_offs, self._loans).answer(query)
 
     def _without_a_model(self, query: PredictQuery | ModelQuery, explanation: str) -> Answer:
         answer = Answer(query=query, status="unsupported", summary=explanation)

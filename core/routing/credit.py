@@ -3,7 +3,7 @@
 from core.query import ModelQuery, Reading
 from core.routing.applications.asking import asked_in
 from core.routing.applications.model_questions import ModelQuestion
-from core.routing.applications.several import pasted_table, read_applications
+from core.routing.applications.several import numbers_its_applicants, pasted_table, read_applications
 from core.routing.request import RoutingRequest
 
 _LONGEST_FOLLOW_UP = 9
@@ -24,7 +24,7 @@ def plainly_an_application(request: RoutingRequest) -> Reading | None:
     opening = any(
         cue.name in ("credit.decide", "credit.score") and cue.first < 4 for cue in message.cues
     )
-    if not (asked or opening) or message.cites_law:
+    if not (asked or opening or numbers_its_applicants(message)) or message.cites_law:
         return None
     query, of_the_book = read_applications(message), request.about_book
     stated = len(query.features) + len(query.others)
@@ -35,13 +35,15 @@ def plainly_an_application(request: RoutingRequest) -> Reading | None:
             or not (message.is_legal or message.has("credit.many") or of_the_book.is_whole)
             else None
         )
+    if query.others and not message.is_legal:
+        return Reading(query=query)
     pooled = message.has("credit.many") or of_the_book.query.group_by or of_the_book.counts
     figured = (
         of_the_book.is_whole
         and of_the_book.computes
         and not message.has("credit.decide", "credit.one")
     )
-    if (pooled and not query.others) or figured or message.is_legal:
+    if pooled or figured or message.is_legal:
         return None
     numbers = sum(not isinstance(value, str) for value in query.features.values())
     return Reading(query=query) if numbers >= 2 else None

@@ -25,7 +25,7 @@ from core.query.expressions import OneOf
 from core.text.prose import aligned, counted
 
 if TYPE_CHECKING:
-    from core.loans.model.book import Book
+    from core.loans.backend import Loans
 
 _FEWEST_LOANS = 50
 _OF_TEST_LOANS = ("cut_off", "swap_set", "performance", "calibration", "fairness")
@@ -36,8 +36,11 @@ _OFFERED: tuple[ModelView, ...] = (
 
 
 class ModelAnswers:
-    def __init__(self, version: ModelVersion, cut_offs: CutOffs, book: "Book") -> None:
-        self._version, self._cut_offs, self._book = version, cut_offs, book
+    def __init__(self, version: ModelVersion, cut_offs: CutOffs, loans: "Loans") -> None:
+        book = loans.book()
+        assert book is not None
+        self._book, self._rows = book, loans.training_book
+        self._version, self._cut_offs = version, cut_offs
         self._card, self._model = version.card, version.model
 
     def answer(self, query: ModelQuery) -> Answer:
@@ -71,7 +74,8 @@ class ModelAnswers:
             case "stability":
                 from core.credit.reports.stability import Stability  # it loads pandas
 
-                return Stability(self._book, self._model).report(query)
+                with self._rows() as rows:
+                    return Stability(rows, self._model).report(query)
             case "swap_set":
                 return self._swap_set(query)
             case "calibration" if not query.group_by:
@@ -139,13 +143,15 @@ class ModelAnswers:
 
     def _model_card(self, query: ModelQuery) -> Answer:
         card = self._card.but(fairness=self._fairness())
+        below = self._cut_offs.approve_below
+        unsuited = card_text.unsuited_cut_off(card, below, (self._tested.probability < below).mean())
         return Answer(
             query=query,
             read_as=f"{TITLES['card']} · {card.version}",
             summary=card_text.headline(card),
             detail=card_text.detail(card),
             data=card,
-            notes=(*card.cautions, card_text.LIMITS),
+            notes=(*card.cautions, *unsuited, card_text.LIMITS),
             steps=_steps(query),
         )
 

@@ -1,6 +1,6 @@
 """The model card and the drift report in words and rows, for a terminal or for blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from core.credit.model.card import Decile, Drift, GroupRates, ModelCard, Rate, Validation
 from core.loans.model.formats import format_money
@@ -16,6 +16,7 @@ LIMITS = (
 PSI_SCALE = (
     "A PSI under 0.10 is stable, and one from 0.25 has shifted, unless chance could explain it."
 )
+_USUAL_APPROVAL = (0.3, 0.95)
 _ORIGINS = {
     "sample": "made-up loans of the built-in sample",
     "public": "American loans of Lending Club",
@@ -116,6 +117,16 @@ def cut_off_rows(card: ModelCard) -> Rows:
         row += ["" if each.net_gain is None else format_money(each.net_gain, card.book.currency)]
         rows.append(row)
     return rows if card.validation.cut_offs[-1].net_gain is not None else [r[:3] for r in rows]
+
+
+def unsuited_cut_off(card: ModelCard, approve_below: float, approved: float) -> Iterator[str]:
+    """The default cut-offs suit lifetime defaults of unsecured loans, and not every book."""
+    if not _USUAL_APPROVAL[0] <= approved <= _USUAL_APPROVAL[1]:
+        yield (
+            f"Approving below {approve_below:.0%} takes {approved:.1%} of the test loans, of a "
+            f"book in which {card.trained.defaults / card.trained.loans:.1%} defaulted. Choose your "
+            "own cut-offs, and set MUNSHI_APPROVE_BELOW and MUNSHI_DECLINE_FROM."
+        )
 
 
 def cut_off_finding(card: ModelCard) -> str:

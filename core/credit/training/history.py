@@ -197,6 +197,6 @@ def _payments(book: "Book", rows: NDArray[np.intp]) -> tuple[Floats, Floats, Flo
 
 def _numbers(book: "Book", name: str) -> Floats:
     if name not in book.columns:
-        return np.full(len(book.frame(["finished"])), np.nan)
+        return np.full(book.model.rows, np.nan)
     column = pd.to_numeric(book.frame([name])[name], errors="coerce")
     return column.to_numpy(dtype=float, na_value=np.nan)

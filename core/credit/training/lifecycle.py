@@ -52,8 +52,11 @@ class ModelLifecycle:
             book = self._book()
             old = self._incumbent(book)
             try:
-                with self._home.generations.build(MODELS, switch=False) as draft:
-                    train(book, self._settings, self.registry.next_version(), draft, progress)
+                with (
+                    self._home.generations.build(MODELS, switch=False) as draft,
+                    self._loans.training_book() as rows,
+                ):
+                    train(rows, self._settings, self.registry.next_version(), draft, progress)
             except UntrainableError as error:
                 new, explanation = None, f"No credit model can be trained on this book. {error}"
             else:

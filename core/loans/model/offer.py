@@ -6,9 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from core.loans.model.book import BOOK
+from core.storage.generations import GenerationKind
 from core.storage.home import Home
 from core.value import Value
 
+OFFERED = GenerationKind("book-offer", format=BOOK.format, keep=3)
+STATE_FILE = "offer.json"
 _KEPT_SECONDS = 24 * 3600
 
 
@@ -48,13 +52,16 @@ def offers_folder(home: Home) -> Path:
     return home.path / "offers"
 
 
+def discard_book(home: Home, offer: BookOffer) -> None:
+    if offer.generation:
+        shutil.rmtree(home.generations.root / OFFERED.name / offer.generation, ignore_errors=True)
+
+
 def sweep_offers(home: Home, *, user: str | None = None) -> None:
     """Delete the files of the offers that are over a day old, and of all those of `user`."""
-    for folder in offers_folder(home).glob("*/"):
+    for state in offers_folder(home).glob(f"*/{STATE_FILE}"):
         with suppress(OSError):
-            old = time.time() - folder.stat().st_mtime > _KEPT_SECONDS
-            if (
-                old
-                or BookOffer.model_validate_json((folder / "offer.json").read_bytes()).user == user
-            ):
-                shutil.rmtree(folder)
+            offer = BookOffer.model_validate_json(state.read_bytes())
+            if time.time() - state.stat().st_mtime > _KEPT_SECONDS or offer.user == user:
+                discard_book(home, offer)
+                shutil.rmtree(state.parent)

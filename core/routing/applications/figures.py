@@ -7,6 +7,7 @@ from core.routing.phrases import words
 from core.routing.tagging.fields import COUNTS, field, in_units_of
 from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, says, whole
 
+WHICH_PERIOD = "a month's or a year's?"
 _LONGEST_TERM_YEARS = 7
 _LARGEST_FRACTION = 1.5
 _MOST_MONTHLY, _LEAST_YEARLY = 3, 9
@@ -85,7 +86,7 @@ class Figures:
             self.remarks.append("I took the income to be yearly.")
         else:
             self.doubts.append(
-                f"Is the income of {whole(quantity.number):,} a month's or a year's?"
+                f"Is the income of {whole(quantity.number):,} {WHICH_PERIOD}"
             )
         return binding.field
 
@@ -97,9 +98,8 @@ class Figures:
         if not self.values and (again := self._changed_again(index, name, quantity)):
             return again
         if name == "term" and quantity.unit == "years":
-            stated = quantity.bound == "over" or at(spans, index - 1).text == "for"
-            too_long = quantity.number > _LONGEST_TERM_YEARS and not stated
-            name = "emp_length" if too_long or "term" in self.values else name
+            too_long = quantity.number > max(_LONGEST_TERM_YEARS, self._own.longest_term / 12)
+            name = "emp_length" if (too_long and quantity.bound != "over") or "term" in self.values else name
         elif name == "loan_amnt" and lives_on(spans, index):
             name = "annual_inc"
         elif name == "loan_amnt" and self.values.get(name, quantity.number) != quantity.number:
@@ -221,6 +221,8 @@ def _apart(first: float, second: float) -> float:
 def _belongs_to_something_else(spans: list[Span], index: int, quantity: Quantity) -> bool:
     """An age, a number of children, a reference, or a list's entry that is no field."""
     left, right = at(spans, index - 1), at(spans, index + 1)
+    if right.text in ("ago", "back"):
+        return True
     if left.text in (":", "=") and at(spans, index - 2).kind in ("word", "condition"):
         return index > 2 and at(spans, index - 3).kind == "mark"
     personal = "condition" in (left.kind, right.kind) and left.text not in words("applicant")

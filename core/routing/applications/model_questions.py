@@ -1,5 +1,6 @@
 """A question about the credit model. What is left of it, the book's reader reads as a segment."""
 
+import re
 from typing import cast
 
 from core.credit.model.barred import protected_trait
@@ -12,6 +13,7 @@ from core.routing.applications.asking import cues
 from core.routing.applications.own_words import own_words
 from core.routing.message import Cue, ParsedMessage
 from core.routing.phrases import vocabulary
+from core.routing.tokens import tokenise
 
 _TAKES_A_FIELD = ("cut_off", "swap_set", "performance", "stability", "information", "scorecard")
 _TAKES_A_CONDITION = ("cut_off", "swap_set", "performance", "calibration", "stability")
@@ -35,6 +37,7 @@ _BOUNDS = (
 )
 _SIGNS = ("%", "percent", "pct", "+", "<", ">", "=")
 _AIM_REACH = 6
+_TWO_ENDS = re.compile(r"(?i)\b(?:between|from) (.+?) (?:and|to) ")
 _EVERYDAY = ("score", "rate", "loan", "month")
 """Names of fields that, alone, are likelier to mean something else."""
 
@@ -44,7 +47,7 @@ class ModelQuestion:
         self, message: ParsedMessage, book: BookLexicon, last: ModelQuery | None = None
     ) -> None:
         self._message, self._book, self._last = message, book, last
-        self._tokens = message.tokens
+        self._tokens = tokenise(message.text)  # as typed: a respelling makes "decile" "decline"
         self._cues = list(cues("view", self._tokens))
         named = {cue.name for cue in self._cues}
         views = (it for it in vocabulary("credit_questions")["view"] if it in named)
@@ -63,7 +66,7 @@ class ModelQuestion:
         self._use(*talk)
         if view == "fairness":
             self._used |= {n for n, it in enumerate(self._tokens) if _is_a_trait(it.text)}
-        rest, unread = self._segment()
+        rest, unread = self._segment(view)
         group_by: tuple[Grouping, ...] = rest.group_by or last.group_by
         if view in _ON_THE_CARD and not rest.group_by:
             group_by = self._implied_grouping({cue.name for cue in talk}) or group_by
@@ -146,9 +149,11 @@ class ModelQuestion:
             return aim
         return CutOffAim(by="gain") if any(cue.name == "gain" for cue in aims) else None
 
-    def _segment(self) -> tuple[CohortQuery, tuple[str, ...]]:
+    def _segment(self, view: ModelView) -> tuple[CohortQuery, tuple[str, ...]]:
         if not (rest := self._rest()):
             return CohortQuery(), ()
+        if view == "stability":  # two periods, and not the stretch from one to the other
+            rest = _TWO_ENDS.sub(r"\1 vs ", rest)
         query = read(f"loan count {rest}", self._book).query
         plain = CohortQuery(where=query.where, group_by=query.group_by, remarks=query.remarks)
         extra = len(query.measures) > 1 or query.having or query.limit or query.listing

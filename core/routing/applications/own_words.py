@@ -13,7 +13,7 @@ from core.query import Scalar
 from core.routing.lexicon import Lexicon, built_in, phrase_of
 from core.routing.phrases import Phrases, words
 from core.routing.tagging.fields import FIELDS
-from core.routing.tokens import Token
+from core.routing.tokens import Token, singular
 
 _FOR_THE_POLICY = ("obligations", "dpd", "overdue", "ltv", "security_value")
 _NEVER_TYPED = ("funded_amnt", "state", "year", "ntc", "monthly_inc")
@@ -23,7 +23,10 @@ _CLAUSE_ENDS = frozenset(",.;\n?")
 
 
 class Mention(NamedTuple):
-    """A stretch of the text that is a numeric field's name, or else a field's value."""
+    """A stretch of the text that is a numeric field's name, or else a field's value.
+
+    With no field, it is words that must not be read at all.
+    """
 
     start: int
     end: int
@@ -38,11 +41,13 @@ class OwnWords:
         own = [(field_of(it, model), it) for it in columns if model]
         self.fields = FieldSet(field for field, _ in own)
         self.monthly_median = _monthly_median(model)
+        term = model.column("term") if model else None
+        self.longest_term = (term.high if term else None) or 0
         labels: dict[str, Field] = {}
         for field in (*(it for it, _ in own), *(self.fields[name] for name in _FOR_THE_POLICY)):
             classic = field.name in FIELDS and field.name not in (*_FOR_THE_POLICY, "age")
             for phrase in map(phrase_of, (field.heading or "", field.name, *field.words)):
-                if phrase and not (classic and phrase in built_in()):
+                if phrase and not (classic and _is_usual(phrase)):
                     labels.setdefault(phrase, field)
         self._labels = Phrases(labels)
         self.names = Phrases({phrase_of(word): it for word, it in self.fields.spellings.items()})
@@ -106,7 +111,8 @@ def _of_a_number(
     if field.name in ("dpd", "overdue") and not words("in_the_past").isdisjoint(
         _clause_around(tokens, first, stop)
     ):
-        return  # "90 DPD two years ago" is no current arrear
+        yield stop, "", None  # "90 DPD two years ago" is no current arrear
+        return
     after = [it.text for it in tokens[stop : stop + 2]]
     nil = next((n for n, word in enumerate(after) if word in ("nil", "none")), None)
     if first and tokens[first - 1].text in ("no", "nil"):
@@ -130,6 +136,10 @@ def _is_replaced(tokens: list[Token], first: int) -> bool:
         ["instead", "of"],
         ["not", "a"],
     )
+
+
+def _is_usual(phrase: str) -> bool:
+    return phrase in built_in() or " ".join(map(singular, phrase.split())) in built_in()
 
 
 def _may_be_stated(column: Column) -> bool:

@@ -7,12 +7,13 @@ import re
 
 from core.query import Asking, PredictQuery, Scalar
 from core.routing.applications.asking import asked_in
-from core.routing.applications.figures import Figures
+from core.routing.applications.figures import WHICH_PERIOD, Figures
 from core.routing.applications.leftovers import leftovers
 from core.routing.applications.own_words import Mention, own_words
 from core.routing.applications.pairs import COLUMNS, read_pairs
 from core.routing.applications.remarks import MOST_NAMED, remarks_on
 from core.routing.message import ParsedMessage
+from core.routing.phrases import words
 from core.routing.tagging.spans import Span, at, before, joined, muted
 from core.routing.tokens import tokenise
 from core.text.prose import listed, quoted
@@ -39,9 +40,11 @@ class ApplicationReading:
         self.given |= figures.values
         self.repeated |= figures.repeated
         self._doubts = figures.doubts
+        if last.doubt.endswith(WHICH_PERIOD) and "annual_inc" not in self.given:
+            self._doubts.append(last.doubt)
         self._remarks = [*remarks_on(spans, message), *figures.remarks]
         used = figures.used | _asking_for_a_decision(message, spans)
-        unread = (words for _, words in leftovers(spans, used, message.text))
+        unread = (phrase for _, phrase in leftovers(spans, used, message.text))
         self.unread = tuple(dict.fromkeys(unread))[:MOST_NAMED]
 
     @property
@@ -63,7 +66,7 @@ class ApplicationReading:
             del features["grade"]
         # An applicant's story has many words that no model weighs, and they are listed. But a
         # "what if" made of nothing else must not be answered as though it had been honoured.
-        refused = bool(earlier) and not (given or self.dropped or self.doubt)
+        refused = bool(earlier) and not (given or self.dropped or self.doubt or (self.asked and not self.unread))
         remarks = list(self._remarks)
         if self.unread and features and not refused and not self.doubt:
             remarks.append(f"Not used, as the model has no such field: {quoted(self.unread)}.")
@@ -95,7 +98,9 @@ class ApplicationReading:
         return [self._span_for(span, mentions.get(span.start)) for span in spans]
 
     def _span_for(self, span: Span, mention: Mention | None) -> Span:
-        if mention is None:
+        if span.text in words("idle_in_an_application"):
+            return muted(span)
+        if mention is None or not mention.field:
             # For one applicant, delinquencies are a count and no rate.
             counted = span.kind == "metric" and span.text in ("delinquency", "delinquencies")
             return joined([span], "field", "delinq_2yrs") if counted else span

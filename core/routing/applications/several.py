@@ -34,7 +34,7 @@ def read_applications(message: ParsedMessage) -> PredictQuery:
     if table := pasted_table(message):
         return table
     reading = ApplicationReading(message)
-    numbered = len(_NUMBERED.findall(message.text)) > 1
+    numbered = numbers_its_applicants(message)
     if reading.repeated or numbered:
         for pattern in (*[_NUMBERED] * numbered, *_BREAKS):
             if several := _split(message, re.split(pattern, message.text)):
@@ -44,6 +44,10 @@ def read_applications(message: ParsedMessage) -> PredictQuery:
             doubt="Put each applicant on a line of their own, with all their figures."
         )
     return reading.query()
+
+
+def numbers_its_applicants(message: ParsedMessage) -> bool:
+    return len(_NUMBERED.findall(message.text)) > 1
 
 
 def _split(message: ParsedMessage, parts: list[str]) -> PredictQuery | None:
@@ -144,6 +148,9 @@ def _cells(line: str, width: int, fields: dict[int, Field], own: OwnWords) -> li
             end = max(end, tokens[value[0] - 1].end)
         elif not field and following and following.unit != "choice":
             end = max(end, len(re.split(r"\s(?=\W?\d)", rest)[0]))  # a name of several words
-        cells.append(rest[:end])
+        elif not field and following:
+            starts = (it.start for n, it in enumerate(tokens) if n and own.value_at(following.name, tokens, n))
+            end = next(starts, end)
+        cells.append(rest[:end].strip())
         rest = rest[end:]
     return cells

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from core.query import PredictQuery, Query
 from core.routing.applications.asking import Asked, asked_in
+from core.routing.applications.figures import WHICH_PERIOD
 from core.routing.applications.reading import ApplicationReading
 from core.routing.applications.several import pasted_table
 from core.routing.message import ParsedMessage
@@ -60,7 +61,7 @@ def _period_of_income(message: ParsedMessage, last: PredictQuery) -> Query | Non
     """The reply to "is that a month's income or a year's?"."""
     income = last.features.get("annual_inc")
     periods = {word[:4] for word in message.words} & {"mont", "year", "annu"}
-    if len(periods) != 1 or not isinstance(income, int | float) or "a month's" not in last.doubt:
+    if len(periods) != 1 or not isinstance(income, int | float) or WHICH_PERIOD not in last.doubt:
         return None
     features = last.features | {"annual_inc": income * (12 if periods == {"mont"} else 1)}
     return last.but(features=features, doubt="", remarks=())

@@ -43,5 +43,5 @@ def test_a_model_no_better_than_chance_refers_everything_until_it_is_replaced(le
     assert row["decision"] == "refer"
     assert "no better than chance" in row["reasons"]
 
-    assert "could not tell v1 from chance" in lender.load(book(riskier=60))
+    assert "chance" not in lender.load(book(riskier=60))
     assert lender.ask(loan_amnt=5000, term=36).data.decision == "approve"

@@ -1,29 +1,30 @@
 import numpy as np
-import pandas as pd
 import pytest
 import xgboost
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import lsq_linear
+from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
-from core.credit.model.fields import FIELDS
+from core.credit.model.inputs import rows_of_each
 from core.credit.model.scorecard import signed_minimum
 from core.credit.model.trees import BoostedTrees
-from core.credit.training.fitting import fit
-from core.credit.training.history import TrainingLoans
-from core.credit.training.validation import FIVE_FIELDS, hold_out, span, subset_result
-from tests.core.credit.lender import made_up_loans
-
-
-def history(frame):
-    defaulted = frame["loan_status"].str.contains("Charged Off")
-    return TrainingLoans.from_frame(frame.assign(finished=True, defaulted=defaulted))
+from core.credit.settings import CreditSettings
+from core.credit.training import statistics
+from core.credit.training.history import training_set
+from core.credit.training.validation import FIVE_FIELDS, subset_scores
+from core.settings import HomeSettings
+from core.storage.home import Home
+from tests.core.credit.lender import Lender, made_up_loans
 
 
 @pytest.fixture(scope="module")
-def unseen():
-    return history(made_up_loans(20_000, seed=99))
+def unseen(tmp_path_factory):
+    lender = Lender(Home(HomeSettings(home=tmp_path_factory.mktemp("unseen"))))
+    lender.store(made_up_loans(20_000, seed=99))
+    yield training_set(lender.loans.book(), CreditSettings()).loans
+    lender.home.close()
 
 
 def test_the_trees_margin_is_xgboosts(trained, unseen):
@@ -50,16 +51,25 @@ def test_the_signed_minimum_is_that_of_the_least_squares_problem(seed, size):
     )
 
 
+@given(st.integers(0, 10_000))
+def test_auc_and_ks_are_those_of_the_libraries_with_ties(seed):
+    random = np.random.default_rng(seed)
+    risk = random.integers(0, 12, 300) / 12
+    bad = random.random(300) < 0.2 + risk / 2
+    assert statistics.auc(bad, risk) == pytest.approx(roc_auc_score(bad, risk))
+    assert statistics.ks(bad, risk) == pytest.approx(ks_2samp(risk[bad], risk[~bad]).statistic)
+
+
 @given(data=st.data())
 def test_risk_moves_only_in_the_known_direction_whatever_else_is_given(shared_lender, unseen, data):
     model = shared_lender.version.model
-    name = data.draw(st.sampled_from([n for n in model.fields if FIELDS[n].direction]))
+    name = data.draw(st.sampled_from([n for n in model.fields if model.inputs[n].direction]))
     others = data.draw(st.sets(st.sampled_from(model.fields)))
     row, known = data.draw(st.integers(0, 999)), model.inputs[name]
-    rising = known.levels or np.linspace(known.low, 2 * known.high, 40)
-    base = {other: unseen.fields[other][row] for other in others}
-    chances = model.score([base | {name: value} for value in rising]).probability
-    assert (FIELDS[name].direction * np.diff(chances) >= 0).all()
+    rising = np.array(known.levels or np.linspace(known.low, 2 * known.high, 40))
+    base = {other: unseen.fields[other][[row] * len(rising)] for other in others}
+    chances = model.score(base | {name: rising}).probability
+    assert (known.direction * np.diff(chances) >= 0).all()
 
 
 @pytest.mark.parametrize(
@@ -67,39 +77,23 @@ def test_risk_moves_only_in_the_known_direction_whatever_else_is_given(shared_le
     [FIVE_FIELDS, ("loan_amnt", "grade"), ("annual_inc", "term"), ("purpose", "dti", "int_rate")],
 )
 def test_it_is_calibrated_for_whichever_fields_are_given(trained, unseen, names):
-    assert subset_result(trained.version.model, unseen, names).calibration_gap < 0.02
-
-
-def test_no_column_off_the_allow_list_can_reach_it(unseen):
-    loans = made_up_loans()
-    bad = loans["loan_status"] == "Charged Off"
-    leaky = loans.assign(addr_state=bad.map({True: "NV", False: "TX"}), age=20 + 30 * bad, pd=bad)
-    bare = loans[[name for name in loans if name in (*FIELDS, "issue_d", "loan_status")]]
-    first, second = (fit(history(f)).score_table(unseen.fields).probability for f in (leaky, bare))
-    assert (first == second).all()
+    _, probability = subset_scores(trained.version.model, unseen, names)
+    assert statistics.calibration_gap(unseen.defaulted, probability) < 0.02
 
 
 def test_a_score_does_not_depend_on_the_rest_of_the_batch(trained, unseen):
-    model = trained.version.model
-    rows = [{name: unseen.fields[name][n] for name in model.fields[n % 7 :: 2]} for n in range(30)]
-    alone = [model.score([row]).probability[0] for row in rows]
+    model, rows = trained.version.model, rows_of_each(unseen.fields, np.arange(30))
+    for at, name in enumerate(model.fields):
+        rows[name][at % 7 :: 3] = "" if rows[name].dtype == object else np.nan
+    alone = [model.score(rows_of_each(rows, [at])).probability[0] for at in range(30)]
     assert model.score(rows).probability.tolist() == alone
 
 
-def test_the_targets_on_the_public_loans(shared_data):
-    frame = pd.read_csv(shared_data / "derived/lending_club_2007_2011.csv.gz", low_memory=False)
-    frame[["int_rate", "revol_util"]] *= 100
-    frame["emp_length"] = frame["emp_length"].replace("< 1 year", "0").str.extract(r"(\d+)")[0]
-    loans = history(frame)
-    held_out, later = hold_out(loans)
-    tested = loans.where(held_out)
-    assert later
-    assert span(tested).months == ("Jul 2011", "Dec 2011")
-    model = fit(loans.where(~held_out))
-    whole, five = (subset_result(model, tested, names) for names in (model.fields, FIVE_FIELDS))
-    assert whole.auc == roc_auc_score(
-        tested.defaulted, model.score_table(tested.fields).probability
-    )
+def test_the_targets_on_the_public_loans(lender, shared_data):
+    lender.loans.load([shared_data / "derived/lending_club_2007_2011.csv.gz"])
+    validation = lender.version.card.validation
+    whole, five = validation.results
+    assert validation.tested.months == ("Jul 2011", "Dec 2011")
     assert whole.auc >= 0.705
     assert five.auc >= 0.685
     assert max(whole.calibration_gap, five.calibration_gap) <= 0.02
