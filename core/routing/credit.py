@@ -3,7 +3,11 @@
 from core.query import ModelQuery, Reading
 from core.routing.applications.asking import asked_in
 from core.routing.applications.model_questions import ModelQuestion
-from core.routing.applications.several import numbers_its_applicants, pasted_table, read_applications
+from core.routing.applications.several import (
+    numbers_its_applicants,
+    pasted_table,
+    read_applications,
+)
 from core.routing.request import RoutingRequest
 
 _LONGEST_FOLLOW_UP = 9

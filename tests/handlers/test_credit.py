@@ -7,7 +7,7 @@ from core.context import Context
 from core.query import ModelQuery
 from tests.support.block_rules import walk
 
-ARGUMENTS = "/predict amount=15000 income=80k grade=B"
+ARGUMENTS = "/predict amount=150000 income=900k grade=B"
 
 
 @pytest.fixture(autouse=True)
@@ -26,16 +26,16 @@ def test_arguments_are_scored_at_once_and_only_the_asker_sees_it(either_slack, c
     assert card.only_for == asha.id
     assert {"Accept", "Override", "Adjust", "Share"} <= set(card.labels)
     (record,) = credit.ledger.latest_of(asha.id, 5)
-    assert record.inputs == {"loan_amnt": 15000, "annual_inc": 80000, "grade": "B"}
+    assert record.inputs == {"loan_amnt": 150000, "annual_inc": 900000, "grade": "B"}
     assert f"{record.probability:.1%}" in card.words
 
 
 def test_the_form_shows_each_error_at_its_field(either_slack, credit):
     asha = either_slack.member()
     asha.command("/predict")
-    typed = {"loan_amnt": "lots", "dti": "-4", "int_rate": "12", "grade": "A", "sub_grade": "C2"}
+    typed = {"loan_amnt": "lots", "dti": "-4", "int_rate": "12", "fico": "90"}
     errors = asha.submit(typed).ack["errors"]
-    assert set(errors) == {"loan_amnt", "dti", "sub_grade"}
+    assert set(errors) == {"loan_amnt", "dti", "fico"}
     assert "0 to 100%" in errors["dti"]
     assert set(asha.submit({}).ack["errors"]) == {"loan_amnt"}
     assert set(asha.submit({"loan_amnt": "5000"}).ack["errors"]) == {"loan_amnt"}
@@ -45,23 +45,23 @@ def test_the_form_shows_each_error_at_its_field(either_slack, credit):
 def test_the_forms_result_goes_to_direct_messages_and_takes_a_what_if(slack):
     asha = slack.member()
     asha.command("/predict", slack.channel())
-    card = asha.submit({"loan_amnt": "$15k", "grade": "C", "annual_inc": "30,000"}).reply
+    card = asha.submit({"loan_amnt": "1.5 lakh", "grade": "C", "monthly_inc": "30,000"}).reply
     assert card.channel == asha.dm
-    assert "amount $15,000" in card.words
-    after = asha.say("what if income were 120k", thread=card.ts).reply
-    assert all(text in after.words for text in ("Before", "After", "$30,000", "$120,000"))
+    assert "amount ₹1,50,000" in card.words
+    after = asha.say("what if income were 60k", thread=card.ts).reply
+    assert all(text in after.words for text in ("Before", "After", "₹30,000", "₹60,000"))
 
 
 def test_adjust_opens_the_form_filled_in_and_compares(slack):
     asha = slack.member()
     asha.click(asha.command(ARGUMENTS).reply, "Adjust")
     form = inputs_of(asha.modal)
-    assert form["annual_inc"]["initial_value"] == "80000"
+    assert form["monthly_inc"]["initial_value"] == "75000"
     assert form["grade"]["initial_option"]["value"] == "B"
     assert "addr_state" not in form
     card = asha.submit({"grade": "E"}).reply
     assert "rises from" in card.words
-    assert "yearly income $80,000" in card.words
+    assert "monthly income ₹75,000" in card.words
 
 
 def test_a_refused_application_opens_in_the_form_to_be_put_right(slack):
@@ -130,7 +130,7 @@ def test_the_buttons_of_an_erased_decision_say_so(slack, credit):
 
 
 def test_a_file_in_a_direct_message_comes_back_scored(slack):
-    content = b"ref,loan_amnt,grade\n=1+1,15000,B\nb,-5,B\n"
+    content = b"ref,loan_amnt,grade\n=1+1,150000,B\nb,-5,B\n"
     reply = slack.member().say("", files={"today.csv": content}).reply
     assert "Scored 1 of 2 rows" in reply.words
     good, bad = csv.DictReader(io.StringIO(slack.uploads[-1].content.decode("utf-8-sig")))

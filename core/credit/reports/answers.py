@@ -144,7 +144,9 @@ class ModelAnswers:
     def _model_card(self, query: ModelQuery) -> Answer:
         card = self._card.but(fairness=self._fairness())
         below = self._cut_offs.approve_below
-        unsuited = card_text.unsuited_cut_off(card, below, (self._tested.probability < below).mean())
+        unsuited = card_text.unsuited_cut_off(
+            card, below, (self._tested.probability < below).mean()
+        )
         return Answer(
             query=query,
             read_as=f"{TITLES['card']} · {card.version}",

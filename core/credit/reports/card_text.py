@@ -124,8 +124,8 @@ def unsuited_cut_off(card: ModelCard, approve_below: float, approved: float) -> 
     if not _USUAL_APPROVAL[0] <= approved <= _USUAL_APPROVAL[1]:
         yield (
             f"Approving below {approve_below:.0%} takes {approved:.1%} of the test loans, of a "
-            f"book in which {card.trained.defaults / card.trained.loans:.1%} defaulted. Choose your "
-            "own cut-offs, and set MUNSHI_APPROVE_BELOW and MUNSHI_DECLINE_FROM."
+            f"book in which {card.trained.defaults / card.trained.loans:.1%} defaulted. Choose "
+            "your own cut-offs, and set MUNSHI_APPROVE_BELOW and MUNSHI_DECLINE_FROM."
         )
 
 

@@ -78,6 +78,9 @@ class Figures:
         near = spans[max(0, index - 4) : index + 4]
         if holds(near, "period") or not words("yearly").isdisjoint(spans[cue].text.split()):
             return binding.field
+        if at(spans, index - 1).text == "=":
+            self.remarks.append("“income=” is yearly. For a month's, use “monthly_income=”.")
+            return binding.field
         usual = self._earlier.get("annual_inc", 12 * usual) / 12
         if quantity.number <= _MOST_MONTHLY * usual:
             self.remarks.append("I took the income to be monthly, as the book's are.")
@@ -85,9 +88,7 @@ class Figures:
         if quantity.number >= _LEAST_YEARLY * usual:
             self.remarks.append("I took the income to be yearly.")
         else:
-            self.doubts.append(
-                f"Is the income of {whole(quantity.number):,} {WHICH_PERIOD}"
-            )
+            self.doubts.append(f"Is the income of {whole(quantity.number):,} {WHICH_PERIOD}")
         return binding.field
 
     def _uncued(self, index: int, quantity: Quantity) -> str | None:
@@ -99,7 +100,11 @@ class Figures:
             return again
         if name == "term" and quantity.unit == "years":
             too_long = quantity.number > max(_LONGEST_TERM_YEARS, self._own.longest_term / 12)
-            name = "emp_length" if (too_long and quantity.bound != "over") or "term" in self.values else name
+            name = (
+                "emp_length"
+                if (too_long and quantity.bound != "over") or "term" in self.values
+                else name
+            )
         elif name == "loan_amnt" and lives_on(spans, index):
             name = "annual_inc"
         elif name == "loan_amnt" and self.values.get(name, quantity.number) != quantity.number:

@@ -110,10 +110,7 @@ class ModelQuestion:
             before, after = (
                 tokens[n].text if 0 <= n < len(tokens) else "" for n in (first - 1, stop)
             )
-            if (
-                tokens[first].singular in _EVERYDAY
-                and stop == first + 1
-            ):
+            if tokens[first].singular in _EVERYDAY and stop == first + 1:
                 continue
             numbered = any(it.kind == "number" for it in tokens[stop : stop + 2])
             valued = own.value_at(name, tokens, stop) and after not in _LINKS

@@ -66,7 +66,9 @@ class ApplicationReading:
             del features["grade"]
         # An applicant's story has many words that no model weighs, and they are listed. But a
         # "what if" made of nothing else must not be answered as though it had been honoured.
-        refused = bool(earlier) and not (given or self.dropped or self.doubt or (self.asked and not self.unread))
+        refused = bool(earlier) and not (
+            given or self.dropped or self.doubt or (self.asked and not self.unread)
+        )
         remarks = list(self._remarks)
         if self.unread and features and not refused and not self.doubt:
             remarks.append(f"Not used, as the model has no such field: {quoted(self.unread)}.")

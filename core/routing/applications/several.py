@@ -79,7 +79,9 @@ def pasted_table(message: ParsedMessage) -> PredictQuery | None:
         mark = next((it for it in "|;," if it in line), None)
         header = list(map(str.strip, line.split(mark)) if mark else _headings(line, own.fields))
         others = [it for it in header if not own.fields.called(re.sub(r" ?\(.*\)", "", it))]
-        if len(header) - len(others) < max(2, len(others)) or any(map(_FIGURE.search, others)):
+        if len(header) - len(others) < max(2, len(others) + (mark is None)) or any(
+            map(_FIGURE.search, others)
+        ):
             continue
         if not _FIGURE.search(lines[place + 1]):
             continue
@@ -149,7 +151,11 @@ def _cells(line: str, width: int, fields: dict[int, Field], own: OwnWords) -> li
         elif not field and following and following.unit != "choice":
             end = max(end, len(re.split(r"\s(?=\W?\d)", rest)[0]))  # a name of several words
         elif not field and following:
-            starts = (it.start for n, it in enumerate(tokens) if n and own.value_at(following.name, tokens, n))
+            starts = (
+                it.start
+                for n, it in enumerate(tokens)
+                if n and own.value_at(following.name, tokens, n)
+            )
             end = next(starts, end)
         cells.append(rest[:end].strip())
         rest = rest[end:]

@@ -10,9 +10,9 @@ from blocks.render import render
 from core.context import Context
 from core.credit.backend import Credit
 from core.credit.cut_offs import CutOffs
-from core.credit.settings import CreditSettings
 from core.credit.model.fields import role_fields
 from core.credit.model.wording import percent
+from core.credit.settings import CreditSettings
 from core.errors import InputError
 from core.query import PredictQuery
 from core.storage.schema import now
@@ -165,7 +165,7 @@ def test_the_remedy_is_the_smallest_change_that_is_approved(trained):
 
 
 def test_a_shorter_term_is_offered_where_it_is_enough(trained):
-    remedies = trained.ask(loan_amnt=10_000, term=60, grade="D", annual_inc=55_000).data.remedies
+    remedies = trained.ask(loan_amnt=12_000, term=60, grade="D", annual_inc=48_000).data.remedies
     assert {"term": 36} in [remedy.changes for remedy in remedies]
 
 

@@ -69,7 +69,9 @@ def test_a_new_book_retrains_and_a_rollback_holds(established):
 
 def test_the_model_of_a_replaced_book_yields_however_good_it_was(established):
     loans = made_up_loans(900, seed=2)
-    established.load(loans.assign(loan_status=loans["loan_status"].sample(frac=1, random_state=0).values))
+    established.load(
+        loans.assign(loan_status=loans["loan_status"].sample(frac=1, random_state=0).values)
+    )
     answer = established.ask(**LOAN)
     assert (answer.data.model, answer.data.better_than_chance) == ("v2", False)
 
