@@ -25,6 +25,8 @@ _SCHEDULE = re.compile(
 )
 _CLOSING = re.compile(r"(?i)in witness|signed\b|yours (?:faithfully|truly|sincerely)|for and on b")
 _MARKDOWN = re.compile(r"^#{1,6} |\*\*|^\| ?| ?\|$")
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents\W*|index")
+_ENTRY = re.compile(r"(?i).{1,200}[ .…]\d{1,3}|.{0,40}\bpage(?: no\.?)?")
 _HEADING_WORDS = 9
 
 
@@ -46,10 +48,19 @@ def outline(document: Document) -> DocumentText:
     return DocumentText(
         name=document.name,
         kind=document.kind,
-        paragraphs=tuple(_paragraphs(list(_blocks([*dated, *document.rows])))),
+        paragraphs=tuple(_paragraphs(list(_blocks([*dated, *_without_contents(document.rows)])))),
         ocr_pages=document.ocr_pages,
         unread_pages=document.unread_pages,
     )
+
+
+def _without_contents(rows: Sequence[Row]) -> Iterator[Row]:
+    """A table of contents repeats each heading with a page number, and provides for nothing."""
+    listing = False
+    for row in rows:
+        listing = bool(_CONTENTS.fullmatch(row.text) or (listing and _ENTRY.fullmatch(row.text)))
+        if not listing:
+            yield row
 
 
 def _blocks(rows: Sequence[Row]) -> Iterator[_Block]:
@@ -107,7 +118,7 @@ def _follows(number: str, last: str) -> bool:
 
 
 def _paragraphs(blocks: list[_Block]) -> Iterator[DocumentParagraph]:
-    number, schedule, leads_in, listing = "", "", False, False
+    number, schedule, leads_in, listing, continues = "", "", False, False, False
     clause: str | None = None
     headings: dict[int, str] = {}  # by the depth of their numbers; 0 for one with none
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
@@ -133,7 +144,9 @@ def _paragraphs(blocks: list[_Block]) -> Iterator[DocumentParagraph]:
         elif not (is_item or leads_in or any(d > 0 for d in headings)):
             clause = schedule or None
         is_heading = is_heading and not (leads_in and not label and not named)
-        continues = not label and not is_heading and (leads_in or (is_item and listing))
+        is_row = continues and text[:1].isdigit()  # of a table that the clause leads into
+        follows = leads_in or is_row or (is_item and listing)
+        continues = follows and not label and not is_heading
         if text:
             yield DocumentParagraph(
                 text=text,
