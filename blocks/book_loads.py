@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from blocks import kit
 from blocks.kit import Block
 from blocks.message import Message, compose
-from core.loans.model.offer import BookOffer
+from core.loans.model.offer import BookOffer, Totals
 from core.text.prose import capitalised, listed
 
 ANSWER, SWITCH, REDO, CANCEL, PUT_BACK = (
@@ -46,7 +46,7 @@ def _ready(offer: BookOffer) -> list[Block]:
     blocks = [kit.note("The book changed meanwhile, so I read the files again.")] * offer.outdated
     if offer.totals:
         blocks.append(kit.paragraph(kit.bold("Totals to reconcile")))
-        blocks.append(kit.bullets([line] for line in offer.totals[-_MOST_TOTALS:]))
+        blocks.append(_totals_table(offer.totals))
     if offer.questions:
         blocks += [kit.paragraph(kit.bold("Still open, if you can say")), *_menus(offer)]
     lines = [kit.clip(line.strip(), 1200) for line in offer.reading]
@@ -60,13 +60,26 @@ def _ready(offer: BookOffer) -> list[Block]:
     ]
 
 
+def _totals_table(totals: Totals) -> Block:
+    dates = list(totals)[-_MOST_TOTALS:]
+    labels = dict.fromkeys(label for date in dates for label in totals[date])
+    rows = [[capitalised(it), *(totals[date].get(it, "") for date in dates)] for it in labels]
+    return kit.table(["Total", *dates], rows)
+
+
 def _menus(offer: BookOffer) -> list[Block]:
+    """An answered question gives up its menu, to leave room in the message for the next."""
     blocks = []
     for number, question in enumerate(offer.questions):
+        if question.chosen:
+            blocks.append(
+                kit.paragraph(f"{capitalised(question.text)}: ", kit.bold(question.chosen))
+            )
+            continue
         options = [
             kit.option(label, f"{offer.id} {offer.round} {number} {place}")
             for place, (label, _) in enumerate(question.options)
         ]
-        menu = kit.menu(question.chosen or "Choose", f"{ANSWER}:{number}", options)
+        menu = kit.menu("Choose", f"{ANSWER}:{number}", options)
         blocks.append(kit.beside(capitalised(question.text), menu))
     return blocks

@@ -8,6 +8,7 @@ from pathlib import Path
 from blocks import notices
 from core.assistant import Assistant
 from core.datasets.loadable import PACKS
+from core.loans.ingest.sample import HEADINGS, month_ends
 from core.settings import HomeSettings
 from core.storage.home import Home
 from handlers.scheduled_runs import ScheduledRuns
@@ -15,7 +16,14 @@ from tests.support.pictures import draw
 from tests.support.slack import office
 
 THREADS = {
-    "loans": ("default rate by grade", "and only in Texas?", "by state and year", "loans in 2030"),
+    "loans": ("PAR30 by product", "and only in the West?", "GNPA trend", "loans in 2030"),
+    "analyses": (
+        "roll rates",
+        "30+ vintage curves by quarter",
+        "ECL by stage",
+        "why did PAR30 rise?",
+    ),
+    "review": ("monthly review",),
     "credit": ("Should we approve $15,000 for grade B?", "what if income were 120k", "model card"),
     "statutes": ("What is the punishment for murder?", "s.138 NI Act", "section 13"),
     "deadlines": (
@@ -30,7 +38,7 @@ THREADS = {
         "NPAs eligible for SARFAESI, by branch",
     ),
     "cases": ("facts in sample_11", "cases similar to sample_11", "likely outcome of sample_11"),
-    "graph": ("why is 2008 worse than 2010?", "SELECT ?g WHERE { ?c ex:grade ?g } LIMIT 3"),
+    "graph": ("why is Nagpur worse than Pune?", "SELECT ?g WHERE { ?c ex:grade ?g } LIMIT 3"),
     "refusals": ("What is the current employer of a borrower?", "default rate among teachers"),
 }
 
@@ -41,7 +49,7 @@ def draw_answers(slack, folder):
         for question in questions:
             sent = asha.say(question, thread=thread)
             thread = thread or sent.ts
-            shown += [question, sent.reply.blocks]
+            shown += [question, *(reply.blocks for reply in sent.replies)]
         draw(shown, folder / f"{name}.png")
 
 
@@ -50,7 +58,7 @@ def draw_surroundings(slack, folder):
     channel, shared = slack.channel(), slack.channel(external=True)
     decision = asha.say("Should we approve $15,000 for a grade B borrower earning 80k?").reply
     asha.command("/munshi schedule every monday 9am default rate by grade")
-    alert = asha.say("tell me when grade C default rate goes above 18%").reply
+    alert = asha.say("tell me when PAR30 in Nagpur goes above 12%").reply
     listed = asha.command("/munshi schedules").reply
     runs, posted = ScheduledRuns(slack.bot), set(slack.posted)
     runs.run(runs.store.of(asha.id)[0])
@@ -77,6 +85,17 @@ def draw_surroundings(slack, folder):
     draw([*messages, *fixed], folder / "notices.png")
 
 
+def draw_loading(slack, folder):
+    """This replaces the sample, so it comes last."""
+    asha, shown = slack.member(is_admin=True), []
+    for month in month_ends(600, 2):
+        export = month[list(HEADINGS)].rename(columns=HEADINGS).to_csv(index=False)
+        offer = asha.say("", files={"Loan dump.csv": export.encode()}).reply
+        shown += ["Loan dump.csv", offer.blocks]
+        shown.append(asha.click(offer, "Switch to it").replies[0].blocks)
+    draw(shown, folder / "loading.png")
+
+
 def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as path:
@@ -86,6 +105,7 @@ def main(folder):
                 assistant.library.ensure(pack)
             draw_answers(slack, folder)
             draw_surroundings(slack, folder)
+            draw_loading(slack, folder)
 
 
 if __name__ == "__main__":

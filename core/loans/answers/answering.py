@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -230,6 +231,8 @@ def _instead(inquiry: Inquiry, refusal: Unanswerable) -> Iterator[Step]:
     if isinstance(refusal, Lacking):
         other = x.rewritten(query, offered)
     elif isinstance(refusal, Undated) and inquiry.model.has("issue_d"):
-        other = x.rewritten(query, by_disbursal)
+        last = inquiry.model.latest or date.max
+        later = any(isinstance(it, x.During) and (it.start or last) > last for it in x.walk(query))
+        other = query if later else x.rewritten(query, by_disbursal)
     if other != query:
         yield Step(label=inquiry.words.query(other), query=other)

@@ -62,6 +62,12 @@ def explain_change(inquiry: Inquiry) -> Finding:
         ]
         change = format_change(gap.total, unit, currency)
         summary += f" Of that {change}, the most came from {leaders[0]}."
+        against = min(found[0][0].parts, key=lambda it: it.contribution * gap.total)
+        if against.contribution * gap.total < -(gap.total**2):  # by more than the change itself
+            other_way = format_change(against.contribution, unit, currency)
+            summary += (
+                f" {capitalised(mix.phrase(against.value))} went the other way ({other_way})."
+            )
         summary += f" Cut other ways, it came most from {listed(leaders[1:])}." * (len(leaders) > 1)
     info = MeasureInfo(
         name="contribution",

@@ -100,13 +100,17 @@ class Narrator:
             own = cohort.values[info.name]
             sums = (own * cohort.figure, own) if table.measure.where else (own, own / cohort.figure)
             said += ": " + " of ".join(self.written(round(it, 2), info) for it in sums)
-        elif cohort.size is not None:
+        elif cohort.size is not None and not self._counts_months():
             said += f", over {counted(cohort.size, noun)}"
         if whole is not None and whole != cohort.figure:
             said += f". The whole book's is {self.written(whole)}"
         if cohort.flags:
             said += f". Do not lean on it: this cohort is {' and '.join(cohort.flags)}"
         return f"{said}."
+
+    def _counts_months(self) -> bool:
+        """A flow or a movement reads a row for each month, and the ended loans too."""
+        return any(scope.kind in ("flow", "movement") for scope in self.table.spans)
 
     def _of_the_whole_book(self) -> Any:
         """Where it is a fair comparison, and of the same date."""
@@ -156,7 +160,7 @@ class Narrator:
         turns = [
             f"a {word} of {self._of(it)}"
             for word, it in (("high", ranked[0]), ("low", ranked[-1]))
-            if it is not first and it is not last
+            if it.figure not in (first.figure, last.figure)
         ]
         said += f", with {' and '.join(turns)}." if turns else "."
         if self.significance and self.significance.test == "trend":

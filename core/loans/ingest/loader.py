@@ -25,13 +25,15 @@ from core.loans.ingest.source.mapping import (
 from core.loans.ingest.source.report import summarised
 from core.loans.ingest.storing.completing import completed
 from core.loans.ingest.storing.parts import Sql, rows_of, workbench
-from core.loans.ingest.storing.reconciling import reconciliation
+from core.loans.ingest.storing.reconciling import reconciliation, totals_in_words
 from core.loans.ingest.storing.snapshots import link
 from core.loans.ingest.storing.store import BookWriter
 from core.loans.model.book import BOOK, GRAPH_FILE, LOANS_FILE, Book, Facts, Provenance
+from core.loans.model.offer import Totals
 from core.loans.settings import LoanSettings
 from core.storage.generations import MANIFEST, Generation, GenerationKind
 from core.storage.home import Home
+from core.text.prose import listed
 
 WriteGraph = Callable[[Book, Path, Progress], object]
 
@@ -48,11 +50,10 @@ class Unsettled(InputError):
 @dataclass(frozen=True)
 class BuiltBook:
     generation: Generation
-    reading: tuple[str, ...] = ()
+    reading: tuple[str, ...]
     """How the files were understood."""
-    totals: tuple[str, ...] = ()
-    """The figures to hold against the lender's own."""
-    header: tuple[str, ...] = ()
+    totals: Totals
+    header: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class BookLoader:
             built = self.build(data, mapping, add=add)
         except Unsettled as unsure:
             raise InputError(f"{unsure} {way_to_settle(unsure.doubts, unsure.header)}") from None
-        lines = (*built.reading, *built.totals)
+        lines = (*built.reading, *totals_in_words(built.totals))
         if unknown := built.generation.meta["unknown_statuses"]:
             advice = way_to_settle(status_doubts(unknown), built.header)
             return (*lines, f"Default rates leave those loans out. {advice}")
@@ -114,8 +115,10 @@ class BookLoader:
                     ).fetchall()
                     lines += importer.statuses.described(dict(counts), facts.unknown_statuses)
                 dates = {date for part in parts for date in part.dates}
-                totals = list(reconciliation(db, book, dates))
-        return BuiltBook(draft, tuple(lines), tuple(totals), tuple(importer.header))
+                if again := sorted(dates.intersection(base.model.snapshots if base else ())):
+                    lines.append(f"It replaces the snapshot of {listed([*map(str, again)])}.")
+                totals = reconciliation(db, book, dates)
+        return BuiltBook(draft, tuple(lines), totals, tuple(importer.header))
 
     def store(
         self, loans: pd.DataFrame, provenance: Provenance, headings: dict[str, str] | None = None

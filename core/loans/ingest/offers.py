@@ -26,7 +26,7 @@ from core.loans.model.offer import (
 from core.loans.model.roles import roles
 
 _FILES = "files"
-_MOST_OPTIONS = 100
+_MOST_OPTIONS = 70
 _MOST_QUESTIONS = 8
 _MONTHS_OFFERED = 24
 

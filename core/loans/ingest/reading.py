@@ -166,8 +166,8 @@ def _by_month(wide: Part, layout: Layout) -> Iterator[Part]:
 
 def _described(table: Table, columns: dict[str, Column]) -> list[str]:
     known = {it.name: it.heading for it in columns.values() if it.role and it.heading}
-    used = [name if name == said else f"{name} (“{said}”)" for name, said in known.items()]
-    remarks = [f"Columns: {', '.join(used)}."] * bool(used)
+    used = [f"“{said}” as {roles()[name].label}" for name, said in known.items()]
+    remarks = [f"Read {listed(used, most=len(used))}."] * bool(used)
     if others := [it.heading for it in columns.values() if it.heading and not it.role]:
         remarks.append(f"Kept under their own headings: {listed(others, most=20)}.")
     if table.header_line > 1:

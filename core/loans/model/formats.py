@@ -34,7 +34,7 @@ def format_figure(value: Scalar | None, unit: str, currency: str | None = None) 
 def format_number(value: float, currency: str | None = None) -> str:
     if value % 1 == 0:
         return _grouped(value, 0, currency)
-    return f"{value:.3g}" if abs(value) < 1 else _grouped(value, 2, currency)
+    return f"{value:.4g}" if abs(value) < 1 else _grouped(value, 2, currency)
 
 
 def format_difference(value: float, unit: str, currency: str | None = None) -> str:
@@ -45,7 +45,8 @@ def format_difference(value: float, unit: str, currency: str | None = None) -> s
 
 
 def format_change(value: float, unit: str, currency: str | None = None) -> str:
-    return ("-" if value < 0 else "+") + format_difference(value, unit, currency)
+    size = format_difference(value, unit, currency)
+    return size if size == format_difference(0, unit, currency) else f"{'+-'[value < 0]}{size}"
 
 
 def format_money(value: float, currency: str | None, *, decimals: int = 0) -> str:

@@ -15,6 +15,9 @@ OFFERED = GenerationKind("book-offer", format=BOOK.format, keep=3)
 STATE_FILE = "offer.json"
 _KEPT_SECONDS = 24 * 3600
 
+Totals = dict[str, dict[str, str]]
+"""For each reporting date, the figures to hold against the lender's own, by their labels."""
+
 
 class LoadQuestion(Value):
     entry: tuple[str, ...]
@@ -45,7 +48,7 @@ class BookOffer(Value):
     """The serving book changed meanwhile, so this was built again."""
     source: str = ""
     reading: tuple[str, ...] = ()
-    totals: tuple[str, ...] = ()
+    totals: Totals = {}
 
 
 def offers_folder(home: Home) -> Path:

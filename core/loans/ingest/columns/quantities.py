@@ -81,7 +81,7 @@ class Quantities:
             self._as_percents(read, role, column, stated)
         elif stated and kind == "count":
             read.values *= stated
-        if stated not in (None, 1):
+        if stated not in (None, 1) and stated != _period(role, stated):
             self.remarks.append(f"“{column.heading}” was multiplied by {stated:,g}.")
         low, high = _POSSIBLE.get(kind, (0 if role.name == "loan_amnt" else -LARGEST, LARGEST))
         impossible = (read.values < low) | (read.values > high)
