@@ -10,7 +10,8 @@ FEEDBACK = "feedback"
 COMMANDS = kit.note(
     "/munshi QUESTION answers privately. /predict opens the application form. "
     "/munshi schedule every monday 9am QUESTION repeats a question, and /munshi schedules lists "
-    "them. For an alert, say “tell me when…”. /munshi matters lists the deadlines that you track."
+    "them. For an alert, say “tell me when…”. /munshi matters lists the deadlines that you track. "
+    "/munshi book shows what is loaded."
 )
 
 

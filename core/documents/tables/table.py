@@ -15,7 +15,7 @@ from core.documents.tables.unpacking import UnpackedFile, unpack
 from core.errors import InputError
 from core.text.decoding import text_encoding
 
-MAX_ROWS = 10_000_000
+MAX_ROWS = 30_000_000
 MAX_COLUMNS = 2_000
 _HEADER_WITHIN = 100
 _LONGEST_NOTE = 200

@@ -23,6 +23,7 @@ from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.reporting_dates import date_in, date_in_titles
 from core.loans.ingest.source.sections import add_section_columns
 from core.loans.ingest.source.spool import Spool
+from core.loans.ingest.source.words import fold
 from core.loans.ingest.storing.parts import Part, literal, quoted, rows_of
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Column
@@ -166,8 +167,9 @@ def _by_month(wide: Part, layout: Layout) -> Iterator[Part]:
 
 def _described(table: Table, columns: dict[str, Column]) -> list[str]:
     known = {it.name: it.heading for it in columns.values() if it.role and it.heading}
-    used = [f"“{said}” as {roles()[name].label}" for name, said in known.items()]
-    remarks = [f"Read {listed(used, most=len(used))}."] * bool(used)
+    labels = {said: roles()[name].label for name, said in known.items()}
+    used = [f"“{said}”" + f" as {it}" * (fold(said) != fold(it)) for said, it in labels.items()]
+    remarks = [f"Recognised {listed(used, most=len(used))}."] * bool(used)
     if others := [it.heading for it in columns.values() if it.heading and not it.role]:
         remarks.append(f"Kept under their own headings: {listed(others, most=20)}.")
     if table.header_line > 1:

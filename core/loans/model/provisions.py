@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from core.errors import InputError
+from core.text.amounts import read_number
 from core.text.data_files import data_file
 from core.text.prose import listed
 
@@ -17,9 +18,11 @@ def norms(lender: str, day: date | None, own: Mapping[str, Any]) -> dict[str, st
     """What fills the blanks of the minimum's formula and definition. `own` overrides rates."""
     entries = data_file(__file__, "provisions")[lender]
     entry = [entries[0], *(it for it in entries if it["since"] <= (day or date.max))][-1]
+    # A mapping file's figures come as text.
+    own = {name: read_number(str(rate)) for name, rate in own.items()}
     for name, rate in own.items():
         most = 120 if name.endswith("months") else 1
-        if name not in entry["rates"] or type(rate) not in (int, float) or not 0 <= rate <= most:
+        if name not in entry["rates"] or rate is None or not 0 <= rate <= most:
             raise InputError(
                 f"The mapping file's provision rate “{name}” must be one of "
                 f"{listed(list(entry['rates']), last='or', most=9)}, and a fraction such as 0.004."

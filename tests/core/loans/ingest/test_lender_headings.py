@@ -40,7 +40,7 @@ USUAL = {
     "asset_class": ("Asset Classification", "Standard|SMA-1|Doubtful|Standard"),
     "status": ("Loan Status", "Active|Active|Active|Closed"),
     "demand": ("Demand for Month", "9650|4304|2288|0"),
-    "collection": ("Collection for Month", "9650|0|0|0"),
+    "collection": ("Collection for Month", "9650|4304|0|0"),
     "provision": ("Provision", "600|8000|45000|0"),
     "stage": ("ECL Stage", "1|2|3|1"),
     "charged_off_amnt": ("Write Off Amount", "0|0|0|12000"),

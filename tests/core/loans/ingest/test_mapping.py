@@ -1,8 +1,14 @@
 """Statuses, and the mapping file."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from core.errors import InputError
+from core.loans.answers.answering import Answerer
+from tests.core.loans.ingest.exports import LONG, csv
+from tests.support.loans import ask, figures
 
 
 def statuses(imported):
@@ -109,6 +115,20 @@ def test_a_mapping_adds_words_roles_bands_and_measures(read):
     assert model.by_name["desk"].words == ("desk", "team", "squad")
     assert model.bands_of("loan_amnt").values == ("<200", "200+")
     assert model.measures["run_off"]["sum"] == "outstanding"
+
+
+def test_the_manuals_own_measures_work_from_a_mapping_file(read):
+    manual = Path(__file__).parents[4] / "docs"
+    own, rates = (
+        re.search(r"(?ms)^measures:.*?\n(.*?)```", (manual / page).read_text())[1]
+        for page in ("loan-files.md", "live-book.md")
+    )
+    loaded = read(csv(LONG.eval("DPD = DPD + 1")), mapping=f"measures:\n{own}{rates}")
+    answerer = Answerer(loaded.book)
+    answerer.graph = None
+    stress, minimum = (answerer.answer(ask(it)) for it in ("early_stress", "minimum_provision"))
+    assert figures(stress) == {(): pytest.approx(6_000 / 15_200)}
+    assert figures(minimum)[()] == pytest.approx(0.0075 * 8_200 + 0.1 * 7_000)
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_every_layout_gives_the_same_book(read, layout):
     assert loaded.values("branch") == list(FACTS["Branch"])
     assert loaded.loans["funded_amnt"].sum() == 21_000
     assert loaded.values("outstanding") == [700, 1500, 0, 3000, 4000, 6000]
-    assert "As on 2026-06-30: 5 live loans; outstanding 15,200" in loaded.report
+    assert "As on 2026-06-30: live loans 5; outstanding 15,200" in loaded.report
 
 
 def test_an_npa_stays_one_until_cleared_and_taints_its_borrower(read):
