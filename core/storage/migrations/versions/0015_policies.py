@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0014_policies"
-down_revision = "0013_synonyms"
+revision = "0015_policies"
+down_revision = "0014_model_readings"
 
 
 def upgrade() -> None:
