@@ -3,6 +3,9 @@
 from core.datasets.loadable import Origin
 from core.value import Value
 
+PREDICTS_TOO_WELL = "predicts too well"
+CHANGES = "changes between snapshots"
+
 
 class TrainingSource(Value):
     """The book that a model was trained on."""
@@ -12,7 +15,12 @@ class TrainingSource(Value):
     currency: str | None
     source: str
     fields: tuple[str, ...]
-    """Its columns that are on the allow-list."""
+    """Its columns that were known at application."""
+    lineage: str = ""
+    """Shared by a book and those made from it by adding months. Format 1 lacks it."""
+
+    def is_of(self, lineage: str) -> bool:
+        return self.lineage == lineage if self.lineage else self.name.startswith(lineage)
 
 
 class LoanPeriod(Value):
@@ -29,6 +37,7 @@ class LoanPeriod(Value):
 class Result(Value):
     name: str
     auc: float
+    ks: float | None = None
     calibration_gap: float | None = None
     """The mean, over deciles of predicted risk, of the gap from the observed default rate."""
 
@@ -60,6 +69,63 @@ class Validation(Value):
     better_than_chance: bool
     calibration: tuple[Decile, ...]
     cut_offs: tuple[CutOff, ...]
+    folds: int = 1
+    """More than one where a small book was cross-validated."""
+
+
+class Outcome(Value):
+    """What counts as a default."""
+
+    event: str = "default at any time in the loan's life"
+    months: int | None = None
+    """The window, on a live book."""
+    short_history: str | None = None
+    """Why the stated window could not be used, and what was used instead."""
+
+
+class LeftOut(Value):
+    column: str
+    why: str
+
+    @property
+    def is_a_hidden_leak(self) -> bool:
+        """Whether the data showed it, where its heading did not."""
+        return self.why.startswith((PREDICTS_TOO_WELL, CHANGES))
+
+
+class ScorecardBin(Value):
+    bin: str
+    loans: int
+    default_rate: float
+    weight_of_evidence: float
+    points: int
+
+
+class Characteristic(Value):
+    """One field of the challenger scorecard."""
+
+    field: str
+    label: str
+    information_value: float
+    bins: tuple[ScorecardBin, ...]
+
+
+class Rate(Value):
+    """A share, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class GroupRates(Value):
+    trait: str
+    group: str
+    loans: int
+    approved: Rate
+    good_turned_away: Rate | None
+    """Of the loans that did not default, the share that would not have been approved."""
+    bad_approved: Rate | None
 
 
 class ModelCard(Value):
@@ -74,6 +140,15 @@ class ModelCard(Value):
     cautions: tuple[str, ...]
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
+    usual_rates: dict[str, float] = {}
+    """The median interest rate: under "" of the whole book, and under each product."""
+    outcome: Outcome = Outcome()
+    left_out: tuple[LeftOut, ...] = ()
+    directions: dict[str, int] = {}
+    """1 where risk never falls as the field grows, and -1 where it never rises."""
+    scorecard: tuple[Characteristic, ...] = ()
+    fairness: tuple[GroupRates, ...] = ()
+    """Worked out when the card is shown, at the cut-off then in force."""
 
 
 class Shift(Value):
