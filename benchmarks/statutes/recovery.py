@@ -48,12 +48,16 @@ class GoldClause(Value, extra="ignore"):
     def is_of(self, library: StatuteLibrary, key: Key) -> bool:
         """Of that provision, or of the one that it replaced or was replaced by."""
         keys = (key, *(each.key for each in library.equivalents(*key)))
-        act = _act_titled(library, self.act_title)
+        act = act_titled(library, self.act_title)
         return any(key.act == act and _same_number(key.section, self.section) for key in keys)
 
     def lies_in(self, passage: Passage) -> bool:
         """Whether the passage is the clause, or a part of it. Without a clause, any is."""
         clause = passage.clause.root.find(self.part)
+        if isinstance(self.words, str) and _letters(self.words) in _letters(passage.clause.source):
+            return _letters(self.words) in _letters(passage.text) or (
+                clause is not None and passage.clause is clause
+            )
         if clause is None:
             return True
         inside = clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
@@ -182,7 +186,7 @@ def _shows(library: StatuteLibrary, source: Source, gold: GoldClause) -> bool:
 
 
 @cache
-def _act_titled(library: StatuteLibrary, title: str) -> str | None:
+def act_titled(library: StatuteLibrary, title: str) -> str | None:
     """A label may shorten the title of a direction, or leave out its year."""
     titles = {code: act.name for code, act in library.acts.items()}
     near = process.extract(
@@ -192,8 +196,9 @@ def _act_titled(library: StatuteLibrary, title: str) -> str | None:
 
 
 def _same_number(loaded: str, labelled: str) -> bool:
-    """A label may give a paragraph of an annex by its number alone."""
-    return _letters(loaded) == _letters(labelled) or loaded.endswith(f" para {labelled}")
+    """A label may number an annex's paragraph alone, or a sub-paragraph of what is loaded."""
+    same = _letters(loaded) == _letters(labelled) or loaded.endswith(f" para {labelled}")
+    return same or labelled.startswith(f"{loaded}.")
 
 
 def _words(title: str) -> str:

@@ -1,12 +1,13 @@
 """Fits `core/law/statutes/wording/weights.toml` to the practice questions, and writes it.
 
-Run it in a home that holds every Act. Each way of searching gets three tables:
-`ranking` by a softmax over passages, then `trust` and `claim` by logistic regression on rankings
-that were made without the question that they are judged on.
+Run it in a home that holds every Act. Each way of searching gets four tables:
+`ranking` by a softmax over passages, then `trust`, `claim` and `period` by logistic regression on
+rankings that were made without the question that they are judged on.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.statutes.labelled import FOLDER, public_acts, read_questions
-from benchmarks.statutes.recovery import RecoveryQuestion, read_recovery_questions
+from benchmarks.statutes.recovery import RecoveryQuestion, act_titled, read_recovery_questions
 from core.assistant import Assistant
 from core.law.statutes import wording
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -27,20 +28,23 @@ from core.query import Memory, ProvisionQuery, StatuteQuery
 
 Weights = dict[str, float]
 _BY_PROVISION = ("statutes.jsonl", "statutes_dev.jsonl", "statutes_uncovered.jsonl")
-_BY_CLAUSE = ("recovery_practice.jsonl",)
+_BY_CLAUSE = ("recovery_practice.jsonl", "recovery_desks.jsonl")
 _FOLDS = 5
 _SHRINKAGE = 4e-4
 _COST_OF_REFUSING = 2.5  # a question that can be answered, against answering one that cannot
 _GROUNDS = {
-    "trust": "score unknown_words words_described cosine_described reranker any_pointer word_missed",
-    "claim": "score lead passage_share period_share has_wanted words_described words_telling word_missed "
+    "trust": "score unknown_words words_described cosine_described reranker any_pointer",
+    "claim": "score lead passage_share words_described words_telling word_missed "
     "cosine_described reranker unknown_words has_descriptions",
+    "period": "score lead passage_share period_share limit_known limit_step limit_chosen "
+    "timed_step timed_telling step_asked step_not_asked word_missed reranker unknown_words",
 }
 _HEAD = """# Each feature's worth in log-odds. `python -m benchmarks fit statutes` writes this.
 #
 # ranking: orders the passages. The features are made in search/features.py.
 # trust:   whether the library answers at all.
 # claim:   whether the best passage is the one that answers.
+# period:  the same, when a period is asked for and that passage sets one.
 format = 2
 """
 
@@ -92,10 +96,12 @@ def fit(questions: Sequence[PracticeQuestion], rankings: Sequence[Ranking]) -> d
     places = np.array([_place(q, r) for (q, _), r in zip(pairs, unseen, strict=True)])
     first, top = (np.mean(places[answerable] < place) for place in (1, 3))
     print(f"  cross-validated: the right passage leads {first:.3f}, is in the top three {top:.3f}")
+    timed = np.array([bool(ranking.grounds["has_period"]) for ranking in unseen])
     return {
         "ranking": ranking_from(usable),
         "trust": _logistic("trust", unseen, answerable, _COST_OF_REFUSING),
-        "claim": _logistic("claim", unseen, places == 0, 1.0),
+        "claim": _logistic("claim", list(compress(unseen, ~timed)), places[~timed] == 0, 1.0),
+        "period": _logistic("period", list(compress(unseen, timed)), places[timed] == 0, 1.0),
     }
 
 
@@ -138,9 +144,8 @@ def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[Practic
 
 
 def _first_gold(row: RecoveryQuestion, library: StatuteLibrary) -> tuple[ProvisionQuery, ...]:
-    codes = {act.name: code for code, act in library.acts.items()}
-    known = [gold for gold in row.gold if gold.act_title in codes]
-    return tuple(ProvisionQuery(act=codes[g.act_title], section=g.section) for g in known[:1])
+    known = [(act, g.section) for g in row.gold if (act := act_titled(library, g.act_title))]
+    return tuple(ProvisionQuery(act=act, section=section) for act, section in known[:1])
 
 
 def _alone(text: str) -> StatuteQuery:

@@ -119,8 +119,12 @@ class KeywordIndex:
         *,
         limit: int,
         documents: Collection[str] | None = None,
+        having: tuple[str, Collection[str]] | None = None,
     ) -> list[KeywordHit]:
-        """The best records first. `weights` gives, for each field, each term and its weight."""
+        """The best records first. `weights` gives, for each field, each term and its weight.
+
+        `having` is a field, and terms of which a record must have one there.
+        """
         commit = self._current()
         terms = [
             (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, t, "freq"), w))
@@ -134,6 +138,9 @@ class KeywordIndex:
         if documents is not None:
             among = Query.term_set_query(self._schema, "_document", list(map(_key, documents)))
             query = query.and_must_match(Query.const_score_query(among, 0))
+        if having is not None:
+            any_of = Query.term_set_query(self._schema, having[0], list(having[1]))
+            query = query.and_must_match(Query.const_score_query(any_of, 0))
         hits = commit.searcher.search(query, limit, count=False).hits
         addresses = [address for _, address in hits]
         keys: list[Any] = commit.searcher.fast_field_values("_document", addresses)

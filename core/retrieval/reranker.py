@@ -15,7 +15,7 @@ from core.retrieval.runtimes import hub_file, onnx_session
 from core.retrieval.settings import SearchSettings
 
 log = logging.getLogger(__name__)
-_MAX_TOKENS = 128
+_MAX_TOKENS = 160
 _RETRY_SECONDS = 600
 
 

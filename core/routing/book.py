@@ -6,7 +6,7 @@ from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
 from core.query.expressions import Compare, walk
-from core.routing.law.rules import asks_for_a_rule
+from core.routing.law.rules import asks_for_a_rule, is_worded_as_law, names_a_legal_subject
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
@@ -70,6 +70,9 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     if _asks_what_a_word_means(request, reading):
         return True
     if asks_for_a_rule(message) and not (reading.is_whole and _asks_for_a_figure(reading)):
+        return True
+    loose = not (reading.is_whole or reading.names_a_measure or reading.query.group_by)
+    if loose and is_worded_as_law(message) and names_a_legal_subject(message):
         return True
     figured = reading.names_a_measure or reading.counts or not request.book.lends
     asks_law = message.has("law.rule") or (message.has("law.asking") and not reading.is_whole)

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from core.query import Job, Route
 from core.routing.applications.asides import SLOTS
 from core.routing.classifier import classifier
-from core.routing.features import law_features
-from core.routing.law.rules import asks_for_a_rule, names_a_legal_subject
+from core.routing.law.rules import (
+    asks_for_a_rule,
+    is_worded_as_law,
+    legal_odds,
+    names_a_legal_subject,
+)
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
@@ -51,7 +55,7 @@ def judge(message: ParsedMessage, features: set[str], job: Job | None) -> Verdic
 
 def _law_or_nothing(message: ParsedMessage, share: float) -> Verdict:
     """A legal matter in lay words has no shape of its own, so a model of words decides."""
-    legal = classifier("law").probabilities(law_features(message))["law"]
+    legal = legal_odds(message)
     off_topic = message.has("elsewhere.subject", "elsewhere.lookup")
     is_law = legal > (_LEGAL_IF_OFF_TOPIC if off_topic else _LEGAL)
     is_law = is_law or (
@@ -71,7 +75,9 @@ def _possible(message: ParsedMessage) -> tuple[Route, ...]:
     if _slices_the_default_rate(message):
         return ("cohort", "predict")
     spans, strange = message.spans, message.strange
-    routes: list[Route] = ["predict", "statute"]
+    routes: list[Route] = (
+        ["statute"] if _tells_of_a_legal_matter(message) else ["predict", "statute"]
+    )
     telling = sum(span.kind in (*SLOTS, "statistic") for span in spans)
     if strange or telling < 2 or message.covered_by("elsewhere.", "help.ask"):
         routes += ["help", "unknown"]
@@ -84,6 +90,13 @@ def _possible(message: ParsedMessage) -> tuple[Route, ...]:
     if decided or message.has(*_OF_CASES) or {"case", "v"} & set(message.words):
         routes += CASE_ROUTES
     return tuple(routes)
+
+
+def _tells_of_a_legal_matter(message: ParsedMessage) -> bool:
+    """A promoter who is "eligible" to bid is no applicant, as he has no figures to be scored by."""
+    figures = sum(bool(span.quantity) for span in message.spans)
+    legal = message.is_legal and figures < 2 and is_worded_as_law(message)
+    return legal and not message.has("credit.score") and names_a_legal_subject(message)
 
 
 def _names_a_metric(message: ParsedMessage) -> bool:

@@ -35,9 +35,10 @@ class Backends:
 
     @cached_property
     def statutes(self) -> "Statutes":
+        from core.law.deadlines.reading.undated import known_limits
         from core.law.statutes.backend import Statutes
 
-        return Statutes(self.home)
+        return Statutes(self.home, known_limits=known_limits)
 
     @cached_property
     def deadlines(self) -> "Deadlines":

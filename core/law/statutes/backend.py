@@ -15,6 +15,7 @@ from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.questions.intent import IntentDetector
 from core.law.statutes.questions.question import parse
 from core.law.statutes.search.index import PassageIndex
+from core.law.statutes.search.known_limits import KnownLimits, no_known_limits
 from core.law.statutes.search.searcher import Searcher
 from core.law.statutes.search.vectors import PassageVectors
 from core.law.statutes.settings import StatuteSettings
@@ -26,7 +27,13 @@ if TYPE_CHECKING:
 
 
 class Statutes:
-    def __init__(self, home: Home, settings: StatuteSettings | None = None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        settings: StatuteSettings | None = None,
+        known_limits: KnownLimits = no_known_limits,
+    ) -> None:
+        self._known_limits = known_limits
         self.corpus = Corpus(home)
         self._settings = settings or StatuteSettings()
         self._intents = IntentDetector(self._settings)
@@ -47,7 +54,8 @@ class Statutes:
         return Composer(library, query, question, detection, selection, self._settings).answer()
 
     def searcher(self, library: StatuteLibrary) -> Searcher:
-        return Searcher(library, self._index, self._vectors, self._home.search.reranker)
+        reranker = self._home.search.reranker
+        return Searcher(library, self._index, self._vectors, reranker, self._known_limits)
 
     def equivalents(self, act: str, section: str) -> tuple[tuple[str, str], ...]:
         return tuple(each.key for each in self.corpus.snapshot().equivalents(act, section))

@@ -14,7 +14,7 @@ from core.routing.applications.asides import SLOTS
 from core.routing.followups.pointers import item, position_in, without_position
 from core.routing.law.cases import AnyCaseQuery, CaseReading
 from core.routing.law.naming import FindCases
-from core.routing.law.subjects import ThreadSubject, asks_for_a_detail, resolve
+from core.routing.law.subjects import ThreadSubject, asks_as_a_lawyer, asks_for_a_detail, resolve
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 from core.routing.verdict import CASE_ROUTES, Verdict
@@ -55,6 +55,8 @@ def _cases_on_the_subject(
 
 
 def _leaves_the_law(message: ParsedMessage, verdict: Verdict) -> bool:
+    if verdict.route in ("cohort", "unknown") and asks_as_a_lawyer(message):
+        return False
     own = ThreadSubject(message.text, message.lexicon)
     if verdict.route in ("cohort", "predict"):
         asks = message.has("credit.decide", "credit.score")

@@ -8,8 +8,11 @@ import re
 
 from core.law.citations import find_acts, find_citations, label
 from core.law.statutes.questions.intent import detect_intent
+from core.law.statutes.questions.spelling import in_english
+from core.law.statutes.wording.cues import ASKS_PERIOD
 from core.law.statutes.wording.subjects import subjects_in
 from core.query import ProvisionQuery, StatuteQuery
+from core.routing.law.rules import is_worded_as_law
 from core.routing.law.statutes import acts_in, count_in, read_statute
 from core.routing.lexicon import Lexicon
 from core.routing.message import ParsedMessage
@@ -33,6 +36,10 @@ _BEFORE_AN_ACT = re.compile(r"(?i)\s*(?:\b(?:under|in|of|as per)\s*)?(?:\bthe\s*
 _TAKEN_FOR_GRANTED = re.compile(
     r"(?i)\b(?:he|him|his|she|her|they|we|our|too|also|then|"
     r"the (?!punishment|penalty|limitation|law|time|procedure|difference)\w+)\b"
+)
+_POINTS_BACK = re.compile(
+    r"(?i)\b(?:too|also|as well|there)\W*$|^(?:does|will|would|is|can) (?:that|this) (?!act\b)"
+    r"|^(?:after|before|once|from) (?:that|there|then)\b|^(?:uske|iske) (?:baad|pehle)\b"
 )
 _LONGEST = 600
 _LONGEST_NAME = 5  # words. A longer subject is a sentence, and cannot stand in for "it"
@@ -107,7 +114,8 @@ def resolve(
         return _asked(f"{earlier.name}: {text}", text)
     if own.words and (opened or length <= 3) and length <= 10 and not _asks_anew(own):
         return read_statute(_with_subject(earlier, own), last.intent)
-    goes_on = (dependent and own.asks) or _goes_on(message, own, earlier, opened=opened)
+    goes_on = dependent and (own.asks or asks_as_a_lawyer(message))
+    goes_on = goes_on or _goes_on(message, own, earlier, opened=opened)
     return _asked(f"{earlier.name}: {text}", text) if goes_on else None
 
 
@@ -115,11 +123,22 @@ def _goes_on(
     message: ParsedMessage, own: ThreadSubject, earlier: ThreadSubject, *, opened: bool
 ) -> bool:
     """A question that could stand alone, but takes for granted who or what the thread is about."""
+    if _POINTS_BACK.search(own.text) and not own.cited:
+        return True
     if own.acts or own.cited or subjects_in(own.text) - subjects_in(earlier.text):
         return False
     if detect_intent(own.text).intent in ("definitional", "exploratory", "comparative"):
         return False
     return opened or len(message.words) <= 4 or bool(_TAKEN_FOR_GRANTED.search(own.text))
+
+
+def asks_as_a_lawyer(message: ParsedMessage) -> bool:
+    """In a thread on the law, "any compensation if we're late?" is not about the late loans."""
+    if message.has("elsewhere.subject", "elsewhere.action", "elsewhere.lookup", "law.not_a_rule"):
+        return False
+    if ASKS_PERIOD.search(in_english(message.text)):
+        return True
+    return message.has("law.term", "law.lay") and is_worded_as_law(message)
 
 
 def asks_for_a_detail(message: ParsedMessage) -> bool:

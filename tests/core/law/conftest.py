@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from core.law.deadlines.reading.undated import known_limits
 from core.law.statutes.backend import Statutes
 from core.settings import HomeSettings
 from core.storage.home import Home
@@ -22,4 +23,4 @@ def public_law_home(shared_data, tmp_path_factory):
 def public_law(public_law_home):
     """Searched by keywords: embedding it all is left to the benchmark."""
     with closing(Home(public_law_home)) as home:
-        yield Statutes(home)
+        yield Statutes(home, known_limits=known_limits)

@@ -8,8 +8,8 @@ from core.law.statutes.clauses import parse_clauses
 from core.law.statutes.periods import Period
 from core.law.statutes.questions.question import Question
 from core.law.statutes.results import Claim
-from core.law.statutes.search.features import is_another_step
-from core.law.statutes.search.passages import Passage
+from core.law.statutes.search.features import Evidence, is_another_step
+from core.law.statutes.search.known_limits import LimitFit
 from core.law.statutes.search.ranking import Ranking
 from core.law.statutes.wording.cues import OPEN_PERIOD
 from core.query import Intent
@@ -39,13 +39,16 @@ def headline_for(question: Question, intent: Intent, selection: SelectedProvisio
     if ranking is None or first.match is None or intent == "comparative":
         return Headline()
     evidence = first.match.passages[0][0]
-    if evidence.features["not_in_force"] or not _is_certain(first, question, intent, ranking):
+    # Nothing that is loaded takes a superseded direction's place, and the headline says what it is.
+    if evidence.features["not_in_force"] and not evidence.features["directions"]:
+        return Headline()
+    if not _is_certain(first, question, intent, ranking):
         return Headline()
     if question.wants and not evidence.features["has_wanted"]:
         return Headline()
     if question.wants != "period":
         return Headline("answer")
-    return _stating_the_period(question, evidence.passage)
+    return _stating_the_period(question, evidence)
 
 
 def _has_part(pick: Pick) -> bool:
@@ -60,12 +63,17 @@ def _is_certain(first: Pick, question: Question, intent: Intent, ranking: Rankin
     return intent != "exploratory" and ranking.certainty >= CERTAIN
 
 
-def _stating_the_period(question: Question, passage: Passage) -> Headline:
+def _stating_the_period(question: Question, evidence: Evidence) -> Headline:
     """The clause must set one period, and set it for the step that is asked about."""
+    passage, known = evidence.passage, evidence.limit
     text, limits = passage.text, passage.time_limits
-    if is_another_step(question, passage) or OPEN_PERIOD.search(text):
+    if OPEN_PERIOD.search(text):
         return Headline()
-    if len(limits) > 1:
+    if known and known.fit == LimitFit.CHOSEN:
+        limits = [mention for mention in limits if mention.period == known.period]
+    elif is_another_step(question, passage):
+        return Headline()
+    elif len(limits) > 1:
         extends = "extend" in question.steps
         limits = [m for m in limits if bool(_AN_EXTENSION.search(text[: m.span[0]])) == extends]
     if len({mention.period for mention in limits}) != 1:

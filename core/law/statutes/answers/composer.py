@@ -27,7 +27,7 @@ _LEADING = 1700
 _SECOND = 1000
 _FOLLOWING = 300
 _QUOTED_WELL = 3
-_LIKELY_PASSAGE = 0.04
+_LIKELY_PASSAGE = 0.02
 _MOST_CITED = 10
 _WORTH_EXPLAINING = 0.6
 
@@ -250,7 +250,9 @@ class Composer:
 def _missing_law(library: StatuteLibrary, question: Question) -> MissingLaw | None:
     """A follow-up is not held to what the thread lacked, unless that was named."""
     named = [law for law in library.missing(question.typed) if law.named]
-    return next(iter(named or library.missing(question.asking)), None)
+    followed = library.acts.get(question.follows.act) if question.follows else None
+    background = f"{followed.name if followed else ''} {question.background}"
+    return next(iter(named or library.missing(question.asking, background)), None)
 
 
 def _passages(pick: Pick, match: ProvisionMatch | None) -> list[Passage]:

@@ -110,7 +110,9 @@ def out_of_force(library: StatuteLibrary, provision: Provision) -> str:
     instrument = library.instrument_of(provision.key)
     if provision.repealed or instrument.replaced_by:
         return "repealed"
-    return "" if provision.in_force and instrument.in_force else "not in force"
+    if provision.in_force and instrument.in_force:
+        return ""
+    return "superseded" if library.acts[provision.act].kind == "directions" else "not in force"
 
 
 def _dated(as_of: str) -> str:

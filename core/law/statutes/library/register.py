@@ -37,11 +37,14 @@ def how_to_load(code: str) -> str:
 
 
 def missing_laws(
-    text: str, mentions: Sequence[ActMention], loaded: Mapping[str, Instrument]
+    text: str,
+    mentions: Sequence[ActMention],
+    loaded: Mapping[str, Instrument],
+    background: str = "",
 ) -> list[MissingLaw]:
-    """Those that the text names come first."""
+    """Those that the text names come first. The background can only rule a subject out."""
     found: dict[str, MissingLaw] = {}
-    for law in (*_named(mentions, loaded), *_registered(text, loaded)):
+    for law in (*_named(mentions, loaded), *_registered(text, background, loaded)):
         found.setdefault(law.name, law)
     return sorted(found.values(), key=lambda law: not law.named)
 
@@ -56,12 +59,14 @@ def _named(
             yield MissingLaw(f"the {short_act_name(code)}", how_to_load(code), named=True)
 
 
-def _registered(text: str, loaded: Mapping[str, Instrument]) -> Iterator[MissingLaw]:
+def _registered(
+    text: str, background: str, loaded: Mapping[str, Instrument]
+) -> Iterator[MissingLaw]:
     for entry in data_file(__file__, "register")["laws"]:
         named = bool("names" in entry and _has_words(entry["names"], text))
         if not named and not ("cues" in entry and _has_words(entry["cues"], text)):
             continue
-        if not named and "unless" in entry and _has_words(entry["unless"], text):
+        if not named and "unless" in entry and _has_words(entry["unless"], f"{background} {text}"):
             continue
         if not _is_loaded(entry, loaded):
             code = entry.get("code", "")

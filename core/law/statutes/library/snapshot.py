@@ -119,9 +119,9 @@ class StatuteLibrary:
             return code
         return self._finder.code_of(act_name(written))
 
-    def missing(self, text: str) -> list[MissingLaw]:
+    def missing(self, text: str, background: str = "") -> list[MissingLaw]:
         """The laws that a question names or is plainly about, and that are not loaded."""
-        return missing_laws(text, self.find_acts(text), self.instruments)
+        return missing_laws(text, self.find_acts(text), self.instruments, background)
 
     @cached_property
     def links(self) -> list[Link]:

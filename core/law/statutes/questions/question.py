@@ -13,7 +13,9 @@ from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.provision import Key
 from core.law.statutes.questions.spelling import in_english
 from core.law.statutes.wording.cues import (
+    ASKED_EVENT,
     ASKS_AMOUNT,
+    ASKS_ANEW,
     ASKS_PERIOD,
     ASKS_PUNISHMENT,
     ASPECT,
@@ -62,11 +64,19 @@ class Question:
 
     @cached_property
     def wants(self) -> Literal["period", "punishment", "amount"] | None:
-        if ASKS_PUNISHMENT.search(self.asking) and not self.steps & {"file", "pay", "notify"}:
+        text = self.asking
+        if self.follow_up and not ASKS_ANEW.search(text):
+            text = f"{_last_sentence(self.background)}. {text}"
+        if ASKS_PUNISHMENT.search(text) and not self.steps & {"file", "pay", "notify"}:
             return "punishment"
-        if ASKS_PERIOD.search(self.asking):
+        if ASKS_PERIOD.search(text):
             return "period"
-        return "amount" if ASKS_AMOUNT.search(self.asking) else None
+        return "amount" if ASKS_AMOUNT.search(text) else None
+
+    @cached_property
+    def step_words(self) -> str:
+        """The words that ask, without the event from which time runs."""
+        return ASKED_EVENT.sub(" ", self.asking)
 
     @cached_property
     def matters(self) -> frozenset[str]:

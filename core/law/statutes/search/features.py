@@ -11,6 +11,7 @@ from core.law.statutes.provision import Provision
 from core.law.statutes.questions.question import Question
 from core.law.statutes.search.candidates import Candidate
 from core.law.statutes.search.descriptions import Description, descriptions
+from core.law.statutes.search.known_limits import KnownLimit, LimitFit
 from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of, stem_set
 from core.law.statutes.search.records import short_title
 from core.law.statutes.search.terms import SearchTerms
@@ -26,6 +27,8 @@ class Evidence:
     provision: Provision
     passage: Passage
     features: Features
+    limit: KnownLimit | None
+    """The known time limit that the passage sets, if one is asked for."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class FeatureMaker:
     background_acts: frozenset[str]
     least_cosine: float
     """A record that the store did not return is no nearer than the last one that it did."""
+    limits: Sequence[KnownLimit]
 
     def evidence(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         found = [each for candidate in candidates for each in self._of_candidate(candidate)]
@@ -47,9 +51,13 @@ class FeatureMaker:
             for each in found
         ]
         telling, asking = self.terms.telling_apart(contexts), self.terms.asking()
+        of_step = telling.among(stem_set(self.question.step_words))
         for each, context in zip(found, contexts, strict=True):
             each.features["words_telling"] = telling.coverage(context)
             each.features["words_asking"] = asking.coverage(context)
+            timed = each.features["has_period"]
+            each.features["timed_telling"] = timed and each.features["words_telling"]
+            each.features["timed_step"] = timed and of_step.coverage(each.passage.stems_of_step)
         return found
 
     def _heading(self, provision: Provision) -> frozenset[str]:
@@ -91,9 +99,16 @@ class FeatureMaker:
                 "has_wanted": self._has_wanted(passage),
                 "has_period": timed and bool(passage.time_limits),
             }
-            yield Evidence(
-                provision, passage, shared | features | self._of_passage(provision, passage)
-            )
+            limit = self._limit_set_by(provision, passage)
+            features |= self._of_passage(provision, passage) | _of_limit(limit)
+            features["thread_period"] = features["has_period"] and shared["thread_provision"]
+            yield Evidence(provision, passage, shared | features, limit)
+
+    def _limit_set_by(self, provision: Provision, passage: Passage) -> KnownLimit | None:
+        if self.question.wants != "period":
+            return None
+        its = (limit for limit in self.limits if limit.is_set_by(provision, passage))
+        return max(its, key=lambda limit: limit.fit, default=None)
 
     def _promising(
         self, candidate: Candidate, passages: Sequence[Passage], parts: Sequence[str]
@@ -105,13 +120,16 @@ class FeatureMaker:
 
         def promise(place: int) -> float:
             passage = passages[place]
-            pointed_at = sum(_lies_in(passage, part) for part in parts) + self._has_wanted(passage)
+            limit = self._limit_set_by(candidate.provision, passage)
+            pointed_at = sum(_lies_in(passage, part) for part in parts)
+            pointed_at += 3 * self._has_wanted(passage) + (limit.fit if limit else 0)
             cosine = candidate.cosines.get(place, self.least_cosine)
             return (
                 2 * (telling.coverage(passage.stems) + cosine) + pointed_at / 2 + (place == 0) / 4
             )
 
-        return nlargest(_PASSAGES_OF_EACH, range(len(passages)), key=promise)
+        taken = min(_PASSAGES_OF_EACH + len(passages) // 8, 2 * _PASSAGES_OF_EACH)
+        return nlargest(taken, range(len(passages)), key=promise)
 
     def _of_act(self, provision: Provision) -> Features:
         question, act = self.question, self.library.instrument_of(provision.key)
@@ -133,7 +151,7 @@ class FeatureMaker:
             "not_in_force": not (provision.in_force and act.in_force) and not (named or numbered),
             "regulations": act.kind in ("rules", "regulations"),
             "directions": act.kind == "directions",
-            "schedule": act.kind == "schedule" and not provision.summary,
+            "schedule": act.kind == "schedule" and provision.act != "LA",
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),
         }
@@ -154,6 +172,7 @@ class FeatureMaker:
             "title_is_term": self._naming(names),
             "asked_about": math.log1p(len(described)),
             "has_descriptions": bool(described),
+            "has_known_limit": any(limit.key == provision.key for limit in self.limits),
             "matter_asked": bool(matters & self.question.matters),
             "matter_not_asked": bool(matters and not matters & self.question.matters),
             "limitation_article": provision.id.startswith("LA_Article")
@@ -227,6 +246,10 @@ class FeatureMaker:
             if part and f"section {part[0]}" in text:
                 return True
         return False
+
+
+def _of_limit(limit: KnownLimit | None) -> Features:
+    return {f"limit_{fit.name.lower()}": bool(limit and limit.fit >= fit) for fit in LimitFit}
 
 
 def is_another_step(question: Question, passage: Passage) -> bool:

@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 _LOCK = "statute-keywords"
 _FIELDS = ("heading", "text")
 _HEADING_WEIGHT = 0.7
+_UNITS_OF_TIME = ("hour", "day", "week", "month", "year")
 
 
 class PassageIndex:
@@ -55,11 +56,14 @@ class PassageIndex:
         return {t: a or b for t, a, b in zip(terms, in_text, in_heading, strict=True)}
 
     def search(
-        self, terms: Mapping[str, float], *, limit: int, among: Collection[str] | None = None
+        self, terms: Mapping[str, float], *, limit: int, among: Collection[str], timed: bool = False
     ) -> list[RecordHit]:
+        """With `timed`, only the passages that speak of days, months or years."""
         in_heading = {term: weight * _HEADING_WEIGHT for term, weight in terms.items()}
         weights = {"text": terms, "heading": in_heading}
-        return [RecordHit(*h) for h in self._index().search(weights, limit=limit, documents=among)]
+        having = ("text", _UNITS_OF_TIME) if timed else None
+        hits = self._index().search(weights, limit=limit, documents=among, having=having)
+        return [RecordHit(*hit) for hit in hits]
 
     def _records(self, library: StatuteLibrary, code: str) -> Iterator[KeywordRecord]:
         for record in records_of(library, code):

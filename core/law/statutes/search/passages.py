@@ -52,11 +52,20 @@ class Passage:
 
     @cached_property
     def time_limits(self) -> list[PeriodMention]:
-        return time_limits_in(self.text)
+        """Those that it sets: "the said period of thirty days" was set before."""
+        text = self.text
+        return [
+            m for m in time_limits_in(text) if not cues.SAID_PERIOD.search(text[: m.span[0]][-40:])
+        ]
 
     @cached_property
     def steps(self) -> frozenset[str]:
         return cues.steps_worded(f"{self.lead_in} {self.text}")
+
+    @cached_property
+    def stems_of_step(self) -> frozenset[str]:
+        """Without those of the event from which its time runs."""
+        return stem_set(cues.WORDED_EVENT.sub(" ", self.text))
 
     @cached_property
     def defined_terms(self) -> set[str]:

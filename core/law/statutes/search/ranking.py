@@ -33,7 +33,7 @@ class Ranking:
     terms: SearchTerms
     evidence: Sequence[Evidence]
     weights: Mapping[str, Mapping[str, float]]
-    """The tables `ranking`, `trust` and `claim` of one way of searching."""
+    """The tables `ranking`, `trust`, `claim` and `period` of one way of searching."""
     without_vectors: str | None = None
     """Why keywords alone were used, if they were."""
 
@@ -74,8 +74,11 @@ class Ranking:
 
     @property
     def certainty(self) -> float:
-        """The probability that the best passage is the one that answers."""
-        return _probability(self.grounds, self.weights["claim"]) if self.matches else 0.0
+        """The probability that the best passage answers, with the period that is asked for."""
+        if not self.matches:
+            return 0.0
+        table = "period" if self.grounds["has_period"] else "claim"
+        return _probability(self.grounds, self.weights[table])
 
     def relevance(self, place: int) -> float:
         """The best match has `trust` as its relevance, and the rest fall away."""

@@ -15,6 +15,7 @@ from core.law.statutes.search.candidates import CandidatePool, Group
 from core.law.statutes.search.descriptions import descriptions
 from core.law.statutes.search.features import Evidence, FeatureMaker
 from core.law.statutes.search.index import PassageIndex
+from core.law.statutes.search.known_limits import KnownLimits, LimitFit
 from core.law.statutes.search.ranking import Ranking, weighed, weights_for
 from core.law.statutes.search.records import RecordHit, short_title
 from core.law.statutes.search.terms import SearchTerms, search_terms
@@ -31,7 +32,7 @@ _HITS: dict[Group, int] = {
     "other": 20,
 }
 _WELL_KNOWN = 4
-_RERANKED = 5
+_RERANKED = 8
 _RERANKED_OF_EACH = 2
 _RERANKED_QUESTION_CHARS = 220
 _COSINES = ("cosine", "cosine_provision", "cosine_described")
@@ -44,6 +45,7 @@ class Searcher:
     index: PassageIndex
     vectors: PassageVectors
     reranker: Reranker
+    known_limits: KnownLimits
 
     def rank(
         self, question: Question, intent: Intent, *, among: Sequence[Key] = (), rerank: bool = True
@@ -69,9 +71,11 @@ class Searcher:
         followed = [question.follows] if question.follows else []
         pointed_at = {*named, *subject_acts, *background_acts, *(key.act for key in followed)}
         cited = [key for citation in citations for key in _meant_by(citation, pointed_at)]
+        limits = self.known_limits(question)
+        cited += [Key(*limit.key) for limit in limits if limit.fit >= LimitFit.STEP]
         terms = self._terms(question)
         pool = CandidatePool(library, named, {c.section for c in question.cited if not c.act})
-        self._add_keywords(pool, terms, named, pointed_at)
+        self._add_keywords(pool, terms, named, pointed_at, timed=question.wants == "period")
         nearest: list[RecordHit] = []
         embedded: set[str] = set()
         without_vectors = None
@@ -83,7 +87,9 @@ class Searcher:
         least = min(
             (h.score for h in nearest if library.instruments[h.instrument].on_shelf), default=0
         )
-        maker = FeatureMaker(library, question, intent, terms, subject_acts, background_acts, least)
+        maker = FeatureMaker(
+            library, question, intent, terms, subject_acts, background_acts, least, limits
+        )
         evidence = maker.evidence(pool.candidates(among or cited + followed, only=bool(among)))
         if nearest:
             self._estimate_cosines(evidence, embedded)
@@ -117,7 +123,13 @@ class Searcher:
         return search_terms(asking, background, titles, self.index.frequencies, len(self.index))
 
     def _add_keywords(
-        self, pool: CandidatePool, terms: SearchTerms, named: list[str], acts: set[str]
+        self,
+        pool: CandidatePool,
+        terms: SearchTerms,
+        named: list[str],
+        acts: set[str],
+        *,
+        timed: bool,
     ) -> None:
         """Each group of instruments is searched apart, so that none crowds out another."""
         groups: dict[Group, list[str]] = defaultdict(list)
@@ -129,7 +141,8 @@ class Searcher:
             if each.act in acts:
                 groups["named" if each.act in named else "pointed_at"].append(code)
         for group, codes in groups.items():
-            pool.add(self.index.search(terms.weights, limit=_HITS[group], among=codes), group)
+            hits = self.index.search(terms.weights, limit=_HITS[group], among=codes, timed=timed)
+            pool.add(hits, group)
 
     def _without_names(self, text: str) -> str:
         """Naming an Act or a section is weighed apart, and its words would only blur the topic."""

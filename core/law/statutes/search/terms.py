@@ -100,6 +100,9 @@ class SearchTerms:
         """Without the background."""
         return SearchTerms(self.text, tuple(t for t in self.terms if t.emphasis > _BACKGROUND))
 
+    def among(self, stems: frozenset[str]) -> "SearchTerms":
+        return SearchTerms(self.text, tuple(term for term in self.terms if term.stem in stems))
+
     def telling_apart(self, rivals: Sequence[frozenset[str]]) -> "SearchTerms":
         """Weighed by their rarity among these texts: every rival may speak of cheques."""
         met = Counter(self.stems & rival for rival in rivals)

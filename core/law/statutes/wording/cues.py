@@ -15,6 +15,10 @@ DEFINITION = _PATTERNS["definition"]
 PUNISHMENT = _PATTERNS["punishment"]
 ASKS_PERIOD = _PATTERNS["asks_period"]
 OPEN_PERIOD = _PATTERNS["open_period"]
+SAID_PERIOD = _PATTERNS["said_period"]
+ASKED_EVENT = _PATTERNS["asked_event"]
+WORDED_EVENT = _PATTERNS["worded_event"]
+ASKS_ANEW = _PATTERNS["asks_anew"]
 NEGATION = _PATTERNS["negation"]
 ASPECT = _PATTERNS["aspect"]
 ASKS_PUNISHMENT = _PATTERNS["asks_punishment"]
@@ -44,13 +48,15 @@ def matters_titled(title: str) -> frozenset[str]:
 
 def steps_asked(question: str) -> frozenset[str]:
     """In "how long to pay after the notice", the step is paying, and not the notice."""
-    words = _PATTERNS["asked_event"].sub(" ", question)
+    words = ASKED_EVENT.sub(" ", question)
     return frozenset(name for name, cue in _ASKED.items() if cue.search(words))
 
 
 def steps_worded(clause: str) -> frozenset[str]:
-    words = _PATTERNS["worded_event"].sub(" ", clause)
-    return frozenset(name for name, cue in _WORDED.items() if cue.search(words))
+    words = WORDED_EVENT.sub(" ", clause)
+    steps = frozenset(name for name, cue in _WORDED.items() if cue.search(words))
+    # The application that a court must decide in time is not thereby one to be filed in time.
+    return steps - {"file"} if "decide" in steps else steps
 
 
 def topic_stems(text: str) -> list[str]:
