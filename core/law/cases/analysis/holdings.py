@@ -22,7 +22,7 @@ MOST = 5
 _FEWEST_WORDS = 7
 _FULL_WORDS = 22
 _LEAST_SCORE = 1.5
-_WITHIN_BEST = 0.5
+_WITHIN_BEST = 0.6
 """A sentence that scores under this share of the best one only pads the list."""
 _ON_ISSUE = 4.0
 _LATE = 2.0

@@ -47,7 +47,8 @@ def lender_side(judgment: Judgment) -> Side | None:
         lead -= _STATE_AS_RESPONDENT
     side = _SIDES[lead < 0]
     # A borrower prosecuted by the State faces no lender.
-    alone = prosecuted[lead < 0] and not cheque and not for_it[side]
+    by_the_state = prosecuted[0] and not is_lender(names[side] or "")
+    alone = not cheque and (by_the_state or (prosecuted[lead < 0] and not for_it[side]))
     return None if abs(lead) < _LEAST_LEAD or alone else side
 
 
