@@ -9,6 +9,7 @@ from functools import cache
 from core.law.cases.analysis.disposition import dissent_start
 from core.law.cases.analysis.orders import orders_in, plain, states
 from core.law.cases.analysis.voices import (
+    another_judges,
     between_quotations,
     court_text,
     has_sign,
@@ -22,8 +23,8 @@ MOST = 5
 _FEWEST_WORDS = 7
 _FULL_WORDS = 22
 _LEAST_SCORE = 1.5
-_WITHIN_BEST = 0.6
-"""A sentence that scores under this share of the best one only pads the list."""
+_SURE_SCORE, _WITHIN_BEST = 4.2, 0.6
+"""Under this score, or this share of the best, a further sentence may well be another's."""
 _ON_ISSUE = 4.0
 _LATE = 2.0
 _SUMMING_UP = 3.0
@@ -41,7 +42,7 @@ def holdings(judgment: Judgment) -> tuple[int, ...]:
     dissent = dissent_start(judgment)
     if dissent is not None and dissent > body.start:
         body = range(body.start, dissent)
-    retold = retold_positions(sentences) | between_quotations(sentences)
+    retold = retold_positions(sentences) | between_quotations(sentences) | another_judges(sentences)
     own = [
         at
         for at in body
@@ -61,9 +62,10 @@ def holdings(judgment: Judgment) -> tuple[int, ...]:
         if wording[at] >= 0
     }
     best = sorted(scores, key=lambda at: -scores[at])[:MOST]
-    return tuple(
-        at for at in best if scores[at] >= max(_LEAST_SCORE, _WITHIN_BEST * scores[best[0]])
-    )
+    if not best or scores[best[0]] < _LEAST_SCORE:
+        return ()
+    least = max(_SURE_SCORE, _WITHIN_BEST * scores[best[0]])
+    return (best[0], *(at for at in best[1:] if scores[at] >= least))
 
 
 @cache

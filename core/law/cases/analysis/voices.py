@@ -100,6 +100,15 @@ def retold_positions(sentences: Sequence[Sentence]) -> set[int]:
     return retold
 
 
+def another_judges(sentences: Sequence[Sentence]) -> set[int]:
+    """Where a court that mostly says "we" has an "I", it is quoting, with or without marks."""
+    single, bench = (
+        {at for at, s in enumerate(sentences) if not s.quoted and has_sign("speaker", name, s.text)}
+        for name in ("single", "bench")
+    )
+    return single - bench if len(bench) > 2 * len(single) else set()
+
+
 def between_quotations(sentences: Sequence[Sentence]) -> set[int]:
     """Sentences with quoted ones on both sides in their paragraph: a mark may have been lost."""
     quoted = [at for at, sentence in enumerate(sentences) if sentence.quoted]
