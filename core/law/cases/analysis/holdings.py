@@ -23,7 +23,7 @@ MOST = 5
 _FEWEST_WORDS = 7
 _FULL_WORDS = 22
 _LEAST_SCORE = 1.5
-_SURE_SCORE, _WITHIN_BEST = 4.2, 0.6
+_SURE_SCORE, _WITHIN_BEST = 4.0, 0.6
 """Under this score, or this share of the best, a further sentence may well be another's."""
 _ON_ISSUE = 4.0
 _LATE = 2.0
@@ -59,7 +59,7 @@ def holdings(judgment: Judgment) -> tuple[int, ...]:
         + _ON_ISSUE * on_issue[at]
         + _LATE * ((at - body.start + 1) / len(body)) ** 2
         for at in own
-        if wording[at] >= 0
+        if wording[at] > 0
     }
     best = sorted(scores, key=lambda at: -scores[at])[:MOST]
     if not best or scores[best[0]] < _LEAST_SCORE:
