@@ -16,6 +16,11 @@ _NUMBER = re.compile(
 )
 _ITEM = re.compile(r"\(?(?:[a-z]|[ivx]{1,5})[.)] |\((?:\d{1,2}|[A-Z])\) |[•▪●*–-] ")
 _FIELD = re.compile(r"[A-Z][\w/&.() -]{1,35}? ?: ")
+_OWN_LINE = re.compile(
+    r"(?i)(?:ref|our ref|date|dated|place|sub|subject|re)\b(?: no)?\.? ?[:–-]"
+    r"|(?:dear\b.{0,30}|sirs?|madam|yours \w+),?$|\d{6} \d{1,2}[./-]\w+[./-]\d"
+)
+"""The parts of a letter, and a row of a table of cheques, however long the line above is."""
 _FINISHED = re.compile(r"(?:[.?!:;]|[;,] (?:and|or)|: ?[-–—])[\"”’')\]]*$")
 _UNFINISHED = re.compile(r"\b(?:the|of|an?|to|in|by|under|for|on|at|with|from|dated|within)$")
 _LEADS_IN = re.compile(r"(?:: ?[-–—]*|[—–]|\b(?:namely|viz|as under|as follows)\W*)$")
@@ -95,6 +100,8 @@ def _breaks(
         return finished or ((spaced or in_turn) and not unfinished)
     if text[0].islower() or (unfinished and not so_far.istitle()):
         return False
+    if _OWN_LINE.match(text):
+        return True
     is_field = _FIELD.match(text) and (finished or _FIELD.match(so_far))
     return bool(spaced or is_field or (finished and row.opens) or (text.isupper() and finished))
 

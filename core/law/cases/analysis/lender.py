@@ -16,7 +16,7 @@ _MOST_REPEATS = 3
 _LEAST_LEAD = 2
 _OPENING = 150
 """Who is who is told early. Later, "the appellant" may be that of a case being discussed."""
-_CLOSING = 12
+_CLOSING = 18
 _CATEGORIES = ("Cheque dishonour", "Debt recovery", "Insolvency")
 _SUBJECT_SHARE = 0.1
 

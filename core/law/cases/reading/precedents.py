@@ -135,8 +135,11 @@ def _first_party(before: str) -> str:
             break
         if bare.lower() in word_set("precedents", "before") or not _in_a_name(word, taken):
             break
+        # "On the authority of" leads up to a name, and "Steel Authority of" is part of one.
         if bare.lower() == "of" and at and words[at - 1].lower() in word_set("precedents", "of"):
-            break
+            in_a_name = at > 1 and words[at - 1].istitle() and words[at - 2].istitle()
+            if not in_a_name or words[at - 2] == "The":
+                break
         taken.insert(0, word)
         if word[0] in '“"‘[' or (word[0] == "(" and ")" not in "".join(taken)):
             break

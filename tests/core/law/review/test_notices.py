@@ -57,9 +57,10 @@ def test_the_day_of_service_gives_the_dates_of_the_complaint(about):
     assert days[3].month == 5
 
 
-def test_a_printed_notice_is_checked_as_its_text_is_and_has_pages(about):
-    answer = about(printed(SECURED_NOTICE, lines_a_page=14), VALID)
-    assert results(answer) == results(about(SECURED_NOTICE, VALID))
+@pytest.mark.parametrize("notice", [CHEQUE_NOTICE, SECURED_NOTICE], ids=["138", "13(2)"])
+def test_a_printed_notice_is_checked_as_its_text_is_and_has_pages(about, notice):
+    answer = about(printed(notice, lines_a_page=14), VALID)
+    assert results(answer) == results(about(notice, VALID))
     assert {check.page for check in answer.data.checks} == {1, 2}
 
 

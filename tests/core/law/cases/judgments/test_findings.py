@@ -62,6 +62,23 @@ def test_the_holding_is_the_courts_own_and_not_the_passage_that_it_reversed():
     assert (found.lender_side, found.lender_result) == ("petitioner", "won")
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Ms Rao would submit that the entry acknowledges the debt, so the order cannot be sustained.",
+        "He pointed out that the balance sheet therefore cannot acknowledge the debt at all.",
+        "This Court in Asha Rao v. Tide Bank held that a court is not justified in reading a debt "
+        "into a balance sheet.",
+        "Provided that no entry in a balance sheet must be taken to acknowledge a debt.",
+        "I find that an entry in a balance sheet cannot acknowledge the debt of the bank.",
+    ],
+)
+def test_unmarked_words_of_another_are_not_the_holding(said):
+    bench = [("5", "Reasoning", "We have read it."), ("5", "Reasoning", "We agree.")]
+    rows = [*REVERSAL[:7], *bench, ("5A", "Reasoning", said), *REVERSAL[7:]]
+    assert judgment(rows).holdings == (6,)
+
+
 def test_a_headnote_is_not_the_holding():
     headnote = [
         (None, "Reasoning", "Headnotes"),
