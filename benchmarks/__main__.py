@@ -16,6 +16,7 @@ EVALUATIONS = {
 } | {
     "loans": "benchmarks.loans.questions:evaluate",
     "recovery": "benchmarks.statutes.recovery:evaluate",
+    "database": "benchmarks.loans.database:evaluate",
 }
 BENCHMARKS = {
     area: f"benchmarks.{area}.report:bench"
