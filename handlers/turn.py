@@ -310,8 +310,11 @@ class Turn:
 
 
 def pool_for(query: Query) -> Pool:
-    """SPARQL may run to its time limit, so it waits with the slow legal work."""
-    if "law" in query.areas:
+    """SPARQL may run to its time limit, so it waits with the slow legal work.
+
+    Recovery reads the book, whose database may be slow, so it must not.
+    """
+    if "law" in query.areas and query.route != "recovery":
         return "law"
     return "credit" if "credit" in query.areas else "loans"
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from bot.doctor.checks import examine
 from bot.scheduler import Scheduler
 from bot.startup import Startup
 from core.assistant import Assistant
@@ -236,6 +237,7 @@ def test_with_the_database_down_the_law_and_the_graph_still_answer(
             assistant.run(IN_SQL, Context())
         fresh = Assistant(Home(HomeSettings()))
         assert total(fresh.run(IN_GRAPH, Context())) == 400
+        assert [it.level for it in examine(fresh) if it.subject == "Loan database"] == ["fault"]
         assert "138" in fresh.ask("what is the punishment for cheque dishonour?", Context()).text
     finally:
         database.server.start()
