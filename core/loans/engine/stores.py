@@ -35,17 +35,7 @@ class RowStore(Protocol):
         """A relation with these columns: a snapshot's rows, or with None each loan once."""
 
     def run(self, statement: str) -> list[tuple[Any, ...]]:
-        """The statement is in DuckDB's dialect, and `in_dialect` can translate it."""
-
-
-def in_dialect(statement: str, dialect: str, *, pretty: bool = False) -> str:
-    """Raises, and does not approximate, where the dialect has no equivalent."""
-    import sqlglot  # slow to import, and DuckDB needs no translation
-
-    strict = sqlglot.ErrorLevel.RAISE
-    return sqlglot.transpile(statement, "duckdb", dialect, pretty=pretty, unsupported_level=strict)[
-        0
-    ]
+        """The statement is in DuckDB's dialect."""
 
 
 class ParquetStore:

@@ -21,7 +21,10 @@ _FEW_EXCEPTIONS = 20
 _MOST_RESPELLED = 2_000
 _DECIDING = ("status", "asset_class", "npa_flag", "write_off_flag", "bucket", "#lent")
 """A new value of one of these could be a default or a closure, so it is never passed over."""
-_DATE_FORMATS = ("%d-%m-%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y", "%b-%Y", "%Y%m%d", "%Y%m", "%Y-%m")
+_DATE_FORMATS = (
+    *("%d-%b-%y", "%d-%m-%y", "%d/%m/%y", "%d-%m-%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y"),
+    *("%b-%Y", "%Y%m%d", "%Y%m", "%Y-%m"),
+)
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ from core.errors import InputError
 from core.loans.analyses.ecl import default_chances
 from core.loans.analyses.rolls import Moved
 from core.loans.answers.answering import Answerer
-from core.loans.engine.stores import ParquetStore, in_dialect
+from core.loans.engine.stores import ParquetStore
 from core.loans.model.measures import Catalogue
+from core.loans.warehouse.translation import Translator
 from core.query import expressions as x
 from core.query.analyses import BUCKETS, Assumptions, Roll, Vintage
 from tests.support.block_rules import faults, text_of
@@ -282,4 +283,4 @@ def test_every_kind_fits_slack_and_its_sql_translates(live, query, monkeypatch):
     blocks = render(answer).blocks
     assert faults(blocks) == [] and "Shortened to fit" not in text_of(blocks)
     for dialect in ("postgres", "trino"):
-        assert in_dialect(ran[0], dialect).startswith("SELECT")
+        assert Translator(dialect).bound(ran[0]).sql.startswith("SELECT")

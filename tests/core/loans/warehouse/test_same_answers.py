@@ -92,8 +92,15 @@ def unclassed_book():
 
 
 def one_month():
+    """With dates and amounts as a core banking system writes them."""
     frame = sample_book(500, months=1).drop(columns=["ntc", "annual_inc"])
-    return frame.assign(borrower_id=frame["borrower_id"].str[:-2])
+    return frame.assign(
+        borrower_id=frame["borrower_id"].str[:-2],
+        issue_d=frame["issue_d"].dt.strftime("%d-%b-%y").str.upper(),
+        last_pymnt_d=frame["last_pymnt_d"].dt.strftime("%d/%m/%Y"),
+        funded_amnt=frame["funded_amnt"].map("{:,.2f}".format),
+        as_of=frame["as_of"].dt.strftime("%Y%m%d").astype(int),
+    )
 
 
 BOOKS = {"finished": finished_book, "classed": classed_book, "unclassed": unclassed_book}
