@@ -97,7 +97,7 @@ def one_month():
     return frame.assign(
         borrower_id=frame["borrower_id"].str[:-2],
         issue_d=frame["issue_d"].dt.strftime("%d-%b-%y").str.upper(),
-        last_pymnt_d=frame["last_pymnt_d"].dt.strftime("%d/%m/%Y"),
+        closure_d=frame["closure_d"].dt.strftime("%d/%m/%Y"),
         funded_amnt=frame["funded_amnt"].map("{:,.2f}".format),
         as_of=frame["as_of"].dt.strftime("%Y%m%d").astype(int),
     )
