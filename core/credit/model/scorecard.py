@@ -68,22 +68,29 @@ class Scorecard:
 
     def explain(self, numbers: Floats) -> tuple[Floats, Floats]:
         """Each row's intercept, and what each input adds to it, in log-odds."""
-        solved = [self._weights(given.tobytes()) for given in ~np.isnan(numbers)]
-        weights = np.array([each[0] for each in solved])
-        centred = np.nan_to_num(self._encoding.design(numbers) - self._arrays["centre"])
-        parts = np.add.reduceat(centred * weights, self._encoding.first_column, axis=1)
-        return np.array([each[1] for each in solved]), parts
+        given = np.ascontiguousarray(self._encoding.given(numbers))
+        patterns, rows = np.unique(given.view(f"V{given.shape[1]}").ravel(), return_inverse=True)
+        solved = [self._weights(pattern.tobytes()) for pattern in patterns]
+        centred = self._encoding.design(numbers) - self._arrays["centre"]
+        centred[np.isnan(centred)] = 0
+        centred *= np.array([each[0] for each in solved])[rows]
+        parts = np.add.reduceat(centred, self._encoding.first_column, axis=1)
+        return np.array([each[1] for each in solved])[rows], parts
+
+    def margin(self, numbers: Floats) -> Floats:
+        explained = map(self.explain, np.array_split(numbers, 1 + len(numbers) // 5000))
+        return np.concatenate([intercept + parts.sum(axis=1) for intercept, parts in explained])
 
     def information(self, given: Flags) -> float:
-        """How much of the log-likelihood these inputs account for."""
+        """How much of the log-likelihood these fields account for."""
         return float(self._weights(given.tobytes())[0] @ self._arrays["slope"] / 2)
 
     def _solve(self, given: bytes) -> tuple[Floats, float]:
-        stored = self._arrays
-        used = np.flatnonzero(np.frombuffer(given, dtype=bool)[self._encoding.owner])
+        stored, encoding = self._arrays, self._encoding
+        used = np.flatnonzero(np.frombuffer(given, dtype=bool)[encoding.source][encoding.owner])
         weights = np.zeros(len(stored["slope"]))
         weights[used] = signed_minimum(
-            stored["curvature"][used][:, used], stored["slope"][used], self._encoding.signs[used]
+            stored["curvature"][used][:, used], stored["slope"][used], encoding.signs[used]
         )
         spread = np.sqrt(max(float(weights @ stored["covariance"] @ weights), 0.0))
         return weights, float(np.interp(spread, stored["spreads"], stored["intercepts"]))
@@ -91,15 +98,19 @@ class Scorecard:
 
 def signed_minimum(curvature: Floats, slope: Floats, signs: NDArray[Any]) -> Floats:
     """Minimise w'Cw/2 - s'w with each weight on its sign's side of zero; sign 0 is free."""
-    from scipy.optimize import lsq_linear
+    from scipy.optimize import nnls
 
-    if not len(slope):
-        return np.zeros(0)
-    # With C = LL', this is the least-squares problem |L'w - L⁻¹s|.
-    lower = np.linalg.cholesky(curvature)
-    bounds = (np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf))
-    solved = lsq_linear(lower.T, np.linalg.solve(lower, slope), bounds, method="bvls", tol=1e-14)
-    return np.asarray(np.clip(solved.x, *bounds))
+    # With the free weights first and C = LL', this is the least-squares problem |L'w - L⁻¹s|. The
+    # free weights can always fit their own rows of it, which leaves a small one in the others.
+    order, free = np.argsort(signs != 0, kind="stable"), int((signs == 0).sum())
+    upper = np.linalg.cholesky(curvature[order][:, order]).T
+    target, held = np.linalg.solve(upper.T, slope[order]), signs[order][free:]
+    weights = np.zeros(len(slope))
+    if len(held):
+        weights[free:] = held * nnls(upper[free:, free:] * held, target[free:], maxiter=10_000)[0]
+    rest = target[:free] - upper[:free, free:] @ weights[free:]
+    weights[:free] = np.linalg.solve(upper[:free, :free], rest)
+    return weights[np.argsort(order)]
 
 
 def _penalty(encoding: Encoding) -> Floats:

@@ -13,7 +13,8 @@ _LONGEST_PHRASE = 60
 _ALIKE = 72
 """RapidFuzz's score, out of 100, from which two phrases look related."""
 _BEFORE_A_COLUMN = re.compile(
-    r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+$"
+    r"(?i)\b(?:by|per|each|which|across|average|avg|median|total|top \d+)\s+"
+    r"(?:(?:the )?(?:borrower|customer)(?:'?s)?\s+)?$"
 )
 
 
@@ -26,7 +27,8 @@ def with_synonyms(
         if meaning := synonyms.get(Synonym.folded(typed := text[start:end])):
             text = f"{text[:start]}{meaning}{text[end:]}"
             remarks.append(
-                f"I read “{typed}” as “{meaning}”, as was confirmed in this workspace. To undo that, say “forget the synonym {typed}”."
+                f"I read “{typed}” as “{meaning}”, as was confirmed in this workspace. "
+                f"To undo that, say “forget the synonym {typed}”."
             )
     return text, remarks
 

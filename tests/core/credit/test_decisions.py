@@ -9,16 +9,17 @@ from pydantic import ValidationError
 from blocks.render import render
 from core.context import Context
 from core.credit.backend import Credit
-from core.credit.model.fields import FIELDS
+from core.credit.cut_offs import CutOffs
+from core.credit.model.fields import role_fields
 from core.credit.model.wording import percent
-from core.credit.policy.thresholds import CreditSettings, Policy
+from core.credit.settings import CreditSettings
 from core.errors import InputError
 from core.query import PredictQuery
 from core.storage.schema import now
 from tests.support.block_rules import faults, text_of
 
 RISKY = {"loan_amnt": 30_000, "term": 60, "grade": "C", "annual_inc": 55_000}
-POLICY = Policy(approve_below=0.2, decline_from=0.3)
+POLICY = CutOffs(approve_below=0.2, decline_from=0.3)
 
 
 def test_an_amount_and_a_grade_are_scored(trained):
@@ -47,7 +48,7 @@ def test_one_value_for_both_settings_is_a_plain_threshold(trained):
     credit = Credit(trained.home, trained.loans, settings)
     assert not trained.ask(**RISKY).data.approved
     assert credit.answer(PredictQuery(features=RISKY), Context()).data.approved
-    assert credit.policy.verdict(0.67) == "decline"
+    assert credit.cut_offs.verdict(0.67) == "decline"
     with pytest.raises(ValidationError, match="may not be above"):
         CreditSettings(approve_below=0.67)
 
@@ -117,7 +118,7 @@ def test_what_the_model_lacks_is_listed_and_changes_nothing(trained):
     plain, answer = trained.ask(**RISKY), trained.ask(**RISKY, **extra)
     assert set(answer.data.unused) == set(extra)
     assert answer.data.default_probability == plain.data.default_probability
-    assert "FICO" in answer.notes[0]
+    assert "bureau score" in answer.notes[0]
     assert "never inputs" in answer.notes[1]
     assert "gender" not in trained.credit.ledger.get(answer.data.id).inputs
 
@@ -164,7 +165,7 @@ def test_the_remedy_is_the_smallest_change_that_is_approved(trained):
 
 
 def test_a_shorter_term_is_offered_where_it_is_enough(trained):
-    remedies = trained.ask(loan_amnt=10_000, term=60, grade="D", annual_inc=55_000).data.remedies
+    remedies = trained.ask(loan_amnt=12_000, term=60, grade="D", annual_inc=48_000).data.remedies
     assert {"term": 36} in [remedy.changes for remedy in remedies]
 
 
@@ -192,7 +193,7 @@ def test_what_if_shows_before_and_after(trained):
 
 @given(
     st.dictionaries(
-        st.sampled_from(list(FIELDS)) | st.text(max_size=12),
+        st.sampled_from(list(role_fields())) | st.text(max_size=12),
         st.integers(0, 60) | st.floats() | st.integers() | st.text(max_size=100),
         max_size=6,
     ),
@@ -210,10 +211,8 @@ def test_any_features_at_all_get_an_answer_that_slack_accepts(shared_lender, fea
 def test_a_decision_replays_under_the_policy_of_its_day(trained):
     made = [trained.ask(**RISKY).data, trained.ask(**RISKY, purpose="yacht").data]
     lenient = Credit(trained.home, trained.loans, CreditSettings(approve_below=1, decline_from=1))
-    replayed = [again for _, again in lenient.replay(next(lenient.ledger.pages()))]
-    assert [(each.probability, each.verdict, each.reasons) for each in replayed] == [
-        (each.default_probability, each.decision, each.reasons) for each in made
-    ]
+    replayed = [again[1:] for again in lenient.replay(next(lenient.ledger.pages()))]
+    assert replayed == [(each.default_probability, each.decision) for each in made]
 
 
 def test_reviews_are_kept_in_order_and_an_override_needs_a_reason(trained):

@@ -138,6 +138,25 @@ def by_group(s: Sentence, word: Span, cond: Span | None, what: Span) -> Outcome:
     return [made, cond] if cond else made
 
 
+@rule("group")
+def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
+    """In "vintage-wise, by financial year" the years are the vintages."""
+    other = next((it for it in s.named("group", parts.TIME) if it is not vintage), None)
+    if "vintage" not in vintage.text.split() or vintage.name != parts.TIME or other is None:
+        return None
+    if s.lexicon.model.snapshots and other.value.grain == "month":
+        return None  # each vintage, followed month by month
+    if s.lexicon.model.snapshots:
+        other.value = other.value.but(column="issue_d")
+    return []
+
+
+@rule("measured")
+def measured_in(s: Sentence, word: Span) -> Outcome:
+    inner = word.but(kind="money") if word.name == "money" else word.but(kind="rows", name="loan")
+    return joined("basis", inner.name, inner, word).marked("weighs")
+
+
 @rule("by:by|by:each|by:per number_column|measure|money|rows")
 def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
     """Bands, or what a ranking or a share goes by: the assembly knows which."""
@@ -188,6 +207,27 @@ def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
     return [basis.marked("weighs"), *([other] if other and not named else [])]
 
 
+@rule("basis and measure:loan_count|money")
+def by_both(s: Sentence, basis: Span, link: Span, other: Span) -> Outcome:
+    """ "By value and count"."""
+    weighs = basis.value.kind == "money" or basis.name == "loan_count"
+    return [basis, joined("basis", other.name, other, other)] if weighs and not other.lead else None
+
+
+@rule("group and|comma cond")
+def and_by_its_values(s: Sentence, first: Span, link: Span, cond: Span) -> Outcome:
+    """ "By zone and secured/unsecured"."""
+    named, held = parts.values_in(cond.value), s.lexicon.values_of(cond.name)
+    if "by" not in first.marks or cond.lead or not named or {*named.values} != {*held}:
+        return None
+    return [first, group(cond.name, cond).marked("by")]
+
+
+def _names_rows(s: Sentence, cond: Span) -> bool:
+    """ "By education level" asks for a column, though "education" is a purpose too."""
+    return not cond.text.endswith((" level", " type", " category", " band", " group"))
+
+
 @rule("by cond")
 def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
     """ "By renters and owners", "for each of grades A to C"."""
@@ -195,9 +235,11 @@ def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
         return cond
     several = parts.values_in(cond.value)
     if "listed" in cond.marks or (several and len(several.values) > 1):
-        return cond.marked("apart")
+        return cond.marked("apart", *["each"] * (word.name == "each"))
     if "period" in cond.marks and word.name == "each":
         return cond.marked("apart")
+    if not _names_rows(s, cond):
+        return [word, cond.but(kind="unknown")]
     if "segment" in cond.marks or "event" in cond.marks:
         return joined("basis", cond.name, cond, word, cond)
     return (

@@ -62,6 +62,15 @@ def at_least(s: Sentence, word: Span, number: Span) -> Outcome:
     return _limits((op, number.value), parts=(word, number))
 
 
+@rule("top:min|top:max number_column number")
+def column_at_least(s: Sentence, word: Span, column: Span, number: Span) -> Outcome:
+    """ "Min loan amount: 10000"."""
+    made = at_least(s, word, number)
+    return (
+        [column, made] if isinstance(made, Span) and number.lead in ((), ("is",), ("of",)) else None
+    )
+
+
 @rule("top|ordinal:1 number")
 def top_so_many(s: Sentence, word: Span, number: Span) -> Outcome:
     if not number.adjoins or not 0 < number.value.value <= _MOST_ROWS:
@@ -101,10 +110,9 @@ def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
     return [word, *made] if isinstance(made, list) else None
 
 
-@rule("ordinal top")
+@rule("ordinal top|ranked")
 def runner_up(s: Sentence, place: Span, word: Span) -> Outcome:
-    s.notes.append(f"The {s.typed(place)} is the last row.")
-    return joined("top", word.name, Rank(int(place.name)), place, word)
+    return joined(word.kind, word.name, Rank(1, max(int(place.name) - 1, 0)), place, word)
 
 
 @rule(f"number {LINK}|to|dash number")
@@ -124,6 +132,15 @@ def from_to(s: Sentence, word: Span | None, low: Span, link: Span, high: Span) -
         return None
     bounds = (">=", replace(low.value, per_year=high.value.per_year)), ("<=", high.value)
     return _limits(*bounds, parts=(word, low, high)).marked("range")
+
+
+@rule("bound and|vs|or bound number")
+def on_both_sides(s: Sentence, first: Span, link: Span, second: Span, number: Span) -> Outcome:
+    """ "Above and below 50k"."""
+    if {first.name, second.name} != {"<", ">"}:
+        return None
+    one, other = (_limits((it.name, number.value), parts=(it, number)) for it in (first, second))
+    return [one, link.but(kind="vs", name="vs"), other]
 
 
 @rule("limits band")
@@ -174,6 +191,8 @@ def both_ends(s: Sentence, first: Span, link: Span | None, second: Span) -> Outc
     following = s.after()
     another = following.kind == "number_column" and not following.lead
     if sorted(ops) != ["<", ">"] or len(units) > 1 or (another and s.before().kind != "rows"):
+        return None
+    if second.led_by("on", "with", "for", "in"):
         return None
     ends = {op[0]: it.value for span in (first, second) for op, it in span.value.tests}
     if ends[">"] > ends["<"] or (ends[">"] < 100 and ends["<"] >= 1000):

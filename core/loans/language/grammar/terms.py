@@ -32,6 +32,7 @@ def amount_or_verb(s: Sentence, word: Span) -> Outcome:
         s.after(2).kind in (*_MEASURED, "made") and not describes and left.kind != "period"
     )
     asked = s.all(*_MEASURED) or (describes and s.all("list", "which", "top"))
+    compared |= right.kind == "degree" and len(s.all("degree")) > 1
     if not (compared or listed) and (asked or describes) and not _only_much(s):
         return None
     name = _AMOUNTS[word.name] if s.lexicon.column(_AMOUNTS[word.name]) else "loan_amnt"
@@ -155,6 +156,25 @@ def in_bands(s: Sentence, *spans: Span | None) -> Outcome:
 
 def banded_column(span: Span) -> str | None:
     return next((mark[3:] for mark in span.marks if mark.startswith("of ")), None)
+
+
+@rule("column")
+def range_of_a_number(s: Sentence, bands: Span) -> Outcome:
+    """ "The rate range by grade" is from the least to the most, and no set of bands."""
+    name = getattr(s.lexicon.model.dimension(bands.name), "column", None)
+    grouped = s.before().kind in ("by", "which", "top", "and") or s.after().kind == "wise"
+    if not name or not bands.text.endswith(" range") or grouped or s.all("measure", "count"):
+        return None
+    return [bands.but(kind="stat", name="range"), joined("number_column", name, name, bands)]
+
+
+@rule("number_column:loan_amnt")
+def ticket_as_disbursed(s: Sentence, size: Span) -> Outcome:
+    """The ticket size of "loans disbursed" is what was disbursed."""
+    said = s.named("made", "disbursed") and "ticket" in size.text
+    if not said or "funded_amnt" not in s.lexicon.model.by_name:
+        return None
+    return size.but(name="funded_amnt", value="funded_amnt")
 
 
 @rule("column number", "number column")
