@@ -65,7 +65,7 @@ def test_the_holding_is_the_courts_own_and_not_the_passage_that_it_reversed():
 @pytest.mark.parametrize(
     "said",
     [
-        "Ms Rao would submit that the entry acknowledges the debt, so the order cannot be sustained.",
+        "Ms Rao would submit that the entry admits the debt, so the order cannot be sustained.",
         "He pointed out that the balance sheet therefore cannot acknowledge the debt at all.",
         "This Court in Asha Rao v. Tide Bank held that a court is not justified in reading a debt "
         "into a balance sheet.",
