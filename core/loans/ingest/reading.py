@@ -105,8 +105,10 @@ class TableReader:
             return part
         dates = pq.read_table(path, columns=["as_of"], filters=pc.field(_LENT))["as_of"]
         if dates.null_count and part.is_live:
+            first = gathered.lines[converter.lent][pc.index(dates.is_null(), True).as_py()]
             raise InputError(
-                f"{name} has {counted(dates.null_count, 'row')} with no reporting date."
+                f"{name} has {counted(dates.null_count, 'row')} with no reporting date, the "
+                f"first on line {first:,}."
             )
         return replace(part, dates=tuple(sorted(dates.unique().drop_null().to_pylist())))
 

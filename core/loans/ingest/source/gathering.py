@@ -149,6 +149,8 @@ def _not_data(cells: list[str], header: list[str], keys: list[int]) -> str | Non
             return _A_TOTAL
     if keys and keyless and not words and not cells[0].strip() and len(filled) < len(header) / 2:
         return _A_TOTAL
+    if keys and keyless and len(header) > 2 and not re.search("[1-9]", "".join(cells)):
+        return _A_NOTE  # such as a row of units under the header
     if len(header) > 7 and len(filled) <= 3 and ":" in filled[0] and words:
         return _A_NOTE
     return _MISALIGNED if len(cells) > len(header) else None

@@ -53,6 +53,11 @@ def test_a_unit_under_the_header_is_asked_about_and_a_sum_in_a_title_is_not(read
     assert read(IN_LAKHS.format("Loans above Rs. 2 lakh or $5,000")).loans["loan_amnt"][0] == 2.5
 
 
+def test_a_row_of_units_is_not_a_loan(read):
+    loaded = read("As On,Loan No,POS,ROI\n,,₹,%\n2026-06-30,L1,900,12\n")
+    assert loaded.values("outstanding") == [900]
+
+
 def test_years_that_excel_took_for_days_are_asked_about_and_restored(read, drafts):
     mangled = saved_by_excel([14, 15])
     with pytest.raises(InputError, match="day 14 to 15"):
