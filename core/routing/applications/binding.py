@@ -107,7 +107,8 @@ def _option(
     score = _STRENGTH[span.kind] - distance
     if span.text in ("at", "loan", "loans"):
         score -= 1
-    if not field(span.name).expects(quantity):
+    new_to_credit = span.name == "fico" and quantity.number == -1
+    if not (field(span.name).expects(quantity) or new_to_credit):
         if not trusted or span.text in ("at", "score") or span.kind == "lead":
             return None
         score /= 3
@@ -122,6 +123,7 @@ def lives_on(spans: list[Span], index: int) -> bool:
     """Whether a sum is an income by its place, as in "someone on 45k"."""
     quantity = spans[index].quantity
     person = at(spans, index - 2).name in ("people", "state", "home_ownership")
+    person |= at(spans, index - 2).text in ("he", "she", "hes", "shes", "theyre")
     placed = person and at(spans, index - 1).text == "on"
     return placed and quantity is not None and quantity.unit == "money"
 

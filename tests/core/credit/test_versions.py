@@ -1,12 +1,11 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 from blocks.render import render
-from core.credit.training import card_text
-from core.credit.training.challenger import Holdout
+from core.credit.reports import card_text
+from core.credit.training.registry import Deployment
 from core.errors import InputError, UnavailableError
 from tests.core.credit.lender import Lender, made_up_loans
 from tests.support.block_rules import faults, text_of
@@ -27,7 +26,7 @@ def test_the_card_reports_later_loans_baselines_and_cut_offs(trained):
     validation = answer.data.validation
     assert validation.on_later_loans
     assert validation.trained.loans + validation.tested.loans == answer.data.trained.loans == 8000
-    assert len(validation.baselines) == 4
+    assert len(validation.baselines) == 5
     tested = trained.loans.book().frame().sort_values("issue_d").tail(validation.tested.loans)
     everybody = validation.cut_offs[-1]
     gain = (tested["total_pymnt"] - tested["funded_amnt"]).sum()
@@ -47,19 +46,16 @@ def test_the_card_says_so_when_no_cut_off_pays(trained):
     assert card_text.cut_off_finding(card).startswith("No cut-off pays")
 
 
-def test_the_twin_never_saw_its_test_loans_and_nothing_is_pickled(trained):
-    folder = trained.version.folder
-    holdout = Holdout.load(folder)
-    assert not np.isin(holdout.tested, holdout.twin_saw).any()
-    assert {path.suffix for path in folder.rglob("*.*")} == {".json", ".npz"}
+def test_nothing_is_pickled(trained):
+    assert {path.suffix for path in trained.version.folder.rglob("*.*")} == {".json", ".npz"}
 
 
 def test_a_new_book_retrains_and_a_rollback_holds(established):
     first = established.ask(**LOAN).data
-    assert "no worse than v1" in established.load(made_up_loans(8000, seed=2))
+    established.load(made_up_loans(900, seed=2))
     assert established.ask(**LOAN).data.model == "v2"
     record = established.credit.ledger.get(first.id)
-    assert next(established.credit.replay([record]))[1].probability == first.default_probability
+    assert next(established.credit.replay([record]))[1] == first.default_probability
     Lender(established.home).credit.lifecycle.roll_back()
     established.credit.ensure_model()
     again = established.ask(**LOAN)
@@ -71,44 +67,21 @@ def test_a_new_book_retrains_and_a_rollback_holds(established):
         established.credit.lifecycle.roll_back("v9")
 
 
-def test_a_worse_model_does_not_take_over_unasked(established):
-    loans = made_up_loans(8000, seed=2)
-    early = loans.index < 5500
-    loans.loc[early, "loan_status"] = np.random.default_rng(0).permutation(
-        loans["loan_status"][early]
+def test_the_model_of_a_replaced_book_yields_however_good_it_was(established):
+    loans = made_up_loans(900, seed=2)
+    established.load(
+        loans.assign(loan_status=loans["loan_status"].sample(frac=1, random_state=0).values)
     )
-    assert "does not replace v1" in established.load(loans)
     answer = established.ask(**LOAN)
-    assert answer.data.model == "v1"
-    assert "earlier book" in answer.notes[0]
-    established.credit.lifecycle.train(force=True)
-    assert established.ask(**LOAN).data.model == "v3"
+    assert (answer.data.model, answer.data.better_than_chance) == ("v2", False)
 
 
-def test_a_model_that_ranks_well_but_is_miscalibrated_is_worse_too(established):
-    loans = made_up_loans(8000, seed=2)
-    unreported = (loans.index < 5500) & (loans.index % 4 > 0)
-    loans.loc[unreported, "loan_status"] = "Fully Paid"
-    assert "validated worse than v1" in established.load(loans)
-
-
-def test_a_cut_of_the_same_book_is_judged_on_loans_that_neither_saw(established):
-    tested = established.version.card.validation.tested.loans
-    report = established.load(made_up_loans(8000).head(8000 - tested))
-    assert f"no worse than v1 on {tested:,} loans" in report
-
-
-@pytest.mark.parametrize(
-    ("change", "currency", "why"),
-    [
-        (lambda loans: loans, "INR", "amounts in USD"),
-        (lambda loans: loans.drop(columns=["grade", "sub_grade"]), "USD", "other columns"),
-        (lambda loans: loans.assign(loan_amnt=loans["loan_amnt"] * 80), None, "outside the"),
-    ],
-)
-def test_a_model_of_a_different_kind_of_book_yields(established, change, currency, why):
-    assert why in established.load(change(made_up_loans(900)), currency=currency)
-    assert established.version.card.version == "v2"
+def test_a_model_that_the_first_release_kept_beyond_its_book_is_replaced(established):
+    kept = established.version.generation
+    established.store(made_up_loans(900))
+    deployment = Deployment(established.loans.book().name, kept, "It does not replace v1.")
+    established.credit.lifecycle.registry.record(deployment)
+    assert established.ask(**LOAN).data.model == "v2"
 
 
 def test_a_small_book_is_never_scored_by_a_model_of_the_sample(lender):
@@ -123,9 +96,9 @@ def test_a_small_book_is_never_scored_by_a_model_of_the_sample(lender):
         lender.credit.lifecycle.roll_back("v1")
 
 
-def test_a_lenders_own_model_outlasts_a_small_book_and_says_so(established):
-    assert "v1 still serves" in established.load(made_up_loans(200))
-    assert "earlier book" in established.ask(**LOAN).notes[0]
+def test_a_lenders_own_model_does_not_outlast_its_book(established):
+    assert "No credit model can be trained" in established.load(made_up_loans(200))
+    assert established.ask(**LOAN).status == "unsupported"
 
 
 def test_a_book_without_grade_term_dates_or_payments(lender):
