@@ -66,6 +66,8 @@ class Race(NamedTuple):
     engine: str
     baseline: Callable[[], Sized]
     target: int
+    again: bool = False
+    """Whether Munshi may use the reading and the answer that it has kept."""
 
 
 def bench(
@@ -94,7 +96,9 @@ def _wide(assistant: Assistant) -> Iterator[Race]:
     sparql = partial(graph.query, _BARE_SPARQL)
     new = [f"{metric} by grade for {purpose} loans" for metric in _METRICS for purpose in _PURPOSES]
     yield Race("From the graph, a new question", new, "SPARQL", sparql, 5)
-    yield Race("From the graph, asked before", ["default rate by grade"], "SPARQL", sparql, 5)
+    yield Race(
+        "From the graph, asked before", ["default rate by grade"], "SPARQL", sparql, 5, again=True
+    )
 
     book = assistant.backends.loans.book()
     assert book is not None
@@ -107,6 +111,8 @@ def _wide(assistant: Assistant) -> Iterator[Race]:
 
     for question, (keys, mask) in _SLICES.items():
         yield Race(question, [question], "SQL", partial(bare, keys, mask), 3)
+    question, (keys, mask) = [*_SLICES.items()][2]
+    yield Race("The third, asked before", [question], "SQL", partial(bare, keys, mask), 3, True)
 
 
 def _monthly(assistant: Assistant) -> Iterator[Race]:
@@ -163,7 +169,7 @@ def _time_bars(book: Book) -> Race:
 def _run(assistant: Assistant, race: Race) -> tuple[str, str, str, str, str, str]:
     """The medians of the two taken in turn, so that both meet the same load on the machine."""
     questions = cycle(race.questions)
-    sides = (lambda: _answer(assistant, next(questions), race.engine), race.baseline)
+    sides = (lambda: _answer(assistant, next(questions), race), race.baseline)
     rounds = range(max(_WARM_UP + _ROUNDS, len(race.questions)))
     ours, theirs = zip(*[[_timed(side) for side in sides] for _ in rounds][_WARM_UP:], strict=True)
     (wall, cpu), (bare_wall, bare_cpu) = (
@@ -173,7 +179,11 @@ def _run(assistant: Assistant, race: Race) -> tuple[str, str, str, str, str, str
     return race.name, f"{wall:.1f} ms", f"{bare_wall:.1f} ms", *ratios, f"{race.target}x"
 
 
-def _answer(assistant: Assistant, question: str, engine: str) -> Sized:
+def _answer(assistant: Assistant, question: str, race: Race) -> Sized:
+    engine = race.engine
+    if not race.again:
+        assistant.router.kept.clear()
+        assistant.backends.loans.answerer().kept.clear()
     answer = assistant.ask(question, Context())
     if not (answer and isinstance(answer.data, CohortData) and answer.data.engine == engine):
         raise MunshiError(f"The benchmark's “{question}” was not answered through {engine}.")

@@ -40,7 +40,7 @@ class Loans:
     @contextmanager
     def training_book(self) -> Iterator[Book]:
         """One whose rows can be read: of a book in a database, a bounded sample."""
-        book = self._loaded().book
+        book = self.answerer().book
         with book.with_rows(ScratchFolders(self._home.path / "scratch")) as local:
             yield local
 
@@ -68,11 +68,11 @@ class Loans:
         return contents(lexicon_of(book)) if book else ()
 
     def answer(self, query: CohortQuery) -> Answer:
-        return self._loaded().answer(query)
+        return self.answerer().answer(query)
 
     def inquire(self, query: CohortQuery) -> Inquiry:
         """The query held against the book, for whoever wants its figures and not an answer."""
-        return self._loaded().inquire(query)
+        return self.answerer().inquire(query)
 
     def turtle(self) -> Iterator[bytes]:
         """The cohort graph, as Turtle documents. It changes when the book's name does."""
@@ -111,7 +111,7 @@ class Loans:
 
     def check(self) -> None:
         """Raises what a question would, if the rows cannot be reached."""
-        self._loaded().inquire(CohortQuery())
+        self.answerer().inquire(CohortQuery())
 
     def replace(
         self, loans: "pd.DataFrame", provenance: Provenance, progress: Progress = no_progress
@@ -151,7 +151,7 @@ class Loans:
     def _loaded_report(self, lines: tuple[str, ...]) -> LoadReport:
         return LoadReport(lines=(*lines, f"The book is now: {self.holding().summary}"))
 
-    def _loaded(self) -> Answerer:
+    def answerer(self) -> Answerer:
         if (opened := self._live.get()) is None:
             raise UnavailableError("No loan book is loaded. Run `munshi pull loans`.")
         return opened

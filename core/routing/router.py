@@ -51,6 +51,7 @@ from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, judge
 
+_KEPT_READINGS = 512
 _LONGEST_RECOVERY = 300
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
@@ -62,6 +63,8 @@ class Router:
     def __init__(self, settings: RoutingSettings | None = None) -> None:
         self._synonyms = Synonyms((settings or RoutingSettings()).synonyms_file)
         self._lexicons: tuple[BookLexicon, Lexicon] | None = None
+        self.kept: dict[str, Reading] = {}
+        """Plain questions about the book, which read the same until it changes."""
 
     def read(
         self,
@@ -78,11 +81,15 @@ class Router:
         if sparql := _SPARQL.match(unwrap_slack(text).strip("`\n ")):
             return Reading(query=SparqlQuery(sparql=sparql["query"]))
         text, (own_words, lexicon) = plain(text), self._lexicons_of(book)
+        alone = addressed and memory is None and job is None
+        worded = self._synonyms.apply(text)
+        if alone and (known := self.kept.get(worded)):
+            return known
         if not addressed and names_somebody(text):
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
-        message = ParsedMessage(self._synonyms.apply(text), lexicon)
+        message = ParsedMessage(worded, lexicon)
         asked = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
         if recovery := _about_recovery(asked):
             return recovery
@@ -101,6 +108,8 @@ class Router:
         # Whoever was just asked something is likely to be answering.
         expected = addressed or (memory and memory.awaiting_reply and followed)
         reading = followed or _afresh(request)
+        if alone and isinstance(reading.query, CohortQuery) and _is_settled(reading, request):
+            self._keep(worded, reading, own_words)
         meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
         return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
 
@@ -111,11 +120,24 @@ class Router:
             span.quantity for span in message.spans
         )
 
+    def _keep(self, text: str, reading: Reading, own_words: BookLexicon) -> None:
+        kept = self.kept  # a new book brings a new dictionary, so take this one before checking
+        if self._lexicons and self._lexicons[0] is own_words:
+            if len(kept) >= _KEPT_READINGS:
+                kept.clear()
+            kept[text] = reading
+
     def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
         own_words, held = lexicon_of(book), self._lexicons
         if held is None or held[0] is not own_words:
             held = self._lexicons = (own_words, Lexicon(book.model if book else None))
+            self.kept = {}
         return held
+
+
+def _is_settled(reading: Reading, request: RoutingRequest) -> bool:
+    """One that rests on the workspace's synonyms has a remark that says so."""
+    return request.about_book.is_whole and not (reading.query.remarks or reading.rivals)
 
 
 def _about_recovery(request: RoutingRequest) -> Reading | None:

@@ -47,12 +47,12 @@ _UNITS = "Rates and shares are fractions; interest rates and columns kept as per
 
 
 class Answerer:
-    """A book never changes, so the small answers that come from its graph are kept."""
+    """A book never changes, so its small answers are kept."""
 
     def __init__(self, book: Book, store: RowStore | None = None) -> None:
         self.book = book
         self.store = store or ParquetStore(book)
-        self._kept: dict[str, Answer] = {}
+        self.kept: dict[str, Answer] = {}
 
     @cached_property
     def graph(self) -> CohortGraph:
@@ -66,14 +66,14 @@ class Answerer:
 
     def answer(self, query: CohortQuery) -> Answer:
         key = query.id
-        if (answer := self._kept.get(key)) is None:
+        if (answer := self.kept.get(key)) is None:
             answer = self._answer(query)
             data = answer.data
             assert isinstance(data, CohortData)
-            if data.engine == "SPARQL" and len(data.rows) <= _KEPT_ROWS:
-                if len(self._kept) >= _KEPT_ANSWERS:
-                    self._kept.clear()
-                self._kept[key] = answer
+            if len(data.rows) <= _KEPT_ROWS and not (query.listing or answer.download):
+                if len(self.kept) >= _KEPT_ANSWERS:
+                    self.kept.clear()
+                self.kept[key] = answer
         return answer
 
     def _answer(self, query: CohortQuery) -> Answer:
