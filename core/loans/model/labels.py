@@ -2,6 +2,7 @@
 
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Cell, Column, SemanticModel
+from core.loans.model.spellings import in_india
 
 NOT_GIVEN = "Not given"
 _OCCUPANTS = {"RENT": "renters", "OWN": "outright owners", "MORTGAGE": "mortgage holders"}
@@ -26,6 +27,10 @@ def value_label(name: str, value: Cell | None, column: Column | None = None) -> 
         return "Yes" if value == column.yes else "No"
     if column and not column.role:
         return str(value)
+    if column and column.role == "state" and len(str(value)) == 2:
+        # TN, GA and MN are American codes too.
+        names = [said for said, meant in column.spellings.items() if meant == value]
+        return f"{names[0]} ({value})" if names and in_india(names[:1]) else str(value)
     if name == "term":
         return f"{value} month{'' if value == 1 else 's'}"
     if name == "emp_length":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -120,6 +121,12 @@ class Converter:
         if self._loans and self._mapping.check_totals:
             totals.require_count(self._gathered)
 
+    @cached_property
+    def _owed(self) -> ColumnCells | None:
+        place = self._layout.roles.get("outstanding")
+        cells = None if place is None else self._gathered.sample(place)
+        return cells if cells and not states_money_unit(cells.heading) else None
+
     @contextmanager
     def _asking(self) -> Iterator[None]:
         try:
@@ -191,7 +198,7 @@ class Converter:
         role, noted = roles()[column.name], None
         settled = role.name in self._mapping.scale or states_money_unit(cells.heading)
         if self._note and role.unit == "money" and not settled:
-            noted = units.noted_scale(self._note, role.name, cells)
+            noted = units.noted_scale(self._note, role.name, cells, self._owed)
         read = self._quantities.read(role, cells, noted)
         if not self._is_readable(column, cells, read.understood):
             return False
@@ -274,7 +281,7 @@ class Converter:
         factor = closing_scale(cells.heading) if self._loans else None
         if self._note and column.unit == "money" and not states_money_unit(cells.heading):
             with suppress(Ambiguous):
-                factor = units.noted_scale(self._note, column.name, cells)
+                factor = units.noted_scale(self._note, column.name, cells, self._owed)
         values = self._quantities.amounts(cells, self._quantities.plain_mark(cells), factor or 1)
         if column.unit == "money":
             values[cells.dashes | cells.matching("^nil$")] = 0

@@ -15,6 +15,7 @@ from core.text.amounts import LARGEST, DecimalMark, marks_shown, parse_amount, r
 
 _POSSIBLE = {"term": (0, 1200), "score": (1, 1000), "year": (1900, 2200), "employment": (0, 70)}
 _DURATION = re.compile(
+    r"(?:(?:term|tenure|tenor)[ _-]?)?"
     r"(?P<under><|less than|under)? ?(?:>|more than|over)? ?(?P<number>[0-9][0-9.,]*) ?\+?[ -]?"
     r"(?P<unit>m|mos?|mths?|months?|monate?|mois|meses|y|yrs?|years?|jahre?|ans?|weeks?|days?)?"
     r"\.?(?: or more|\+)?"

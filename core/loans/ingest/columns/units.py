@@ -9,14 +9,25 @@ from core.text.amounts import read_number
 
 _LAKH = 100_000
 _MOST_IN_LAKHS = 1_000
+_LARGEST_USUAL_LOAN = 1e7
+_MOST_TIMES_A_LOAN = 15
 _MOST_YEARS_OF_INCOME = 10
 """A typical loan above this many incomes suggests that they are monthly."""
 _SCALES = (("as written", "1"), ("thousands", "1000"), ("lakhs", "100000"), ("crores", "10000000"))
 
 
-def noted_scale(note: str, role: str, cells: ColumnCells) -> float:
-    """The factor that a note such as "Rs. in lakhs" gives a column, if its figures bear it out."""
+def noted_scale(note: str, role: str, cells: ColumnCells, owed: ColumnCells | None) -> float:
+    """The factor that a note such as "Rs. in lakhs" gives a column, if its figures bear it out.
+
+    `owed` is the outstanding, if its heading has no unit. The note is surely about that.
+    """
     scale = unit_factor(note, "money") or 1
+    if owed and 0 < (loan := typical(_figures(owed))) * scale < _LARGEST_USUAL_LOAN:
+        size = typical(_figures(cells)) / loan
+        if size < _MOST_TIMES_A_LOAN:
+            return scale
+        if size > scale / _MOST_TIMES_A_LOAN**2 > _MOST_TIMES_A_LOAN:
+            return 1  # an instalment or an income, left in rupees
     if scale in (_LAKH, 100 * _LAKH) and typical(_figures(cells)) < _MOST_IN_LAKHS * _LAKH / scale:
         return scale
     question = f"the note “{note}” does not say which columns it is about"

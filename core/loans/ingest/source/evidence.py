@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.loans.ingest.source.cells import ColumnCells
+from core.loans.ingest.source.cells import ColumnCells, Floats
 from core.loans.ingest.source.headings import cell_kind, expanded_words
 from core.loans.ingest.source.mapping import Mapping
 from core.loans.ingest.source.meanings import (
@@ -94,11 +94,20 @@ def typical_role(cells: ColumnCells) -> str | None:
 
 def typical_ratio(top: ColumnCells, bottom: ColumnCells) -> float | None:
     """The median where both are positive. None unless that is most of the rows with a `bottom`."""
-    above, below = (it.numbers(_number, usual=True)[it.codes] for it in (top, bottom))
+    above, below = map(_figures, (top, bottom))
     both = (above > 0) & (below > 0)
     return (
         float(np.median(above[both] / below[both])) if 2 * both.sum() > (below > 0).sum() else None
     )
+
+
+def is_owed(cells: ColumnCells, lent: ColumnCells) -> bool:
+    return 0.2 < (typical_ratio(cells, lent) or 0) < 1
+
+
+def is_late(cells: ColumnCells, overdue: ColumnCells) -> bool:
+    late, owing = (_figures(it) > 0 for it in (cells, overdue))
+    return bool(owing.any() and (late & owing).sum() >= 0.9 * (late | owing).sum())
 
 
 def status_kinds(cells: ColumnCells) -> set[str]:
@@ -145,6 +154,10 @@ def _fit_numbers(role: Role, sample: list[str]) -> bool:
         or statistics.median_low(numbers) <= highest
         or (role.name == "int_rate" and (max(numbers) < 5_000 and min(numbers) > highest))
     )
+
+
+def _figures(cells: ColumnCells) -> Floats:
+    return cells.numbers(_number, usual=True)[cells.codes]
 
 
 def _number(cell: str) -> float | None:

@@ -98,7 +98,14 @@ def _role_words(heading: str) -> list[str]:
     words = heading_words(_UP_TO_DATE.sub("", heading))
     if heading.isupper():
         words = [piece for word in words for piece in _pieces(word.lower()) or [word]]
-    return expanded_words(" ".join(words))
+    return list(map(_in_full, expanded_words(" ".join(words))))
+
+
+def _in_full(word: str) -> str:
+    if len(word) < 4 or word in _known_words():
+        return word
+    shortening = re.compile(re.escape(word[:3]) + "".join(f".*{re.escape(it)}" for it in word[3:]))
+    return next(filter(shortening.match, phrases(wordlist("headings")["shortened"])), word)
 
 
 @lru_cache(maxsize=4096)
@@ -165,11 +172,15 @@ def keyword_roles() -> list[str]:
     return list(wordlist("headings")["keywords"])
 
 
-def has_keywords(heading: str, role: str) -> bool:
-    """Whether it has all the words of one of the role's sets, and none that rule it out."""
+def has_keywords(heading: str, role: str, hints: str | None = None) -> bool:
+    """Whether it has all the words of one of the role's sets, and none that rule it out.
+
+    `hints` names a list of weaker words, to use in place of those sets.
+    """
     words, keywords = set(_role_words(heading)), wordlist("headings")["keywords"][role]
     against = {*phrases(keywords.get("unless", "")), *word_set("headings", "telling", "derived")}
-    named = any(words.issuperset(it.split()) for it in phrases(keywords["any"]))
+    sets = word_set("headings", "telling", hints) if hints else phrases(keywords["any"])
+    named = any(words.issuperset(it.split()) for it in sets)
     # A number makes it a figure of some band or window, as in "POS 90+". A rate has its sign.
     numbered = roles()[role].kind != "fact" and any(it.isdigit() for it in words - {"000"})
     a_share = roles()[role].unit != "percent" and _PERCENT.search(heading)

@@ -11,6 +11,8 @@ from core.loans.ingest.source.cells import ColumnCells
 from core.loans.ingest.source.evidence import (
     fits,
     holds_month_ends,
+    is_late,
+    is_owed,
     shown_role,
     status_kinds,
     typical_ratio,
@@ -232,6 +234,7 @@ class Placer:
         if not layout.is_live and "loan_id" not in layout.roles:
             return
         self._place_by_keywords(keyword_roles())
+        self._place_by_figures()
         for place in self._unplaced():
             if (role := typical_role(self._cells(place))) and self._open(role):
                 layout.roles[role] = place
@@ -257,12 +260,31 @@ class Placer:
             if len(found) == 1:
                 self._layout.roles[role] = found[0]
 
+    def _place_by_figures(self) -> None:
+        """A balance is somewhat under the amount lent, and days are overdue where an amount is."""
+        held = self._layout.roles
+        lent = held.get("funded_amnt", held.get("loan_amnt"))
+        tests = (
+            ("outstanding", "owed", lent, is_owed),
+            ("dpd", "late", held.get("overdue"), is_late),
+        )
+        for role, hints, other, bears_out in tests if self._layout.is_live else ():
+            if other is None or self._layout.months or not self._open(role):
+                continue
+            found = [
+                place
+                for place in self._unplaced()
+                if has_keywords(self._headings[place], role, hints)
+                and bears_out(self._cells(place), self._cells(other))
+            ]
+            if len(found) == 1:
+                held[role] = found[0]
+
     def _tell_flows_from_totals(self) -> None:
         """A total collection may be of the month or of the loan's life. Its size shows which."""
         held = self._layout.roles
-        yardstick = held.get("installment", held.get("demand"))
 
-        def is_monthly(role: str) -> bool | None:
+        def is_monthly(role: str, yardstick: int | None) -> bool | None:
             if yardstick is None or role not in held or role in self._mapping.columns:
                 return None
             heading = self._header[held[role]]
@@ -272,10 +294,10 @@ class Placer:
             return None if times is None or times > _ANOTHER_UNIT else times <= _MOST_IN_A_MONTH
 
         for role in _FLOWS:
-            if is_monthly(role) is False:
+            if is_monthly(role, held.get("installment", held.get("demand"))) is False:
                 del held[role]
         for role in ("total_pymnt", "recoveries"):  # to a co-operative bank, collection is recovery
-            if "demand" in held and self._open("collection") and is_monthly(role):
+            if self._open("collection") and is_monthly(role, held.get("demand")):
                 held["collection"] = held.pop(role)
 
     def _named_in_titles(self) -> list[str]:

@@ -79,7 +79,7 @@ class SnapshotWriter:
             if place < first:
                 link(self._old[date], self._file(date))
                 continue
-            before = rows_of(self._file(self.dates[place - 1])) if place else None
+            before = self._before(place, first) if place else None
             after = self._rows(self.dates[place + 1]) if date != self.dates[-1] else None
             query = self.live.query(self._rows(date), before, after, self._lost())
             write(self.db, self._typed(query), self._file(date))
@@ -107,6 +107,24 @@ class SnapshotWriter:
 
     def _file(self, date: dt.date) -> Path:
         return snapshot_file(self.folder, date)
+
+    def _before(self, place: int, first: int) -> str:
+        """The snapshot before, and the worst DPD of the loans that it lacks. They may come back."""
+        previous = rows_of(self._file(self.dates[place - 1]))
+        if "peak_dpd" not in self._derived:
+            return previous
+        if place > max(first, 1):
+            earlier = f"FROM absent UNION ALL BY NAME {rows_of(self._file(self.dates[place - 2]))}"
+        elif self.base and first:
+            when = literal(self.dates[place - 1])
+            earlier = f"{rows_of(self.base.loans_file)} WHERE as_of < {when}"
+        else:
+            earlier = previous
+        self.db.execute(
+            f"CREATE OR REPLACE TABLE absent AS SELECT loan_id, peak_dpd FROM ({earlier}) "
+            f"ANTI JOIN ({previous}) USING (loan_id) WHERE peak_dpd > 0"
+        )
+        return union([previous, "FROM absent"])
 
     def _lost(self) -> str:
         """Selects the loans that their own file shows as written off."""

@@ -90,6 +90,18 @@ def a_workbook_a_month_in_lakhs(folder):
 
 
 @layout
+def thousands_in_a_title(folder):
+    book, headed = styled(
+        "Loan No|CIF|Branch|Product|Channel|CIBIL|Disbmnt Date|Disbmnt Amt|ROI|Gross Outstanding"
+        "|Arrears|Days Outstanding|IRAC|Status|Demand|Collection|Provision",
+        money=lambda it: it / 1e3,
+    )
+    for end, month in book.groupby("end"):
+        titles = [f"Advances as at {end:%d %B %Y}", "All amounts in Rs. '000"]
+        under_titles(folder / f"advances-{end.month}.csv", headed(month), titles)
+
+
+@layout
 def a_sheet_a_month_and_a_master(folder):
     book, headed = styled(
         "LAN|Cust ID|Location|Product Line|Sourced Via|Bureau Scr|Booking Date|Amount Financed"

@@ -38,6 +38,12 @@ def test_lakhs_in_a_title_apply_to_figures_that_bear_them_out(read):
         read(IN_LAKHS.format("(Amounts in Rs. Lakhs)").replace("EMI (Rs.)", "EMI"))
 
 
+def test_an_instalment_far_above_the_loan_is_not_in_the_titles_lakhs(read):
+    book = read("(Rs. in lakhs)\nLoan No,POS,EMI\nL1,2.5,9500\nL2,4,14000\n")
+    assert book.values("outstanding") == [250_000, 400_000]
+    assert book.values("installment") == [9_500, 14_000]
+
+
 @pytest.mark.parametrize("title", ["Book, $'000", "in millions"])
 def test_a_unit_in_the_title_is_asked_about(read, drafts, title):
     with pytest.raises(InputError, match="which columns"):

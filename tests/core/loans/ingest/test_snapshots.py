@@ -128,6 +128,19 @@ def test_months_added_one_by_one_make_the_same_book(read, order, apart):
         pd.testing.assert_frame_equal(found, wanted, check_like=True)
 
 
+@pytest.mark.parametrize("added", [False, True])
+def test_a_loan_that_skips_months_keeps_its_worst_dpd(read, added):
+    def rows(*months):
+        lines = [f"L1,2026-{it:02},9,0" for it in months]
+        lines += [f"L2,2026-{it:02},9,{dpd}" for it, dpd in ((1, 100), (5, 0)) if it in months]
+        return "\n".join(["Loan No,Month,POS,DPD", *lines])
+
+    if added:
+        read(rows(1, 2, 3, 4))
+    loaded = read(rows(5), add=True) if added else read(rows(1, 2, 3, 4, 5))
+    assert loaded.values("peak_dpd") == [0, 100]
+
+
 def test_adding_a_month_leaves_the_older_files_untouched(read):
     first = read(csv(LONG)).book.snapshot_files
     inode = next(iter(first.values())).stat().st_ino
