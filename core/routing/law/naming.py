@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from core.routing.law.parts import report_cited
+from core.routing.law.parts import part_asked, report_cited
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
 
@@ -30,7 +30,8 @@ def may_name_a_case(message: ParsedMessage) -> bool:
     """Whether a message that reads as something else is worth a look in the library."""
     if len(message.words) <= 25 and report_cited(message.text):
         return True
-    if not (message.has(*_ASKS_OF_A_CASE) or {*_VERSUS, *_CITING} & set(message.words)):
+    cites = part_asked(message.text)[0] in ("precedents", "citing")
+    if not (cites or message.has(*_ASKS_OF_A_CASE) or {*_VERSUS, *_CITING} & set(message.words)):
         return False
     of_loans = any(span.kind in ("metric", "field", "defaulted", "value") for span in message.spans)
     unknown = message.within((span.start, span.end) for span in message.strange)

@@ -19,7 +19,7 @@ def part_asked(text: str) -> tuple[str | None, list[Stretch]]:
     """`CaseSearchQuery.part`, and where its words stand."""
     for part in data_file(__file__, _FILE)["parts"]:
         if found := _pattern("parts", part).search(text):
-            start, end = found.span("name") if found.groupdict().get("name") else (found.end(),) * 2
+            start, end = found.span(found.lastgroup) if found.lastgroup else (found.end(),) * 2
             return part, [(found.start(), start), (end, found.end())]
     return None, []
 

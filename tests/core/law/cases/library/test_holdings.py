@@ -93,6 +93,8 @@ def test_a_name_that_fits_only_one_side_finds_nothing(cases):
         ("has it been followed?", "file_4", "file_4", "citing"),
         ("who cites Orchard Weavers", None, "file_4", "citing"),
         ("which cases cite Orchard Weavers v Lantern Dyers?", None, "file_4", "citing"),
+        ("is Dashrath Rupsingh Rathod still good law?", None, "rathod", "citing"),
+        ("has it been overruled?", "file_4", "file_4", "citing"),
         ("what did the court hold?", "jalan", "jalan", "holding"),
         ("what is the ratio", "jalan", "jalan", "holding"),
         ("what were the facts", "jalan", "jalan", None),
