@@ -75,10 +75,11 @@ def trino_over(database):
     if not (launcher := shutil.which("trino-server")):
         pytest.skip("needs trino-server on the PATH, as from conda-forge")
     prefix, port, url = Path(launcher).parents[1], free_port(), sa.make_url(database.url)
+    server = prefix / "opt/trino-server"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "plugin").mkdir()
-        (folder / "plugin/postgresql").symlink_to(prefix / "opt/trino-server/plugin/postgresql")
+        (folder / "plugin/postgresql").symlink_to(server / "plugin/postgresql")
         (folder / "etc/catalog").mkdir(parents=True)
         files = {
             "node.properties": "node.environment=test\nnode.id=test\nnode.bind-ip=127.0.0.1\n"
@@ -96,7 +97,14 @@ def trino_over(database):
             (folder / "etc" / file).write_text(text + "\n")
         with (folder / "log").open("w") as log:
             process = subprocess.Popen(
-                [launcher, "run", "--etc-dir", folder / "etc", "--data-dir", folder / "data"],
+                [
+                    server / "bin/launcher",
+                    "run",
+                    "--etc-dir",
+                    folder / "etc",
+                    "--data-dir",
+                    folder / "data",
+                ],
                 stdout=log,
                 stderr=log,
                 env=os.environ | {"PATH": f"{prefix}/bin:{os.environ['PATH']}"},

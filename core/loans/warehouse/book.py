@@ -45,7 +45,7 @@ class DatabaseBook(Book):
 
     @cached_property
     def source(self) -> str:
-        described = Book.source.func(self).rpartition(" · ")[0]
+        described = super().source.rpartition(" · ")[0]
         return f"{described} · read {self.read_at:%Y-%m-%d %H:%M} UTC"
 
     def values(self, name: str) -> tuple[Cell, ...]:

@@ -118,11 +118,17 @@ class Warehouse:
     def _options(self) -> dict[str, object]:
         if self.dialect == "postgres":
             # Prepared statements do not survive a pooler such as PgBouncer.
-            waiting = {"connect_timeout": _CONNECT_SECONDS, "prepare_threshold": None}
-            return waiting | {"application_name": "munshi"}
-        limit = {"query_max_run_time": f"{ceil(self._seconds * 1000)}ms"}
-        waiting = {"max_attempts": 2, "request_timeout": (_CONNECT_SECONDS, 30)}
-        return waiting | {"source": "munshi", "session_properties": limit}
+            return {
+                "application_name": "munshi",
+                "connect_timeout": _CONNECT_SECONDS,
+                "prepare_threshold": None,
+            }
+        return {
+            "source": "munshi",
+            "session_properties": {"query_max_run_time": f"{ceil(self._seconds * 1000)}ms"},
+            "request_timeout": (_CONNECT_SECONDS, self._seconds + _GRACE_SECONDS),
+            "max_attempts": 2,
+        }
 
     def _within_limit(self, work: Callable[[sa.Connection], T]) -> T:
         """The server enforces the limit, unless it has hung. So a thread does the waiting."""

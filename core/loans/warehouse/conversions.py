@@ -52,8 +52,8 @@ class Conversion:
             tried.append((self._missed(form), form))
             if not tried[-1][0]:
                 return form
-        missed, form = min(tried, key=lambda it: len(it[0]), default=([], None))
-        if form is None or (few and len(missed) > len(pairs) / 2 and not self._is_text):
+        missed, form = min(tried, key=lambda it: len(it[0]), default=([], ""))
+        if not form or (few and len(missed) > len(pairs) / 2 and not self._is_text):
             return self._case(self._missed("NULL"), "NULL", known_only=True) if few else None
         most = _MOST_RESPELLED if self._is_text else _FEW_EXCEPTIONS
         fits = few or len(missed) <= min(most, len(pairs) // 2)

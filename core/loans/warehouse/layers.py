@@ -59,7 +59,8 @@ def select_through(table: str, layers: Sequence[Layer], names: Iterable[str]) ->
 
 def layers_of(query: str) -> tuple[str, list[Layer]]:
     """The Parquet file under a part's nested `SELECT *`, and what each of them does to it."""
-    layers, select = [], sqlglot.parse_one(query, read="duckdb", into=exp.Select)
+    select: exp.Expr = sqlglot.parse_one(query, read="duckdb")
+    layers = []
     while True:
         star, *added = select.expressions
         named = (*(star.args.get("replace") or ()), *added)

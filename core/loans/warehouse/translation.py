@@ -72,6 +72,10 @@ class Translator:
         match node:
             case exp.DataType(this=exp.DataType.Type.TINYINT):
                 return exp.DataType.build("INT")  # PostgreSQL casts a boolean to no other number
+            case exp.Coalesce() if not node.expressions:
+                return exp.paren(node.this)  # Trino wants two operands
+            case exp.RegexpReplace() if self.dialect == "trino":
+                node.set("modifiers", None)  # it replaces every match, and takes no flags
             case exp.DateDiff():
                 return self._date_difference(node)
             case exp.Median() | exp.PercentileCont():

@@ -9,6 +9,7 @@ import pytest
 
 from core.assistant import Assistant
 from core.context import Context
+from core.errors import UnavailableError
 from core.loans.ingest.sample import sample_book
 from core.query import expressions as x
 from core.settings import HomeSettings
@@ -173,3 +174,17 @@ def test_a_large_book_in_trino_says_that_a_median_is_approximate(both, url, monk
     answer = Assistant(table.home).run(query, Context())
     assert ("approximate" in answer.text) == url.startswith("trino")
     assert figures(answer) == pytest.approx(figures(file.run(query, Context())), rel=0.02)
+
+
+def test_a_new_status_or_shape_is_told_in_place_of_a_figure(url, database, home):
+    database.create("changing", ragged_book(200)[["loan_amnt", "loan_status", "int_rate"]])
+    loans = Assistant(home).backends.loans
+    loans.load_table(url, "changing")
+    for change, said in (
+        ("UPDATE changing SET loan_status = 'Written Off'", "a status that it did not have"),
+        ("ALTER TABLE changing DROP int_rate", "no longer has “int_rate”"),
+        ("DROP TABLE changing", "table has changed"),
+    ):
+        database.execute(change)
+        with pytest.raises(UnavailableError, match=said):
+            loans.answer(ask("default_rate", where=x.Compare(left="loan_amnt", op=">", right=1)))
