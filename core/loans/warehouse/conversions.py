@@ -21,7 +21,10 @@ _FEW_EXCEPTIONS = 20
 _MOST_RESPELLED = 2_000
 _DECIDING = ("status", "asset_class", "npa_flag", "write_off_flag", "bucket", "#lent")
 """A new value of one of these could be a default or a closure, so it is never passed over."""
-_DATE_FORMATS = ("%d-%m-%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y", "%b-%Y", "%Y%m%d", "%Y%m", "%Y-%m")
+_DATE_FORMATS = (
+    *("%d-%b-%y", "%d-%m-%y", "%d/%m/%y", "%d-%m-%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y"),
+    *("%b-%Y", "%Y%m%d", "%Y%m", "%Y-%m"),
+)
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,8 @@ class Conversion:
             tried.append((self._missed(form), form))
             if not tried[-1][0]:
                 return form
-        missed, form = min(tried, key=lambda it: len(it[0]), default=([], None))
-        if form is None or (few and len(missed) > len(pairs) / 2 and not self._is_text):
+        missed, form = min(tried, key=lambda it: len(it[0]), default=([], ""))
+        if not form or (few and len(missed) > len(pairs) / 2 and not self._is_text):
             return self._case(self._missed("NULL"), "NULL", known_only=True) if few else None
         most = _MOST_RESPELLED if self._is_text else _FEW_EXCEPTIONS
         fits = few or len(missed) <= min(most, len(pairs) // 2)
