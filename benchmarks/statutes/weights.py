@@ -24,6 +24,7 @@ from core.law.statutes.questions.intent import detect_intent
 from core.law.statutes.questions.question import parse
 from core.law.statutes.search.features import Evidence
 from core.law.statutes.search.ranking import Ranking
+from core.law.statutes.search.searcher import COSINES
 from core.query import Memory, ProvisionQuery, StatuteQuery
 
 Weights = dict[str, float]
@@ -36,8 +37,8 @@ _GROUNDS = {
     "trust": "score unknown_words words_described cosine_described reranker any_pointer",
     "claim": "score lead passage_share words_described words_telling word_missed "
     "cosine_described reranker unknown_words has_descriptions",
-    "period": "score lead passage_share period_share limit_known limit_step limit_chosen "
-    "timed_step timed_telling step_asked step_not_asked word_missed reranker unknown_words",
+    "period": "score lead passage_share period_share limit_known limit_chosen thread_period "
+    "timed_step words_described step_not_asked word_missed reranker",
 }
 _HEAD = """# Each feature's worth in log-odds. `python -m benchmarks fit statutes` writes this.
 #
@@ -114,15 +115,19 @@ def main() -> None:
         parsed = [(q, parse(q.query, library)) for q in _practice(assistant, library)]
         searched = [(q, asked) for q, asked in parsed if asked.has_subject]
         questions = [question for question, _ in searched]
-        for name, vectors in (("keywords", False), ("hybrid", True)):
-            rankings = [
-                searcher.first_pass(a, q.query.intent, vectors=vectors) for q, a in searched
-            ]
-            tables = fit(questions, rankings)
-            text += _as_toml(name, tables)
+        rankings = [searcher.first_pass(asked, q.query.intent) for q, asked in searched]
+        text += _as_toml("keywords", fit(questions, [_without_cosines(r) for r in rankings]))
+        text += _as_toml("hybrid", tables := fit(questions, rankings))
         rankings = [searcher.reranked(replace(each, weights=tables)) for each in rankings]
         text += _as_toml("reranked", fit(questions, rankings))
     (wording.FOLDER / "weights.toml").write_text(text, encoding="utf-8")
+
+
+def _without_cosines(ranking: Ranking) -> Ranking:
+    """The same passages, as a search by keywords alone would know them."""
+    unknown = dict.fromkeys(COSINES, 0.0)
+    evidence = [replace(each, features=each.features | unknown) for each in ranking.evidence]
+    return replace(ranking, evidence=evidence)
 
 
 def _practice(assistant: Assistant, library: StatuteLibrary) -> Iterator[PracticeQuestion]:

@@ -2,25 +2,20 @@ import numpy as np
 import pytest
 
 from benchmarks.statutes.labelled import read_questions
-from benchmarks.statutes.weights import Case, WeightExample, fit_ranking
+from benchmarks.statutes.weights import fit_ranking
 from core.errors import InputError
 
 
 def test_fitting_trusts_the_signal_that_finds_the_right_provision():
     random = np.random.default_rng(0)
     right = np.arange(10) == 0
-    cases = [
-        Case(
-            WeightExample("", set(), 1.0),
-            {"telling": right + random.normal(0, 0.4, 10), "noise": random.normal(0, 1, 10)},
-            right,
-            {},
-        )
+    features = [
+        np.column_stack([right + random.normal(0, 0.4, 10), random.normal(0, 1, 10)])
         for _ in range(200)
     ]
-    weights = fit_ranking(cases, ["telling", "noise"])
-    assert weights["telling"] > 3
-    assert weights.get("noise", 0) < 0.5
+    telling, noise = fit_ranking(features, [right] * 200)
+    assert telling > 3
+    assert abs(noise) < 0.5
 
 
 def test_a_bad_line_of_questions_is_named(tmp_path):

@@ -4,8 +4,9 @@ from core.routing.classifier import classifier
 from core.routing.features import law_features
 from core.routing.message import ParsedMessage
 
-_OF_ANOTHER_KIND = ("cases.noun", "credit.score", "help.ask", "law.not_a_rule")
+_OF_ANOTHER_KIND = ("cases.noun", "credit.score", "law.not_a_rule")
 _FIGURES_OF_AN_APPLICATION = 3
+_LONGEST_CALL_FOR_HELP = 14  # words
 _PLAINLY_LEGAL = 0.85
 
 
@@ -13,6 +14,8 @@ def asks_for_a_rule(message: ParsedMessage) -> bool:
     """ "When does a term loan become NPA?" is no question about the terms of the book's loans."""
     frames = message.covered_by("law.rule")
     if not frames or message.has(*_OF_ANOTHER_KIND):
+        return False
+    if message.has("help.ask") and len(message.words) <= _LONGEST_CALL_FOR_HELP:
         return False
     # Facts may be told in the words of a forecast. What counts is the question that follows them.
     if max(message.covered_by("cases.outcome", "cases.similar"), default=-1) > max(frames):

@@ -38,9 +38,11 @@ _TAKEN_FOR_GRANTED = re.compile(
     r"the (?!punishment|penalty|limitation|law|time|procedure|difference)\w+)\b"
 )
 _POINTS_BACK = re.compile(
-    r"(?i)\b(?:too|also|as well|there)\W*$|^(?:does|will|would|is|can) (?:that|this) (?!act\b)"
+    r"(?i)\b(?:too|also|as well|there|in that case)\W*$|\bis (?:that|this) (?:also|too)\b"
+    r"|^(?:does|will|would|is|can) (?:that|this) (?!act\b)"
     r"|^(?:after|before|once|from) (?:that|there|then)\b|^(?:uske|iske) (?:baad|pehle)\b"
 )
+_WHAT_ABOUT = re.compile(r"(?i)(?:and )?(?:what|how) about\b")
 _LONGEST = 600
 _LONGEST_NAME = 5  # words. A longer subject is a sentence, and cannot stand in for "it"
 
@@ -123,7 +125,8 @@ def _goes_on(
     message: ParsedMessage, own: ThreadSubject, earlier: ThreadSubject, *, opened: bool
 ) -> bool:
     """A question that could stand alone, but takes for granted who or what the thread is about."""
-    if _POINTS_BACK.search(own.text) and not own.cited:
+    points_back = _POINTS_BACK.search(own.text) or _WHAT_ABOUT.match(message.text)
+    if points_back and not own.cited:
         return True
     if own.acts or own.cited or subjects_in(own.text) - subjects_in(earlier.text):
         return False

@@ -63,10 +63,10 @@ def _choose(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRul
     best = max(candidates, key=lambda rule: _score(rule, request), default=None)
     exact, matched, countable, *_ = _score(best, request) if best else (False, False, False)
     if best and (exact or (matched and countable)):
-        return _as_asked(best, request)
+        return as_asked(best, request)
     usual = _usual(candidates, request)
     if usual and not _asks_about_something_else(usual, request):
-        return _as_asked(usual, request)
+        return as_asked(usual, request)
     return best if matched else None
 
 
@@ -117,7 +117,7 @@ def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule
     return next(iter([*checked, *(r for r in started if r in told), *started, *told, *usual]), None)
 
 
-def _as_asked(rule: DeadlineRule, request: Request) -> DeadlineRule:
+def as_asked(rule: DeadlineRule, request: Request) -> DeadlineRule:
     """Its extension, if that is what is asked for."""
     if rule.first and rule.also and "last" in request.asked and "earliest" not in request.asked:
         return rules()[rule.also[0]]

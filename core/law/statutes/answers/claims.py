@@ -8,7 +8,7 @@ from core.law.statutes.clauses import parse_clauses
 from core.law.statutes.periods import Period
 from core.law.statutes.questions.question import Question
 from core.law.statutes.results import Claim
-from core.law.statutes.search.features import Evidence, is_another_step
+from core.law.statutes.search.features import Evidence, is_unasked_step
 from core.law.statutes.search.known_limits import LimitFit
 from core.law.statutes.search.ranking import Ranking
 from core.law.statutes.wording.cues import OPEN_PERIOD
@@ -71,7 +71,7 @@ def _stating_the_period(question: Question, evidence: Evidence) -> Headline:
         return Headline()
     if known and known.fit == LimitFit.CHOSEN:
         limits = [mention for mention in limits if mention.period == known.period]
-    elif is_another_step(question, passage):
+    elif is_unasked_step(question, passage):
         return Headline()
     elif len(limits) > 1:
         extends = "extend" in question.steps

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import nlargest
 
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -16,6 +17,7 @@ from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_o
 from core.law.statutes.search.records import short_title
 from core.law.statutes.search.terms import SearchTerms
 from core.law.statutes.wording import cues
+from core.law.statutes.wording.subjects import SectionRun, special_parts_unasked
 from core.query import Intent
 
 Features = dict[str, float]
@@ -55,10 +57,15 @@ class FeatureMaker:
         for each, context in zip(found, contexts, strict=True):
             each.features["words_telling"] = telling.coverage(context)
             each.features["words_asking"] = asking.coverage(context)
-            timed = each.features["has_period"]
+            follows, timed = bool(self.question.follow_up), each.features["has_period"]
+            each.features["follow_up_asking"] = follows and each.features["words_asking"]
             each.features["timed_telling"] = timed and each.features["words_telling"]
             each.features["timed_step"] = timed and of_step.coverage(each.passage.stems_of_step)
         return found
+
+    @cached_property
+    def _unasked(self) -> list[SectionRun]:
+        return special_parts_unasked(self.question.typed)
 
     def _heading(self, provision: Provision) -> frozenset[str]:
         return stem_set(provision.title) | stem_set(short_title(self.library.acts[provision.act]))
@@ -79,6 +86,7 @@ class FeatureMaker:
         shared["word_missed"] = self.terms.most_missed(
             heading, *(each.stems for each in (*passages, *described))
         )
+        shared["pointed_at_undescribed"] = shared["any_pointer"] and not described
         cited_part = self._cited_part(provision)
         described_part = best.part if best else ""
         timed = self.question.wants == "period"
@@ -152,6 +160,8 @@ class FeatureMaker:
             "regulations": act.kind in ("rules", "regulations"),
             "directions": act.kind == "directions",
             "schedule": act.kind == "schedule" and provision.act != "LA",
+            "special_part": not numbered
+            and any(run.holds(*provision.key) for run in self._unasked),
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),
         }
@@ -254,10 +264,13 @@ def _of_limit(limit: KnownLimit | None) -> Features:
 
 def is_another_step(question: Question, passage: Passage) -> bool:
     """Whether the passage's period is for something else than the step that is asked about."""
-    unasked = (passage.steps & cues.ONLY_IF_ASKED) - question.steps
-    return bool(
-        unasked or (question.steps and passage.steps and not question.steps & passage.steps)
-    )
+    differ = question.steps and passage.steps and not question.steps & passage.steps
+    return bool(differ) or is_unasked_step(question, passage)
+
+
+def is_unasked_step(question: Question, passage: Passage) -> bool:
+    """An extension, or the time in which to decide, answers only a question that asks for it."""
+    return bool((passage.steps & cues.ONLY_IF_ASKED) - question.steps)
 
 
 def _lies_in(passage: Passage, part: str) -> bool:

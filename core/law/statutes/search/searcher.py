@@ -32,10 +32,10 @@ _HITS: dict[Group, int] = {
     "other": 20,
 }
 _WELL_KNOWN = 4
-_RERANKED = 8
+_RERANKED = 5
 _RERANKED_OF_EACH = 2
 _RERANKED_QUESTION_CHARS = 220
-_COSINES = ("cosine", "cosine_provision", "cosine_described")
+COSINES = ("cosine", "cosine_provision", "cosine_described")
 _NEIGHBOURS = 5
 
 
@@ -58,7 +58,7 @@ class Searcher:
             return ranking
 
     def first_pass(
-        self, question: Question, intent: Intent, *, among: Sequence[Key] = (), vectors: bool = True
+        self, question: Question, intent: Intent, *, among: Sequence[Key] = ()
     ) -> Ranking:
         library = self.library
         self.index.catch_up(library)
@@ -80,7 +80,7 @@ class Searcher:
         embedded: set[str] = set()
         without_vectors = None
         try:
-            nearest, embedded = self.vectors.near(library, terms.text) if vectors else ([], set())
+            nearest, embedded = self.vectors.near(library, terms.text)
         except UnavailableError as error:
             without_vectors = str(error)
         pool.add(sorted(nearest, key=lambda hit: -hit.score), "vectors")
@@ -120,7 +120,8 @@ class Searcher:
         asking, background = map(self._without_names, (question.asking, question.background))
         described = self.library.get_many(Key(c.act, c.section) for c in question.context if c.act)
         titles = " ".join(provision.title for provision in described.values())
-        return search_terms(asking, background, titles, self.index.frequencies, len(self.index))
+        index, timed = self.index, question.wants == "period"
+        return search_terms(asking, background, titles, index.frequencies, len(index), timed=timed)
 
     def _add_keywords(
         self,
@@ -160,7 +161,7 @@ class Searcher:
                 alike = sorted(known, key=lambda f: abs(f["words_in_context"] - words))[
                     :_NEIGHBOURS
                 ]
-                each.features.update({name: fmean(f[name] for f in alike) for name in _COSINES})
+                each.features.update({name: fmean(f[name] for f in alike) for name in COSINES})
 
     def _as_read(self, each: Evidence) -> str:
         act = short_title(self.library.acts[each.provision.act])

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from core.law.statutes import wording
 from core.law.statutes.search.descriptions import descriptions
-from core.law.statutes.wording.cues import FAINT, topic_stems
+from core.law.statutes.wording.cues import FAINT, PERIOD_FRAME, topic_stems
 from core.law.statutes.wording.phrases import WORD, PhraseTable, stem_of
 from core.retrieval.keyword_index import idf
 from core.retrieval.keywords import stems
@@ -118,17 +118,18 @@ class SearchTerms:
 
 
 def search_terms(
-    asking: str, background: str, implied: str, frequencies: Frequencies, size: int
+    asking: str, background: str, implied: str, frequencies: Frequencies, size: int, *, timed: bool
 ) -> SearchTerms:
     """`implied` are words that were not typed, and that the models do not read.
 
-    `frequencies` counts the passages, of `size` in all, that have each stem.
+    `frequencies` counts the passages, of `size` in all, that have each stem. `timed` says that a
+    period is asked for.
     """
     asking, background = (_mended(text, frequencies) for text in (asking, background))
     emphases: dict[str, float] = {}
     synonyms: dict[str, set[frozenset[str]]] = defaultdict(set)
     for text, emphasis in ((implied, _IMPLIED), (background, _BACKGROUND), (asking, 1.0)):
-        for stem, wordings in _with_synonyms(text):
+        for stem, wordings in _with_synonyms(PERIOD_FRAME.sub(" ", text) if timed else text):
             emphases[stem] = emphasis * (_FAINT if stem in FAINT else 1)
             synonyms[stem] |= wordings
     every = {*emphases, *(stem for found in synonyms.values() for each in found for stem in each)}
