@@ -62,6 +62,10 @@ class TableReader:
         report.remarks[:0] = _described(table, part.columns)
         if not report.loans or layout is None:
             return [part] * bool(report.loans)
+        report.remarks += [
+            f"Not decided: {it}. Each keeps its own heading until a mapping file chooses."
+            for it in layout.undecided.values()
+        ]
         self.usual |= {table.header[place]: role for role, place in layout.roles.items()}
         if layout.months:
             return list(_by_month(part, layout))

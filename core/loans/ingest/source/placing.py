@@ -55,6 +55,8 @@ class Layout:
     """In a wide file, the place of each role on each reporting date."""
     as_of: dt.date | None = None
     """From a heading such as "POS as on 30-06-2026"."""
+    undecided: dict[str, str] = field(default_factory=dict)
+    """Roles that two columns could have, and that a live book's balances can do without."""
 
     @property
     def is_live(self) -> bool:
@@ -123,7 +125,7 @@ class Placer:
         mapped = {role for role, said in self._mapping.columns.items() if not said}
         if role in OUTCOME_ROLES:
             mapped |= {role} if self._mapping.columns.keys() & OUTCOME_ROLES else set()
-        return role not in self._layout.roles and role not in mapped
+        return role not in (*self._layout.roles, *self._layout.undecided, *mapped)
 
     def _unplaced(self) -> list[int]:
         taken = self._layout.taken
@@ -202,6 +204,9 @@ class Placer:
             if role == "issue_d" and (live or billed) and ranked[0][0][0] >= _VAGUE_DATE:
                 continue
             if len(best) > 1 and role in _WORTH_ASKING and not self._are_alike(best):
+                if live and roles()[role].kind == "fact":
+                    self._layout.undecided[role] = self._which(role, best).question
+                    continue
                 doubts.append(self._which(role, best))
             self._layout.roles[role] = best[0]
         if doubts:

@@ -42,6 +42,17 @@ def test_figures_of_another_time_or_part_take_no_role(read):
     assert (model.by_name["outstanding"].heading, model.by_name["overdue"].high) == ("POS", 3)
 
 
+def test_an_amount_financed_is_the_disbursement_beside_a_sanction(read):
+    loaded = read("Loan No,POS,Amt Financed,Sanction Amt\nL1,70,80,100\n")
+    assert (loaded.values("loan_amnt"), loaded.values("funded_amnt")) == ([100], [80])
+
+
+def test_a_doubt_about_a_fact_does_not_stop_a_live_book_and_is_not_guessed(read):
+    loaded = read("Loan No,POS,Interest Rate,Effective Rate\nL1,70,12,13\n")
+    assert not loaded.model.has("int_rate") and "Not decided: int_rate" in loaded.report
+    assert (loaded.values("interest_rate"), loaded.values("effective_rate")) == ([12], [13])
+
+
 def test_a_loss_asset_is_on_the_book_and_a_write_off_is_not(read):
     statuses = ["Standard", "Sub-Standard", "Loss", "Written Off", "Closed"]
     loaded = read(
