@@ -14,7 +14,7 @@ from core.law.review.results import DocumentExcerpt, DocumentResult
 from core.settings import HomeSettings
 from core.storage.home import Home
 
-SETS = ("practice", "held_out")
+SETS = ("practice", "varied")
 _LETTERS = {"m": "met", "n": "not_met", "?": "not_found"}
 
 

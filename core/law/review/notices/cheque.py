@@ -175,12 +175,19 @@ class ChequeNotice:
 
     def _returned(self) -> NoticeFinding:
         notice = self._notice
-        if short := notice.saying("cheque", "no_funds"):
+        returned = notice.saying("cheque", "returned")
+        # What is said of funds before the cheque comes back is not the bank's reason.
+        since = notice.body[notice.body.index(returned[0]) :] if returned else notice.body
+        short, other = (
+            [each for each in since if words("cheque", name).search(each.text)]
+            for name in ("no_funds", "as_good")
+        )
+        if short:
             return NoticeFinding("met", sentence=short[0])
-        if other := notice.saying("cheque", "as_good"):
+        if other:
             why = "The section names want of funds. The courts have extended it to such a reason."
             return NoticeFinding("met", why, other[0])
-        if returned := notice.saying("cheque", "returned"):
+        if returned:
             why = "It gives no reason that I know section 138 to cover. Check the return memo."
             return NoticeFinding("not_found", why, returned[0])
         return NoticeFinding("not_found", "I found no statement that it was returned.")
@@ -244,6 +251,8 @@ class ChequeNotice:
 def _is_a_cheques(before: str, after: str) -> bool:
     """Whether a sum is a cheque's: it follows the word, with no loan or charge named between."""
     if re.match(r"(?i)[^.,]{0,60}?\b(?:by|vide|through) (?:way of )?(?:\w+ )?cheque", after):
+        return True
+    if re.search(r"(?i)\bfilled (?:it )?(?:in|up) for $", before):
         return True
     cheques = list(words("cheque", "named").finditer(before))
     if not cheques:
