@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.doctor.results import CheckResult, Findings
@@ -35,9 +36,13 @@ def examine(assistant: Assistant) -> Findings:
     for pack in PACKS:
         fix = f"Run `munshi pull {pack}`, load your files again, or restore a backup."
         yield from _caught(pack.title(), fix, partial(_data, assistant, pack))
+    fix = "Check the database, MUNSHI_BOOK_PASSWORD and the user's right to read the table."
+    yield from _caught("Loan database", fix, partial(_loan_database, assistant))
     yield from _caught("Credit model", "Run `munshi model train`.", partial(_model, assistant))
     yield from _caught("Synonyms", "Mend the file, or unset MUNSHI_SYNONYMS_FILE.", _synonyms)
     yield from _watched_folder(assistant)
+    fix = "Check MUNSHI_READER_URL (it ends in /v1), _MODEL, _KEY and _SECONDS, and the server."
+    yield from _caught("Reader model", fix, partial(_reader_model, assistant))
 
 
 def _caught(subject: str, fix: str, check: Callable[[], Findings]) -> Findings:
@@ -89,6 +94,16 @@ def _data(assistant: Assistant, pack: Pack) -> Findings:
         yield CheckResult("ok", pack.title(), holding.summary)
 
 
+def _loan_database(assistant: Assistant) -> Findings:
+    loans = assistant.backends.loans
+    book = None
+    with suppress(MunshiError):  # a damaged book has been reported already
+        book = loans.book()
+    if book and book.in_database:
+        loans.check()
+        yield CheckResult("ok", "Loan database", "It answers, and the table has its columns.")
+
+
 def _model(assistant: Assistant) -> Findings:
     credit = assistant.backends.credit
     deployment = credit.lifecycle.current()
@@ -97,6 +112,18 @@ def _model(assistant: Assistant) -> Findings:
     else:
         fix = "Load a book with enough finished loans, or run `munshi model train`."
         yield CheckResult("warning", "Credit model", credit.health(), fix)
+
+
+def _reader_model(assistant: Assistant) -> Findings:
+    reader = assistant.reader_model
+    if not (url := reader.settings.reader_url):
+        return
+    named = f"{reader.settings.reader_model} at {url.host}"
+    if reader.check(assistant.backends.loans.readable()):
+        yield CheckResult("ok", "Reader model", f"{named} fills in the form.")
+    else:
+        fix = "Use a server that supports response_format with a JSON schema."
+        yield CheckResult("fault", "Reader model", f"{named} does not keep to the schema.", fix)
 
 
 def _synonyms() -> Findings:

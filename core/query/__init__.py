@@ -8,6 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field, TypeAdapter, model_validator
 
 from core.query.analyses import Analysis, Assumptions, Roll, Vintage
+from core.query.credit import Asking as Asking
+from core.query.credit import CutOffAim, ModelView
 from core.query.expressions import (
     Aggregate,
     Blank,
@@ -27,6 +29,7 @@ from core.query.expressions import (
     walk,
 )
 from core.query.expressions import Scalar as Scalar
+from core.query.model_reading import ModelReading
 from core.query.released import FIRST_FORMAT, flat_reading, grouping_name, metric_name, upgraded
 from core.value import Value
 
@@ -71,6 +74,7 @@ class BaseQuery(Value):
     remarks: tuple[str, ...] = ()
     """What the asker should know about the reading: a corrected typo, another currency."""
     page: int = 0
+    model_reading: ModelReading | None = None
 
     @property
     def id(self) -> str:
@@ -114,6 +118,8 @@ class CohortQuery(BaseQuery):
     order_by: Measure | None = None
     """Left out, it is the first measure."""
     limit: int | None = None
+    skip: int = 0
+    """Leading rows to pass over: 1 for "the second largest"."""
     limit_within: tuple[str, ...] = ()
     """Keys of groupings: "top 3 purposes in each grade" is within `grade`."""
     across: Literal["count", "mean"] | None = None
@@ -201,6 +207,11 @@ class PredictQuery(BaseQuery):
     """As typed, by the book's column names. The credit backend validates them."""
     before: dict[str, Scalar] | None = None
     """The application that a "what if" changed."""
+    asking: Asking = "decision"
+    others: tuple[dict[str, Scalar], ...] = ()
+    """The further applicants of one message."""
+    doubt: str = ""
+    """A question back, where the message could mean two things. Nothing is scored."""
 
 
 class ModelQuery(BaseQuery):
@@ -209,7 +220,12 @@ class ModelQuery(BaseQuery):
     reading_keys = ("view",)
 
     kind: Literal["model"] = "model"
-    view: Literal["card", "drift"] = "card"
+    view: ModelView = "card"
+    field: str | None = None
+    """The input that is asked about, where it is not the model's own score."""
+    aim: CutOffAim | None = None
+    where: Condition | None = None
+    group_by: tuple[Grouping, ...] = ()
 
 
 class StatuteQuery(BaseQuery):

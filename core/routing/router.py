@@ -30,9 +30,10 @@ from core.query import (
     SparqlQuery,
     StatuteQuery,
 )
-from core.routing.applications.reading import ApplicationReading
+from core.routing.applications.several import read_applications
 from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
+from core.routing.credit import about_the_model, follow_model, plainly_an_application
 from core.routing.features import features
 from core.routing.followups.applications import follow_application
 from core.routing.followups.pointers import after_last_provision, pointed_at
@@ -50,6 +51,7 @@ from core.routing.request import RoutingRequest
 from core.routing.synonyms import RoutingSettings, Synonyms
 from core.routing.verdict import CASE_ROUTES, ROUTES_OF, judge
 
+_KEPT_READINGS = 512
 _LONGEST_RECOVERY = 300
 _SPARQL = re.compile(
     r"(?is)(?:sparql\b:?\s*)?(?P<query>(?:prefix\s+[\w-]*:|base\s*<|describe\s+(?:[<?]|\w+:\w)"
@@ -61,6 +63,8 @@ class Router:
     def __init__(self, settings: RoutingSettings | None = None) -> None:
         self._synonyms = Synonyms((settings or RoutingSettings()).synonyms_file)
         self._lexicons: tuple[BookLexicon, Lexicon] | None = None
+        self.kept: dict[str, Reading] = {}
+        """Plain questions about the book, which read the same until it changes."""
 
     def read(
         self,
@@ -77,11 +81,15 @@ class Router:
         if sparql := _SPARQL.match(unwrap_slack(text).strip("`\n ")):
             return Reading(query=SparqlQuery(sparql=sparql["query"]))
         text, (own_words, lexicon) = plain(text), self._lexicons_of(book)
+        alone = addressed and memory is None and job is None
+        worded = self._synonyms.apply(text)
+        if alone and (known := self.kept.get(worded)):
+            return known
         if not addressed and names_somebody(text):
             return None
         if job in (None, "case") and (pasted := read_pasted(text, lexicon)):
             return Reading(query=pasted)
-        message = ParsedMessage(self._synonyms.apply(text), lexicon)
+        message = ParsedMessage(worded, lexicon)
         asked = RoutingRequest(message, own_words, memory, job, find_cases, synonyms)
         if recovery := _about_recovery(asked):
             return recovery
@@ -100,14 +108,36 @@ class Router:
         # Whoever was just asked something is likely to be answering.
         expected = addressed or (memory and memory.awaiting_reply and followed)
         reading = followed or _afresh(request)
+        if alone and isinstance(reading.query, CohortQuery) and _is_settled(reading, request):
+            self._keep(worded, reading, own_words)
         meant = expected or is_for_the_bot(request, reading.query, follows=followed is not None)
         return reading.but(query=after_last_provision(reading.query, memory)) if meant else None
+
+    def is_about_a_person(self, text: str, book: ReadableBook | None) -> bool:
+        """Whether it may describe an applicant, though it could not be read as an application."""
+        message = ParsedMessage(plain(text), self._lexicons_of(book)[1])
+        return message.has("credit.decide", "credit.one") and any(
+            span.quantity for span in message.spans
+        )
+
+    def _keep(self, text: str, reading: Reading, own_words: BookLexicon) -> None:
+        kept = self.kept  # a new book brings a new dictionary, so take this one before checking
+        if self._lexicons and self._lexicons[0] is own_words:
+            if len(kept) >= _KEPT_READINGS:
+                kept.clear()
+            kept[text] = reading
 
     def _lexicons_of(self, book: ReadableBook | None) -> tuple[BookLexicon, Lexicon]:
         own_words, held = lexicon_of(book), self._lexicons
         if held is None or held[0] is not own_words:
             held = self._lexicons = (own_words, Lexicon(book.model if book else None))
+            self.kept = {}
         return held
+
+
+def _is_settled(reading: Reading, request: RoutingRequest) -> bool:
+    """One that rests on the workspace's synonyms has a remark that says so."""
+    return request.about_book.is_whole and not (reading.query.remarks or reading.rivals)
 
 
 def _about_recovery(request: RoutingRequest) -> Reading | None:
@@ -122,12 +152,16 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
     message, find = request.message, request.find_cases
     if message.has("thread.afresh") and not message.has("thread.pronoun"):
         return None
+    if of_the_model := about_the_model(request):
+        return of_the_model
     query: Query | None = None
     match last := memory.query:
         case CohortQuery():
             return follow_cohort(request, last)
         case RecoveryListQuery():
             return follow_list(request, last)
+        case ModelQuery():
+            return follow_model(request, last)
         case PredictQuery():
             awaited = memory.awaiting_reply
             query = follow_application(message, request.verdict, last, awaiting_reply=awaited)
@@ -157,17 +191,6 @@ def _afresh(request: RoutingRequest) -> Reading:
     rival = READERS[verdict.rival](request, verdict.rival).query
     both_work = all(option.area and not option.unsupported for option in (reading.query, rival))
     return reading.but(rivals=(rival,)) if both_work else reading
-
-
-def _about_the_model(request: RoutingRequest) -> Reading | None:
-    message = request.message
-    if request.job not in (None, "predict") or not message.has("model.card", "model.drift"):
-        return None
-    if message.has("elsewhere.subject") or message.is_legal:
-        return None
-    if any(span.quantity for span in message.spans):
-        return None
-    return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
 
 
 def _listed_cases(request: RoutingRequest) -> Reading | None:
@@ -207,7 +230,8 @@ def _case(request: RoutingRequest, route: Route) -> Reading:
 
 
 CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
-    _about_the_model,
+    about_the_model,
+    plainly_an_application,
     plainly_about_book,
     _named_case,
     _listed_cases,
@@ -215,7 +239,7 @@ CLAIMS: tuple[Callable[[RoutingRequest], Reading | None], ...] = (
 """Readers that know their own questions, in the order in which they are asked."""
 READERS: dict[Route, Callable[[RoutingRequest, Route], Reading]] = {
     "cohort": lambda request, _: book_reading(request),
-    "predict": lambda request, _: Reading(query=ApplicationReading(request.message).query()),
+    "predict": lambda request, _: Reading(query=read_applications(request.message)),
     "statute": _statute,
     "help": lambda *_: Reading(query=HelpQuery()),
     "unknown": lambda request, _: decline(request),

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from core.law.review.storage import SharedDocuments
+from core.loans.model.offer import sweep_offers
 from core.recovery.matters.store import Matters
 from core.schedules.store import Schedules
 from core.services.backends import Backends
@@ -11,6 +12,7 @@ from core.storage.audit import Audit
 from core.storage.conversations import Conversations
 from core.storage.feedback import Feedback
 from core.storage.inbox import Inbox
+from core.storage.readings import ConfirmedReadings
 from core.storage.scratch import ScratchFolders
 from core.storage.synonyms import ConfirmedSynonyms
 
@@ -24,12 +26,14 @@ class UserRecords:
         self.feedback = Feedback(db)
         self.antecedents = Antecedents(db)
         self.synonyms = ConfirmedSynonyms(db)
+        self.readings = ConfirmedReadings(db)
         self.incoming = ScratchFolders(backends.home.path / "incoming")
         """Where files from Slack are kept while they are read."""
 
     def purge(self, before: datetime) -> dict[str, int]:
         """Delete the records older than `before`, except decisions, and count them by kind."""
         self.incoming.sweep()
+        sweep_offers(self._backends.home)
         return {
             "requests": self.inbox.purge(before),
             "audit entries": self.audit.purge(before),
@@ -44,10 +48,12 @@ class UserRecords:
     def erase_user(self, user: str) -> dict[str, int]:
         """Delete all that is kept about one person, and count it by kind. Safe to repeat."""
         self.incoming.sweep()
+        sweep_offers(self._backends.home, user=user)
         counts = {
             "requests": self.inbox.erase_user(user),
             "votes": self.feedback.erase_user(user),
             "synonyms": self.synonyms.erase_user(user),
+            "confirmed readings": self.readings.erase_user(user),
             "audit entries": self.audit.erase_user(user),
             "threads and buttons": Conversations(self._db).erase_user(user),
             "decisions": self._backends.credit.erase_user(user),
@@ -56,9 +62,7 @@ class UserRecords:
             "uploads": self._backends.cases.erase_user(user),
             "documents": SharedDocuments(self._db).erase_user(user),
         }
-        with self._db.read() as connection:
-            if connection.dialect.name == "sqlite":  # its log still holds the pages as they were
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.clear_log()
         return counts
 
 

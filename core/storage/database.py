@@ -90,6 +90,12 @@ class Database:
         if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
             raise DiskFullError
 
+    def clear_log(self) -> None:
+        """After an erasure: SQLite's write-ahead log still holds the pages as they were."""
+        with self.read() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()
@@ -159,7 +165,8 @@ def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
 
 def insert_missing(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
     """Insert the rows whose keys are not taken."""
-    connection.execute(_insert(connection.dialect.name, table, overwrite=()), rows)
+    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    connection.execute(insert.on_conflict_do_nothing(), rows)
 
 
 def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -46,12 +47,12 @@ _UNITS = "Rates and shares are fractions; interest rates and columns kept as per
 
 
 class Answerer:
-    """A book never changes, so the small answers that come from its graph are kept."""
+    """A book never changes, so its small answers are kept."""
 
     def __init__(self, book: Book, store: RowStore | None = None) -> None:
         self.book = book
         self.store = store or ParquetStore(book)
-        self._kept: dict[str, Answer] = {}
+        self.kept: dict[str, Answer] = {}
 
     @cached_property
     def graph(self) -> CohortGraph:
@@ -65,14 +66,14 @@ class Answerer:
 
     def answer(self, query: CohortQuery) -> Answer:
         key = query.id
-        if (answer := self._kept.get(key)) is None:
+        if (answer := self.kept.get(key)) is None:
             answer = self._answer(query)
             data = answer.data
             assert isinstance(data, CohortData)
-            if data.engine == "SPARQL" and len(data.rows) <= _KEPT_ROWS:
-                if len(self._kept) >= _KEPT_ANSWERS:
-                    self._kept.clear()
-                self._kept[key] = answer
+            if len(data.rows) <= _KEPT_ROWS and not (query.listing or answer.download):
+                if len(self.kept) >= _KEPT_ANSWERS:
+                    self.kept.clear()
+                self.kept[key] = answer
         return answer
 
     def _answer(self, query: CohortQuery) -> Answer:
@@ -230,6 +231,8 @@ def _instead(inquiry: Inquiry, refusal: Unanswerable) -> Iterator[Step]:
     if isinstance(refusal, Lacking):
         other = x.rewritten(query, offered)
     elif isinstance(refusal, Undated) and inquiry.model.has("issue_d"):
-        other = x.rewritten(query, by_disbursal)
+        last = inquiry.model.latest or date.max
+        later = any(isinstance(it, x.During) and (it.start or last) > last for it in x.walk(query))
+        other = query if later else x.rewritten(query, by_disbursal)
     if other != query:
         yield Step(label=inquiry.words.query(other), query=other)

@@ -23,6 +23,7 @@ from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.reporting_dates import date_in, date_in_titles
 from core.loans.ingest.source.sections import add_section_columns
 from core.loans.ingest.source.spool import Spool
+from core.loans.ingest.source.words import fold
 from core.loans.ingest.storing.parts import Part, literal, quoted, rows_of
 from core.loans.model.roles import roles
 from core.loans.model.semantic import Column
@@ -104,15 +105,17 @@ class TableReader:
             return part
         dates = pq.read_table(path, columns=["as_of"], filters=pc.field(_LENT))["as_of"]
         if dates.null_count and part.is_live:
+            first = gathered.lines[converter.lent][pc.index(dates.is_null(), True).as_py()]
             raise InputError(
-                f"{name} has {counted(dates.null_count, 'row')} with no reporting date."
+                f"{name} has {counted(dates.null_count, 'row')} with no reporting date, the "
+                f"first on line {first:,}."
             )
         return replace(part, dates=tuple(sorted(dates.unique().drop_null().to_pylist())))
 
     def _dated(
         self, part: Part, gathered: Gathered, layout: Layout, within: Path, report: FileReport
     ) -> Part:
-        if part.dates or not (part.is_live or (part.has("demand") and part.has("collection"))):
+        if part.dates or not layout.is_monthly:
             return part
         # The innermost name comes first: a sheet's, its file's, then a folder's.
         names = [*within.parts[:-1], *part.name.replace(", sheet ", "/").split("/")][::-1]
@@ -166,8 +169,9 @@ def _by_month(wide: Part, layout: Layout) -> Iterator[Part]:
 
 def _described(table: Table, columns: dict[str, Column]) -> list[str]:
     known = {it.name: it.heading for it in columns.values() if it.role and it.heading}
-    used = [name if name == said else f"{name} (“{said}”)" for name, said in known.items()]
-    remarks = [f"Columns: {', '.join(used)}."] * bool(used)
+    labels = {said: roles()[name].label for name, said in known.items()}
+    used = [f"“{said}”" + f" as {it}" * (fold(said) != fold(it)) for said, it in labels.items()]
+    remarks = [f"Recognised {listed(used, most=len(used))}."] * bool(used)
     if others := [it.heading for it in columns.values() if it.heading and not it.role]:
         remarks.append(f"Kept under their own headings: {listed(others, most=20)}.")
     if table.header_line > 1:

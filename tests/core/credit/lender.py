@@ -18,9 +18,12 @@ class Lender:
         self.loans = Loans(home)
         self.credit = Credit(home, self.loans)
 
-    def load(self, frame, origin="own", currency="USD"):
-        """Returns what the person who loaded it is told about the model."""
+    def store(self, frame, origin="own", currency="USD"):
         self.loans.replace(frame, Provenance(origin=origin, title="Test", currency=currency))
+
+    def load(self, frame, **provenance):
+        """Returns what the person who loaded it is told about the model."""
+        self.store(frame, **provenance)
         return " ".join(self.credit.ensure_model().lines)
 
     def ask(self, before=None, **features):
@@ -31,4 +34,4 @@ class Lender:
 
     @property
     def version(self):
-        return self.credit.serving()[0]
+        return self.credit.serving()

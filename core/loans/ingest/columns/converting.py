@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -120,6 +121,12 @@ class Converter:
         if self._loans and self._mapping.check_totals:
             totals.require_count(self._gathered)
 
+    @cached_property
+    def _owed(self) -> ColumnCells | None:
+        place = self._layout.roles.get("outstanding")
+        cells = None if place is None else self._gathered.sample(place)
+        return cells if cells and not states_money_unit(cells.heading) else None
+
     @contextmanager
     def _asking(self) -> Iterator[None]:
         try:
@@ -191,7 +198,7 @@ class Converter:
         role, noted = roles()[column.name], None
         settled = role.name in self._mapping.scale or states_money_unit(cells.heading)
         if self._note and role.unit == "money" and not settled:
-            noted = units.noted_scale(self._note, role.name, cells)
+            noted = units.noted_scale(self._note, role.name, cells, self._owed)
         read = self._quantities.read(role, cells, noted)
         if not self._is_readable(column, cells, read.understood):
             return False
@@ -209,7 +216,7 @@ class Converter:
         if read.new_to_credit is not None:
             new = pa.array(read.new_to_credit[cells.codes].astype(np.int8))
             self._put("ntc", roles()["ntc"].column(), new)
-        return self._put_number(key, column.but(codes=read.codes), values, read)
+        return self._put_number(key, column.but(codes=read.codes, scale=read.factor), values, read)
 
     def _put_number(self, key: str, column: Column, values: Floats, read: Numbers) -> bool:
         """A figure that was turned into another, as a monthly income is, also stays as it was."""
@@ -217,7 +224,7 @@ class Converter:
         recast = monthly or (column.role in ("term", "emp_length") and read.factor != 1)
         if monthly:
             own = role_column(roles()["monthly_inc"], column.heading or "")
-            own, column = income_columns(own.but(codes=column.codes))
+            own, column = income_columns(own.but(codes=column.codes, scale=read.factor / 12))
             self._put(own.name, own, typed(np.round(values / 12, 6), whole=False))
         elif recast:
             column = roles()[column.name].column().but(codes=column.codes)
@@ -274,7 +281,7 @@ class Converter:
         factor = closing_scale(cells.heading) if self._loans else None
         if self._note and column.unit == "money" and not states_money_unit(cells.heading):
             with suppress(Ambiguous):
-                factor = units.noted_scale(self._note, column.name, cells)
+                factor = units.noted_scale(self._note, column.name, cells, self._owed)
         values = self._quantities.amounts(cells, self._quantities.plain_mark(cells), factor or 1)
         if column.unit == "money":
             values[cells.dashes | cells.matching("^nil$")] = 0
@@ -284,7 +291,7 @@ class Converter:
         if cells.share(cells.matching("%")) > 0.5:
             column = column.but(unit="percent")
         elif signed or factor:
-            column = column.but(unit="money")
+            column = column.but(unit="money", scale=factor or 1)
             self._shared.currencies |= set() if self._loans or self._shared.currencies else signed
         elif is_code(cells.heading) and not np.nansum(values % 1):
             column = column.but(type="category", unit="none")

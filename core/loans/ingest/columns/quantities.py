@@ -15,6 +15,7 @@ from core.text.amounts import LARGEST, DecimalMark, marks_shown, parse_amount, r
 
 _POSSIBLE = {"term": (0, 1200), "score": (1, 1000), "year": (1900, 2200), "employment": (0, 70)}
 _DURATION = re.compile(
+    r"(?:(?:term|tenure|tenor)[ _-]?)?"
     r"(?P<under><|less than|under)? ?(?:>|more than|over)? ?(?P<number>[0-9][0-9.,]*) ?\+?[ -]?"
     r"(?P<unit>m|mos?|mths?|months?|monate?|mois|meses|y|yrs?|years?|jahre?|ans?|weeks?|days?)?"
     r"\.?(?: or more|\+)?"
@@ -81,7 +82,7 @@ class Quantities:
             self._as_percents(read, role, column, stated)
         elif stated and kind == "count":
             read.values *= stated
-        if stated not in (None, 1):
+        if stated not in (None, 1) and stated != _period(role, stated):
             self.remarks.append(f"“{column.heading}” was multiplied by {stated:,g}.")
         low, high = _POSSIBLE.get(kind, (0 if role.name == "loan_amnt" else -LARGEST, LARGEST))
         impossible = (read.values < low) | (read.values > high)
@@ -163,6 +164,7 @@ class Quantities:
             if stated != 1:
                 self.remarks.append(f"“{column.heading}” holds fractions: 0.135 is read as 13.5%.")
         if stated != 1:
+            read.factor = stated
             read.values = np.where(bare, np.round(read.values * stated, 8), read.values)
 
     def _term(self, column: ColumnCells, number: Read, stated: float | None) -> Floats:

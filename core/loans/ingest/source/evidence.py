@@ -4,7 +4,9 @@ import re
 import statistics
 from collections.abc import Callable
 
-from core.loans.ingest.source.cells import ColumnCells
+import numpy as np
+
+from core.loans.ingest.source.cells import ColumnCells, Floats
 from core.loans.ingest.source.headings import cell_kind, expanded_words
 from core.loans.ingest.source.mapping import Mapping
 from core.loans.ingest.source.meanings import (
@@ -15,8 +17,8 @@ from core.loans.ingest.source.meanings import (
     status_meaning,
 )
 from core.loans.ingest.source.reporting_dates import date_in, month_end
-from core.loans.ingest.source.words import fold, synonyms
-from core.loans.model.roles import Role
+from core.loans.ingest.source.words import fold, synonyms, wordlist
+from core.loans.model.roles import Role, phrases
 from core.loans.model.spellings import states_among
 from core.text.amounts import read_number
 
@@ -70,13 +72,42 @@ def shown_role(cells: ColumnCells, *, live: bool) -> str | None:
         return "state" if "state" in expanded_words(cells.heading) else None
     if not live or not 1 < len(values) <= _MOST_CLASSES:
         return None
-    if any(fold(value) in synonyms("open") for value in values) and _mostly(_is_status, values):
+    running = any(fold(it.partition(" ")[0]) in synonyms("open") for it in values)
+    if running and _mostly(_is_status, values):
         return "status"
     if all(map(class_meaning, values)) and {"standard", "npa"} <= set(map(class_meaning, values)):
         return "asset_class"
     starts = [bucket_start(value) for value in values]
     named = "dpd" in expanded_words(cells.heading)
     return "bucket" if named and None not in starts and {31, 61} <= set(starts) else None
+
+
+def typical_role(cells: ColumnCells) -> str | None:
+    """The role whose usual values most of these are, such as DSA and Direct."""
+    values = set(map(fold, cells.evidence))
+    for role, listing in wordlist("values")["typical"].items():
+        usual = values.intersection(map(fold, phrases(listing)))
+        if len(usual) > 1 and len(usual) >= 0.6 * len(values):
+            return str(role)
+    return None
+
+
+def typical_ratio(top: ColumnCells, bottom: ColumnCells) -> float | None:
+    """The median where both are positive. None unless that is most of the rows with a `bottom`."""
+    above, below = map(_figures, (top, bottom))
+    both = (above > 0) & (below > 0)
+    return (
+        float(np.median(above[both] / below[both])) if 2 * both.sum() > (below > 0).sum() else None
+    )
+
+
+def is_owed(cells: ColumnCells, lent: ColumnCells) -> bool:
+    return 0.2 < (typical_ratio(cells, lent) or 0) < 1
+
+
+def is_late(cells: ColumnCells, overdue: ColumnCells) -> bool:
+    late, owing = (_figures(it) > 0 for it in (cells, overdue))
+    return bool(owing.any() and (late & owing).sum() >= 0.9 * (late | owing).sum())
 
 
 def status_kinds(cells: ColumnCells) -> set[str]:
@@ -123,6 +154,10 @@ def _fit_numbers(role: Role, sample: list[str]) -> bool:
         or statistics.median_low(numbers) <= highest
         or (role.name == "int_rate" and (max(numbers) < 5_000 and min(numbers) > highest))
     )
+
+
+def _figures(cells: ColumnCells) -> Floats:
+    return cells.numbers(_number, usual=True)[cells.codes]
 
 
 def _number(cell: str) -> float | None:

@@ -101,7 +101,7 @@ def test_every_layout_gives_the_same_book(read, layout):
     assert loaded.values("branch") == list(FACTS["Branch"])
     assert loaded.loans["funded_amnt"].sum() == 21_000
     assert loaded.values("outstanding") == [700, 1500, 0, 3000, 4000, 6000]
-    assert "As on 2026-06-30: 5 live loans; outstanding 15,200" in loaded.report
+    assert "As on 2026-06-30: live loans 5; outstanding 15,200" in loaded.report
 
 
 def test_an_npa_stays_one_until_cleared_and_taints_its_borrower(read):
@@ -126,6 +126,19 @@ def test_months_added_one_by_one_make_the_same_book(read, order, apart):
         added = read(files | ({} if step else master), add=step > 0)
     for found, wanted in zip(tables(added), expected, strict=True):
         pd.testing.assert_frame_equal(found, wanted, check_like=True)
+
+
+@pytest.mark.parametrize("added", [False, True])
+def test_a_loan_that_skips_months_keeps_its_worst_dpd(read, added):
+    def rows(*months):
+        lines = [f"L1,2026-{it:02},9,0" for it in months]
+        lines += [f"L2,2026-{it:02},9,{dpd}" for it, dpd in ((1, 100), (5, 0)) if it in months]
+        return "\n".join(["Loan No,Month,POS,DPD", *lines])
+
+    if added:
+        read(rows(1, 2, 3, 4))
+    loaded = read(rows(5), add=True) if added else read(rows(1, 2, 3, 4, 5))
+    assert loaded.values("peak_dpd") == [0, 100]
 
 
 def test_adding_a_month_leaves_the_older_files_untouched(read):
