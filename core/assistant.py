@@ -1,7 +1,7 @@
 """The entry point to Munshi's core: `ask` answers text, and `run` answers a Query."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -137,18 +137,20 @@ class Assistant:
             return None
         return _timed(self.respond(reading, context, question=text), started)
 
-    def ask_about(self, path: Path, questions: Iterable[str]) -> Iterator[Answer]:
-        """Answers about a file, of which nothing is stored."""
+    def about_file(self, path: Path) -> Callable[[str], Answer]:
+        """A function that answers questions about a file, of which nothing is stored."""
         document = self.documents.read(path)
         answer_to = self.documents.answering(document)
-        for question in questions:
+
+        def ask(question: str) -> Answer:
+            if len(question) > MAX_QUESTION_CHARS:
+                return self.run(_too_long(question), Context(), question=question)
             started = time.perf_counter()
             query = DocumentQuery(name=document.name, text=question)
-            if len(question) > MAX_QUESTION_CHARS:
-                yield self.run(_too_long(question), Context(), question=question)
-                continue
-            answer = answer_to(query)
-            yield _timed(answer.but(question=question, read_as=put_into_words(query)), started)
+            answer = answer_to(query).but(question=question, read_as=put_into_words(query))
+            return _timed(answer, started)
+
+        return ask
 
     def read(self, text: str, context: Context, *, job: Job | None = None) -> Reading | None:
         """Turn text into a query without running it, so that access can be checked first."""

@@ -35,7 +35,9 @@ def marks(assistant: Assistant, path: Path, labels: dict[str, Any]) -> Iterator[
     if kind == "table":
         return
     questions = labels.get("questions", {})
-    whole, *answers = (_data(each.data) for each in assistant.ask_about(path, ["", *questions]))
+    whole, *answers = (
+        _data(each.data) for each in map(assistant.about_file(path), ["", *questions])
+    )
     if "checks" in labels:
         yield from _check_marks(whole, labels["checks"])
     found = {term.term: term.excerpts for term in whole.terms}

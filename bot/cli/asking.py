@@ -2,21 +2,17 @@
 
 import logging
 import secrets
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bot.cli.shell import opened, print_json
+from bot.cli.shell import explained, opened, print_json
 from core.answer import Answer
 from core.context import Context
-from core.errors import InputError
+from core.errors import InputError, MunshiError
+from core.query import UnknownQuery
 from core.text.json_lines import read_json_lines
-
-if TYPE_CHECKING:
-    from core.answer import Answer
-    from core.assistant import Assistant
 
 log = logging.getLogger(__name__)
 
@@ -39,21 +35,38 @@ def ask(
     if bool(question.strip()) == bool(batch) and (batch or not file):
         raise InputError("Give either a question or --batch FILE.")
     rows = _read_batch(batch) if batch else [(question, None)]
-    with opened() as assistant:
-        questions = (asked for asked, _ in rows)
-        for answer in assistant.ask_about(file, questions) if file else _answers(assistant, rows):
-            if as_json:
-                print_json(answer.to_json())
-            else:
-                print(answer.text)
-
-
-def _answers(assistant: "Assistant", rows: Sequence[tuple[str, object]]) -> Iterator["Answer"]:
     run = secrets.token_hex(8)  # so that a thread does not continue that of an earlier batch
-    for asked, thread in rows:
-        answer = assistant.ask(asked, Context(thread=None if thread is None else f"{run}:{thread}"))
-        assert answer is not None  # an addressed question is always answered
-        yield answer
+    failures = []
+    with opened() as assistant:
+        about_file = assistant.about_file(file) if file else None
+        for asked, thread in rows:
+            context = Context(thread=None if thread is None else f"{run}:{thread}")
+            try:
+                answer = about_file(asked) if about_file else assistant.ask(asked, context)
+                assert answer is not None  # an addressed question is always answered
+                result = answer.to_json()
+            except Exception as error:
+                if not batch:
+                    raise
+                failures.append(error)
+                result = _failure(asked, error)
+            if as_json:
+                print_json(result)
+            else:
+                print(result["text"])
+    if failures:
+        kind = InputError if all(isinstance(e, InputError) for e in failures) else MunshiError
+        raise kind(
+            f"{len(failures):,} of {len(rows):,} failed. The first: {explained(failures[0])}"
+        )
+
+
+def _failure(question: str, error: Exception) -> dict[str, Any]:
+    """A line in an answer's shape, so that the output still has one for each question."""
+    if not isinstance(error, MunshiError):
+        log.error("A question failed.", exc_info=error)
+    answer = Answer(query=UnknownQuery(), summary=explained(error), question=question)
+    return answer.to_json() | {"status": "failed"}
 
 
 def _read_batch(path: Path) -> list[tuple[str, object]]:

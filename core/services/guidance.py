@@ -13,7 +13,7 @@ ABOUT = (
     "and search judgments."
 )
 _HINTS = (
-    "Follow up in the thread: “only in 2011”, “what if income were 120k”, “and the reasoning?”. "
+    "Follow up in the thread: “top 5”, “what if the term were 36 months”, “and the reasoning?”. "
     "Drop a judgment to read it by role, an agreement for its key terms, a notice to have it "
     "checked, or a CSV of applications to have it scored."
 )

@@ -9,6 +9,7 @@ from handlers.access import Refused
 from handlers.registry import Handler
 from handlers.settings import SlackSettings
 from tests.handlers.asking import BY_GRADE, CREDIT, LAW, entries, has_table
+from tests.support.documents import OF_EACH_KIND
 
 ALERT = "a phrase that only this test intercepts"
 NOBODY = {f"access_{area}": "U0NOBODY" for area in ("loans", "credit", "law", "admin")}
@@ -25,11 +26,11 @@ def spy_on_everything(registry):
     for key, handler in registry.handlers.items():
         if key != ("command", "/munshi"):  # the way to the subcommands
             registry.handlers[key] = spy(key, handler)
-    for extension, handler in registry.file_handlers.items():
-        registry.file_handlers[extension] = spy(("file", extension), handler)
+    for kind, handler in registry.file_handlers.items():
+        registry.file_handlers[kind] = spy(("file", kind), handler)
     registry.intercept(ALERT.__eq__, lambda _: reached.append(("intercept", ALERT)), area="loans")
     areas = {key: each.area for key, each in registry.handlers.items() if key[1] != "/munshi"}
-    areas |= {("file", extension): each.area for extension, each in registry.file_handlers.items()}
+    areas |= {("file", kind): each.area for kind, each in registry.file_handlers.items()}
     return reached, areas | {("intercept", ALERT): "loans"}
 
 
@@ -44,7 +45,7 @@ def try_everything(slack, member, names):
         ),
         # Opening the Messages tab raises the welcome too.
         "event": lambda name: name == "welcome" or member.open_app(name),
-        "file": lambda extension: member.say("", files={f"a.{extension}": b"a"}),
+        "file": lambda kind: member.say("", files={"a.txt": OF_EACH_KIND[kind].encode()}),
         "intercept": member.say,
     }
     for kind, name in names:
@@ -180,7 +181,7 @@ def test_a_scheduled_run_passes_the_same_check(slack, assistant):
     turn = slack.bot.on_behalf(asha.id, channel)
     turn.show(assistant.run(query, turn.context))
     (posted,) = slack.posted.values()
-    assert has_table(asha.say("and only in Texas?", channel, thread=posted.ts).reply)
+    assert has_table(asha.say("and only in Gujarat?", channel, thread=posted.ts).reply)
     assert [entry.action for entry in entries(slack, asha)] == ["schedule", "message"]
 
 

@@ -84,7 +84,7 @@ def test_unhelpful_answers_are_exported_in_the_evaluations_format(home):
     with office(Assistant(home)) as slack:
         asha = slack.member()
         root = asha.say(BY_GRADE)
-        first, second = root.reply, asha.say("and only in Texas?", thread=root.ts).reply
+        first, second = root.reply, asha.say("and only in Gujarat?", thread=root.ts).reply
         changed_mind = asha.say("help").reply
         for answer in (first, first, second, changed_mind):
             assert asha.click(answer, "Not helpful").reply.only_for == asha.id
@@ -92,7 +92,7 @@ def test_unhelpful_answers_are_exported_in_the_evaluations_format(home):
         feedback = slack.bot.services.assistant.records.feedback
     row = {"q": BY_GRADE, "route": "cohort", "group_by": ["grade"], "filters": {}, "ranges": {}}
     row |= {"metric": "default_rate"}
-    follow_up = row | {"q": "and only in Texas?", "filters": {"state": ["TX"]}}
+    follow_up = row | {"q": "and only in Gujarat?", "filters": {"state": ["Gujarat"]}}
     assert list(map(json.loads, feedback.misread_lines(threads=False))) == [row]
     assert json.loads(*feedback.misread_lines(threads=True)) == {"turns": [row, follow_up]}
     assert feedback.tally() == (1, 2)

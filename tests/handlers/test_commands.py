@@ -49,7 +49,7 @@ def test_share_posts_a_message_that_takes_follow_ups(either_slack):
     assert (shared.channel, shared.only_for, shared.thread) == (channel, None, None)
     assert has_table(shared) and f"Shared by <@{asha.id}>" in shared.words
     assert "Share" not in shared.labels + private.labels
-    ravi.say("and only in Texas?", channel, thread=shared.ts)
+    ravi.say("and only in Gujarat?", channel, thread=shared.ts)
     assert last_reading(slack, ravi)["group_by"] == ["grade"]
 
 

@@ -65,16 +65,16 @@ def test_a_threads_messages_are_answered_in_order_across_replicas(slack, assista
     asha, channel, gate = slack.member(), slack.channel(), stall("cohort")
     with slack.at_once():
         root = asha.say(BY_GRADE, channel, mention=True)
-        asha.say("and only in Texas?", channel, thread=root.ts)
+        asha.say("and only in Gujarat?", channel, thread=root.ts)
         slack.hire(assistant)
         root.deliver(retry=1)
-        asha.say("now by purpose", channel, thread=root.ts)
+        asha.say("now by product", channel, thread=root.ts)
         asha.say("only 60 month loans", channel, thread=root.ts)
         gate.set()
     reading = last_reading(slack, asha)
     assert (reading["group_by"], reading["filters"]) == (
-        ["purpose"],
-        {"state": ["TX"], "term": [60]},
+        ["product"],
+        {"state": ["Gujarat"], "term": [60]},
     )
     assert len(root.replies) == 4
 

@@ -51,14 +51,14 @@ def test_a_thread_takes_follow_ups_without_a_mention_even_after_a_restart(either
     asha, ravi, channel = slack.member(), slack.member(), slack.channel(private=True)
     root = asha.say(BY_GRADE, channel, mention=True)
     slack.hire(Assistant(assistant.home))
-    assert ravi.say("and only in Texas?", channel, thread=root.ts).reply.thread == root.ts
+    assert ravi.say("and only in Gujarat?", channel, thread=root.ts).reply.thread == root.ts
     reading = last_reading(slack, ravi)
-    assert (reading["group_by"], reading["filters"]) == (["grade"], {"state": ["TX"]})
+    assert (reading["group_by"], reading["filters"]) == (["grade"], {"state": ["Gujarat"]})
 
 
 def test_a_direct_message_follows_the_last_one_without_a_thread(slack):
     asha = slack.member()
-    for text in (BY_GRADE, "thanks", "and only in Texas?"):
+    for text in (BY_GRADE, "thanks", "and only in Gujarat?"):
         asha.say(text)
     assert last_reading(slack, asha)["group_by"] == ["grade"]
     asha.say("how do 36 and 60 month loans compare")
@@ -93,7 +93,7 @@ def test_an_edited_question_updates_its_answer(either_slack):
 def test_an_edited_follow_up_is_read_against_what_came_before_it(slack):
     asha = slack.member()
     root = asha.say(BY_GRADE)
-    asha.edit(asha.say("and only in Texas?", thread=root.ts), "only 60 month loans")
+    asha.edit(asha.say("and only in Gujarat?", thread=root.ts), "only 60 month loans")
     reading = last_reading(slack, asha)
     assert (reading["group_by"], reading["filters"]) == (["grade"], {"term": [60]})
 
@@ -101,10 +101,10 @@ def test_an_edited_follow_up_is_read_against_what_came_before_it(slack):
 def test_editing_an_old_message_leaves_the_threads_memory_alone(slack):
     asha = slack.member()
     root = asha.say(BY_GRADE)
-    asha.say("now by purpose", thread=root.ts)
+    asha.say("now by product", thread=root.ts)
     asha.edit(root, BY_TERM)
-    asha.say("and only in Texas?", thread=root.ts)
-    assert last_reading(slack, asha)["group_by"] == ["purpose"]
+    asha.say("and only in Gujarat?", thread=root.ts)
+    assert last_reading(slack, asha)["group_by"] == ["product"]
 
 
 def test_an_edit_that_adds_the_mention_asks_and_one_that_changes_no_word_does_not(slack):
@@ -173,7 +173,7 @@ def test_a_group_direct_message_is_like_a_private_channel(slack):
     assert asha.say(BY_GRADE, group).replies == []
     root = asha.say(BY_GRADE, group, mention=True)
     assert has_table(root.reply)
-    assert has_table(ravi.say("and only in Texas?", group, thread=root.ts).reply)
+    assert has_table(ravi.say("and only in Gujarat?", group, thread=root.ts).reply)
 
 
 @pytest.mark.parametrize("text", ["<!channel> <@U1> *a* & b", "\x00\ud800", "x" * 30_000, " "])

@@ -104,4 +104,4 @@ def test_only_an_administrator_adds_an_act_and_is_told_why_it_failed(slack):
     assert "add-act CFA1982" in member.say("section 21 of the Chit Funds Act").reply.text
     assert "do not have access" in member.command("/munshi add-act CFA1982").reply.text
     assert "No central Act" in admin.command("/munshi add-act Seed Lenders Act").reply.text
-    assert "MUNSHI_OFFLINE" in admin.command("/munshi add-act CFA1982").reply.text
+    assert "Cannot get" in admin.command("/munshi add-act CFA1982").reply.text

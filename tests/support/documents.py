@@ -14,6 +14,15 @@ _PRACTICE = labelled("practice")
 AGREEMENT = _PRACTICE["term_loan"]["text"]
 CHEQUE_NOTICE = _PRACTICE["cheque_advocate"]["text"]
 SECURED_NOTICE = _PRACTICE["secured_bank"]["text"]
+OF_EACH_KIND = {
+    **{each["kind"]: each["text"] for each in _PRACTICE.values()},
+    "statute": (
+        "THE SEED LENDERS ACT, 2020\nACT NO. 5 OF 2020\nAn Act to regulate the lending of seed.\n"
+        "BE it enacted by Parliament as follows:\n1. Short title.—This Act may be called the Seed "
+        "Lenders Act, 2020.\n2. Register.—Every lender shall keep a register of loans.\n"
+    ),
+    "table": "amount,grade\n1000,A\n2000,B\n3000,C\n",
+}
 
 
 def printed(text, lines_a_page=30):

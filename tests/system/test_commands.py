@@ -15,7 +15,7 @@ def test_a_batch_answers_in_order_and_threads_follow_up(sample_home, tmp_path):
     rows = [
         {"q": "default rate by grade", "thread": 0},
         {"q": "hello"},
-        {"q": "and only in Texas?", "thread": 0},
+        {"q": "and only in Gujarat?", "thread": 0},
         {"q": ""},
         {"q": "x" * 20_000},
     ]
@@ -24,7 +24,7 @@ def test_a_batch_answers_in_order_and_threads_follow_up(sample_home, tmp_path):
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     assert [answer["question"] for answer in answers] == [row["q"] for row in rows]
     assert answers[2]["reading"]["group_by"] == ["grade"]
-    assert answers[2]["reading"]["filters"] == {"state": ["TX"]}
+    assert answers[2]["reading"]["filters"] == {"state": ["Gujarat"]}
     assert "12,000" in answers[4]["text"]
 
 
@@ -59,7 +59,7 @@ def test_chat_reads_piped_lines_and_presses_buttons(sample_home):
 
 
 def test_every_example_in_help_works(sample_home):
-    examples = re.findall(r"• (.+)", ask("help")["text"])
+    examples = re.findall(r"• (.+)", ask("help")["text"].partition("In this book")[0])
     lines = "".join(json.dumps({"q": example}) + "\n" for example in examples)
     done = munshi("ask", "--json", "--batch", "/dev/stdin", stdin=lines)
     assert len(examples) >= 8

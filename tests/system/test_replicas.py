@@ -60,8 +60,8 @@ def test_a_thread_begun_on_one_continues_on_the_other(site):
     first = asha.say("default rate by grade")
     first.wait()
     two.take_requests()
-    reading = asha.say("and only in Texas?", thread=first.ts).wait().words.splitlines()[0]
-    assert "by grade" in reading and "Texas" in reading
+    reading = asha.say("and only in Gujarat?", thread=first.ts).wait().words.splitlines()[0]
+    assert "by grade" in reading and "Gujarat" in reading
 
 
 def test_an_event_retried_on_the_other_is_answered_once(site):
@@ -127,7 +127,7 @@ def test_without_the_database_it_says_so_and_then_recovers(site):
         assert done.returncode == 1 and "database is not available" in done.stderr
     finally:
         site.database.start()
-    assert "Default rate" in asha.say("default rate by purpose").wait().words
+    assert "Default rate" in asha.say("default rate by product").wait().words
 
 
 def test_a_backup_moves_from_postgresql_to_sqlite_and_back(site, tmp_path):

@@ -22,7 +22,7 @@ def test_loads_a_settled_file_once_and_keeps_the_book_when_one_is_refused(home, 
     restarted.refresh()
     assert assistant.backends.loans.book().name == loaded
 
-    file.write_text("nothing,useful\nhere,at all\n")
+    file.write_text("loan_amnt,grade\n")
     restarted.refresh()
     restarted.refresh()
     assert assistant.backends.loans.book().name == loaded

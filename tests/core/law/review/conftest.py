@@ -20,6 +20,6 @@ def about(assistant, tmp_path):
     def ask(content, question=""):
         path = tmp_path / "document"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return next(assistant.ask_about(path, [question]))
+        return assistant.about_file(path)(question)
 
     return ask
