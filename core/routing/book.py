@@ -13,6 +13,7 @@ from core.routing.verdict import CASE_ROUTES
 from core.text.prose import quoted
 
 _MOST_UNKNOWN = 3
+_LONGEST_FIGURE = 16
 _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
 _SYNONYMS = re.compile(
@@ -34,6 +35,8 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     message, reading = request.message, request.about_book
     if request.job not in (None, "cohort") or message.case_ids:
         return None
+    if _asks_for_what_the_book_lacks(request, reading):
+        return book_reading(request)
     if not (reading.asks or reading.computes) or not (
         reading.telling or reading.computes or reading.counts
     ):
@@ -62,6 +65,22 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     )
 
 
+def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading) -> bool:
+    """With no word of law in it, "our cost of funds" would only get a statute by chance."""
+    message = request.message
+    if request.verdict.route != "statute" or request.job or len(message.words) > _LONGEST_FIGURE:
+        return False
+    ours = not {"our", "we"}.isdisjoint(message.words)
+    if request.book.lends:
+        of_the_book = (reading.lacks and (ours or not request.verdict.sure)) or (
+            ours and reading.computes
+        )
+    else:
+        of_the_book = reading.telling > 0 or reading.counts
+    legal = message.cites_law or message.has("law.term", "law.rule", "cases.noun", "cases.court")
+    return of_the_book and not legal and not (message.has("law.lay") and not reading.computes)
+
+
 def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     """ "Charge", "mortgage" and "NPA" are a lawyer's words too."""
     message = request.message
@@ -83,6 +102,7 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     ):
         return True
     if reading.is_whole:
+        figured |= reading.computes and "we" in message.words
         return legal and not figured and request.verdict.sure and reading.telling <= 2
     if reading.lacks and reading.computes and not message.cites_law:
         return False  # "loans by asset classification", of a book that has none
@@ -125,7 +145,7 @@ def follow_cohort(request: RoutingRequest, last: CohortQuery) -> Reading | None:
     verdict = request.verdict
     if message.is_legal or message.has("help.ask") or len(reading.unknown) > _MOST_UNKNOWN:
         return None
-    narrows = _narrows(message)
+    narrows = _narrows(message) or reading.narrows
     if (
         verdict.route != "cohort"
         and verdict.sure
@@ -194,3 +214,10 @@ def _narrows(message: ParsedMessage) -> bool:
     governing = ("preposition", "restrict", "by", "not")
     opening = [span.name for span in message.spans[:3]]
     return opening[0] in governing or (message.leans and not set(opening).isdisjoint(governing))
+
+
+def follow_refusal(request: RoutingRequest, last: UnknownQuery) -> Reading | None:
+    """A "by branch" after a question that was declined is still that question."""
+    reading = request.about_book
+    leans = reading.is_whole and reading.fragment
+    return Reading(query=last) if leans else None

@@ -54,7 +54,7 @@ class RoutingRequest:
         listed = self.memory.items if self.memory and last and not last.unsupported else ()
         shown = tuple(it for it in listed if isinstance(it, CohortQuery) and not it.listing)
         reading = read(self.message.text, self.book, last, shown)
-        if not reading.unknown or (not reading.telling and last is None):
+        if not reading.unknown or not (reading.telling or reading.computes or last):
             return reading
         text, remarks = with_synonyms(self.message.text, reading, self.synonyms())
         return read(text, self.book, last, shown).remarking(*remarks) if remarks else reading

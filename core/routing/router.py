@@ -29,10 +29,17 @@ from core.query import (
     SimilarCasesQuery,
     SparqlQuery,
     StatuteQuery,
+    UnknownQuery,
 )
 from core.routing.applications.several import read_applications
 from core.routing.audience import is_for_the_bot, names_somebody
-from core.routing.book import about_synonyms, book_reading, follow_cohort, plainly_about_book
+from core.routing.book import (
+    about_synonyms,
+    book_reading,
+    follow_cohort,
+    follow_refusal,
+    plainly_about_book,
+)
 from core.routing.credit import about_the_model, follow_model, plainly_an_application
 from core.routing.features import features
 from core.routing.followups.applications import follow_application
@@ -140,6 +147,8 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
             return follow_list(request, last)
         case ModelQuery():
             return follow_model(request, last)
+        case UnknownQuery():
+            return follow_refusal(request, last)
         case PredictQuery():
             awaited = memory.awaiting_reply
             query = follow_application(message, request.verdict, last, awaiting_reply=awaited)

@@ -11,7 +11,7 @@ from core.loans.language.tokens import key_of_phrase
 from core.loans.language.vocabularies import alternatives, vocabulary, word_set
 from core.loans.model.measures import Catalogue
 from core.loans.model.roles import roles
-from core.loans.model.semantic import Cell, Column
+from core.loans.model.semantic import Cell, Column, SemanticModel
 from core.query.expressions import Arithmetic, Named
 
 Entries = Iterator[tuple[str, Sense]]
@@ -106,6 +106,9 @@ def implied(book: ReadableBook) -> Entries:
     model = book.model
     suffixes = word_set("tables", "headings", "suffixes")
     prepositions = word_set("tables", "headings", "prepositions")
+    if model.noun == "row" and (amount := main_amount(model)):
+        takings = column_sense(amount)._replace(note=amount.label, weak=True)
+        yield from ((phrase, takings) for phrase in vocabulary("tables")["takings"]["words"])
     for column in model.columns:
         if column.internal or not column.heading:
             continue
@@ -125,7 +128,8 @@ def implied(book: ReadableBook) -> Entries:
             parts += [words[-1:]] if words[-1] not in ("id", "no", "flag") else []
         if len(words) > 1 and words[-1] in word_set("tables", "headings", "durations"):
             parts += [[*words[:-1], it] for it in ("time", "duration")]
-            parts += [["time", "to", words[0]], ["time"]] * (model.noun == "row")
+            if model.noun == "row":
+                parts += [["time", "to", words[0]], ["time"], ["length", "of", words[0]]]
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
@@ -136,6 +140,14 @@ def implied(book: ReadableBook) -> Entries:
         for value in column.values if column.type == "category" else ():
             yield from _parts_of_value(column, value)
         yield from _families(column)
+
+
+def main_amount(model: SemanticModel) -> Column | None:
+    """The one column that a table's "sales" or "revenue" can be."""
+    signs, others = (word_set("tables", "takings", it) for it in ("headings", "others"))
+    numbers = [(it, set(it.name.split("_"))) for it in model.columns if it.type == "number"]
+    found = [it for it, words in numbers if words & signs and not words & others]
+    return found[0] if len(found) == 1 else None
 
 
 def _families(column: Column) -> Entries:
@@ -173,6 +185,12 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     for bucket, phrases in vocabulary("lending")["buckets"].items():
         if column.name == "dpd_bucket":
             yield from ((phrase, _value(column, bucket, note=bucket)) for phrase in phrases)
+    for name, codes in (
+        vocabulary("lending")["classes"].items() if column.role == "asset_class" else ()
+    ):
+        coded = [it for it in values if str(it).lower().replace("-", "").startswith(tuple(codes))]
+        if coded:
+            yield name, Sense("value", column.name, tuple(coded))
     usual = vocabulary("values").get(column.role or "", {}) if book.model.noun == "loan" else {}
     for name, phrases in usual.items():
         held = [value for value in values if _same(value, column.spellings.get(name, name))]
@@ -198,11 +216,15 @@ def _parts_of_value(column: Column, value: Cell) -> Entries:
     words = key.split()
     sense = _value(column, value, note=f"{column.label} {value}")
     if len(key) > 1 or column.name in ("sex", "gender"):
-        yield from ((phrase, sense) for phrase in _paraphrases(key) if len(phrase) > 1)
+        alike = sense._replace(weak=True)
+        yield from ((phrase, alike) for phrase in _paraphrases(key) if len(phrase) > 1)
     # The trade has its own words for these, and "fully" or "credit" alone is none of them.
     worded = column.role == "status" or value in vocabulary("values").get(column.role or "", ())
-    if len(words) > 1 and len(words[0]) > 3 and words[0].isalpha() and not worded:
-        yield words[0], sense
+    for word in (words[0], words[-1]) if len(words) > 1 and not worded else ():
+        if word.isalpha() and (len(word) > 3 or (len(word) > 1 and word.upper() in str(value))):
+            yield word, sense._replace(weak=word != words[0])
+    if len(words) == 1 and key.endswith("al"):
+        yield f"{key}ly", sense
     if len(words) == 2 and key.replace(" ", "").isalpha():
         yield f"{words[1]} {words[0]}", sense
     if len(words) == 3 and words[1] == "and":
@@ -260,7 +282,7 @@ def row_nouns(book: ReadableBook) -> Entries:
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
     yield "ones", Sense("rows", "one")
     named = (*own_ids, *(word for word in title if word.isalpha()))
-    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3)
+    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3 and noun != "sale")
 
 
 def idle_verbs() -> Entries:

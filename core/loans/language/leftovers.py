@@ -39,7 +39,9 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
         case "which" | "who":
             return rows or bool(query.listing) or span.kind == "who" or bool(query.measures)
         case "compare" | "degree" | "relate":
-            return rows or (span.kind != "relate" and len(query.measures) > 1)
+            # The answer for a slice gives the whole book's figure beside it.
+            judged = span.name in ("worse", "better") and s.last and query.where and query.measures
+            return rows or bool(judged) or (span.kind != "relate" and len(query.measures) > 1)
         case "vs":
             return len(query.measures) > 1 or bool(query.group_by)
         case "when":  # "the current AUM", "this"
@@ -62,6 +64,10 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
             return rows and span.name == "band" and span.text != "range"
         case "rate":
             return any(parts.is_fraction(it, s.lexicon) for it in query.measures)
+        case "date":  # "patients admitted"
+            return span.text.endswith("ed") and span.name == getattr(
+                s.lexicon.date_column, "name", ""
+            )
         case "stat":
             return span.name == "sum"
     return span.kind in _JOINING

@@ -70,8 +70,7 @@ class BookLexicon:
             numbers = [
                 it
                 for it in held
-                if it.kind in ("number_column", "flag")
-                and (not it.note or nouns[0].note or key == "sale")
+                if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
             ]
             names = [it for it in held if it.kind == "column" and not it.note]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
@@ -155,7 +154,7 @@ class BookLexicon:
         found = (
             column
             for column in self.model.columns
-            if "year" in column.name
+            if any(word in column.name for word in ("year", "season"))
             and all(isinstance(it, int | float) and it > 1800 for it in column.values)
             and (column.values or (column.low or 0) > 1800)
         )
@@ -166,6 +165,19 @@ class BookLexicon:
         """What "last month" counts from."""
         model, dated = self.model, self.date_column
         return model.snapshots[-1] if model.snapshots else (dated and dated.last) or model.latest
+
+    @cached_property
+    def person_column(self) -> Column | None:
+        """Whom "who" asks for, in a table whose rows are not people themselves."""
+        signs = word_set("tables", "headings", "people")
+        columns = (it for it in self.model.columns if it.type in ("category", "id"))
+        found = [it for it in columns if not signs.isdisjoint(it.name.split("_"))]
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def lists_people(self) -> bool:
+        nouns = (self.senses.get(it, ()) for it in ("people", "player"))
+        return self.lends or any(it.kind == "rows" and not it.note for each in nouns for it in each)
 
     def spelled(self, sense: Sense) -> str:
         """Words that mean only this."""
@@ -211,7 +223,8 @@ def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> 
 
 def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
     """A part of several headings names none of them, and yields to a whole heading's like."""
-    guessed = tuple(it for it in guessed if not it.weak) or guessed
+    firm = tuple(it for it in guessed if not it.weak)
+    guessed = firm or tuple(it for it in guessed if it.kind != "value") or guessed
     if len(guessed) > 1:
         return (Sense("ambiguous", value=guessed),)
     return (guessed[0]._replace(weak=False),)

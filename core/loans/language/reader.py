@@ -29,7 +29,7 @@ from core.loans.language.leftovers import stretches, unbound
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.rules import Sentence, reduce
 from core.loans.language.senses import settle, without_filler
-from core.loans.language.spans import Span
+from core.loans.language.spans import Span, at
 from core.loans.language.tagging import tag
 from core.query import CohortQuery
 from core.query.expressions import conjuncts
@@ -51,6 +51,7 @@ RULES = (
     *values.GRAMMAR,
     *numbers.ROWS,
     *headings.CONDITIONS,
+    *lending.EVER,
     *statistics.GRAMMAR,
     *measures.COUNTS,
     *results.GRAMMAR,
@@ -108,6 +109,10 @@ class BookReading:
     """Whether it names a figure, a breakdown, an analysis or a list."""
     arranges: bool = False
     """Whether it has a word that groups, ranks or limits, as no application has."""
+    fragment: bool = False
+    """Whether it only slices or groups, and names nothing to count."""
+    narrows: bool = False
+    """Whether it says "only", in any language."""
     follows: bool = False
     """Whether it changes the thread's last question."""
 
@@ -173,6 +178,8 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         asks, choices = telling > 0, error.choices
         unknown = unknown or (list(error.spans) if choices else [])
         left = [text[a:b] for a, b in stretches([*unknown, *error.spans], text)] or [text[:60]]
+    if last is None and not left:
+        left = _dangling(s)
     if not left and names_nothing(query) and not (last or s.all("book", "rows")):
         left = [text[:60]]
     if last and last.unsupported and not alone:
@@ -200,16 +207,44 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         or bool(query.listing),
         computes=not kinds.isdisjoint(_COMPUTING) and (telling > 0 or "rows" in kinds),
         asks=asks,
+        fragment=kinds.isdisjoint(("rows", "count", "book", "list", "which"))
+        and not (draft.names_a_figure or draft.settings),
+        narrows="only" in s.said,
         arranges=not kinds.isdisjoint(_ARRANGING),
         follows=last is not None,
     )
     return reading, alone
 
 
+def _dangling(s: Sentence) -> list[str]:
+    """An "of them" with nothing before it speaks of an answer that was never given."""
+    for index, span in enumerate(s.tagged):
+        if span.kind in ("rows", "value", "segment", "flag", "column", "number", "book", "measure"):
+            return []
+        following = at(s.tagged, index + 1)
+        described = following.name in ("that", "with", "in", "from") or following.kind != "filler"
+        points = span.text in (
+            "of them",
+            "among them",
+            "their",
+            "its",
+            "his",
+            "her",
+            "inme",
+            "unme",
+            "unka",
+        )
+        if points or (span.text in ("of those", "of these") and not described):
+            return [s.typed(span)]
+    return []
+
+
 def _moves_on(s: Sentence, draft: Draft, refused: CohortQuery) -> bool:
     """Whether a reply to a refusal gives up the refused words, or puts others for them."""
     if not _GIVES_UP.isdisjoint((*s.said, *(span.text for span in s.tagged))):
         return True
+    if "those" in s.said or any(span.text in ("ones", "their", "its") for span in s.tagged):
+        return False
     earlier = {parts.field_of(it) for it in conjuncts(refused.where)}
     added = [it for it in draft.conditions if parts.field_of(it) not in (*earlier, parts.TIME)]
     return bool(added and "only" not in s.said) or (draft.names_a_figure and not refused.measures)

@@ -27,6 +27,10 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             or at(spans, index - 1).name == "those"
         ):
             span.kind, span.name = "filler", "that"
+        elif span.kind == "who" and not lexicon.lists_people:
+            people = lexicon.person_column
+            span.kind = "column" if people else "unknown"
+            span.name = span.value = people.name if people else ""
         elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
             span.kind = "unknown"
         elif span.text == "good" and span.kind == "segment":
@@ -141,8 +145,11 @@ class _Setting:
         senses = self.span.senses
         values = [sense for sense in senses if sense.kind == "value"]
         others = [sense for sense in senses if sense.kind != "value"]
+        named = (it for it in others if it.kind in COLUMNS and self.previous.kind == "value")
+        if own := next((it for it in named if it.name == self.previous.name), None):
+            return own  # "Ujjain branch", though Branch is a channel too
         if pinned := [sense for sense in values if self._is_pinned(sense, bool(others))]:
-            return pinned[0]
+            return self._one_value(pinned)
         if values and (not others or self._prefers_value(values[0], others[0])):
             return self._one_value(values)
         fitting = (sense for sense in others[:-1] if self._fits(sense))
@@ -187,6 +194,8 @@ class _Setting:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
             if self.following.kind in ("rows", "made") or self.left.name == "no":
                 return self.left.name != "no"
+            if other.name == "branch" and self.previous.text not in ("via", "through", "from"):
+                return "vs" in (self.left.kind, self.right.kind)
             return self.left.kind not in (
                 *_GROUPERS,
                 "count",

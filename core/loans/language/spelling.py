@@ -43,7 +43,12 @@ def respelled(word: str, typed: str, lexicon: BookLexicon) -> str | None:
         for meant, distance, _ in near
         if sorted(word) == sorted(meant) or len(word) >= 5 or len(meant) > len(word)
     ]
-    return min(slips)[-1] if slips and not is_english(typed) else None
+    if not slips:
+        return None
+    # The dictionary holds common misspellings of long names, such as "massachusets".
+    meant = min(slips)[-1]
+    named = len(word) > 9 and any(it.kind == "value" for it in lexicon.senses.get(meant, ()))
+    return meant if named or not is_english(typed) else None
 
 
 def completed(typed: str, before: str, lexicon: BookLexicon) -> str | None:

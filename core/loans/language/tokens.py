@@ -30,6 +30,7 @@ _MONTH = re.compile(r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-
 _NOT_BY = frozenset(("wise", "otherwise", "likewise", "clockwise"))
 _LONGEST_NUMBER = 18
 _IRREGULAR = {"statuses": "status", "emis": "emi", "skus": "sku", "its": "its", "ones": "ones"}
+_IRREGULAR |= {"diagnoses": "diagnosis", "sixes": "six"}
 
 
 class Token(NamedTuple):

@@ -178,6 +178,9 @@ def _wanted_apart(s: Sentence) -> list[Span]:
         return marked
     asks = s.all("compare", "degree", "who") or "apart" in s.said or s.named("analysis", "gap")
     asks = asks or ((s.all("which", "wise") or s.named("by", "each")) and not s.all("group"))
+    asks = asks or (
+        not s.all("group") and any(s.typed(it).endswith("rates") for it in s.all("measure"))
+    )
     listed = [it for it in lists if "listed" in it.marks]
     if asks and not marked:
         marked = (listed or [it for it in lists if "period" not in it.marks])[:1]

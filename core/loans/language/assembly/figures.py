@@ -27,6 +27,15 @@ def read_segments_as_figures(s: Sentence) -> None:
         if basis.value.kind == "cond" and (made := _own_figure(s, basis.value, basis)):
             make_measure(basis.value, made)
     events = [it for it in s.all("cond") if not it.marks.isdisjoint(("segment", "event"))]
+    for top in s.named("top", "highest", "lowest") if not s.lexicon.lends else ():
+        cond = s.beside(top, 1)  # "the highest attrition"
+        plain = top.text in ("highest", "lowest") and s.beside(cond, 1).kind not in (
+            "rows",
+            *FIGURES,
+        )
+        if cond.kind == "cond" and "value" in cond.marks and not cond.lead and plain:
+            make_measure(cond, parts.rate_of(cond.value, s.lexicon))
+            events = [it for it in events if it is not cond]
     for span in events:
         left, right = s.beside(span, -1), s.beside(span, 1)
         if not span.marks.isdisjoint(("negated", "listed")) or (
@@ -111,6 +120,12 @@ def read_bands(s: Sentence, draft: Draft) -> None:
         if near and not summed and (word.name == "distribution" or not s.all("group")):
             make_bands(s, near[0])
     columns = s.all("number_column")
+    correlates = s.named("relate", "correlation") or (s.all("relate") and not s.lexicon.lends)
+    if correlates and len(columns) == 2 and not s.all("measure"):
+        made = Aggregate(function="correlation", of=columns[0].value, against=columns[1].value)
+        make_measure(columns[0], made)
+        s.use(columns[1], *s.all("relate"))
+        columns = []
     sized = any(s.beside(it, -1).kind in ("degree", "vague") for it in columns) and s.all("degree")
     if columns and (s.all("relate") or sized):
         s.use(*(it for it in s.all("vague") if s.beside(it, 1) in columns))
@@ -258,7 +273,8 @@ def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
 def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
     """A number's name is a second figure only in a list. Elsewhere it meant something else."""
     linked = any(
-        s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop") for step in (-1, 1)
+        s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop", "much")
+        for step in (-1, 1)
     )
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
     if s.beside(column, -1).text == "any":
@@ -317,6 +333,12 @@ def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
     return parts.book_size(lexicon) if running and lexicon.is_live else None
 
 
+def _counts_the_same_rows(s: Sentence, count: Span) -> bool:
+    """In "how many car loans, and how many went bad" the second is among the first."""
+    noun = "rows" in count.marks or s.beside(count, 2).kind == "rows"
+    return count.name == "loan_count" and not noun
+
+
 def _as_before(s: Sentence, column: Span) -> Measure | None:
     """After "median maths", "and science?" is a median too."""
     earlier = s.last.measures[-1] if s.last and s.last.measures and not s.lexicon.lends else None
@@ -344,6 +366,7 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     others = [parts.as_measure(it, lexicon) for it in figures if it is not span]
     own_rate = parts.rate_of(cond.value, lexicon) in others and parts.adds_up(measure, lexicon)
     local = own_rate or (measure in others and bool(s.all("and", "vs")))
+    local &= not any(it.start > span.start and _counts_the_same_rows(s, it) for it in figures)
     segment = parts.segment_of(cond.value, lexicon)
     named = not others and measure == parts.COUNT and parts.figure(segment, "count", lexicon)
     named = named and "value" not in cond.marks

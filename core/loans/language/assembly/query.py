@@ -79,8 +79,17 @@ def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
         draft.periods += span.periods
     for span in s.all("having"):
         draft.having += span.value
+    subjects = [it for it in s.all("group") if "by" not in it.marks]
+    if draft.having and subjects and draft.measures == [parts.COUNT] and _ends_on_how_many(s):
+        draft.settings["across"] = "count"
     s.use(*s.all("group", "cond"))
     return draft
+
+
+def _ends_on_how_many(s: Sentence) -> bool:
+    """ "Customers with two loans: how many?" counts the customers."""
+    words = [it for it in s.tagged if it.kind not in ("filler", "stop")]
+    return words[-1].kind == "count" and words[-1].name == "many"
 
 
 def _moves(s: Sentence, draft: Draft) -> bool:
@@ -222,6 +231,8 @@ def _within(measure: Measure, within: tuple[str, ...] | None, keys: set[str]) ->
 def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     """With no figure named, loans are counted, and things compared are compared by their risk."""
     usual = parts.risk(s.lexicon)
+    if not s.lexicon.lends and s.all("step", "degree") and not s.all("rows"):
+        raise Unreadable(*s.all("step", "degree"))
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
     if (

@@ -220,6 +220,9 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
             return parts.as_measure(what, lexicon)
     if not s.all(*_NUMERIC, "having") and not (s.last and s.last.measures):
         sized = any(it.name not in ("worst", "best", "worse", "better", "any") for it in words)
+        many = any(it.text in ("most", "fewest", "least", "sabse zyada") for it in words)
+        if not (lexicon.lends or many or s.all("rows", "step")):
+            raise Unreadable(*words)  # "the best month" does not say by what
         if sized and not s.all("step"):
             s.spans.append(words[0].but(kind="measure", name="", value=parts.book_size(lexicon)))
         elif usual := parts.risk(lexicon):

@@ -82,6 +82,7 @@ def read_trends(s: Sentence, draft: Draft) -> None:
             word.kind, word.name = "periodic", "trend"
     for word in s.named("step", "running_total"):
         to_date = any("TD" in it.periods[0].label for it in s.all("cond") if it.periods)
+        to_date |= any("open" in it.marks for it in s.all("cond"))
         if to_date and not (s.all("periodic") or _time_groups(s, draft)):
             s.use(word)  # a year to date is cumulative already
     steps = s.all("step")

@@ -294,6 +294,13 @@ def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
     return _part_of(periods.containing(earlier.end, "year", first_month), part)
 
 
+@rule("when:last|when:this month")
+def the_last_such_month(s: Sentence, word: Span, month: Span) -> Outcome:
+    found = _latest(s, month)
+    past = found and found.end and s.lexicon.today and found.end < s.lexicon.today
+    return period_span(found, word, month) if found and (past or word.name == "this") else None
+
+
 @rule("month|part")
 def part_alone(s: Sentence, part: Span) -> Outcome:
     model, dated = s.lexicon.model, s.lexicon.date_column

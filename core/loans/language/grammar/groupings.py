@@ -151,6 +151,12 @@ def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
     return []
 
 
+def _is_a_quantity(s: Sentence, column: Span) -> bool:
+    held = s.lexicon.column(column.name)
+    labels = held is not None and held.unit == "none" and 0 < len(held.values) <= 12
+    return not (s.lexicon.lends or labels or held is s.lexicon.year_column)
+
+
 @rule("measured")
 def measured_in(s: Sentence, word: Span) -> Outcome:
     inner = word.but(kind="money") if word.name == "money" else word.but(kind="rows", name="loan")
@@ -160,6 +166,8 @@ def measured_in(s: Sentence, word: Span) -> Outcome:
 @rule("by:by|by:each|by:per number_column|measure|money|rows")
 def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
     """Bands, or what a ranking or a share goes by: the assembly knows which."""
+    if word.name == "per" and what.kind == "number_column" and _is_a_quantity(s, what):
+        return None  # "the bill per day of stay" is a ratio
     if word.name != "by" and what.kind == "number_column":
         made = _as_group(s, what)
         return made and by_group(s, word, None, made)

@@ -2,7 +2,6 @@
 
 from core.loans.language import parts
 from core.loans.language.grammar.numbers import is_about_groups
-from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
@@ -36,6 +35,26 @@ def with_a_plain_noun(s: Sentence, column: Span, noun: Span) -> Outcome:
     if noun.kind == "band" and s.before().kind in ("by", "which"):
         return None
     return joined(column.kind, column.name, column.value, column, noun)
+
+
+@WORDS.rule("count number_column", "number_column count:count")
+def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "How many sales" counts rows, and "how many matches" the values of a Match column."""
+    word, column = (first, second) if first.kind == "count" else (second, first)
+    held = s.lexicon.column(column.name)
+    if s.lexicon.lends or second.lead or not held or s.before().kind == "stat":
+        return None
+    if column.text in ("sale", "bill"):
+        return [word, column.but(kind="rows", name="row", lead=())]
+    plural = s.typed(column).lower().endswith("s")
+    labels_rows = plural and held.label.lower() == column.text and word is first
+    return [word, column.but(kind="column")] if labels_rows else None
+
+
+@WORDS.rule("number_column by:by number_column")
+def one_by_one(s: Sentence, first: Span, by: Span, second: Span) -> Outcome:
+    """ "Season by season"."""
+    return [by, second] if first.name == second.name and first.text == second.text else None
 
 
 @WORDS.rule("rows unknown")
@@ -113,11 +132,3 @@ def sharing_a_limit(s: Sentence, first: Span, link: Span, second: Span) -> Outco
         return None
     same = condition(parts.both(*(it.but(left=column.value) for it in tests)), column)
     return [cond, link, same] if cond is first else [same, link, cond]
-
-
-@CONDITIONS.rule("relate:relation between? number_column and|vs|to? number_column")
-def related_numbers(
-    s: Sentence, word: Span, _: Span | None, one: Span, __: Span | None, other: Span
-) -> Outcome:
-    made = Aggregate(function="correlation", of=one.value, against=other.value)
-    return None if s.lexicon.lends else measure(made, word, one, other)

@@ -8,9 +8,10 @@ from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
+from core.query.analyses import NPA_DAYS
 from core.query.expressions import Compare, Named
 
-WORDS, BUCKETS, FIGURES = Grammar(), Grammar(), Grammar()
+WORDS, BUCKETS, EVER, FIGURES = Grammar(), Grammar(), Grammar(), Grammar()
 _SIDES = (("gnpa", "net_npa"), ("gnpa_amount", "net_npa_amount"), ("gross_loss", "net_loss"))
 _LINKS = ("and", "vs", "comma", "slash", "to", "arithmetic")
 _CLASSES = ("dpd_bucket", "sma_class", "asset_class")
@@ -114,7 +115,8 @@ def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
 def held_against_loans(s: Sentence, what: Span, link: Span, loans: Span) -> Outcome:
     """ "The provision against NPAs" compares nothing."""
     rivals = [it for it in s.all("segment", "value") if it is not loans]
-    if link.text != "against" or rivals or not what.name.startswith(("provision", "collection")):
+    held = what.name.startswith(("provision", "collection", "security", "recover", "overdue"))
+    if link.text != "against" or rivals or not held:
         return None
     return [what, loans.but(lead=("for",))]
 
@@ -173,6 +175,20 @@ def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None
     return condition(made, before, limits, after).marked("event")
 
 
+@EVER.rule("cond")
+def at_any_time(s: Sentence, cond: Span) -> Outcome:
+    """What has "ever been 30+" goes by a loan's worst month, and not by its last."""
+    said = [it for it in s.tagged if it.text in ("ever", "never") and it.start < cond.start]
+    curves = s.all("on_book") or s.named("analysis", "curve") or s.named("number_column", "mob")
+    days = {"is npa": NPA_DAYS, "is slipped": NPA_DAYS, "is delinquent": 0}
+    if not said or curves or not s.lexicon.is_live or cond.name not in ("dpd", *days):
+        return None
+    test = cond.value if cond.name == "dpd" else Compare(left="dpd", op=">", right=days[cond.name])
+    if not isinstance(test, Compare) or "peak_dpd" not in s.lexicon.model.by_name:
+        return cond.but(kind="unknown")
+    return condition(test.but(left="peak_dpd"), cond)
+
+
 @FIGURES.rule("cond:dpd measure:delinquency_rate", "measure:delinquency_rate cond:dpd")
 def delinquency_past(s: Sentence, first: Span, second: Span) -> Outcome:
     """ "30+ delinquency"."""
@@ -186,7 +202,7 @@ def size_of_a_part(s: Sentence, cond: Span, book: Span) -> Outcome:
     asked = s.all("measure", "number_column", "share", "rows", "list", "analysis", "rate", "vs")
     if asked or book.lead or s.last or not s.lexicon.is_live or "performance" in s.said:
         return None
-    return None if len(s.all("cond")) > 2 else [cond, measure(parts.book_size(s.lexicon), book)]
+    return [cond, measure(parts.book_size(s.lexicon), book)]
 
 
 def _describes(s: Sentence, cond: Span) -> bool:

@@ -93,7 +93,8 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
 
 
 @rule(
-    "not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond"
+    "not:not|not:no|not:except rows|made|all? made|to|rows? cond",
+    "analysis:without all? rows? to? cond",
 )
 def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest

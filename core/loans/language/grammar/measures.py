@@ -57,7 +57,8 @@ def how_many_periods(s: Sentence, word: Span, grain: Span) -> Outcome:
 
 @COUNTS.rule("count:many number_column")
 def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
-    if column.lead:
+    function = parts.stated_function(column, s.lexicon)
+    if column.lead or (function == "mean" and not s.lexicon.lends):
         return None
     return measure(parts.aggregate("sum", column.value, s.lexicon), word, column)
 
@@ -79,12 +80,12 @@ def rows_counted(s: Sentence, rows: Span, count: Span) -> Outcome:
     return measure(parts.COUNT, rows, count) if count.adjoins else None
 
 
-@FIGURES.rule("vague:size number_column comma? cond")
+@FIGURES.rule("vague:size number_column rows? comma? cond")
 def said_in_figures_too(
-    s: Sentence, size: Span, column: Span, _: Span | None, cond: Span
+    s: Sentence, size: Span, column: Span, rows: Span | None, _: Span | None, cond: Span
 ) -> Outcome:
     """ "Low income (under 30k)"."""
-    return cond if cond.name == column.name else None
+    return [*filter(None, [rows]), cond] if cond.name == column.name else None
 
 
 @FIGURES.rule("stat:sum cond rows")

@@ -1,6 +1,7 @@
 """Conditions on the numbers of each row: "DTI over 20", "above the average amount"."""
 
 from core.loans.language import parts
+from core.loans.language.glossary import main_amount
 from core.loans.language.grammar.limits import LINK
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
@@ -217,11 +218,14 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
             if large == (column.unit == "money") and (name == "term" or not limits.exact or large):
                 return name
     if not s.lexicon.lends:
-        aged = unit in ("", "year") and not number.led_by("with", "has", "for")
+        aged = unit in ("", "year", "money") and not number.led_by("with", "has", "for")
         aged &= s.before().kind in ("rows", "cond") or "rows" in s.before().marks
-        return (
-            "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
-        )
+        if limits.exact or not aged:
+            return None
+        if quantity.value < 110:
+            return "age" if "age" in held else None
+        amount = main_amount(s.lexicon.model)
+        return amount.name if amount and s.before().kind != "cond" else None
     earns = s.before().text in ("make", "made") and s.before(2).name == "person"
     earns |= s.before().name == "person" and number.led_by("on") and unit != "percent"
     if quantity.per_year or earns:

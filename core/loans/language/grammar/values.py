@@ -337,6 +337,8 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
     had |= column.text.startswith(("paid ", "pay ", "incur")) and (
         counted or left.kind in ("rows", "measure")
     )
+    often_none |= held.low == 0 and first.lead[-2:] == ("has", "article") and not s.all("stat")
+    had |= first.lead[-2:] == ("has", "article") and bool(s.all("count"))
     some = word is not None and (word.name == "some" or (word.text == "any" and held.low == 0))
     described = following.kind == "rows" and not following.lead and held.unit == "count"
     if not (some or (often_none and (had or described))):
