@@ -72,13 +72,21 @@ class BookLexicon:
                 for it in held
                 if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
             ]
-            names = [it for it in held if it.kind == "column" and not it.note]
+            names = [
+                it for it in held if it.kind == "column" and (not it.note or self._repeats(it))
+            ]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
                 self.senses[key] = (*whole, *names, nouns[-1])
         for key, idle in _by_key(glossary.idle_verbs()).items():
             held = self.senses.get(key, ())
             if not held or held[0].kind in ("ambiguous", "occasion"):
                 self.senses[key] = idle
+
+    def _repeats(self, sense: Sense) -> bool:
+        """With several lines to an Order ID, the orders are fewer than the rows."""
+        column = self.model.by_name.get(sense.name)
+        ids = sense.name.endswith(("_id", "_no", "_number"))
+        return ids and column is not None and column.distinct < self.model.rows
 
     def phrase_at(self, tokens: Sequence[Token], first: int) -> tuple[int, str]:
         """Where the phrase that starts at a token stops, and its key. Else (first, "").
@@ -215,10 +223,10 @@ def _by_key(entries: glossary.Entries) -> Senses:
 
 def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> bool:
     """In a table with an Order Value or a Home Team, "value" and "team" are no idle words."""
-    if sense.kind == "filler":
+    if sense.kind == "filler" and sense.name != "pays":
         named = any(it.kind != "value" and it.name.split("_")[-1] == key for it in guessed)
         return named and key not in word_set("tables", "headings", "idle")
-    return sense.kind in ("band", "vague", "rate", "occasion", "beyond", "quality")
+    return sense.kind in ("band", "vague", "rate", "occasion", "beyond", "quality", "filler")
 
 
 def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:

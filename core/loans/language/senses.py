@@ -2,6 +2,7 @@
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Sense, Span, at
+from core.loans.language.vocabularies import word_set
 
 COLUMNS = ("column", "number_column", "flag", "date")
 _GROUPERS = ("by", "which", "top", "sort", "all")
@@ -45,10 +46,25 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             span.kind, span.name = "bound", ">"
         elif span.text == "number" and _opens_a_list_of_figures(spans, index):
             span.kind, span.name = "count", "count"
+        elif span.kind == "filler" and not lexicon.lends and _says_which_rows(spans, index):
+            span.kind = "unknown"
         elif span.text in ("value", "worth") and span.kind == "filler" and not lexicon.lends:
             span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
     if lexicon.model.snapshots and any(it.kind in ("month", "part", "when") for it in spans):
         _settle_now(spans)
+
+
+def _says_which_rows(spans: list[Span], index: int) -> bool:
+    """ "How many orders were delivered", of a table that does not say."""
+    last = at(spans, index + 1).kind in ("edge", "stop", "by")
+    predicate = at(spans, index - 1).name in ("is", "has") or at(spans, index - 1).kind == "rows"
+    counts = any(it.kind in ("count", "share") for it in spans)
+    return (
+        last
+        and predicate
+        and counts
+        and spans[index].text in word_set("tables", "headings", "states")
+    )
 
 
 def _is_a_verb(spans: list[Span], index: int) -> bool:
@@ -358,7 +374,7 @@ class _Setting:
             )
             owns |= self.following.name in ("with", "has") and right.text == "exposure"
             if one_each and not self.lexicon.lends:
-                return False
+                return column is not None and column.type != "id" and (ranked or governed)
             return ranked or governed or owns or (counted and not one_each)
         if "made" in rival:
             return False
@@ -383,7 +399,9 @@ class _Setting:
                 or left.kind == "stat"
             )
         if rival & {"stat", "count", "top", "share"}:
-            return self.following.kind not in (*COLUMNS, "rows") and self.following.name != "of"
+            return right.kind not in (*COLUMNS, "rows", "count") or not (
+                self.following is right or self.following.name == "of"
+            )
         if "grain" in rival:
             stored = column is not None and column.role != "year"
             return stored and previous.kind not in ("number", "numeral", "when")

@@ -127,7 +127,8 @@ def _present(s: Sentence, earlier: Span) -> list[Span]:
 def _unlinked(s: Sentence) -> list[list[list[Span]]]:
     """Two values of one column cannot both hold, so "compare A with B" needs no "vs"."""
     chains = []
-    conds = [it for it in s.all("cond") if it.marks.isdisjoint(("negated", "open", "since"))]
+    conds = [it for it in s.all("cond") if it.marks.isdisjoint(("open", "since"))]
+    conds = [it for it in conds if "negated" not in it.marks or isinstance(it.value, OneOf)]
     for name in dict.fromkeys(it.name for it in conds):
         own = [it for it in conds if it.name == name and it.marks & {"value", "period", "unnamed"}]
         if len(own) > 1 and all(_exclude(a, b) for a, b in pairwise(own)):
@@ -154,6 +155,7 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         s.use(*conds)
     plain = [it for it in conds if "period" not in it.marks]
     asks = s.tagged[0].name in ("is", "do") and s.all("degree") and not s.last
+    asks = asks and not any("listed" in it.marks for it in plain)
     if not chains and asks and len(plain) == 1 and not s.all("group", "basis", "vs"):
         (one,) = plain  # "are renters riskier?"
         rest = condition(parts.negated(one.value, s.lexicon), one).marked("rest")

@@ -64,6 +64,7 @@ def read_segments_as_figures(s: Sentence) -> None:
             s.all("relate", "degree")
             or (right.kind == "basis" and right.text.split()[1:2] == ["with"])
         ) and not s.all("measure")
+        related = related and span is events[-1]
         ranked = left.kind == "top" and not left.value and not s.all("measure")
         ranked &= left.name not in ("common", "rare")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
@@ -260,6 +261,9 @@ def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
     lexicon = s.lexicon
     if lexicon.lends or _as_before(s, column):
         return False
+    rivals = any(s.beside(column, step).kind == "vs" for step in (-1, 1))
+    if rivals and not s.all("group", "cond") and not draft.groups:
+        return True  # "weight vs mileage" asks how they go together
     extreme = column.text.startswith(("max", "min", "high", "low"))
     if parts.stated_function(column, lexicon) and not extreme:
         return False

@@ -231,8 +231,9 @@ def _within(measure: Measure, within: tuple[str, ...] | None, keys: set[str]) ->
 def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     """With no figure named, loans are counted, and things compared are compared by their risk."""
     usual = parts.risk(s.lexicon)
-    if not s.lexicon.lends and s.all("step", "degree") and not s.all("rows"):
-        raise Unreadable(*s.all("step", "degree"))
+    figured = s.all("step", "degree", "much") + s.named("compare", "difference")
+    if not s.lexicon.lends and figured and not s.all("rows"):
+        raise Unreadable(*figured)
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
     if (

@@ -89,6 +89,8 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         if isinstance(name, str) and name in s.lexicon.model.by_name:
             columns.append(name)
             s.use(span)
+    if ranks and s.tagged[0].name in ("is", "do") and s.all("cond"):
+        raise Unreadable(*ranks)  # "is the youngest a man?" does not ask for the youngest man
     if ranks:
         draft.direction = _direction(s, ranks)
         draft.limit = next((it.value.count for it in ranks if it.value), None)
@@ -221,6 +223,7 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
     if not s.all(*_NUMERIC, "having") and not (s.last and s.last.measures):
         sized = any(it.name not in ("worst", "best", "worse", "better", "any") for it in words)
         many = any(it.text in ("most", "fewest", "least", "sabse zyada") for it in words)
+        many = many and bool(s.all("cond") or s.last)
         if not (lexicon.lends or many or s.all("rows", "step")):
             raise Unreadable(*words)  # "the best month" does not say by what
         if sized and not s.all("step"):

@@ -6,7 +6,7 @@ from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
 from core.loans.language.vocabularies import word_set
-from core.query.expressions import Aggregate, Compare, conjuncts
+from core.query.expressions import Aggregate, BookWide, Compare, Function, conjuncts
 
 WORDS, CONDITIONS = Grammar(), Grammar()
 
@@ -49,6 +49,34 @@ def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
     plural = s.typed(column).lower().endswith("s")
     labels_rows = plural and held.label.lower() == column.text and word is first
     return [word, column.but(kind="column")] if labels_rows else None
+
+
+@WORDS.rule("which number_column|grain")
+def which_value(s: Sentence, word: Span, column: Span) -> Outcome:
+    """ "Which week", of a table that numbers its weeks."""
+    held = s.lexicon.model.by_name.get(column.name)
+    labels = held is not None and held.type == "number" and (held.values or held.distinct <= 200)
+    if s.lexicon.lends or column.lead or not labels or s.after().kind == "band":
+        return None
+    return [word, column.but(kind="column", value=column.name)]
+
+
+@WORDS.rule("top:highest|top:lowest|top:best|top:worst number_column")
+def highest_place(s: Sentence, word: Span, column: Span) -> Outcome:
+    """The highest rank is the first."""
+    if s.lexicon.lends or column.name not in word_set("tables", "headings", "places"):
+        return None
+    return [word.but(name="lowest" if word.name in ("highest", "best") else "highest"), column]
+
+
+@CONDITIONS.rule("top:highest|top:lowest|top:max|top:min number_column")
+def at_the_extreme(s: Sentence, word: Span, column: Span) -> Outcome:
+    """ "How many have the highest rating"."""
+    if word.value or not word.led_by("has", "with") or not s.named("count", "many"):
+        return None
+    function: Function = "max" if word.name in ("highest", "max") else "min"
+    extreme = BookWide(measure=Aggregate(function=function, of=column.value))
+    return condition(Compare(left=column.value, op="=", right=extreme), word, column)
 
 
 @WORDS.rule("number_column by:by number_column")

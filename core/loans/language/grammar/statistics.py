@@ -150,7 +150,11 @@ def _weighted(s: Sentence, what: Span, weight: Span | None) -> Measure | None:
 def of_each_groups_total(s: Sentence, stat: Span, what: Span, per: Span, group: Span) -> Outcome:
     """ "Average AUM per branch" and "average sales per month" are of the groups' totals."""
     total, held = parts.as_measure(what, s.lexicon), s.lexicon.column(group.name)
-    of_people = group.kind == "column" and held is not None and held.type == "id"
+    of_people = (
+        group.kind == "column"
+        and held is not None
+        and (held.type == "id" or held.name.endswith("_id"))
+    )
     if not parts.adds_up(total, s.lexicon):
         return None
     if of_people:
