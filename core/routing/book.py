@@ -16,6 +16,9 @@ _MOST_UNKNOWN = 3
 _LONGEST_FIGURE = 16
 _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
+_OUR_OWN_TALLY = re.compile(
+    r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}\b(?:did|have) we\b"
+)
 _SYNONYMS = re.compile(
     r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? "
     r"[\"']?(?P<phrase>[^\"']{1,60})[\"']?"
@@ -77,6 +80,8 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
         )
     else:
         of_the_book = reading.telling > 0 or reading.counts
+    if _OUR_OWN_TALLY.match(message.text) and not message.has("law.rule"):
+        return True
     legal = message.cites_law or message.has("law.term", "law.rule", "cases.noun", "cases.court")
     return of_the_book and not legal and not (message.has("law.lay") and not reading.computes)
 

@@ -64,6 +64,8 @@ def about_the_model(request: RoutingRequest) -> Reading | None:
             return None
         if any(span.quantity for span in message.spans):
             return None
+        if not request.book.lends and request.about_book.is_whole:
+            return None  # a table of cars has models of its own
         return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
     of_the_book = request.about_book
     if (of_the_book.is_whole and of_the_book.computes) or not request.book.lends:

@@ -163,6 +163,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
     text, lexicon, last = s.text, s.lexicon, s.last
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
     telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
+    telling += lexicon.is_live and any(it.name == "book" for it in s.tagged)
     draft, query, alone = Draft(), last or CohortQuery(), False
     choices: tuple[str, ...] = ()
     try:
@@ -172,6 +173,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
             draft.names_a_figure or draft.groups or draft.settings or draft.listing or draft.having
         )
         asks |= bool(s.all("rows") and draft.conditions)
+        asks |= bool(lexicon.is_live and s.named("book", "book"))
         query = assemble(s, draft)
         left = unbound(s, draft, query)
     except Unreadable as error:
@@ -200,7 +202,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         lacks=not kinds.isdisjoint(("absent", "beyond")),
         choices=tuple(map(lexicon.spelled, rivals)) or choices,
         telling=telling,
-        names_a_measure="measure" in kinds
+        names_a_measure=not kinds.isdisjoint(("measure", "shortfall"))
         or any(it.kind == "analysis" and it.name != "gap" for it in s.tagged)
         or {"stat", "number_column"} <= kinds,
         counts=("rows" in kinds and not kinds.isdisjoint(("count", "top", "list", "share")))

@@ -40,11 +40,13 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
                 span.kind = "unknown"
         elif span.kind == "occasion":
             _settle_occasion(spans, index)
+        elif span.text == "held" and any(it.name == "minimum_provision" for it in spans):
+            span.kind, span.name, span.value = "number_column", "provision", "provision"
         elif span.text == "state" and _is_a_verb(spans, index):
             span.kind, span.name = "filler", "request"
         elif span.text == "top" and text[span.start : span.end] == "tops":
             span.kind, span.name = "bound", ">"
-        elif span.text == "number" and _opens_a_list_of_figures(spans, index):
+        elif span.text == "number" and _is_in_a_list_of_figures(spans, index):
             span.kind, span.name = "count", "count"
         elif span.kind == "filler" and not lexicon.lends and _says_which_rows(spans, index):
             span.kind = "unknown"
@@ -74,9 +76,12 @@ def _is_a_verb(spans: list[Span], index: int) -> bool:
     return opens and (right.text == "the" or right.text.startswith("how"))
 
 
-def _opens_a_list_of_figures(spans: list[Span], index: int) -> bool:
+def _is_in_a_list_of_figures(spans: list[Span], index: int) -> bool:
     """ "The number and share of..."."""
-    linked = at(spans, index + 1).kind in ("and", "comma")
+    left, right = at(spans, index - 1), at(spans, index + 1)
+    if left.kind == "and" and right.kind in ("edge", "stop", "by", "comma"):
+        return spans[index].kind == "filler"
+    linked = right.kind in ("and", "comma")
     figure = at(spans, index + 2).kind in ("share", "money", "number_column", "measure", "stat")
     return spans[index].kind == "filler" and linked and figure
 
@@ -349,7 +354,10 @@ class _Setting:
         column = self.lexicon.column(sense.name)
         if "rows" in rival:  # "customers" are the rows, until they are counted or ranked
             ranked = left.kind in ("number", "numeral") and self._near(-1, left.kind).kind == "top"
-            counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
+            opener = (
+                self._near(-1, "value", "segment", "flag") if previous.kind != "filler" else left
+            )
+            counted = opener.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
             governed = (
                 left.kind in ("by", "which", "top")

@@ -82,6 +82,10 @@ def _roll(s: Sentence, draft: Draft) -> None:
         (to if arrives else origin).extend(bucket.value)
     if "cured" in names and not to:
         origin, to = origin or list(BUCKETS[1:]), ["0"]
+    if to and not origin and (to == ["0"] or s.all("rows", "much", "measure")):
+        worsens = "back" not in names and to[0] in BUCKETS[1:]
+        others = BUCKETS[: BUCKETS.index(to[0])] if worsens else BUCKETS
+        origin = [it for it in others if it not in to]
     if "stayed" in names and not to:
         to = origin
     direction = None if to else next((it for it in ("forward", "back") if it in names), None)
@@ -90,6 +94,10 @@ def _roll(s: Sentence, draft: Draft) -> None:
         s.use(word, *s.named("column", "dpd_bucket"))
     if not set(origin) <= set(BUCKETS):
         raise Unreadable(*buckets)
+    dated = [it for it in s.all("cond") if it.periods and "on issue_d" not in it.marks]
+    if len(dated) == 1 and buckets and words:
+        stood = "as_of" in dated[0].marks and buckets[0].start < dated[0].start < words[0].start
+        dated[0].marks |= {"since"} if stood or words[0].text.startswith("what") else set()
     s.use(*(it for it in s.all("by") if s.beside(it, 1).periods))  # "by September"
     valued = [
         it for it in s.all("measure", "number_column", "money", "much") if it.name != "loan_count"
@@ -102,7 +110,7 @@ def _roll(s: Sentence, draft: Draft) -> None:
     rated = s.all("share", "rate") or "roll" in names
     if of_money and not rated:
         draft.measure(Named(name="outstanding"))
-    elif s.all("rows") and not rated and not s.all("measure") and names == {"rolled"}:
+    elif s.all("rows") and not rated and not s.all("measure") and names == {"rolled"} and to:
         draft.measure(parts.COUNT)
     asks = s.all("list") or any(s.beside(it, 1).kind == "rows" for it in s.all("which"))
     if asks or ("show" in s.said and s.all("rows") and not rated and not s.all("measure")):

@@ -65,6 +65,8 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
         between = {s.beside(link, step).kind for step in (-1, 1)}
         if between <= {"measure", "number_column"} and not (left and right):
             continue  # "demand vs collection in May"
+        if not left and s.beside(link, 1).kind == "rest":
+            left, right = _the_thread_and_the_rest(s, s.beside(link, 1))
         if right and not left:
             left = _from_the_thread(s, right[0]) or _said_earlier(s, link, right[0])
         if not left and right and "period" in right[0].marks:
@@ -111,6 +113,17 @@ def _from_the_thread(s: Sentence, right: Span) -> list[Span]:
     found = periods.period_of(same[-1])
     made = condition(same[-1], right).but(marks=frozenset(), periods=(found,) if found else ())
     return [made.marked("period") if found else made]
+
+
+def _the_thread_and_the_rest(s: Sentence, rest: Span) -> tuple[list[Span], list[Span]]:
+    """A bare "vs the rest?", after a question with one condition."""
+    earlier = conjuncts(s.last.where) if s.last else ()
+    plain = [it for it in earlier if parts.field_of(it) != parts.TIME]
+    if len(plain) != 1:
+        return [], []
+    s.use(rest)
+    others = condition(parts.negated(plain[0], s.lexicon), rest).marked("rest")
+    return [condition(plain[0], rest)], [others]
 
 
 def _present(s: Sentence, earlier: Span) -> list[Span]:

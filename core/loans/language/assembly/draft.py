@@ -21,6 +21,8 @@ class Draft:
     """Of each comparison, in the order typed."""
     margin: str | None = None
     """How the two sides are to be made one figure."""
+    picks_groups: bool = False
+    """Whether groups are its subject, as in "branches where", and no mere breakdown."""
     pinned: str = ""
     """Set where "it" or "those" picks rows of the last answer: `apart` or `together`."""
     outer: list[Grouping] = field(default_factory=list)

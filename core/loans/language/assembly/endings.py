@@ -30,6 +30,10 @@ def read_endings(s: Sentence) -> None:
         if undated := [it for it in outcomes if it.name == "status"]:
             raise Unreadable(*undated)
         return
+    if npas := s.named("cond", "is npa"):  # a loan that has ended is no longer one
+        if not any("off" in it.text for it in ended):
+            raise Unreadable(*npas)
+        s.use(*npas)
     if lexicon.model.has("closure_d"):
         for span in dated:
             span.value = rewritten(span.value, _by_closure)

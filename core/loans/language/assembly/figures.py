@@ -281,7 +281,9 @@ def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
         for step in (-1, 1)
     )
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
-    if s.beside(column, -1).text == "any":
+    counts = any(it.name == "loan_count" for it in figures)
+    described = s.beside(column, 1).kind == "cond" and column.led_by("with")
+    if s.beside(column, -1).text == "any" or (counts and (column.led_by("has") or described)):
         return True
     placed = linked or ranked or column.led_by("with")
     return not placed and any(it.kind == "measure" for it in figures)
@@ -360,6 +362,16 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
         measure = same
     if span.kind == "money" or (span.kind == "number_column" and span.text in ("amount", "amt")):
         measure = _amount_meant(s, figures) or measure
+    amounts = [it.value for it in figures if it.kind == "measure" and it is not span]
+    behind = [parts.picked_by(it) for it in amounts if parts.adds_up(it, lexicon)]
+    if (
+        measure == parts.COUNT
+        and "rows" not in span.marks
+        and len(behind) == 1
+        and behind[0]
+        and s.beside(span, 1).kind != "cond"
+    ):
+        return parts.restricted(measure, behind[0], lexicon) or measure  # "NPA value and count"
     near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]
     near = [
         it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)

@@ -14,6 +14,7 @@ from core.loans.language.assembly.margins import as_a_margin, margin_asked
 from core.loans.language.assembly.references import read_references
 from core.loans.language.assembly.shares import read_shares
 from core.loans.language.rules import Sentence
+from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.analyses import Roll, Vintage
 from core.query.expressions import (
@@ -58,7 +59,7 @@ def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
         draft.group(span.value)
         if (
             s.beside(span, -1).kind == "all"
-            or (s.last and "apart" in s.said and "by" not in span.marks)
+            or (s.last and "apart" in s.said and "by" not in span.marks and _has_two(s, span))
             or span.text.startswith(("any ", "all "))
         ):
             draft.widened.append(span.name or span.value)
@@ -80,10 +81,18 @@ def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
     for span in s.all("having"):
         draft.having += span.value
     subjects = [it for it in s.all("group") if "by" not in it.marks]
+    draft.picks_groups = bool(subjects)
     if draft.having and subjects and draft.measures == [parts.COUNT] and _ends_on_how_many(s):
         draft.settings["across"] = "count"
     s.use(*s.all("group", "cond"))
     return draft
+
+
+def _has_two(s: Sentence, group: Span) -> bool:
+    """ "Both terms" is all of them. "Both years" would need a question before the last."""
+    if group.name == parts.TIME and not (s.last and s.last.group_by == (group.value,)):
+        raise Unreadable(group)
+    return group.name != parts.TIME
 
 
 def _ends_on_how_many(s: Sentence) -> bool:
@@ -144,7 +153,11 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
         fields |= _ranking(s, draft, measures, last if keeps_rank else CohortQuery())
     elif keeps_rank and last.order:
         fields |= _same_ranking(last, measures)
+        fields |= {"order_by": None} if draft.bases else {}
     where = all_of(*draft.conditions)
+    of_nothing = (it for it in measures if isinstance(it, Share) and not it.where)
+    if any(of_nothing) and not (where or draft.groups):  # all of the whole: the part was missed
+        raise Unreadable(*(it for it in s.tagged if it.kind == "share"))
     fields |= over_every_month(s, draft, measures, fields)
     ids = {it.name for it in s.lexicon.model.columns if it.type == "id"}
     if ids & (fields_in(where) | set(map(key_of, draft.groups))):
@@ -246,6 +259,8 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     if "performance" in s.said and s.lexicon.is_live:
         held = s.lexicon.catalogue.measures
         return [Named(name=name) for name in ("outstanding", "par30", "gnpa") if name in held]
+    if s.lexicon.is_live and s.named("book", "book") and not s.all("rows", "list"):
+        return [parts.book_size(s.lexicon)]
     performs = "performance" in s.said or draft.compared
     counts = (s.all("rows", "list") and not performs) or (
         s.all("wise") and "performance" not in s.said

@@ -22,6 +22,8 @@ def _direction(s: Sentence, words: list[Span]) -> str:
     firm = [it for it in words if it.name not in _WEAK] or words
     names = {_DIRECTIONS.get(it.name, it.name) for it in firm} - {"any"}
     sorts = {it.name for it in firm if it.kind == "sort"} - {"any"}
+    if {"top", "bottom"} <= {it.name for it in words}:
+        raise Unreadable(*words[1:])
     if len(names) > 1 and names in ({"highest", "lowest"}, {"worst", "best"}):
         if sorts or any(it.value for it in firm):
             raise Unreadable(*firm[1:])
@@ -66,7 +68,9 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     )
     ranked = ranks and not counted and not draft.groups and not s.named("top", "common", "rare")
     ranked = ranked and (
-        leading or (s.all("who") and not s.last) or (s.last and s.last.listing and not groups)
+        leading
+        or (s.all("who") and not (s.last or subjects))
+        or (s.last and s.last.listing and not groups)
     )
     ranked = ranked and not [
         it

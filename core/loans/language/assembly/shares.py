@@ -23,6 +23,13 @@ _PIVOTS = ("is", "has", "do", "makes_up", "that")
 def read_shares(s: Sentence, draft: Draft) -> None:
     if words := s.named("analysis", "hhi"):
         _index(s, draft, words[0])
+    for span in s.named("arithmetic", "of") if s.last and s.last.measures else ():
+        other = s.beside(span, 1)  # "as a % of the amount funded?"
+        if s.last and s.index(span) == 0 and other.kind in ("number_column", "measure"):
+            own, whole = s.last.measures[0], _total(s, other)
+            if own != whole and parts.adds_up(own, s.lexicon):
+                make_measure(span, Combined(left=own, op="/", right=whole))
+                s.use(other)
     for span in s.all("arithmetic"):
         if span.name == "of" and s.beside(span, 1).kind in (
             "stat",
@@ -160,7 +167,8 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
         earlier = parts.amount_behind(earlier) or earlier
         if parts.adds_up(earlier, lexicon):
             return earlier, None
-    counts = s.beside(word, 1).kind == "rows" or (s.all("rows") and not named)
+    nouns = [it for it in s.all("rows") if it.text != "asset"]
+    counts = s.beside(word, 1) in nouns or (nouns and not named)
     by_money = named or word.name == "concentration" or (lexicon.is_live and not s.all("cond"))
     by_money = by_money or any(s.typed(it).lower() in ("npa", "sma") for it in s.all("cond"))
     by_money = by_money or (lexicon.is_live and word.name == "share") or _names_a_top(s)
@@ -174,7 +182,8 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
 def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
     """In "term mix" and "share of loans by DTI" the number is cut into bands."""
     held = s.lexicon.column(column.name)
-    money = held is None or held.unit == "money" or parts.usual_function(column, s.lexicon) == "sum"
+    money = held is None or parts.usual_function(column, s.lexicon) == "sum"
+    money |= held is not None and held.unit == "money" and column.start > word.start
     return money and not (word.name == "mix" and not s.all("group"))
 
 
@@ -209,6 +218,7 @@ def _top_part(s: Sentence, whole: Measure) -> Condition | None:
         ranks = top.start < word.start and (
             ranks or (word.led_by("article") and not word.led_by("makes_up", "request"))
         )
+        ranks = ranks or s.beside(word, -1).kind == "top"
         if not top.value or noun.kind not in ("group", "rows") or ranks:
             continue
         field = noun.value if noun.kind == "group" else "loan_id"

@@ -110,6 +110,11 @@ def read_trends(s: Sentence, draft: Draft) -> None:
         if looks_back:
             steps[0].marks |= {word.name}
         s.use(word)
+    peaks = [it for it in s.named("top", "highest", "lowest") if not it.value and not s.last]
+    what = s.beside(peaks[0], 1) if peaks and len(s.lexicon.model.snapshots) > 1 else None
+    rate = what and what.kind == "measure" and parts.is_fraction(what.value, s.lexicon)
+    if what and (rate or what.text == "aum") and not s.all("group", "rows", "which", "unknown"):
+        _group_by_time(s, what, "month")  # "the peak GNPA"
     for step in steps:
         timed = _time_groups(s, draft) or (s.last and any(is_time(it, s) for it in s.last.group_by))
         dated = any(it.periods for it in s.all("cond")) or s.lexicon.is_live
@@ -158,6 +163,7 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
     since = (
         "since" in dated[0].marks
         or dated[0].led_by("from")
+        or s.text[dated[0].end :].lower().split()[:1] == ["se"]
         or s.beside(dated[0], -1).kind in ("vs", "bound")
     )
     asked = periods.period_asked(s.last) if s.last and not s.all("measure") else None
@@ -165,7 +171,7 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
         first, last = sorted((first, asked), key=lambda it: it.start or date.min)
     elif len(named) == 1 and since and s.lexicon.today:
         last = _now(s, first)
-    if len(named) > 2 or not (first.start and last.start and last.end):
+    if len(named) > 2 or "open" in dated[0].marks or not (first.start and last.start and last.end):
         raise Unreadable(*dated)
     apart = periods.month_number(last.start) - periods.month_number(first.start)
     if s.lexicon.model.snapshots and last.grain == "day":
@@ -261,7 +267,6 @@ def moved_that_way(s: Sentence, draft: Draft, measures: list[Measure]) -> list[H
     """ "Which branches got worse" keeps those that did."""
     step = next((it for it in measures if isinstance(it, OverTime)), None)
     verbs = [it for it in s.tagged if it.kind in ("step", "periodic") and _A_WAY.search(it.text)]
-    picks = any(it.kind in ("which", "list", "asks_when", "count") for it in s.tagged)
-    if not (step and verbs and picks and draft.groups) or draft.direction:
+    if not (step and verbs and draft.picks_groups) or draft.direction:
         return []
     return [Having(measure=step, op="<" if falls(s, step) else ">", value=0)]

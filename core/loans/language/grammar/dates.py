@@ -1,6 +1,7 @@
 """Every way of naming a day, a month, a quarter or a year."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
@@ -209,6 +210,10 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
 def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome:
     """ "The last 6 months", "the first 9 months of 2011"."""
     quantity, today = number.value, s.lexicon.today
+    days = int(quantity.value) * {"day": 1, "week": 7}.get(quantity.unit, 0)
+    if today and 0 < days <= 3660 and when.kind == "when" and not year:
+        label = f"last {quantity.value:g} {quantity.unit}s"
+        return period_span(Period(today - timedelta(days - 1), today, label), when, number)
     length = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
     if not today or not 0 < length <= 1200:
         return None

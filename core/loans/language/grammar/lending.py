@@ -22,7 +22,8 @@ _THRESHOLDS = (0, 30, 60, 90, 120, 150, 180, 360, 365)
 @WORDS.rule("side")
 def gross_or_net(s: Sentence, word: Span) -> Outcome:
     """ "Gross and net NPA", and "net?" after the gross."""
-    if s.after().kind == "step":
+    as_it_is = word.name == "gross" and s.after().name in ("yield", "disbursement", "outstanding")
+    if s.after().kind == "step" or as_it_is:
         return []
     named = [it.name for it in s.all("measure")] or [
         getattr(it, "name", "") for it in (s.last.measures if s.last else ())
@@ -97,6 +98,36 @@ def lending_as_loans(s: Sentence, word: Span) -> Outcome:
     )
 
 
+@WORDS.rule("measure:loan_count")
+def how_big_a_running_book_is(s: Sentence, word: Span) -> Outcome:
+    owed = word.text.startswith("how big") and s.lexicon.is_live
+    return measure(parts.book_size(s.lexicon), word) if owed else None
+
+
+@WORDS.rule("column:stage wise")
+def ecl_by_stage(s: Sentence, column: Span, word: Span) -> Outcome:
+    alone = column.text.startswith("ecl") and not s.all("measure", "number_column", "count", "rows")
+    return joined("analysis", "ecl", None, column, word) if alone else None
+
+
+@WORDS.rule("number_column:overdue bound|between number")
+def overdue_for_a_time(s: Sentence, word: Span, bound: Span, number: Span) -> Outcome:
+    if number.value.unit not in ("day", "month") or "dpd" not in s.lexicon.model.by_name:
+        return None
+    return [word.but(name="dpd", value="dpd"), bound.but(lead=()), number]
+
+
+@BUCKETS.rule("top measure:slippage|measure:upgrades|measure:outstanding")
+def the_loans_behind_a_total(s: Sentence, top: Span, what: Span) -> Outcome:
+    """ "The top 5 slippages" are loans, as are "the top 10 exposures, as a % of AUM"."""
+    if not top.value or what.lead or s.all("column", "grain") or (s.last and s.last.group_by):
+        return None
+    rows, segment = what.but(kind="rows", name="loan"), parts.segment_behind(what.name)
+    if segment:
+        return [top, what.but(kind="segment", name=segment), rows]
+    return [top, rows] if s.all("share") or s.named("arithmetic", "of") else None
+
+
 @WORDS.rule("measure:disbursement")
 def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
     """ "The yield on June's disbursals" asks for no amount."""
@@ -162,7 +193,8 @@ def then_and_now(s: Sentence, later: Span) -> Outcome:
 def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None) -> Outcome:
     """To a lender "30+" is more than 30 days past due, and with nothing else asked it is PAR 30."""
     quantity, left, right = limits.value.tests[0][1], s.before(), s.after()
-    plain = quantity.unit in ("", "day") and quantity.value in _THRESHOLDS
+    days = 0 if quantity.value == 1 and (before or after) else int(quantity.value)
+    plain = quantity.unit in ("", "day") and days in _THRESHOLDS
     if "plus" not in limits.marks or not plain or "dpd" not in s.lexicon.model.by_name:
         return None
     near = [it for it, gap in ((left, limits), (right, right)) if gap.adjoins or gap.led_by("is")]
@@ -171,7 +203,7 @@ def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None
         return None
     if left.name == "par30" and not limits.lead:
         return None
-    made = Compare(left="dpd", op=">", right=int(quantity.value))
+    made = Compare(left="dpd", op=">", right=days)
     return condition(made, before, limits, after).marked("event")
 
 

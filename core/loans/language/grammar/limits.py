@@ -76,6 +76,8 @@ def top_so_many(s: Sentence, word: Span, number: Span) -> Outcome:
     if not number.adjoins or not 0 < number.value.value <= _MOST_ROWS:
         return None
     name = "top" if word.kind == "ordinal" else word.name
+    if word.text in ("most", "fewest", "least") or (number.value.unit and s.after().kind == "rows"):
+        return None  # "the most 60-month loans"
     if number.value.unit in ("month", "quarter", "year", "day", "week") and word.kind == "top":
         top = joined("top", name, Rank(int(number.value.value)), word, number)
         return [top, number.but(kind="grain", name=number.value.unit, value=None, lead=())]

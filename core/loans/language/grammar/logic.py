@@ -46,7 +46,9 @@ def listed(
     if not (link or comma) and (second.lead or rows or "period" in first.marks):
         return None
     made = condition(parts.any_of((first.value, second.value)), first, second)
-    return made.marked("listed", *(["or"] if link and link.kind == "or" else []))
+    made = made.marked("listed", *(["or"] if link and link.kind == "or" else []))
+    again = link is not None and link.kind == "and" and second.led_by("in", "for")
+    return made.marked("apart", "each") if again and "combined" not in s.said else made
 
 
 def _ends(part: Condition) -> tuple[float, float] | None:

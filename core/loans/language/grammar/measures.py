@@ -4,7 +4,7 @@ from core.loans.language import parts
 from core.loans.language.grammar.statistics import NUMERIC, measure
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span
-from core.query.expressions import Aggregate, Combined, Measure, Named, OverTime
+from core.query.expressions import Aggregate, Combined, Measure, Named, OverTime, Share
 
 COUNTS, FIGURES = Grammar(), Grammar()
 
@@ -49,6 +49,15 @@ def _is_of_results(s: Sentence) -> bool:
     return s.after().kind not in ("by", "edge", "stop")
 
 
+@COUNTS.rule("column count:count")
+def values_counted(s: Sentence, column: Span, word: Span) -> Outcome:
+    """ "Customer count", where "branch count" may be of each branch's loans."""
+    held = s.lexicon.column(column.name)
+    if word.lead or not held or held.type != "id" or s.before().kind in ("by", "top", "which"):
+        return None
+    return measure(Aggregate(function="distinct", of=column.name), column, word)
+
+
 @COUNTS.rule("count grain")
 def how_many_periods(s: Sentence, word: Span, grain: Span) -> Outcome:
     asked = word.name == "many" and not grain.lead and s.all("limits", "norm")
@@ -86,6 +95,40 @@ def said_in_figures_too(
 ) -> Outcome:
     """ "Low income (under 30k)"."""
     return [*filter(None, [rows]), cond] if cond.name == column.name else None
+
+
+@FIGURES.rule("rows and measure|number_column", "measure and rows")
+def rows_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
+    """ "Accounts and POS by branch" asks how many."""
+    rows = first if first.kind == "rows" else second
+    opens = all(
+        it.kind == "cond" and not it.led_by("for", "of", "in") for it in s.spans[: s.matched[0]]
+    )
+    closes = s.after().kind in ("edge", "stop", "by", "cond") and not rows.lead
+    if not (opens and not second.lead if rows is first else closes) or s.named(
+        "measure", "loan_count"
+    ):
+        return None
+    if s.all("list", "top", "which") or s.after().kind == "limits":
+        return None
+    count = measure(parts.COUNT, rows).marked("rows")
+    return [count, link, second] if rows is first else [first, link, count]
+
+
+@FIGURES.rule("measure and rate:ratio|rate:rate|share:percent")
+def and_its_rate(s: Sentence, what: Span, link: Span, word: Span) -> Outcome:
+    """ "NPA amount and ratio"."""
+    name = parts.rate_behind(what.name)
+    bare = not word.lead and not s.after().led_by("of")
+    return [what, link, measure(Named(name=name), word)] if name and bare else None
+
+
+@FIGURES.rule("cond rows? arithmetic:of all? cond rows")
+def as_a_share_of_others(s: Sentence, part: Span, *rest: Span | None) -> Outcome:
+    """ "Overdue accounts as a % of live accounts"."""
+    word, whole, rows = rest[1], rest[3], rest[4]
+    assert whole and rows
+    return [measure(Share(where=part.value), part, word), whole.but(lead=("for",)), rows]
 
 
 @FIGURES.rule("stat:sum cond rows")

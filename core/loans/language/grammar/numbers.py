@@ -104,6 +104,22 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
     return condition(made, left, right)
 
 
+@ROWS.rule("measure|number_column bound measure|number_column")
+def totals_of_one_row(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
+    """ "Accounts where POS exceeds the security"."""
+    sides = [
+        parts.column_behind(it.value, s.lexicon) if it.kind == "measure" else it.value
+        for it in (left, right)
+    ]
+    if None in sides or not s.all("rows") or left.kind == right.kind == "number_column":
+        return None
+    one, other = (
+        it.but(kind="number_column", value=name)
+        for it, name in zip((left, right), sides, strict=True)
+    )
+    return against_another(s, one, None, bound, other)
+
+
 @ROWS.rule("number_column norm number_column?")
 def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | None) -> Outcome:
     if _is_claimed(s) or is_about_groups(s) or norm.name in ("worse", "better"):
@@ -231,7 +247,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):
-        return "loan_amnt"
+        owing = any(s.lexicon.is_a_balance(it.name) for it in s.all("cond"))
+        return "outstanding" if owing and s.lexicon.is_live else "loan_amnt"
     if unit in ("month", "year"):
         if s.before().name == "is delinquent" and "dpd" in held:
             return "dpd"

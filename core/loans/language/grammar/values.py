@@ -337,6 +337,7 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
     had |= column.text.startswith(("paid ", "pay ", "incur")) and (
         counted or left.kind in ("rows", "measure")
     )
+    had |= left.kind in ("and", "or") and "event" in s.before(2).marks and first.led_by("article")
     often_none |= held.low == 0 and first.lead[-2:] == ("has", "article") and not s.all("stat")
     had |= first.lead[-2:] == ("has", "article") and bool(s.all("count"))
     some = word is not None and (word.name == "some" or (word.text == "any" and held.low == 0))

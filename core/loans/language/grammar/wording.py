@@ -2,10 +2,10 @@
 
 from core.loans.language import parts
 from core.loans.language.rules import Grammar, Outcome, Sentence
-from core.loans.language.spans import Span, joined
+from core.loans.language.spans import Quantity, Span, joined
 from core.loans.language.tokens import singular
 from core.loans.language.vocabularies import word_set
-from core.query.expressions import Aggregate, Combined
+from core.query.expressions import Aggregate, Combined, Named
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -142,6 +142,46 @@ def loans_taken_out(s: Sentence, word: Span) -> Outcome:
         "and",
     )
     return word.but(kind="made", name="made") if takes else None
+
+
+@rule("step:change")
+def falls_in_a_class(s: Sentence, word: Span) -> Outcome:
+    """Loans "fall in" a bucket, where a figure falls in a month."""
+    right = s.after()
+    placed = right.kind in ("value", "segment", "by", "between", "bound", "column", "band")
+    placed |= right.kind == "number" and not _is_a_year(right)
+    of_rows = not s.all("measure", "number_column") or s.before().kind in ("rows", "count", "share")
+    if word.text not in ("fall", "fell") or not (right.led_by("in") and placed and of_rows):
+        return None
+    right.lead = ("is", *right.lead)
+    return []
+
+
+@rule("every")
+def a_period(s: Sentence, word: Span) -> Outcome:
+    """ "A year" after no amount is a length of time, or else each year."""
+    unit, left = "year" if word.name == "1" else "month", s.before()
+    if not word.text.startswith("a ") or left.kind in ("number", "numeral", "scale", "onward"):
+        return None
+    if left.kind == "bound":
+        return word.but(kind="number", name="", value=Quantity(1, unit))
+    return word.but(kind="grain", name=unit) if s.after().kind in ("by", "periodic") else None
+
+
+@rule("segment top:common")
+def most_often(s: Sentence, event: Span, word: Span) -> Outcome:
+    """What "defaults most often" has the highest rate."""
+    often = word.text.endswith(("often", "ly")) and not word.lead
+    return [event, word.but(name="highest")] if often else None
+
+
+@rule("column")
+def with_one(s: Sentence, column: Span) -> Outcome:
+    """ "Loans with a guarantor" is no breakdown by guarantor."""
+    has = column.lead[-2:] in (("with", "article"), ("has", "article"))
+    described = s.after().kind in ("value", "number", "bound", "blank", "wise", "share", "band")
+    indefinite = s.text[: column.start].lower().split()[-1:] in (["a"], ["an"])
+    return column.but(kind="unknown") if has and indefinite and not described else None
 
 
 @rule("not:no comma")
@@ -314,7 +354,10 @@ def by_age(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("shortfall")
-def collection_shortfall(s: Sentence, word: Span) -> Outcome:
+def shortfall(s: Sentence, word: Span) -> Outcome:
+    if word.name == "provision":
+        held, least = (Named(name=it) for it in ("provision_held", "minimum_provision"))
+        return joined("measure", "", Combined(left=least, op="-", right=held), word)
     if not s.lexicon.model.has("demand", "collection"):
         return None
     due, paid = (Aggregate(function="sum", of=name) for name in ("demand", "collection"))
