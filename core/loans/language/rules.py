@@ -89,8 +89,9 @@ class Rule:
                 continue
             spans[first:stop] = made = made if isinstance(made, list) else [made]
             shape = _shape(spans)
-            # What was made may match again, but only a shorter run can: so every rule ends.
-            position = found.start() + (len(made) >= stop - first)
+            # What was made may match again, but fewer spans are always left: so every rule ends.
+            passed = max(len(made) - (stop - first) + 1, 0)
+            position = len(_shape(spans[: first + passed]))
 
 
 class Grammar(list[Rule]):

@@ -167,7 +167,7 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         chains.append([[it] for it in conds])
         s.use(*conds)
     plain = [it for it in conds if "period" not in it.marks]
-    asks = s.tagged[0].name in ("is", "do") and s.all("degree") and not s.last
+    asks = s.all("degree") and s.tagged[0].name in ("is", "do") and not s.last
     asks = asks and not any("listed" in it.marks for it in plain)
     if not chains and asks and len(plain) == 1 and not s.all("group", "basis", "vs"):
         (one,) = plain  # "are renters riskier?"

@@ -276,10 +276,9 @@ def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
 
 def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
     """A number's name is a second figure only in a list. Elsewhere it meant something else."""
-    linked = any(
-        s.beside(column, step).kind in ("and", "comma", "vs", "slash", "stop", "much")
-        for step in (-1, 1)
-    )
+    links = ("and", "comma", "vs", "slash", "much")
+    linked = s.beside(column, -1).kind in (*links, "stop") or s.beside(column, 1).kind in links
+    linked |= s.beside(column, 1).kind == "stop" and s.beside(column, 2).kind != "edge"
     ranked = any(it.kind in ("top", "sort") for it in s.tagged)
     counts = any(it.name == "loan_count" for it in figures)
     described = s.beside(column, 1).kind == "cond" and column.led_by("with")

@@ -264,8 +264,10 @@ class FollowUp:
             draft.group(several[0].field)
 
     def _is_compared(self, grouping: Grouping) -> bool:
-        """Two month ends that were set side by side are never added up."""
+        """Sides, or month ends, that were set against each other are never added up."""
         listed = [it for it in self.earlier if isinstance(it, AnyOf)]
+        if isinstance(grouping, Sides):
+            return True
         return is_time(grouping, self.s) and any(parts.field_of(it) == parts.TIME for it in listed)
 
     def _restates(self, grouping: Grouping) -> bool:

@@ -202,7 +202,7 @@ def _total(s: Sentence, span: Span) -> Measure:
 
 
 def _names_a_top(s: Sentence) -> bool:
-    return any(it.value for it in s.all("top"))
+    return any(it.value and it.name != "any" for it in s.all("top"))
 
 
 def _top_part(s: Sentence, whole: Measure) -> Condition | None:

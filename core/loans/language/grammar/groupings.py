@@ -54,6 +54,8 @@ def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
     grain, word = (first, second) if first.kind == "grain" else (second, first)
     if second.lead and not (grain is first and second.led_by("of")):
         return None
+    if word.text.startswith("vol") or (grain is first and s.after().kind == "and"):
+        return None
     if word.kind == "measure" or word.name in ("lent", "disbursed", "sanctioned"):
         others = [
             it for it in s.all("measure", "count", "analysis", "number_column") if it is not word

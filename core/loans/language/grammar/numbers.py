@@ -155,7 +155,12 @@ def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
 def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Span) -> Outcome:
     following = s.after()
     counts_rows = following.kind == "rows" and not following.lead and has_groups(s)
-    if _is_claimed(s) or number.led_by("for", "with") or (counts_rows and number.led_by("has")):
+    held = s.lexicon.column(column.name)
+    lasts = held is not None and held.unit in ("years", "months", "days") and limits_of(number).unit
+    apart = number.led_by("with") or (
+        number.led_by("for") and not (lasts and following.kind != "rows")
+    )
+    if _is_claimed(s) or apart or (counts_rows and number.led_by("has")):
         return None
     if is_about_groups(s) and number.kind == "limits":
         return None

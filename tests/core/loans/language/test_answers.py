@@ -165,6 +165,7 @@ RUNNING = {
         / on(m, 8).query("dpd > 90")["outstanding"].sum()
     ),
     "how many NPAs / and the amount?": lambda m: on(m, 8).query("dpd > 90")["outstanding"].sum(),
+    "collections for the month": lambda m: m["collection"][m["as_of"].dt.month == 8].sum(),
     "average AUM for Q1": lambda m: sum(on(m, n)["outstanding"].sum() for n in (4, 5, 6)) / 3,
 }
 
