@@ -2,6 +2,7 @@
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.spans import Sense, Span, at
+from core.loans.language.vocabularies import word_set
 
 COLUMNS = ("column", "number_column", "flag", "date")
 _GROUPERS = ("by", "which", "top", "sort", "all")
@@ -27,6 +28,10 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             or at(spans, index - 1).name == "those"
         ):
             span.kind, span.name = "filler", "that"
+        elif span.kind == "who" and not lexicon.lists_people:
+            people = lexicon.person_column
+            span.kind = "column" if people else "unknown"
+            span.name = span.value = people.name if people else ""
         elif span.kind == "filler" and text[span.start : span.end] == "IT" and not text.isupper():
             span.kind = "unknown"
         elif span.text == "good" and span.kind == "segment":
@@ -35,16 +40,33 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
                 span.kind = "unknown"
         elif span.kind == "occasion":
             _settle_occasion(spans, index)
+        elif span.text == "held" and any(it.name == "minimum_provision" for it in spans):
+            span.kind, span.name, span.value = "number_column", "provision", "provision"
         elif span.text == "state" and _is_a_verb(spans, index):
             span.kind, span.name = "filler", "request"
         elif span.text == "top" and text[span.start : span.end] == "tops":
             span.kind, span.name = "bound", ">"
-        elif span.text == "number" and _opens_a_list_of_figures(spans, index):
+        elif span.text == "number" and _is_in_a_list_of_figures(spans, index):
             span.kind, span.name = "count", "count"
+        elif span.kind == "filler" and not lexicon.lends and _says_which_rows(spans, index):
+            span.kind = "unknown"
         elif span.text in ("value", "worth") and span.kind == "filler" and not lexicon.lends:
             span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
     if lexicon.model.snapshots and any(it.kind in ("month", "part", "when") for it in spans):
         _settle_now(spans)
+
+
+def _says_which_rows(spans: list[Span], index: int) -> bool:
+    """ "How many orders were delivered", of a table that does not say."""
+    last = at(spans, index + 1).kind in ("edge", "stop", "by")
+    predicate = at(spans, index - 1).name in ("is", "has") or at(spans, index - 1).kind == "rows"
+    counts = any(it.kind in ("count", "share") for it in spans)
+    return (
+        last
+        and predicate
+        and counts
+        and spans[index].text in word_set("tables", "headings", "states")
+    )
 
 
 def _is_a_verb(spans: list[Span], index: int) -> bool:
@@ -54,9 +76,12 @@ def _is_a_verb(spans: list[Span], index: int) -> bool:
     return opens and (right.text == "the" or right.text.startswith("how"))
 
 
-def _opens_a_list_of_figures(spans: list[Span], index: int) -> bool:
+def _is_in_a_list_of_figures(spans: list[Span], index: int) -> bool:
     """ "The number and share of..."."""
-    linked = at(spans, index + 1).kind in ("and", "comma")
+    left, right = at(spans, index - 1), at(spans, index + 1)
+    if left.kind == "and" and right.kind in ("edge", "stop", "by", "comma"):
+        return spans[index].kind == "filler"
+    linked = right.kind in ("and", "comma")
     figure = at(spans, index + 2).kind in ("share", "money", "number_column", "measure", "stat")
     return spans[index].kind == "filler" and linked and figure
 
@@ -141,8 +166,11 @@ class _Setting:
         senses = self.span.senses
         values = [sense for sense in senses if sense.kind == "value"]
         others = [sense for sense in senses if sense.kind != "value"]
+        named = (it for it in others if it.kind in COLUMNS and self.previous.kind == "value")
+        if own := next((it for it in named if it.name == self.previous.name), None):
+            return own  # "Ujjain branch", though Branch is a channel too
         if pinned := [sense for sense in values if self._is_pinned(sense, bool(others))]:
-            return pinned[0]
+            return self._one_value(pinned)
         if values and (not others or self._prefers_value(values[0], others[0])):
             return self._one_value(values)
         fitting = (sense for sense in others[:-1] if self._fits(sense))
@@ -187,6 +215,8 @@ class _Setting:
         if other.kind in COLUMNS:  # "DSA" is a channel, and a column too
             if self.following.kind in ("rows", "made") or self.left.name == "no":
                 return self.left.name != "no"
+            if other.name == "branch" and self.previous.text not in ("via", "through", "from"):
+                return "vs" in (self.left.kind, self.right.kind)
             return self.left.kind not in (
                 *_GROUPERS,
                 "count",
@@ -324,7 +354,10 @@ class _Setting:
         column = self.lexicon.column(sense.name)
         if "rows" in rival:  # "customers" are the rows, until they are counted or ranked
             ranked = left.kind in ("number", "numeral") and self._near(-1, left.kind).kind == "top"
-            counted = left.kind == "count" or left.name == "distinct" or right.kind == "count"
+            opener = (
+                self._near(-1, "value", "segment", "flag") if previous.kind != "filler" else left
+            )
+            counted = opener.kind == "count" or left.name == "distinct" or right.kind == "count"
             one_each = column is not None and column.distinct == self.lexicon.model.rows
             governed = (
                 left.kind in ("by", "which", "top")
@@ -349,7 +382,7 @@ class _Setting:
             )
             owns |= self.following.name in ("with", "has") and right.text == "exposure"
             if one_each and not self.lexicon.lends:
-                return False
+                return column is not None and column.type != "id" and (ranked or governed)
             return ranked or governed or owns or (counted and not one_each)
         if "made" in rival:
             return False
@@ -374,7 +407,9 @@ class _Setting:
                 or left.kind == "stat"
             )
         if rival & {"stat", "count", "top", "share"}:
-            return self.following.kind not in (*COLUMNS, "rows") and self.following.name != "of"
+            return right.kind not in (*COLUMNS, "rows", "count") or not (
+                self.following is right or self.following.name == "of"
+            )
         if "grain" in rival:
             stored = column is not None and column.role != "year"
             return stored and previous.kind not in ("number", "numeral", "when")

@@ -22,6 +22,8 @@ def _direction(s: Sentence, words: list[Span]) -> str:
     firm = [it for it in words if it.name not in _WEAK] or words
     names = {_DIRECTIONS.get(it.name, it.name) for it in firm} - {"any"}
     sorts = {it.name for it in firm if it.kind == "sort"} - {"any"}
+    if {"top", "bottom"} <= {it.name for it in words}:
+        raise Unreadable(*words[1:])
     if len(names) > 1 and names in ({"highest", "lowest"}, {"worst", "best"}):
         if sorts or any(it.value for it in firm):
             raise Unreadable(*firm[1:])
@@ -66,7 +68,9 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     )
     ranked = ranks and not counted and not draft.groups and not s.named("top", "common", "rare")
     ranked = ranked and (
-        leading or (s.all("who") and not s.last) or (s.last and s.last.listing and not groups)
+        leading
+        or (s.all("who") and not (s.last or subjects))
+        or (s.last and s.last.listing and not groups)
     )
     ranked = ranked and not [
         it
@@ -89,6 +93,8 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         if isinstance(name, str) and name in s.lexicon.model.by_name:
             columns.append(name)
             s.use(span)
+    if ranks and s.tagged[0].name in ("is", "do") and s.all("cond"):
+        raise Unreadable(*ranks)  # "is the youngest a man?" does not ask for the youngest man
     if ranks:
         draft.direction = _direction(s, ranks)
         draft.limit = next((it.value.count for it in ranks if it.value), None)
@@ -220,6 +226,10 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
             return parts.as_measure(what, lexicon)
     if not s.all(*_NUMERIC, "having") and not (s.last and s.last.measures):
         sized = any(it.name not in ("worst", "best", "worse", "better", "any") for it in words)
+        many = any(it.text in ("most", "fewest", "least", "sabse zyada") for it in words)
+        many = many and bool(s.all("cond") or s.last)
+        if not (lexicon.lends or many or s.all("rows", "step")):
+            raise Unreadable(*words)  # "the best month" does not say by what
         if sized and not s.all("step"):
             s.spans.append(words[0].but(kind="measure", name="", value=parts.book_size(lexicon)))
         elif usual := parts.risk(lexicon):
