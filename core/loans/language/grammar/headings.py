@@ -2,12 +2,11 @@
 
 from core.loans.language import parts
 from core.loans.language.grammar.numbers import is_about_groups
-from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
 from core.loans.language.vocabularies import word_set
-from core.query.expressions import Aggregate, Compare, conjuncts
+from core.query.expressions import Aggregate, BookWide, Compare, Function, conjuncts
 
 WORDS, CONDITIONS = Grammar(), Grammar()
 
@@ -36,6 +35,54 @@ def with_a_plain_noun(s: Sentence, column: Span, noun: Span) -> Outcome:
     if noun.kind == "band" and s.before().kind in ("by", "which"):
         return None
     return joined(column.kind, column.name, column.value, column, noun)
+
+
+@WORDS.rule("count number_column", "number_column count:count")
+def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "How many sales" counts rows, and "how many matches" the values of a Match column."""
+    word, column = (first, second) if first.kind == "count" else (second, first)
+    held = s.lexicon.column(column.name)
+    if s.lexicon.lends or second.lead or not held or s.before().kind == "stat":
+        return None
+    if column.text in ("sale", "bill"):
+        return [word, column.but(kind="rows", name="row", lead=())]
+    plural = s.typed(column).lower().endswith("s")
+    labels_rows = plural and held.label.lower() == column.text and word is first
+    return [word, column.but(kind="column")] if labels_rows else None
+
+
+@WORDS.rule("which number_column|grain")
+def which_value(s: Sentence, word: Span, column: Span) -> Outcome:
+    """ "Which week", of a table that numbers its weeks."""
+    held = s.lexicon.model.by_name.get(column.name)
+    labels = held is not None and held.type == "number" and (held.values or held.distinct <= 200)
+    if s.lexicon.lends or column.lead or not labels or s.after().kind == "band":
+        return None
+    return [word, column.but(kind="column", value=column.name)]
+
+
+@WORDS.rule("top:highest|top:lowest|top:best|top:worst number_column")
+def highest_place(s: Sentence, word: Span, column: Span) -> Outcome:
+    """The highest rank is the first."""
+    if s.lexicon.lends or column.name not in word_set("tables", "headings", "places"):
+        return None
+    return [word.but(name="lowest" if word.name in ("highest", "best") else "highest"), column]
+
+
+@CONDITIONS.rule("top:highest|top:lowest|top:max|top:min number_column")
+def at_the_extreme(s: Sentence, word: Span, column: Span) -> Outcome:
+    """ "How many have the highest rating"."""
+    if word.value or not word.led_by("has", "with") or not s.named("count", "many"):
+        return None
+    function: Function = "max" if word.name in ("highest", "max") else "min"
+    extreme = BookWide(measure=Aggregate(function=function, of=column.value))
+    return condition(Compare(left=column.value, op="=", right=extreme), word, column)
+
+
+@WORDS.rule("number_column by:by number_column")
+def one_by_one(s: Sentence, first: Span, by: Span, second: Span) -> Outcome:
+    """ "Season by season"."""
+    return [by, second] if first.name == second.name and first.text == second.text else None
 
 
 @WORDS.rule("rows unknown")
@@ -113,11 +160,3 @@ def sharing_a_limit(s: Sentence, first: Span, link: Span, second: Span) -> Outco
         return None
     same = condition(parts.both(*(it.but(left=column.value) for it in tests)), column)
     return [cond, link, same] if cond is first else [same, link, cond]
-
-
-@CONDITIONS.rule("relate:relation between? number_column and|vs|to? number_column")
-def related_numbers(
-    s: Sentence, word: Span, _: Span | None, one: Span, __: Span | None, other: Span
-) -> Outcome:
-    made = Aggregate(function="correlation", of=one.value, against=other.value)
-    return None if s.lexicon.lends else measure(made, word, one, other)
