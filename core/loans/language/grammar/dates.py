@@ -1,6 +1,7 @@
 """Every way of naming a day, a month, a quarter or a year."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
@@ -209,6 +210,10 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
 def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome:
     """ "The last 6 months", "the first 9 months of 2011"."""
     quantity, today = number.value, s.lexicon.today
+    days = int(quantity.value) * {"day": 1, "week": 7}.get(quantity.unit, 0)
+    if today and 0 < days <= 3660 and when.kind == "when" and not year:
+        label = f"last {quantity.value:g} {quantity.unit}s"
+        return period_span(Period(today - timedelta(days - 1), today, label), when, number)
     length = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
     if not today or not 0 < length <= 1200:
         return None
@@ -292,6 +297,13 @@ def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
     first_month = s.lexicon.model.fiscal_start if earlier.financial else _first_month(s)
     first_month = 1 if earlier.grain == "year" and not earlier.financial else first_month
     return _part_of(periods.containing(earlier.end, "year", first_month), part)
+
+
+@rule("when:last|when:this month")
+def the_last_such_month(s: Sentence, word: Span, month: Span) -> Outcome:
+    found = _latest(s, month)
+    past = found and found.end and s.lexicon.today and found.end < s.lexicon.today
+    return period_span(found, word, month) if found and (past or word.name == "this") else None
 
 
 @rule("month|part")

@@ -46,7 +46,9 @@ def listed(
     if not (link or comma) and (second.lead or rows or "period" in first.marks):
         return None
     made = condition(parts.any_of((first.value, second.value)), first, second)
-    return made.marked("listed", *(["or"] if link and link.kind == "or" else []))
+    made = made.marked("listed", *(["or"] if link and link.kind == "or" else []))
+    again = link is not None and link.kind == "and" and second.led_by("in", "for")
+    return made.marked("apart", "each") if again and "combined" not in s.said else made
 
 
 def _ends(part: Condition) -> tuple[float, float] | None:
@@ -93,7 +95,8 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
 
 
 @rule(
-    "not:not|not:no|not:except rows|made|all? made|to|rows? cond", "analysis:without rows? to? cond"
+    "not:not|not:no|not:except rows|made|all? made|to|rows? cond",
+    "analysis:without all? rows? to? cond",
 )
 def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest

@@ -1,6 +1,7 @@
 """Conditions on the numbers of each row: "DTI over 20", "above the average amount"."""
 
 from core.loans.language import parts
+from core.loans.language.glossary import main_amount
 from core.loans.language.grammar.limits import LINK
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
@@ -103,6 +104,22 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
     return condition(made, left, right)
 
 
+@ROWS.rule("measure|number_column bound measure|number_column")
+def totals_of_one_row(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
+    """ "Accounts where POS exceeds the security"."""
+    sides = [
+        parts.column_behind(it.value, s.lexicon) if it.kind == "measure" else it.value
+        for it in (left, right)
+    ]
+    if None in sides or not s.all("rows") or left.kind == right.kind == "number_column":
+        return None
+    one, other = (
+        it.but(kind="number_column", value=name)
+        for it, name in zip((left, right), sides, strict=True)
+    )
+    return against_another(s, one, None, bound, other)
+
+
 @ROWS.rule("number_column norm number_column?")
 def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | None) -> Outcome:
     if _is_claimed(s) or is_about_groups(s) or norm.name in ("worse", "better"):
@@ -138,7 +155,12 @@ def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
 def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Span) -> Outcome:
     following = s.after()
     counts_rows = following.kind == "rows" and not following.lead and has_groups(s)
-    if _is_claimed(s) or number.led_by("for", "with") or (counts_rows and number.led_by("has")):
+    held = s.lexicon.column(column.name)
+    lasts = held is not None and held.unit in ("years", "months", "days") and limits_of(number).unit
+    apart = number.led_by("with") or (
+        number.led_by("for") and not (lasts and following.kind != "rows")
+    )
+    if _is_claimed(s) or apart or (counts_rows and number.led_by("has")):
         return None
     if is_about_groups(s) and number.kind == "limits":
         return None
@@ -217,17 +239,21 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
             if large == (column.unit == "money") and (name == "term" or not limits.exact or large):
                 return name
     if not s.lexicon.lends:
-        aged = unit in ("", "year") and not number.led_by("with", "has", "for")
+        aged = unit in ("", "year", "money") and not number.led_by("with", "has", "for")
         aged &= s.before().kind in ("rows", "cond") or "rows" in s.before().marks
-        return (
-            "age" if aged and "age" in held and quantity.value < 110 and not limits.exact else None
-        )
+        if limits.exact or not aged:
+            return None
+        if quantity.value < 110:
+            return "age" if "age" in held else None
+        amount = main_amount(s.lexicon.model)
+        return amount.name if amount and s.before().kind != "cond" else None
     earns = s.before().text in ("make", "made") and s.before(2).name == "person"
     earns |= s.before().name == "person" and number.led_by("on") and unit != "percent"
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):
-        return "loan_amnt"
+        owing = any(s.lexicon.is_a_balance(it.name) for it in s.all("cond"))
+        return "outstanding" if owing and s.lexicon.is_live else "loan_amnt"
     if unit in ("month", "year"):
         if s.before().name == "is delinquent" and "dpd" in held:
             return "dpd"
