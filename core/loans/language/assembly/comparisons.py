@@ -65,6 +65,8 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
         between = {s.beside(link, step).kind for step in (-1, 1)}
         if between <= {"measure", "number_column"} and not (left and right):
             continue  # "demand vs collection in May"
+        if not left and s.beside(link, 1).kind == "rest":
+            left, right = _the_thread_and_the_rest(s, s.beside(link, 1))
         if right and not left:
             left = _from_the_thread(s, right[0]) or _said_earlier(s, link, right[0])
         if not left and right and "period" in right[0].marks:
@@ -113,6 +115,17 @@ def _from_the_thread(s: Sentence, right: Span) -> list[Span]:
     return [made.marked("period") if found else made]
 
 
+def _the_thread_and_the_rest(s: Sentence, rest: Span) -> tuple[list[Span], list[Span]]:
+    """A bare "vs the rest?", after a question with one condition."""
+    earlier = conjuncts(s.last.where) if s.last else ()
+    plain = [it for it in earlier if parts.field_of(it) != parts.TIME]
+    if len(plain) != 1:
+        return [], []
+    s.use(rest)
+    others = condition(parts.negated(plain[0], s.lexicon), rest).marked("rest")
+    return [condition(plain[0], rest)], [others]
+
+
 def _present(s: Sentence, earlier: Span) -> list[Span]:
     """ "PAR 30 vs last month" sets it against this one."""
     today, then = s.lexicon.today, earlier.periods[0]
@@ -127,7 +140,8 @@ def _present(s: Sentence, earlier: Span) -> list[Span]:
 def _unlinked(s: Sentence) -> list[list[list[Span]]]:
     """Two values of one column cannot both hold, so "compare A with B" needs no "vs"."""
     chains = []
-    conds = [it for it in s.all("cond") if it.marks.isdisjoint(("negated", "open", "since"))]
+    conds = [it for it in s.all("cond") if it.marks.isdisjoint(("open", "since"))]
+    conds = [it for it in conds if "negated" not in it.marks or isinstance(it.value, OneOf)]
     for name in dict.fromkeys(it.name for it in conds):
         own = [it for it in conds if it.name == name and it.marks & {"value", "period", "unnamed"}]
         if len(own) > 1 and all(_exclude(a, b) for a, b in pairwise(own)):
@@ -153,7 +167,8 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         chains.append([[it] for it in conds])
         s.use(*conds)
     plain = [it for it in conds if "period" not in it.marks]
-    asks = s.tagged[0].name in ("is", "do") and s.all("degree") and not s.last
+    asks = s.all("degree") and s.tagged[0].name in ("is", "do") and not s.last
+    asks = asks and not any("listed" in it.marks for it in plain)
     if not chains and asks and len(plain) == 1 and not s.all("group", "basis", "vs"):
         (one,) = plain  # "are renters riskier?"
         rest = condition(parts.negated(one.value, s.lexicon), one).marked("rest")
@@ -178,6 +193,9 @@ def _wanted_apart(s: Sentence) -> list[Span]:
         return marked
     asks = s.all("compare", "degree", "who") or "apart" in s.said or s.named("analysis", "gap")
     asks = asks or ((s.all("which", "wise") or s.named("by", "each")) and not s.all("group"))
+    asks = asks or (
+        not s.all("group") and any(s.typed(it).endswith("rates") for it in s.all("measure"))
+    )
     listed = [it for it in lists if "listed" in it.marks]
     if asks and not marked:
         marked = (listed or [it for it in lists if "period" not in it.marks])[:1]

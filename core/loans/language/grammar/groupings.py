@@ -54,6 +54,8 @@ def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
     grain, word = (first, second) if first.kind == "grain" else (second, first)
     if second.lead and not (grain is first and second.led_by("of")):
         return None
+    if word.text.startswith("vol") or (grain is first and s.after().kind == "and"):
+        return None
     if word.kind == "measure" or word.name in ("lent", "disbursed", "sanctioned"):
         others = [
             it for it in s.all("measure", "count", "analysis", "number_column") if it is not word
@@ -151,6 +153,12 @@ def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
     return []
 
 
+def _is_a_quantity(s: Sentence, column: Span) -> bool:
+    held = s.lexicon.column(column.name)
+    labels = held is not None and held.unit == "none" and 0 < len(held.values) <= 12
+    return not (s.lexicon.lends or labels or held is s.lexicon.year_column)
+
+
 @rule("measured")
 def measured_in(s: Sentence, word: Span) -> Outcome:
     inner = word.but(kind="money") if word.name == "money" else word.but(kind="rows", name="loan")
@@ -160,6 +168,8 @@ def measured_in(s: Sentence, word: Span) -> Outcome:
 @rule("by:by|by:each|by:per number_column|measure|money|rows")
 def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
     """Bands, or what a ranking or a share goes by: the assembly knows which."""
+    if word.name == "per" and what.kind == "number_column" and _is_a_quantity(s, what):
+        return None  # "the bill per day of stay" is a ratio
     if word.name != "by" and what.kind == "number_column":
         made = _as_group(s, what)
         return made and by_group(s, word, None, made)
