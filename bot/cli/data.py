@@ -35,11 +35,12 @@ class PackName(StrEnum):
     acts = "acts"
     orders = "orders"
     leading = "leading"
+    sample = "sample"
 
 
 Packs = Annotated[
     list[PackName] | None,
-    typer.Argument(help="All but acts, orders and leading, if none is named."),
+    typer.Argument(help="All but acts, orders, leading and sample, if none is named."),
 ]
 Only = Annotated[
     list[str] | None,
@@ -73,6 +74,9 @@ def pull(packs: Packs = None, only: Only = None) -> None:
         for pack in PACKS:
             if pack in chosen and pack != "statutes":
                 _say(loader.pull(pack, ProgressLine()).lines)
+        if "sample" in chosen:
+            _say(loader.pull_sample().lines)
+            chosen = chosen | {"loans"}
         if "leading" in chosen:
             _say(loader.pull_leading(ProgressLine()).lines)
             chosen = chosen | {"cases"}

@@ -79,10 +79,10 @@ class Loans:
         opened = self._live.get()
         return opened.graph.documents() if opened else iter(())
 
-    def load_sample(self) -> None:
+    def load_sample(self, *, chosen: bool = False) -> None:
         from core.loans.ingest.sample import HEADINGS, SAMPLE, sample_book
 
-        self.loader().store(sample_book(), SAMPLE, HEADINGS)
+        self.loader().store(sample_book(), SAMPLE.but(chosen=chosen), HEADINGS)
 
     def load_pack(self, progress: Progress = no_progress) -> LoadReport:
         paths = self._home.packs.fetch("loans", progress)

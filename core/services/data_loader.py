@@ -78,6 +78,13 @@ class DataLoader:
                 report = self._backends.holder(pack).load(paths, progress)
         return LoadReport(lines=report.lines + self.derive(pack, progress))
 
+    def pull_sample(self) -> LoadReport:
+        """Make the invented lender the book. It stays until another is loaded or pulled."""
+        loans = self._backends.loans
+        with self._backends.home.generations.lock("stock-loans"):
+            loans.load_sample(chosen=True)
+        return LoadReport(lines=(f"The book is now: {loans.holding().summary}",))
+
     def load_table(
         self, url: str, table: str, paths: Sequence[Path] = (), progress: Progress = no_progress
     ) -> LoadReport:
@@ -120,7 +127,8 @@ class DataLoader:
         holder = self._backends.holder(pack)
         with self._backends.home.generations.lock(f"stock-{pack}"):
             origin = holder.holding().origin
-            if origin not in ("empty", "sample"):
+            book = self._backends.loans.book() if pack == "loans" else None
+            if origin not in ("empty", "sample") or (book and book.facts.chosen):
                 return
             try:
                 holder.load_pack(progress)

@@ -57,6 +57,8 @@ class Provenance(Value):
     origin: Origin
     title: str
     currency: str | None
+    chosen: bool = False
+    """Of the sample: somebody asked for it, so the public pack does not take its place."""
     unknown_statuses: tuple[str, ...] = ()
     status_aliases: dict[str, str] = {}
     """What each of the files' statuses means: "Charged Off" for "CHGOFF"."""

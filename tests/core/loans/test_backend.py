@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.loans.finished import sample_loans
+from core.assistant import Assistant
 from core.errors import InputError, UnavailableError
 from core.loans.backend import Loans
 from core.loans.engine import graph_writing
@@ -38,10 +39,13 @@ def test_the_sample_is_the_same_every_time_and_riskier_down_the_grades():
     assert rates.is_monotonic_increasing
 
 
-def test_every_answer_from_the_sample_says_so(home):
-    loans = Loans(home)
+def test_the_sample_stays_once_asked_for_and_every_answer_says_so(home, monkeypatch):
+    assistant = Assistant(home)
+    loans = assistant.backends.loans
     assert (loans.holding().origin, loans.book()) == ("empty", None)
-    loans.load_sample()
+    assistant.library.pull_sample()
+    monkeypatch.setattr(loans, "load_pack", lambda _: pytest.fail("the sample was replaced"))
+    assistant.library.stock("loans")
     for query in (BY_GRADE, BY_GRADE.but(view="csv"), CohortQuery(filters={"year": (1999,)})):
         assert "sample: an invented lender" in loans.answer(query).text
 
