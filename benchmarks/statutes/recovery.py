@@ -27,6 +27,7 @@ from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.periods import Period
 from core.law.statutes.provision import Key, Provision
 from core.law.statutes.results import Source, StatuteResult
+from core.law.statutes.search.descriptions import descriptions
 from core.law.statutes.search.passages import Passage
 from core.value import Value
 
@@ -95,6 +96,8 @@ class Marked:
     claimed: bool
     wrongly_claimed: bool
     period_stated: bool
+    described: bool
+    """A gold provision is of an Act that has plain-language descriptions."""
 
 
 def asked(assistant: Assistant, rows: Sequence[RecoveryQuestion]) -> Iterator[Marked]:
@@ -123,8 +126,10 @@ def read_recovery_questions(path: Path) -> list[RecoveryQuestion]:
 
 
 def marked(library: StatuteLibrary, row: RecoveryQuestion, answer: Answer) -> Marked:
+    acts = {act_titled(library, gold.act_title) for gold in row.gold}
+    described = any(key.act in acts for key in descriptions())
     if not isinstance(result := answer.data, StatuteResult):
-        return Marked(row, answer, False, False, False, False, False)
+        return Marked(row, answer, False, False, False, False, False, described)
     golds = [
         [gold for gold in row.gold if gold.is_of(library, Key(source.act, source.section))]
         for source in result.sources[:3]
@@ -140,6 +145,7 @@ def marked(library: StatuteLibrary, row: RecoveryQuestion, answer: Answer) -> Ma
         claimed=claimed,
         wrongly_claimed=claimed and (not any(golds[:1]) or wrong_period),
         period_stated=result.period is not None and not wrong_period,
+        described=described,
     )
 
 
@@ -148,6 +154,7 @@ def print_marks(marks: Sequence[Marked], *, misses: bool) -> None:
     lines = {
         "right, of the answerable": ([mark.right for mark in answerable], "≥ 0.70"),
         "  the provision alone": ([mark.found for mark in answerable], ""),
+        "  without descriptions": ([m.found for m in answerable if not m.described], ""),
         "claimed, of all": ([mark.claimed for mark in marks], ""),
         "wrongly claimed, of all": ([mark.wrongly_claimed for mark in marks], "≤ 0.05"),
         "  of the unanswerable": ([m.wrongly_claimed for m in marks if not m.row.gold], ""),

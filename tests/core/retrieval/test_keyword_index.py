@@ -34,6 +34,10 @@ def test_a_score_is_bm25_times_the_terms_weight(index):
     assert index.frequencies("text", ["notic", "absent"]) == [2, 0]
 
 
+def test_a_search_can_be_kept_to_the_records_that_have_a_term(index):
+    assert found(index, "notice", having=("text", ["demand", "absent"])) == [("NIA", 1)]
+
+
 def test_a_search_can_be_kept_to_some_documents(index):
     assert found(index, "recovery notice") == [("RDB", 0), ("NIA", 1)]
     assert found(index, "recovery notice", documents=["NIA"]) == [("NIA", 1)]

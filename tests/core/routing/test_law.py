@@ -167,3 +167,25 @@ def test_a_long_subject_is_background_and_the_last_provision_is_passed_on(read):
     query = read("and can it be extended?", memory=memory)
     assert (query.follow_up, query.follows) == ("can it be extended?", ("ACA", "34"))
     assert query.text.endswith("arbitral award: can it be extended?")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "do we get any compensation if the bank is late?",
+        "iske baad jawab dene ke liye kitne din milte hain",
+        "what about the director who stood surety for the company, is he covered as well",
+    ],
+)
+def test_a_follow_up_in_the_books_words_or_in_hinglish_stays_with_the_law(read, text):
+    query = read("what does the moratorium under the IBC stop", text)
+    assert query.route == "statute" and "moratorium" in query.text
+
+
+def test_a_question_about_the_book_leaves_a_legal_thread(read):
+    assert read("what is section 138 NI Act", "default rate by grade").route == "cohort"
+
+
+def test_a_period_is_given_after_a_deadline_though_it_cannot_be_counted(read):
+    first = "cheque return memo received on 3 Nov 2026. last date for the notice?"
+    assert isinstance(read(first, "how long does the drawer get to pay"), StatuteQuery)

@@ -79,7 +79,12 @@ def test_faulty_copies_and_inferred_twins_are_marked(statutes):
             "15 days",
         ),
         ("cheque bounce ka notice kitne din me bhejna hai", "NIA s. 138 proviso (b)", "30 days"),
-        ("time limit to apply to set aside an arbitral award", "ACA s. 34(3)", "3 months"),
+        (
+            "time limit to apply to set aside an arbitral award",
+            "Arbitration Act s. 34(3)",
+            "3 months",
+        ),
+        ("how long may the DRT take to dispose of an SA", "SARFAESI s. 17(5)", "60 days"),
     ],
 )
 def test_a_period_is_stated_from_the_clause_for_the_step_asked(statutes, text, clause, period):
@@ -128,3 +133,47 @@ def test_the_deciding_words_are_shown_among_the_first_three(statutes, text, labe
 def test_a_near_miss_claims_nothing(statutes, text):
     found = statutes.answer(StatuteQuery(text=text)).data
     assert (found.claim, found.period) == ("closest", None)
+
+
+def test_a_superseded_direction_is_called_so_in_the_headline(statutes):
+    answer = statutes.answer(StatuteQuery(text="para 2.1.2 of the IRAC norms"))
+    assert answer.summary.endswith("It is superseded.")
+    assert not answer.data.sources[0].in_force
+
+
+@pytest.mark.parametrize(
+    ("text", "special"),
+    [
+        ("time limit to complete the insolvency resolution process", False),
+        ("time limit to complete a pre-pack insolvency resolution process", True),
+    ],
+)
+def test_a_special_procedure_leads_only_when_it_is_asked_for(statutes, text, special):
+    first = statutes.answer(StatuteQuery(text=text)).data.sources[0]
+    assert first.label == ("IBC s. 54D" if special else "IBC s. 12")
+
+
+def test_a_follow_up_that_asks_nothing_new_asks_for_the_same_period(statutes):
+    text = "how long do we have to appeal to the NCLAT: from there to the Supreme Court?"
+    query = StatuteQuery(text=text, follow_up=text.partition(": ")[2], follows=("IBC", "61"))
+    found = statutes.answer(query).data
+    assert (found.sources[0].label, str(found.period)) == ("IBC s. 62", "45 days")
+
+
+def test_the_thread_rules_out_a_law_that_is_not_loaded(statutes):
+    asked = "how many days for the written statement?"
+    assert "Orders of the Code" in statutes.answer(StatuteQuery(text=asked)).summary
+    query = StatuteQuery(text=f"an OA in the DRT: {asked}", follow_up=asked, follows=("RDB", "19"))
+    answer = statutes.answer(query)
+    assert (answer.status, answer.data.sources[0].label) == ("answered", "RDB s. 19")
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Regulation 12 of the IBC CIRP Regulations", ["CIRP Regulations reg. 12"]),
+        ("section 2 of the Companies Act, 1956", []),
+    ],
+)
+def test_a_citation_is_not_answered_from_a_law_of_a_like_name(statutes, text, labels):
+    assert [s.label for s in statutes.answer(StatuteQuery(text=text)).data.sources] == labels
