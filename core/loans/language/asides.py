@@ -38,7 +38,7 @@ def without_asides(
     spans: list[Span], text: str, *, in_a_thread: bool
 ) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
-    if not any(span.kind in ("unknown", "absent") for span in spans):
+    if not any(span.kind in ("unknown", "absent") or span.name == "occasion" for span in spans):
         return spans, []
     for span in spans:
         if span.kind == "unknown" and text[span.start].isupper():
@@ -59,6 +59,8 @@ def without_asides(
         asides = (
             [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
         )
+        if index != asking and _asks(clauses[asking]) and _adds_nothing(clause, clauses[asking]):
+            asides = [clause]
         dropped = {id(span) for aside in asides for span in aside}
         if (
             asides != [clause]
@@ -123,9 +125,42 @@ def _is_aside(clause: list[Span]) -> bool:
 
 
 def _asks(clause: list[Span]) -> bool:
-    figured = any(span.kind in ("measure", "count", "stat") for span in clause)
-    requested = any(span.name in ("request", "show") or span.kind == "count" for span in clause)
+    figured = any(span.kind in ("measure", "count", "stat", "share", "which") for span in clause)
+    requested = any(
+        span.name in ("request", "show") or span.kind in ("count", "which") for span in clause
+    )
     return figured and (requested or clause[-1].text == "?")
+
+
+def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
+    """A sentence of its own, whose words of the book the question repeats: "Need it for slide 4"."""
+    said = {word for span in clause for word in span.text.split()}
+    personal = clause[0].text.split()[0] in _words("subjects") and len(clause) > 4
+    occasional = any(it.name == "occasion" for it in clause) or said & _words("occasion")
+    sentence = clause[-1].text in (".", "!") or question[-1].text == "?"
+    if not (sentence and (personal or occasional)) or _asks(clause) or said & _words("narrowing"):
+        return False
+    repeated = {span.text for span in question}
+    for index, span in enumerate(clause):
+        numbers_a_page = span.kind == "number" and at(clause, index - 1).text in _words("occasion")
+        shapes = span.kind in (
+            *_ASKING,
+            *_FIRM,
+            *_FIGURED,
+            "number",
+            "not",
+            "month",
+            "part",
+            "grain",
+        )
+        if shapes and not (span.text in repeated or numbers_a_page):
+            return False
+        if span.kind in ("unknown", "absent") and not _could_be_chatter(span):
+            return False
+        governed = _is_governed(clause, index) and not span.text.endswith("ing")
+        if _may_be_borrowers(clause, index) or (governed and not occasional):
+            return False
+    return any(span.kind != "filler" for span in clause[:-1])
 
 
 def _sets_the_scene(clause: list[Span]) -> bool:
@@ -207,11 +242,12 @@ def _within(clause: list[Span]) -> list[list[Span]]:
     if starts and len(preamble := clause[: starts[-1] + 1]) > 1 and _is_aside(preamble):
         found.append(preamble)
     for index, span in enumerate(clause):
-        if span.text in ("for", "before") and index >= (first or 0):
+        if span.text in ("for", "before") and (index >= (first or 0) or index == 0):
             stop = index + 1
             while at(clause, stop).name == "article" or at(clause, stop).kind == "periodic":
                 stop += 1
             noun = stop
+            stop += at(clause, stop + 1).text in _words("occasion") and index == 0
             while at(clause, stop).text in _words("occasion"):
                 stop += 1
             if stop > noun > index + 1:

@@ -172,6 +172,8 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     for value in values:
         if isinstance(value, str) and not value.replace(".", "").isdigit():
             yield value, _value(column, value)
+            if value.lower() == "complete":
+                yield "completed", _value(column, value)
             short = value.lower().removesuffix("s").removesuffix(" loan")
             if len(value) > 4 and short != value.lower():
                 yield short, _value(column, value)
@@ -281,8 +283,10 @@ def row_nouns(book: ReadableBook) -> Entries:
         sense = Sense("rows", "row", note="" if best else "a row of the table")
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
     yield "ones", Sense("rows", "one")
-    named = (*own_ids, *(word for word in title if word.isalpha()))
-    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3 and noun != "sale")
+    yield from ((noun, Sense("rows", "row")) for noun in own_ids if len(noun) > 3)
+    # "Penguins" are a file's rows, where "production" is what it measures.
+    plurals = (it for it in title if f"{it}s" in book.title.lower() and it not in ("sale", "mark"))
+    yield from ((noun, Sense("rows", "row", weak=True)) for noun in plurals if len(noun) > 3)
 
 
 def idle_verbs() -> Entries:

@@ -31,7 +31,8 @@ class BookLexicon:
             known = common.get(key, ())
             doubtful = bool(known) or len(key) < 2
             own = tuple(it._replace(weak=doubtful and it.kind == "value") for it in own)
-            known = tuple(it for it in known if it.kind != "occasion")
+            coded = len(key) <= 3 and own[0].kind == "value"
+            known = tuple(it for it in known if it.kind != "occasion" or coded)
             senses[key] = (*own, *known)
         if self.lends:
             for key, absent in _by_key(glossary.lacking(book, self.catalogue)).items():
@@ -76,7 +77,7 @@ class BookLexicon:
                 it for it in held if it.kind == "column" and (not it.note or self._repeats(it))
             ]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
-                self.senses[key] = (*whole, *names, nouns[-1])
+                self.senses[key] = (*whole, *names, nouns[-1]._replace(weak=False))
         for key, idle in _by_key(glossary.idle_verbs()).items():
             held = self.senses.get(key, ())
             if not held or held[0].kind in ("ambiguous", "occasion"):
@@ -108,6 +109,8 @@ class BookLexicon:
         for index in range(first, len(tokens)):
             key = tokens[index].key
             longer = f"{phrase} {key}" if phrase else key
+            if phrase == "a" and tokens[index].amount and tokens[index].start > tokens[first].end:
+                break  # "a 5 year loan" is no grade A5
             if longer in self.senses:
                 found.append((index + 1, longer))
             if longer in self._openings:

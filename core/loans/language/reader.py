@@ -299,6 +299,8 @@ def _points_back(spans: list[Span]) -> bool:
         dated = span.text == "this" and any(
             it.kind == "grain" and it.start > span.start for it in spans
         )
-        if len(words) == 1 and not (relative or empty or own or dated):
+        single = len(words) == 1 or span.text in ("of them", "among them")
+        own |= len(words) > 1 and any(it.kind == "rows" for it in spans[: spans.index(span)])
+        if single and not (relative or empty or own or dated):
             return True
     return False

@@ -79,7 +79,7 @@ def _is_a_verb(spans: list[Span], index: int) -> bool:
 def _is_in_a_list_of_figures(spans: list[Span], index: int) -> bool:
     """ "The number and share of..."."""
     left, right = at(spans, index - 1), at(spans, index + 1)
-    if left.kind == "and" and right.kind in ("edge", "stop", "by", "comma"):
+    if left.kind in ("and", "by") and right.kind in ("edge", "stop", "by", "comma"):
         return spans[index].kind == "filler"
     linked = right.kind in ("and", "comma")
     figure = at(spans, index + 2).kind in ("share", "money", "number_column", "measure", "stat")
@@ -223,8 +223,12 @@ class _Setting:
                 "number",
             ) and self.right.kind not in ("wise", "top")
         if other.kind == "segment":
+            if other.name == "finished":
+                return True
             statuses = value.name == "status" and other.name in ("defaulted", "repaid")
             return statuses and self.span.text.endswith(("ed off", "en off", "paid"))
+        if other.kind == "occasion" and self.previous.name == "article":  # "the MD"
+            return self.following.kind in ("rows", "book", "measure", *COLUMNS)
         if other.kind == "measure":
             return other.name not in self.lexicon.catalogue.measures or self.right.text == "asset"
         if other.kind == "rows":

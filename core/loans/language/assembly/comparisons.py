@@ -28,6 +28,9 @@ def spelled_out(part: Condition, s: Sentence) -> Condition:
 
 
 def read_comparisons(s: Sentence, draft: Draft) -> None:
+    grouped = {it.name for it in s.all("group") if "by" in it.marks}
+    if s.all("degree") and not s.all("vs"):  # "is the night shift worse? show by shift"
+        s.use(*(it for it in s.all("cond") if it.name in grouped and _one_value(it.value)))
     for chain in _chains(s):
         _set_against(s, draft, chain)
     for span in _wanted_apart(s):

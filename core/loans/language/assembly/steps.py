@@ -74,7 +74,11 @@ def read_trends(s: Sentence, draft: Draft) -> None:
             and word.text.endswith("ed")
             and not s.all("much", "top")
         )
-        if s.last and not dated and word.led_by("person") and s.all("cond"):
+        # "Has it gone up over the years?" is answered by the years themselves.
+        whether = s.tagged[0].name in ("has", "is", "do") and not s.all("much", "top", "share")
+        if whether and not dated and (s.named("periodic", "trend") or _time_groups(s, draft)):
+            s.use(word)
+        elif s.last and not dated and word.led_by("person") and s.all("cond"):
             s.use(word)  # "does it change for renters?"
         elif describes or not (
             dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live

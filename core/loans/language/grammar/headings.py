@@ -5,6 +5,7 @@ from core.loans.language.grammar.numbers import is_about_groups
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
+from core.loans.language.tokens import singular
 from core.loans.language.vocabularies import word_set
 from core.query.expressions import Aggregate, BookWide, Compare, Function, conjuncts
 
@@ -49,6 +50,23 @@ def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
     plural = s.typed(column).lower().endswith("s")
     labels_rows = plural and held.label.lower() == column.text and word is first
     return [word, column.but(kind="column")] if labels_rows else None
+
+
+@WORDS.rule("count value|wise")
+def counted_as_goods(s: Sentence, word: Span, what: Span) -> Outcome:
+    """With a quantity on each row, "how many kettles" is no count of rows."""
+    if s.lexicon.lends or what.lead or s.after().kind == "rows":
+        return None
+    if what.kind == "wise":
+        return [word, what.but(kind="unknown")] if word.text.endswith(" of") else None
+    goods, amounts = (word_set("tables", "headings", it) for it in ("goods", "quantities"))
+    numbers = (it.name for it in s.lexicon.model.columns if it.type == "number")
+    held = [it for it in numbers if not amounts.isdisjoint(map(singular, it.split("_")))]
+    if not held or goods.isdisjoint(what.name.split("_")):
+        return None
+    if len(held) > 1:
+        return [word.but(kind="unknown"), what]
+    return [measure(Aggregate(function="sum", of=held[0]), word), what]
 
 
 @WORDS.rule("which number_column|grain")

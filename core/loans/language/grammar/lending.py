@@ -34,6 +34,14 @@ def gross_or_net(s: Sentence, word: Span) -> Outcome:
     return measure(Named(name=pair[word.name == "net"]), word)
 
 
+@WORDS.rule("when:before number_column:recoveries")
+def before_recoveries(s: Sentence, word: Span, _: Span) -> Outcome:
+    losses = s.named("measure", "net_loss", "gross_loss")
+    for loss in losses:
+        loss.name, loss.value = "gross_loss", Named(name="gross_loss")
+    return [] if losses else None
+
+
 @WORDS.rule("fresh")
 def newly_made(s: Sentence, word: Span) -> Outcome:
     """Loans are "new" only in a period."""

@@ -106,6 +106,8 @@ def so_many_of_them(s: Sentence, number: Span, kind: Span | None, noun: Span) ->
 
 @rule("which|list number")
 def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
+    if word.kind == "which" and _is_a_count(number) and s.after().lead:
+        return [word, joined("top", "any", Rank(int(number.value.value)), number)]
     if number.value.unit not in ("month", "quarter", "year") or s.after().kind == "rows":
         return None
     made = top_so_many(s, number.but(kind="top", name="any"), number)

@@ -78,7 +78,13 @@ def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
 def how_many(s: Sentence, *spans: Span | None) -> Outcome:
     rows = next((span for span in spans if span and span.kind == "rows"), None)
     counts = any(span and span.kind == "count" for span in spans)
-    if not counts and (not rows or rows.lead or s.all("number_column", "money")):
+    plural = rows is not None and (s.typed(rows).lower()[-1] == "s" or s.lexicon.lends)
+    if not counts and (
+        not rows
+        or rows.lead
+        or not (plural or rows.text in ("people", "staff"))
+        or s.all("number_column", "money")
+    ):
         return None
     made = measure(parts.COUNT, *spans)
     return made.marked("rows") if rows else made
@@ -203,6 +209,12 @@ def per_row(s: Sentence, stat: Span | None, what: Span, per: Span, rows: Span) -
     if not parts.adds_up(total, s.lexicon):
         return measure(total, what, rows)
     return measure(Combined(left=total, op="/", right=parts.COUNT), what, rows)
+
+
+@FIGURES.rule(f"{NUMERIC} rows arithmetic")
+def of_the_rows(s: Sentence, what: Span, _: Span, sign: Span) -> Outcome:
+    """ "Received from borrowers, divided by"."""
+    return [what, sign]
 
 
 @FIGURES.rule("rate:ratio cond rows to|vs|slash cond rows?")

@@ -104,6 +104,12 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
     return condition(made, left, right)
 
 
+@ROWS.rule("number_column bound rows:person number_column")
+def against_what_they_had(s: Sentence, left: Span, bound: Span, _: Span, right: Span) -> Outcome:
+    """ "Less than the customer applied for"."""
+    return against_another(s, left, None, bound, right)
+
+
 @ROWS.rule("measure|number_column bound measure|number_column")
 def totals_of_one_row(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
     """ "Accounts where POS exceeds the security"."""
