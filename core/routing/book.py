@@ -17,7 +17,7 @@ _LONGEST_FIGURE = 16
 _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
 _OUR_OWN_TALLY = re.compile(
-    r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}\b(?:did|have) we\b"
+    r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}\b(?:(?:did|have) we|in our)\b"
 )
 _SYNONYMS = re.compile(
     r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? "
@@ -111,6 +111,8 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
         return legal and not figured and request.verdict.sure and reading.telling <= 2
     if reading.lacks and reading.computes and not message.cites_law:
         return False  # "loans by asset classification", of a book that has none
+    if reading.names_a_measure and not message.has("law.term", "law.frame", "cases.noun"):
+        return message.cites_law
     sliced = reading.query.group_by and not reading.query.where and len(reading.unknown) == 1
     vague = (
         request.book.lends

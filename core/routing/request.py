@@ -52,7 +52,7 @@ class RoutingRequest:
 
     def read_book(self, last: CohortQuery | None) -> BookReading:
         listed = self.memory.items if self.memory and last and not last.unsupported else ()
-        shown = tuple(it for it in listed if isinstance(it, CohortQuery) and not it.listing)
+        shown = tuple(it for it in listed if isinstance(it, CohortQuery))
         reading = read(self.message.text, self.book, last, shown)
         if not reading.unknown or not (reading.telling or reading.computes or last):
             return reading

@@ -16,7 +16,7 @@ from core.loans.model.book import Provenance
 PUBLIC = Provenance(
     origin="public", title="Lending Club public data (United States, US dollars)", currency="USD"
 )
-_FORMAT = 2
+_FORMAT = 3
 _OWN_WORDS = ("desc", "title", "emp_title", "url")
 _FRACTIONS = ("int_rate", "revol_util")
 _DATES = ("earliest_cr_line", "_d", "_date")
@@ -67,7 +67,9 @@ def _tidy(raw: dict[str, pd.Series]) -> pd.DataFrame:
     loans |= {name: (loans[name] * 100).round(6) for name in _FRACTIONS}
     employed = raw["emp_length"].replace("< 1 year", "0").str.extract(r"(\d+)", expand=False)
     loans["emp_length"] = pd.to_numeric(employed).astype(float)
-    loans["loan_status"] = raw["loan_status"].astype("str").str.removeprefix(_OFF_POLICY)
+    status = raw["loan_status"].astype("str")
+    loans["loan_status"] = status.str.removeprefix(_OFF_POLICY)
+    loans["outside_credit_policy"] = status.str.startswith(_OFF_POLICY).map({True: "Y", False: "N"})
     return pd.DataFrame({name: values for name, values in loans.items() if values.notna().any()})
 
 

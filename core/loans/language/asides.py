@@ -38,7 +38,9 @@ def without_asides(
     spans: list[Span], text: str, *, in_a_thread: bool
 ) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
-    if not any(span.kind in ("unknown", "absent") or span.name == "occasion" for span in spans):
+    if not any(
+        span.kind in ("unknown", "absent") or span.text in _words("occasion") for span in spans
+    ):
         return spans, []
     for span in spans:
         if span.kind == "unknown" and text[span.start].isupper():
@@ -125,15 +127,21 @@ def _is_aside(clause: list[Span]) -> bool:
 
 
 def _asks(clause: list[Span]) -> bool:
-    figured = any(span.kind in ("measure", "count", "stat", "share", "which") for span in clause)
+    figured = any(span.kind in _FIGURED and span.kind != "by" for span in clause)
     requested = any(
         span.name in ("request", "show") or span.kind in ("count", "which") for span in clause
     )
     return figured and (requested or clause[-1].text == "?")
 
 
+def _is_an_hour(clause: list[Span], index: int) -> bool:
+    span = clause[index]
+    timed = at(clause, index - 1).text in ("at", "by", "before")
+    return span.kind == "number" and timed and not span.value.unit and span.value.value <= 12
+
+
 def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
-    """A sentence of its own, whose words of the book the question repeats: "Need it for slide 4"."""
+    """A sentence whose words of the book, if any, the question repeats: "Need it for slide 4"."""
     said = {word for span in clause for word in span.text.split()}
     personal = clause[0].text.split()[0] in _words("subjects") and len(clause) > 4
     occasional = any(it.name == "occasion" for it in clause) or said & _words("occasion")
@@ -143,6 +151,9 @@ def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
     repeated = {span.text for span in question}
     for index, span in enumerate(clause):
         numbers_a_page = span.kind == "number" and at(clause, index - 1).text in _words("occasion")
+        numbers_a_page |= _is_an_hour(clause, index) and bool(occasional)
+        if span.kind == "unknown" and at(clause, index - 1).text in _words("wanting"):
+            return False
         shapes = span.kind in (
             *_ASKING,
             *_FIRM,

@@ -113,6 +113,8 @@ def implied(book: ReadableBook) -> Entries:
         if column.internal or not column.heading:
             continue
         words = key_of_phrase(column.words[0] if column.words else column.heading).split()
+        if not words:
+            continue
         parts = [words[:-1]] if len(words) > 1 and words[-1] in suffixes else []
         parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
         # "The number of orders" is a count, and no Order Number.
@@ -135,6 +137,7 @@ def implied(book: ReadableBook) -> Entries:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
                 yield phrase, sense._replace(weak=part != words and model.noun == "row")
         if column.type == "flag":
+            yield f"{words[0].removesuffix('e')}ed", sense
             for phrase in (*_opposites(" ".join(words)), f"un{words[0]}"):
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():

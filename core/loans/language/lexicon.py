@@ -34,6 +34,10 @@ class BookLexicon:
             coded = len(key) <= 3 and own[0].kind == "value"
             known = tuple(it for it in known if it.kind != "occasion" or coded)
             senses[key] = (*own, *known)
+        headings = {word for it in book.model.columns for word in it.name.split("_")[:1]}
+        for key in [key for key, held in senses.items() if held[0][:2] == ("beyond", "accounts")]:
+            if key.split()[0] in headings - {"collection"}:
+                del senses[key]  # with a Bounce column, the book does have a bounce rate
         if self.lends:
             for key, absent in _by_key(glossary.lacking(book, self.catalogue)).items():
                 named = tuple(it for it in absent if it.kind in ("measure", "segment"))
@@ -71,7 +75,8 @@ class BookLexicon:
             numbers = [
                 it
                 for it in held
-                if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
+                if it.kind in ("number_column", "flag")
+                and (not it.note or nouns[0].note or nouns[0].weak)
             ]
             names = [
                 it for it in held if it.kind == "column" and (not it.note or self._repeats(it))

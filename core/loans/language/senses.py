@@ -52,7 +52,7 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             span.kind = "unknown"
         elif span.text in ("value", "worth") and span.kind == "filler" and not lexicon.lends:
             span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
-    if lexicon.model.snapshots and any(it.kind in ("month", "part", "when") for it in spans):
+    if lexicon.model.snapshots:
         _settle_now(spans)
 
 
@@ -93,6 +93,15 @@ def _asks_a_value(spans: list[Span], index: int) -> bool:
 
 def _settle_now(spans: list[Span]) -> None:
     """In "March vs now" it is the latest month, and no idle word."""
+    words = [it for it in spans if it.kind not in ("stop", "and")]
+    if (
+        words
+        and all(it.kind == "filler" for it in words)
+        and words[-1].text in (*_NOW, "ab", "abhi")
+    ):
+        words[-1].kind, words[-1].name = "this", "month"  # "and now?"
+    if not any(it.kind in ("month", "part", "when") for it in spans):
+        return
     links = ("vs", "to", "and")
     for index, span in enumerate(spans):
         left, right = at(spans, index - 1), at(spans, index + 1)
@@ -318,7 +327,8 @@ class _Setting:
             return True
         if sense.kind == "segment":
             if "number_column" in rival:
-                return not numeric and left.kind != "stat"
+                noun = self.previous.text == "the" and right.kind not in ("rows", "book", "list")
+                return not (numeric or left.kind == "stat" or noun)
             if "filler" in rival:  # "live loans", and "who live in Pune"
                 return self.following.name != "in" or self.previous.name == "is"
             if "step" in rival:

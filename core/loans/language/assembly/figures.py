@@ -130,10 +130,9 @@ def read_bands(s: Sentence, draft: Draft) -> None:
     sized = any(s.beside(it, -1).kind in ("degree", "vague") for it in columns) and s.all("degree")
     if columns and (s.all("relate") or sized):
         s.use(*(it for it in s.all("vague") if s.beside(it, 1) in columns))
-        if s.all("measure") and not (s.all("group") or draft.groups):
-            for column in columns:
-                make_bands(s, column)
-        elif len(columns) == 2 and not (s.all("group") or draft.groups):
+        if s.all("measure") and not (s.all("group") or draft.groups) and len(columns) == 1:
+            make_bands(s, columns[0])
+        elif len(columns) == 2 and not (s.all("group", "measure") or draft.groups):
             depends = any(
                 it.text.startswith(("depend", "vary", "sensitive")) for it in s.all("relate")
             )

@@ -24,11 +24,13 @@ def read_references(s: Sentence, draft: Draft, shown: tuple[CohortQuery, ...]) -
     regroups = len(nouns) < len(s.all("group")) or s.all("basis", "periodic", "list")
     if not rows or any(it.name in fields for it in s.all("cond")):
         return
+    if last.listing and (last.limit != len(rows) or not s.all("share", "measure", "stat")):
+        return
     if last.order and last.limit in (None, 1) and (word := _singular(s, nouns)):
         picked, together = rows[0], bool(regroups)
     elif (last.limit or last.having) and (word := _plural(s)):
         together = bool(s.all("share")) or "combined" in s.said or bool(regroups)
-        if not (together or s.all("cond")):
+        if not (together or s.all("cond") or last.listing):
             return  # the ranking itself keeps the same rows
         picked = parts.any_of(rows)
         s.use(*(it for it in s.all("number") if it.value.value == len(rows)))

@@ -102,7 +102,8 @@ def _part_of_a_sum(s: Sentence, whole: Measure, named: Span) -> Measure | None:
     """ "What % of the amount funded was recovered" sets one sum over another."""
     for span in s.all("number_column", "measure"):
         other = _total(s, span)
-        if span.start > named.start and span.led_by(*_PIVOTS) and parts.adds_up(other, s.lexicon):
+        verb = span.led_by(*_PIVOTS) or span.text.startswith(("came ", "come "))
+        if span.start > named.start and verb and parts.adds_up(other, s.lexicon):
             if whole == parts.COUNT or s.beside(span, -1).kind in ("and", "comma"):
                 return None
             s.use(span)
@@ -189,7 +190,7 @@ def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
 
 def _bands_of_a_mix(s: Sentence) -> None:
     if not [it for it in s.all("group") if "by" not in it.marks]:
-        for column in s.all("number_column")[:1]:
+        for column in [it for it in s.all("number_column") if not it.led_by(*_PIVOTS)][:1]:
             column.kind, column.value = "group", parts.banded(column.name, s.lexicon)
 
 

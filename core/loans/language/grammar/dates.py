@@ -28,7 +28,18 @@ def _year_of(number: Span | None) -> int | None:
 def _first_month(s: Sentence) -> int:
     """A bare quarter or year-to-date follows the financial year in a rupee book."""
     model = s.lexicon.model
-    return model.fiscal_start if model.currency == "INR" else 1
+    return model.fiscal_start if model.currency == "INR" and "calendar" not in s.said else 1
+
+
+@rule("grain:calendar")
+def by_the_calendar(s: Sentence, word: Span) -> Outcome:
+    """ "Calendar quarters", "by year (calendar)"."""
+    if word.text != "calendar" or s.after().kind == "number":
+        return None
+    s.said |= {"calendar"}
+    return (
+        [] if len(s.all("grain", "periodic", "part", "to_date")) > 1 else word.but(kind="unknown")
+    )
 
 
 @rule("grain:financial number dash|slash number")

@@ -36,7 +36,7 @@ def _is_financial(s: Sentence, grain: str) -> bool:
     named = [period for span in s.spans for period in span.periods]
     in_fy = any(period.financial for period in named)
     in_cy = any(period.grain == "year" and not period.financial for period in named)
-    rupees = s.lexicon.model.currency == "INR" and s.lexicon.lends
+    rupees = s.lexicon.model.currency == "INR" and s.lexicon.lends and "calendar" not in s.said
     if grain in ("quarter", "half"):
         return in_fy or (rupees and not in_cy)
     return grain in _FINANCIAL or (grain == "year" and in_fy and not in_cy)

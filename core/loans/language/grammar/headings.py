@@ -2,6 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.grammar.numbers import is_about_groups
+from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined

@@ -43,6 +43,9 @@ def listed(
 ) -> Outcome:
     if not _are_alternatives(first, second):
         return None
+    corrects = any(it.text in ("i mean", "i meant") and it.start > first.start for it in s.tagged)
+    if corrects and (comma or (link and link.kind == "comma")):
+        return second  # "last month, November I mean"
     if not (link or comma) and (second.lead or rows or "period" in first.marks):
         return None
     made = condition(parts.any_of((first.value, second.value)), first, second)

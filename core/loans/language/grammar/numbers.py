@@ -98,6 +98,8 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
         return None
     if bound.text == "over" and not s.all("rows", "count"):
         return [left, bound.but(kind="arithmetic", name="/"), right]
+    if s.all("much") and bound.text.startswith("exceed") and not s.all("rows"):
+        return [left, bound.but(kind="arithmetic", name="-"), right]
     if is_about_groups(s):
         return None
     made = Compare.model_validate({"left": left.value, "op": op, "right": right.value})

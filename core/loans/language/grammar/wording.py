@@ -42,6 +42,12 @@ def and_then_a_bound(s: Sentence, word: Span) -> Outcome:
     ]
 
 
+@rule("number_column|measure degree:less number_column|measure")
+def less_as_a_minus(s: Sentence, left: Span, word: Span, right: Span) -> Outcome:
+    minus = word.text == "less" and not (word.lead or right.lead) and not s.all("vs", "which")
+    return [left, word.but(kind="arithmetic", name="-"), right] if minus else None
+
+
 @rule("bound vs:than")
 def with_its_than(s: Sentence, word: Span, than: Span) -> Outcome:
     return joined("bound", word.name, None, word, than)
