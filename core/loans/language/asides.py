@@ -6,7 +6,7 @@ to be an aside, and the answer then says what it passed over.
 
 from collections.abc import Iterator
 
-from core.loans.language.senses import COLUMNS
+from core.loans.language.neighbours import COLUMNS
 from core.loans.language.spans import Span, at
 from core.loans.language.spelling import is_english_in_some_form
 from core.loans.language.vocabularies import word_set

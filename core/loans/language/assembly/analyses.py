@@ -50,8 +50,9 @@ def _between_snapshots(s: Sentence, draft: Draft, *, opening: bool = True) -> No
     if len(named) > 2 or not first.start or not first.end:
         raise Unreadable(*dated)
     if len(named) == 2:
-        first, last = sorted(named, key=lambda it: (it.start, it.end))
-        draft.settings |= {"since": first.end, "as_of": last.end}
+        if not last.end:
+            raise Unreadable(*dated)
+        draft.settings |= {"since": min(first.end, last.end), "as_of": max(first.end, last.end)}
     elif (
         "since" in dated[0].marks or dated[0].led_by("from") or s.beside(dated[0], -1).kind == "vs"
     ):

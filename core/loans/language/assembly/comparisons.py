@@ -194,11 +194,10 @@ def _wanted_apart(s: Sentence) -> list[Span]:
     marked = [it for it in lists if "apart" in it.marks]
     if "combined" in s.said:
         return marked
-    asks = s.all("compare", "degree", "who") or "apart" in s.said or s.named("analysis", "gap")
-    asks = asks or ((s.all("which", "wise") or s.named("by", "each")) and not s.all("group"))
-    asks = asks or (
-        not s.all("group") and any(s.typed(it).endswith("rates") for it in s.all("measure"))
-    )
+    compares = s.all("compare", "degree", "who") or s.named("analysis", "gap")
+    plural = any(s.typed(it).endswith("rates") for it in s.all("measure"))
+    several = plural or s.all("which", "wise") or s.named("by", "each")
+    asks = compares or "apart" in s.said or (several and not s.all("group"))
     listed = [it for it in lists if "listed" in it.marks]
     if asks and not marked:
         marked = (listed or [it for it in lists if "period" not in it.marks])[:1]

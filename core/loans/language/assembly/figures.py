@@ -181,9 +181,8 @@ def read_extremes(s: Sentence) -> None:
         ):
             what = s.beside(top, -1)
         left = s.beside(top, -1)
-        of_one_row = (left.kind == "rows" and top.led_by("with", "has")) or s.all(
-            "which", "who", "list"
-        )
+        of_one_row = left.kind == "rows" and top.led_by("with", "has")
+        of_one_row |= bool(s.all("which", "who", "list"))
         noun = s.beside(what, 1)
         of_one_row = of_one_row or (noun.kind == "rows" and not noun.lead)
         if (
@@ -382,8 +381,8 @@ def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
     local = own_rate or (measure in others and bool(s.all("and", "vs")))
     local &= not any(it.start > span.start and _counts_the_same_rows(s, it) for it in figures)
     segment = parts.segment_of(cond.value, lexicon)
-    named = not others and measure == parts.COUNT and parts.figure(segment, "count", lexicon)
-    named = named and "value" not in cond.marks
+    named = not others and measure == parts.COUNT and "value" not in cond.marks
+    named &= parts.figure(segment, "count", lexicon) is not None
     named = named and not (
         s.last and not cond.adjoins and not cond.led_by("of") and "those" in s.said
     )

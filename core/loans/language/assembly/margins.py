@@ -15,8 +15,8 @@ def margin_asked(s: Sentence) -> str | None:
         return None
     if "times" in words:
         return "ratio"
-    sized = any(it.text in ("what", "how big", "how large") for it in s.tagged[:3]) or s.all("much")
-    sized = bool(sized) or "points" in s.said
+    sized = any(it.text in ("what", "how big", "how large") for it in s.tagged[:3])
+    sized |= bool(s.all("much")) or "points" in s.said
     more = [it for it in s.all("degree") if s.all("much") or "points" in s.said]
     if not (words & {"margin", "less"} or ("difference" in words and sized) or more):
         return None

@@ -172,13 +172,14 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
         and (last.implied or not last.measures)
     )
     views = [name for name in ("xlsx", "csv", "query") if name in s.said]
+    fields["view"] = views[0] if views else "table"
     return CohortQuery(
         measures=tuple(measures),
         group_by=tuple(draft.groups),
         where=where,
         having=tuple(_stepped_alike(it, measures) for it in having),
         listing=listing,
-        **(fields | {"view": views[0] if views else "table"}),
+        **fields,
     )
 
 

@@ -58,7 +58,7 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     plainly = (asked or exports or (shown and s.all("cond"))) and not (
         draft.groups or s.all("having")
     )
-    plainly = plainly and (
+    plainly = plainly and bool(
         leading or (not subjects and (s.all("cond") or s.last) and not s.all("degree", "vs"))
     )
     plainly = plainly and not [it for it in groups if "by" in it.marks and not ranks]
@@ -67,7 +67,7 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         for it in ranks
     )
     ranked = ranks and not counted and not draft.groups and not s.named("top", "common", "rare")
-    ranked = ranked and (
+    ranked = ranked and bool(
         leading
         or (s.all("who") and not (s.last or subjects))
         or (s.last and s.last.listing and not groups)

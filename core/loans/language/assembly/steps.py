@@ -62,13 +62,13 @@ def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
 def read_trends(s: Sentence, draft: Draft) -> None:
     """Words that group by time."""
     for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
-        dated = any(it.periods for it in s.all("cond")) or s.all("top", "vs")
-        describes = (
+        dated = any(it.periods for it in s.all("cond")) or bool(s.all("top", "vs"))
+        describes = bool(
             _ASKS_HOW.search(s.text)
             and not s.all("much", "share")
             and not (dated and word.name == "grew")
         )
-        describes = describes or (
+        describes = describes or bool(
             word.name == "change"
             and s.all("periodic")
             and word.text.endswith("ed")

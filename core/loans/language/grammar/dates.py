@@ -25,7 +25,7 @@ def _year_of(number: Span | None) -> int | None:
     return year if year in YEARS else None
 
 
-def _first_month(s: Sentence) -> int:
+def first_month_of(s: Sentence) -> int:
     """A bare quarter or year-to-date follows the financial year in a rupee book."""
     model = s.lexicon.model
     return model.fiscal_start if model.currency == "INR" and "calendar" not in s.said else 1
@@ -209,9 +209,9 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
         return None
     first_month = {"financial": s.lexicon.model.fiscal_start, "calendar": 1}
     back = int(when.name in ("last", "previous"))
-    if when.name == "previous" and (moved := _from_the_thread(s, -MONTHS_IN[unit], when, grain)):
+    if when.name == "previous" and (moved := from_the_thread(s, -MONTHS_IN[unit], when, grain)):
         return moved
-    found = periods.containing(today, unit, first_month.get(grain.name, _first_month(s)), back)
+    found = periods.containing(today, unit, first_month.get(grain.name, first_month_of(s)), back)
     made = period_span(found, when, grain)
     made.value = replace(found, label=s.typed(made).lower())
     return made.marked("previous") if back else made
@@ -230,8 +230,10 @@ def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome
         return None
     whole = year.value if year and year.led_by("of") else None
     if when.kind == "ordinal":
-        found = whole and periods.months(month_number(whole.start), length)
-        return found and period_span(replace(found, grain=None), when, number, year)
+        if not whole:
+            return None
+        found = periods.months(month_number(whole.start), length)
+        return period_span(replace(found, grain=None), when, number, year)
     end = whole.end if whole else today
     label = f"last {quantity.value:g} {quantity.unit}s" * (not whole)
     found = replace(periods.months(month_number(end) - length + 1, length, label), grain=None)
@@ -294,7 +296,7 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     today = s.lexicon.today
     if not today:
         return None
-    first_month = 1 if part.kind == "month" else _first_month(s)
+    first_month = 1 if part.kind == "month" else first_month_of(s)
     found = (
         _part_of(periods.containing(today, "year", first_month, back), part) for back in (0, 1)
     )
@@ -305,7 +307,7 @@ def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
     earlier = _period_of_the_thread(s)
     if not earlier or not earlier.end or (part.kind == "month" and s.lexicon.model.snapshots):
         return None
-    first_month = s.lexicon.model.fiscal_start if earlier.financial else _first_month(s)
+    first_month = s.lexicon.model.fiscal_start if earlier.financial else first_month_of(s)
     first_month = 1 if earlier.grain == "year" and not earlier.financial else first_month
     return _part_of(periods.containing(earlier.end, "year", first_month), part)
 
@@ -331,36 +333,11 @@ def part_alone(s: Sentence, part: Span) -> Outcome:
     return period_span(found, part) if found else None
 
 
-@rule("to_date period?")
-def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
-    if not (today := s.lexicon.today):
-        return None
-    financial = word.name == "financial"
-    first_month = s.lexicon.model.fiscal_start if financial else _first_month(s)
-    found = periods.containing(today, "year" if financial else word.name, first_month)
-    end = periods.containing(today, "month").end
-    if year and year.value.grain == "year" and end:
-        found = year.value
-        end = periods.months(
-            month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1
-        ).end
-    elif year:
-        return None
-    made = period_span(found, word, year)
-    made.value = Period(found.start, end, s.typed(made).upper(), financial=found.financial)
-    return made
-
-
-@rule("period to_date")
-def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
-    return to_date(s, word, year)
-
-
 def _period_of_the_thread(s: Sentence) -> Period | None:
     return periods.period_asked(s.last) if s.last else None
 
 
-def _from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
+def from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
     """The last question's period, moved."""
     base = _period_of_the_thread(s)
     if not base or not base.start or not base.end or s.all("period"):
@@ -368,48 +345,3 @@ def _from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
     length = month_number(base.end) - month_number(base.start) + 1
     moved = periods.months(month_number(base.start) + months, length, financial=base.financial)
     return period_span(moved, *words).marked("previous")
-
-
-@rule("when:next")
-def the_one_after(s: Sentence, word: Span) -> Outcome:
-    return _from_the_thread(s, next(n for it, n in MONTHS_IN.items() if it in word.text), word)
-
-
-@rule("when:same")
-def a_year_before(s: Sentence, word: Span) -> Outcome:
-    if moved := _from_the_thread(s, -12, word):
-        return moved
-    others = [span.value for span in s.all("period")]
-    today = s.lexicon.today
-    base = (
-        others[0]
-        if others
-        else today and s.lexicon.model.snapshots and periods.containing(today, "month")
-    )
-    if not base or not base.start or not base.end:
-        return None
-    first, last = month_number(base.start), month_number(base.end)
-    found = periods.months(first - 12, last - first + 1, financial=base.financial)
-    return period_span(found, word).marked("previous")
-
-
-@rule("grain dash period")
-def as_in_a_form(s: Sentence, grain: Span, _: Span, period: Span) -> Outcome:
-    opens = s.before().kind in ("edge", "stop") and period.value.grain == grain.name
-    return period if opens else None
-
-
-@rule("grain period", "period grain")
-def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
-    """ "The year 2011", "the 2011 vintage", "the month of March"."""
-    grain, period = (first, second) if first.kind == "grain" else (second, first)
-    governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
-    if (
-        period.value.grain != grain.name
-        or (governed and first is grain)
-        or second.led_by("in", "for")
-    ):
-        return None
-    if first is period and s.after().kind == "wise":
-        return None
-    return period_span(period.value, first, second)

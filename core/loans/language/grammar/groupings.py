@@ -97,7 +97,9 @@ def periods(s: Sentence, word: Span) -> Outcome:
     if word.kind == "date":
         grain, column = ("month" if s.lexicon.lends else "day"), word.name
     made = by_period(s, grain, column)
-    return made and group(made, word)
+    if made is None:
+        return None
+    return group(made, word)
 
 
 @rule("column")

@@ -17,7 +17,7 @@ def _limits(*tests: tuple[str, Quantity], parts: tuple[Span | None, ...]) -> Spa
 
 
 def _is_a_count(number: Span) -> bool:
-    quantity = number.value
+    quantity: Quantity = number.value
     return quantity.unit == "" and quantity.value % 1 == 0 and 0 < quantity.value <= _MOST_ROWS
 
 

@@ -28,7 +28,8 @@ def limits_of(span: Span) -> Limits:
 def held_against(term: Term, number: Span, s: Sentence) -> Condition | None:
     name, factor = term if isinstance(term, str) else "", 1.0
     if isinstance(term, Arithmetic) and isinstance(term.right, int) and isinstance(term.left, str):
-        term, name, factor = term.left, term.left, term.right  # a monthly income, kept yearly
+        name, factor = term.left, term.right  # a monthly income, kept yearly
+        term = name
     tests: list[Condition] = []
     for op, quantity in limits_of(number).tests:
         value = parts.in_units(quantity, name, s.lexicon)

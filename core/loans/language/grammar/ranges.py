@@ -1,14 +1,86 @@
-"""Stretches of time: "April to June", "since 2010", "as on 31 March"."""
+"""Stretches of time: "YTD", "April to June", "since 2010", "as on 31 March"."""
 
 from datetime import date, timedelta
 
-from core.loans.language.grammar.dates import period_span
+from core.loans.language import periods
+from core.loans.language.grammar.dates import first_month_of, from_the_thread, period_span
+from core.loans.language.periods import MONTHS_IN, month_number
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Period, Span
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
 _DAY = timedelta(days=1)
+
+
+@rule("to_date period?")
+def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
+    if not (today := s.lexicon.today):
+        return None
+    financial = word.name == "financial"
+    first_month = s.lexicon.model.fiscal_start if financial else first_month_of(s)
+    found = periods.containing(today, "year" if financial else word.name, first_month)
+    end = periods.containing(today, "month").end
+    if year and year.value.grain == "year" and end:
+        found = year.value
+        end = periods.months(
+            month_number(found.start) + (month_number(end) - month_number(found.start)) % 12, 1
+        ).end
+    elif year:
+        return None
+    made = period_span(found, word, year)
+    made.value = Period(found.start, end, s.typed(made).upper(), financial=found.financial)
+    return made
+
+
+@rule("period to_date")
+def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
+    return to_date(s, word, year)
+
+
+@rule("when:next")
+def the_one_after(s: Sentence, word: Span) -> Outcome:
+    return from_the_thread(s, next(n for it, n in MONTHS_IN.items() if it in word.text), word)
+
+
+@rule("when:same")
+def a_year_before(s: Sentence, word: Span) -> Outcome:
+    if moved := from_the_thread(s, -12, word):
+        return moved
+    others = [span.value for span in s.all("period")]
+    today = s.lexicon.today
+    base = (
+        others[0]
+        if others
+        else today and s.lexicon.model.snapshots and periods.containing(today, "month")
+    )
+    if not base or not base.start or not base.end:
+        return None
+    first, last = month_number(base.start), month_number(base.end)
+    found = periods.months(first - 12, last - first + 1, financial=base.financial)
+    return period_span(found, word).marked("previous")
+
+
+@rule("grain dash period")
+def as_in_a_form(s: Sentence, grain: Span, _: Span, period: Span) -> Outcome:
+    opens = s.before().kind in ("edge", "stop") and period.value.grain == grain.name
+    return period if opens else None
+
+
+@rule("grain period", "period grain")
+def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
+    """ "The year 2011", "the 2011 vintage", "the month of March"."""
+    grain, period = (first, second) if first.kind == "grain" else (second, first)
+    governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
+    if (
+        period.value.grain != grain.name
+        or (governed and first is grain)
+        or second.led_by("in", "for")
+    ):
+        return None
+    if first is period and s.after().kind == "wise":
+        return None
+    return period_span(period.value, first, second)
 
 
 @rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")

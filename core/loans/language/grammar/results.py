@@ -12,7 +12,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
-    tests = []
+    tests: list[tuple[str, str | float]] = []
     if limit.kind == "norm":
         worse = parts.higher_is_worse(measure, s.lexicon)
         op = limit.name

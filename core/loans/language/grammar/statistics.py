@@ -127,7 +127,9 @@ def weighted_after(
     weight: Span | None,
 ) -> Outcome:
     made = _weighted(s, what, weight)
-    return made and [measure(made, stat, what, word, weight), *([by] if by and not weight else [])]
+    if made is None:
+        return None
+    return [measure(made, stat, what, word, weight), *([by] if by and not weight else [])]
 
 
 def _weighted(s: Sentence, what: Span, weight: Span | None) -> Measure | None:
@@ -201,7 +203,9 @@ def of_a_column(s: Sentence, stat: Span, what: Span) -> Outcome:
     if what.led_by("in", "for", "with") and s.before().kind in ("number_column", "measure"):
         return None
     made = statistic(s, stat, what)
-    return made and measure(made, stat, what).but(senses=(), stat=(stat, what))
+    if made is None:
+        return None
+    return measure(made, stat, what).but(senses=(), stat=(stat, what))
 
 
 @rule(f"{NUMERIC} comma|dash? stat")
@@ -210,7 +214,9 @@ def of_a_column_before(s: Sentence, what: Span, mark: Span | None, stat: Span) -
     if what.stat or s.after().kind in ("rows", "count"):
         return None
     made = statistic(s, stat, what)
-    return made and measure(made, what, stat).but(stat=(stat, what))
+    if made is None:
+        return None
+    return measure(made, what, stat).but(stat=(stat, what))
 
 
 @rule("stat comma? and|comma|slash|vs? measure")
@@ -240,7 +246,9 @@ def sharing_a_statistic(
     if second.kind != "stat" and ("total" in what.marks or (stat.name, usual) == ("sum", "mean")):
         return None
     made = statistic(s, stat, what)
-    return made and [first, link, measure(made, second).but(stat=(stat, what))]
+    if made is None:
+        return None
+    return [first, link, measure(made, second).but(stat=(stat, what))]
 
 
 GRAMMAR.again(3)
@@ -252,7 +260,9 @@ def of_the_loan(s: Sentence, stat: Span, between: list[Span] | Span | None, rows
     if rows.name != "loan" or stat.name == "sum" or s.all("measure", "number_column"):
         return None
     made = statistic(s, stat, rows.but(kind="number_column", value="loan_amnt"))
-    return made and [*(between if isinstance(between, list) else []), measure(made, stat, rows)]
+    if made is None:
+        return None
+    return [*(between if isinstance(between, list) else []), measure(made, stat, rows)]
 
 
 @rule("relate:correlation between? number_column and|vs|to? number_column")
