@@ -39,6 +39,7 @@ RULES = (
     *wording.GRAMMAR,
     *numerals.GRAMMAR,
     *dates.GRAMMAR,
+    *lending.VERBS,
     *ranges.GRAMMAR,
     *lending.WORDS,
     *headings.WORDS,

@@ -10,7 +10,7 @@ from core.text.amounts import Amount, find_amounts
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"
 _TOKEN = re.compile(
     rf"""
-      (?P<skipped>^[ ]*(?:\d{{1,2}}[.)]|[-*•◦▪])[ ]+ | https?://\S+
+      (?P<skipped>^[ ]*(?:\d{{1,2}}[.)]|[-*•◦▪])[ ]+ | https?://\S+ | [-=]+>(?=\s*[^\W\d])
         | (?<!\w)(?:cc:?[ ])?@[^\W\d][\w.-]*
         | (?<=\w)'s\b | (?<=\b[A-G]\d)s\b | \(s\))
     | (?P<date>\d{{4}}-\d\d-\d\d\b | \d\d?(?P<gap>[-/.])\d\d?(?P=gap)(?:\d{{4}}|\d\d)\b)

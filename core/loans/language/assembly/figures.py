@@ -2,6 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
+from core.loans.language.assembly.scopes import amount_meant, as_before, scoped
 from core.loans.language.grammar.statistics import statistic
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
@@ -60,6 +61,7 @@ def read_segments_as_figures(s: Sentence) -> None:
             and not span.lead
             and left.kind not in (*FIGURES, "rows", "cond")
         )
+        listed |= span.name == "dpd" == s.beside(right, 1).name and right.kind in ("and", "comma")
         related = (
             s.all("relate", "degree")
             or (right.kind == "basis" and right.text.split()[1:2] == ["with"])
@@ -74,6 +76,7 @@ def read_segments_as_figures(s: Sentence) -> None:
         of_loans = left.kind == "rows" and not (
             right.kind == "top" or related or "performance" in s.said
         )
+        of_loans |= span.led_by("that") and bool(s.all("rows"))
         picks = s.last is not None and (span.led_by("only", "for", "in") or "only" in s.said)
         picks |= span.name in _fields_asked(s) or bool(s.named("top", "common", "rare"))
         picks |= span.led_by("for") and left.kind == "group" and not s.all("top")
@@ -233,14 +236,14 @@ def read_figures(s: Sentence, draft: Draft) -> None:
         if span.kind == "number_column" and _is_unsettled(s, span, draft):
             typed = s.typed(span)
             raise Unreadable(span, choices=(f"total {typed}", f"average {typed}"))
-        measure = _scoped(s, span, figures)
+        measure = scoped(s, span, figures)
         if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span):
             measure = parts.aggregate("sum", span.value, s.lexicon)
         draft.measure(measure)
     for word in s.all("much") if s.lexicon.lends and len(draft.measures) == 1 else ():
         counts = getattr(draft.measures[0], "name", "").endswith("_count")
         if counts and s.beside(word, -1).kind in ("and", "comma"):  # "how many, and for how much"
-            draft.measure(_amount_meant(s, figures) or _amount_of(draft.measures[0], s, word))
+            draft.measure(amount_meant(s, figures) or _amount_of(draft.measures[0], s, word))
     s.use(*figures)
     draft.names_a_figure = bool(draft.measures)
 
@@ -257,7 +260,7 @@ def _amount_of(count: Measure, s: Sentence, word: Span) -> Measure:
 def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
     """Whether nothing says if a number is to be added up or averaged, and it matters."""
     lexicon = s.lexicon
-    if lexicon.lends or _as_before(s, column):
+    if lexicon.lends or as_before(s, column):
         return False
     rivals = any(s.beside(column, step).kind == "vs" for step in (-1, 1))
     if rivals and not s.all("group", "cond") and not draft.groups:
@@ -310,83 +313,3 @@ def _loose_statistics(s: Sentence) -> None:
                 make_measure(stat, made)
         elif stat.name == "sum":
             stat.kind, stat.name = "book", "overall"
-
-
-def _amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
-    """A bare "amount" or "value" is of whatever the question is about."""
-    lexicon = s.lexicon
-    fields = [it.name for it in s.all("cond", "group")]
-    segments = [parts.segment_behind(it.name) or "" for it in figures]
-    for segment in (*(name.removeprefix("is ") for name in fields), *segments):
-        if segment in ("slipped", "upgraded", "npa") and segment in [
-            *segments,
-            "slipped",
-            "upgraded",
-        ]:
-            return parts.figure(segment, "amount", lexicon)
-    if any("written off" in it.text for it in s.all("cond")) and lexicon.is_live:
-        return Named(name="write_offs")
-    if (
-        s.named("made", "disbursed") or "disbursals" in s.said
-    ) and "disbursement" in lexicon.catalogue.measures:
-        return Named(name="disbursement")
-    running = any(map(lexicon.is_a_balance, fields)) or any(
-        it.text in ("active", "live") for it in s.all("cond")
-    )
-    return parts.book_size(lexicon) if running and lexicon.is_live else None
-
-
-def _counts_the_same_rows(s: Sentence, count: Span) -> bool:
-    """In "how many car loans, and how many went bad" the second is among the first."""
-    noun = "rows" in count.marks or s.beside(count, 2).kind == "rows"
-    return count.name == "loan_count" and not noun
-
-
-def _as_before(s: Sentence, column: Span) -> Measure | None:
-    """After "median maths", "and science?" is a median too."""
-    earlier = s.last.measures[-1] if s.last and s.last.measures and not s.lexicon.lends else None
-    if not isinstance(earlier, Aggregate) or earlier.function in ("distinct", "correlation"):
-        return None
-    plain = earlier.function in ("sum", "mean") and parts.stated_function(column, s.lexicon)
-    return None if plain else earlier.but(of=column.value)
-
-
-def _scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
-    """A kind of loan next to one figure of several is that figure's alone: "loans and defaults"."""
-    lexicon = s.lexicon
-    measure = parts.as_measure(span, lexicon)
-    if span.kind == "number_column" and (same := _as_before(s, span)):
-        measure = same
-    if span.kind == "money" or (span.kind == "number_column" and span.text in ("amount", "amt")):
-        measure = _amount_meant(s, figures) or measure
-    amounts = [it.value for it in figures if it.kind == "measure" and it is not span]
-    behind = [parts.picked_by(it) for it in amounts if parts.adds_up(it, lexicon)]
-    if (
-        measure == parts.COUNT
-        and "rows" not in span.marks
-        and len(behind) == 1
-        and behind[0]
-        and s.beside(span, 1).kind != "cond"
-    ):
-        return parts.restricted(measure, behind[0], lexicon) or measure  # "NPA value and count"
-    near = [it for it in (s.beside(span, 1), s.beside(span, -1)) if it.kind == "cond"]
-    near = [
-        it for it in near if "period" not in it.marks and (it.start > span.start or not span.lead)
-    ]
-    if not near or not isinstance(measure, Named | Aggregate):
-        return measure
-    cond = near[0]
-    others = [parts.as_measure(it, lexicon) for it in figures if it is not span]
-    own_rate = parts.rate_of(cond.value, lexicon) in others and parts.adds_up(measure, lexicon)
-    local = own_rate or (measure in others and bool(s.all("and", "vs")))
-    local &= not any(it.start > span.start and _counts_the_same_rows(s, it) for it in figures)
-    segment = parts.segment_of(cond.value, lexicon)
-    named = not others and measure == parts.COUNT and "value" not in cond.marks
-    named &= parts.figure(segment, "count", lexicon) is not None
-    named = named and not (
-        s.last and not cond.adjoins and not cond.led_by("of") and "those" in s.said
-    )
-    if (local or named) and (made := parts.restricted(measure, cond.value, lexicon)):
-        s.use(cond)
-        return made
-    return measure

@@ -162,7 +162,9 @@ class FollowUp:
 
     def _means_what_was_counted(self) -> bool:
         s, earlier = self.s, self.measures[0] if self.measures else parts.COUNT
-        points = "those" in s.said or any(it.text in ("their", "they") for it in s.tagged)
+        points = "those" in s.said or any(
+            it.text in ("their", "they", "of them") for it in s.tagged
+        )
         counts = self.draft.measures == [parts.COUNT] and not self.draft.conditions
         if earlier == Named(name="default_rate"):  # "their income" is of the whole cohort
             return counts and "that" in s.said

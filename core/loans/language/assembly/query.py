@@ -248,6 +248,9 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     figured = s.all("step", "degree", "much") + s.named("compare", "difference")
     if not s.lexicon.lends and figured and not s.all("rows"):
         raise Unreadable(*figured)
+    judged = ("improv", "wors", "deterior", "got")
+    if usual and any(it.text.startswith(judged) for it in s.all("step")):
+        return [usual]
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
     if (

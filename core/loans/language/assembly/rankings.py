@@ -5,7 +5,7 @@ from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.figures import make_measure
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
-from core.query.expressions import Aggregate, Listing, Measure, Named, Term
+from core.query.expressions import Aggregate, InTop, Listing, Measure, Named, Term
 
 _DIRECTIONS = {
     **dict.fromkeys(("top", "max", "more", "common"), "highest"),
@@ -177,6 +177,20 @@ def read_ranking(s: Sentence, draft: Draft) -> None:
             draft.group(span.value)
     draft.order_by = _measure_ranked(s, words)
     s.use(*words)
+    if "combined" in s.said and draft.limit and len(groups) == 1 == len(subjects):
+        _leaders_together(s, draft, groups[0])
+
+
+def _leaders_together(s: Sentence, draft: Draft, group: Span) -> None:
+    """ "The top 3 states combined" is one figure."""
+    asked = [it.value for it in s.all("measure") if parts.adds_up(it.value, s.lexicon)]
+    by = draft.order_by or next(iter(asked), None) or parts.book_size(s.lexicon)
+    if not isinstance(group.value, str) or draft.direction not in ("highest", "lowest"):
+        raise Unreadable(group)
+    leaders = {"field": group.value, "count": draft.limit, "by": by, "order": draft.direction}
+    draft.conditions.append(InTop.model_validate(leaders))
+    draft.direction = draft.limit = draft.order_by = None
+    s.use(group)
 
 
 def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:

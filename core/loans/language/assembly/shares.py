@@ -117,7 +117,8 @@ def _figures_of_the_part(s: Sentence, word: Span, whole: Measure, part: Conditio
     for span in s.all("measure"):
         linked = {s.beside(span, step).kind for step in (-1, 1)} & {"and", "comma", "stop"}
         own_clause = span.start < word.start and word.led_by("request")
-        if not parts.adds_up(span.value, s.lexicon) or span.value.kind == "combined":
+        theirs = any(it.text == "their" and word.start < it.start < span.start for it in s.tagged)
+        if not (theirs or parts.adds_up(span.value, s.lexicon)) or span.value.kind == "combined":
             continue
         if span.value == whole and not linked and s.beside(span, 1) is word:
             s.use(span)  # "SMA outstanding as a % of AUM"

@@ -11,7 +11,7 @@ from core.loans.language.spans import Span, joined
 from core.query.analyses import NPA_DAYS
 from core.query.expressions import Compare, Named
 
-WORDS, BUCKETS, EVER, FIGURES = Grammar(), Grammar(), Grammar(), Grammar()
+VERBS, WORDS, BUCKETS, EVER, FIGURES = (Grammar() for _ in range(5))
 _SIDES = (("gnpa", "net_npa"), ("gnpa_amount", "net_npa_amount"), ("gross_loss", "net_loss"))
 _LINKS = ("and", "vs", "comma", "slash", "to", "arithmetic")
 _CLASSES = ("dpd_bucket", "sma_class", "asset_class")
@@ -40,6 +40,25 @@ def before_recoveries(s: Sentence, word: Span, _: Span) -> Outcome:
     for loss in losses:
         loss.name, loss.value = "gross_loss", Named(name="gross_loss")
     return [] if losses else None
+
+
+@WORDS.rule("analysis:without")
+def what_would_go(s: Sentence, word: Span) -> Outcome:
+    """ "If we dropped grade G, what would we lose" asks about grade G, and not about the rest."""
+    verbs = [it for it in s.spans if it.text in ("lose", "lost", "saved", "save", "forgo")]
+    verbs = [it for it in verbs if "would" in s.text[: it.start].lower()]
+    if not verbs:
+        return None
+    figures = [it for it in s.all("measure", "count", "number_column") if it not in verbs]
+    for verb in verbs:
+        verb.kind = "comma" if figures else "unknown"
+    return []
+
+
+@VERBS.rule("when:end")
+def loans_that_we_closed(s: Sentence, word: Span) -> Outcome:
+    verb = word.text == "close" and word.lead[-1:] == ("person",)
+    return word.but(kind="segment", name="repaid", text="closed") if verb else None
 
 
 @WORDS.rule("fresh")

@@ -167,9 +167,9 @@ def and_onward(s: Sentence, number: Span, word: Span) -> Outcome:
     return made.marked("plus") if word.text == "+" else made
 
 
-@rule("number arithmetic:+")
+@rule("number arithmetic")
 def and_plus(s: Sentence, number: Span, word: Span) -> Outcome:
-    return and_onward(s, number, word.but(name=">=", text="+"))
+    return and_onward(s, number, word.but(name=">=", text="+")) if word.name == "+" else None
 
 
 @rule("limits grain:day|grain:month|grain:year")

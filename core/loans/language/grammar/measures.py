@@ -264,7 +264,7 @@ def _side(s: Sentence, span: Span) -> Measure | None:
 
 
 @FIGURES.rule(
-    f"compare:difference? {NUMERIC} arithmetic:-|arithmetic:+ {NUMERIC}",
+    f"compare:difference? {NUMERIC} arithmetic:+|arithmetic:- {NUMERIC}",
     f"compare:difference {NUMERIC} and|vs {NUMERIC}",
 )
 def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Span) -> Outcome:

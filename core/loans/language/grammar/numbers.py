@@ -261,7 +261,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):
-        owing = any(s.lexicon.is_a_balance(it.name) for it in s.all("cond"))
+        fields = (*(it.name for it in s.all("cond")), *map(parts.field_of, earlier))
+        owing = any(map(s.lexicon.is_a_balance, fields))
         return "outstanding" if owing and s.lexicon.is_live else "loan_amnt"
     if unit in ("month", "year"):
         if s.before().name == "is delinquent" and "dpd" in held:
@@ -275,6 +276,7 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
         return "dpd" if "dpd" in held else None
     if unit == "percent":
         of_loans = "rows" in (s.before().kind, s.after().kind) or number.led_by("pays")
+        of_loans &= not s.after().led_by("of")
         return "int_rate" if of_loans else None
     terms = s.lexicon.values_of("term")
     return "term" if limits.exact and len(terms) <= 3 and quantity.value in terms else None

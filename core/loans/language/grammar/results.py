@@ -65,6 +65,17 @@ def with_such_a_share(
     )
 
 
+@rule("share? limits rows|book|measure")
+def with_such_a_part(s: Sentence, word: Span | None, limits: Span, whole: Span) -> Outcome:
+    """ "States that make up over 5% of the book"."""
+    total = parts.as_measure(whole, s.lexicon)
+    if limits.value.unit != "percent" or not whole.led_by("of") or not is_about_groups(s):
+        return None
+    if s.before().kind in ("measure", "number_column") or not parts.adds_up(total, s.lexicon):
+        return None
+    return _having(s, Share(of=total), limits, word, whole)
+
+
 @rule("limits rows|cond rows?")
 def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Outcome:
     """ "With over 500 loans", "with at least 50 defaults"."""

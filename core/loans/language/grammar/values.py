@@ -106,6 +106,13 @@ def named_after(s: Sentence, value: Span, column: Span) -> Outcome:
     return joined("value", value.name, value.value, value, column)
 
 
+@rule("value stat|unknown|ambiguous")
+def named_in_part(s: Sentence, value: Span, word: Span) -> Outcome:
+    """ "Cash mode", of a Repayment Mode."""
+    own = not word.lead and word.text in key_of_phrase(s.lexicon.label_of(value.name)).split()
+    return joined("value", value.name, value.value, value, word) if own else None
+
+
 def _ordered(s: Sentence, field: str) -> tuple[Cell, ...]:
     column = s.lexicon.column(field)
     return s.lexicon.values_of(field) if column is None or column.ordered else ()

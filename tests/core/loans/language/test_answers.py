@@ -52,6 +52,12 @@ FINISHED = {
         (year(f, 2010)["int_rate"] * year(f, 2010)["loan_amnt"]).sum()
         / year(f, 2010)["loan_amnt"].sum()
     ),
+    "total payment minus funded amount": lambda f: (f["total_pymnt"] - f["funded_amnt"]).sum(),
+    "number of loans in the top 3 states combined": lambda f: (
+        f["addr_state"].isin(top_states(f)[:3]).sum()
+    ),
+    "how many borrowers took a 5 year loan": lambda f: (f["term"] == 60).sum(),
+    "Need it for slide 4. How many grade B loans?": lambda f: len(graded(f, "B")),
     "second largest state by number of loans": lambda f: f["addr_state"].value_counts().iloc[1],
     "how many loans per month on average in 2011": lambda f: len(year(f, 2011)) / 12,
     "which state has the most loans / its average interest rate?": lambda f: f["int_rate"][
@@ -179,6 +185,12 @@ def test_one_figure_against_another_is_of_one_month(talk, live, months):
     june = months[months["as_of"].dt.month == 6]
     answer = talk(live, "demand vs collection for June")
     assert values(answer) == [june["demand"].sum(), june["collection"].sum()]
+
+
+def test_a_second_figure_is_of_the_loans_that_the_first_counts(talk, live, months):
+    npas = on(months, 8).query("dpd > 90")
+    answer = talk(live, "number of NPAs and their POS")
+    assert values(answer) == [len(npas), npas["outstanding"].sum()]
 
 
 def test_which_got_worse_keeps_those_that_did(talk, live, months):
