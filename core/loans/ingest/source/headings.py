@@ -18,7 +18,12 @@ _WORD = re.compile(rf"[A-Z]+(?![a-z])|{_LETTER}(?:(?![A-Z]){_LETTER})*|\d+s?(?![
 _SLASHED = re.compile(r"(?<![a-z])(o/s|a/c|w/o|o/d)(?![a-z])", re.IGNORECASE)
 _BARE_LAKH = re.compile(r"(?i)(?:(?<=[₹(])|(?<=rs)|(?<=inr))[. ]*(?:in )?l(?=\)|$)")
 _PERCENT = re.compile(r"%|(?<![a-z])(?:pct|percent(?:age)?)(?![a-z])", re.IGNORECASE)
-_UP_TO_DATE = re.compile(r"(?i)[\W_]as[\W_]o[nf][\W_](?:report(?:ing)?[\W_])?(?:date|dt)\W*$")
+_QUALIFIER = re.compile(
+    r"[\W_](?:as[\W_]o[nf][\W_](?:report(?:ing)?[\W_])?(?:date|dt)\W*"
+    r"|(?:(?:in|ex)cl(?:uding|usive)?|net[\W_]of)[\W_].*)$",
+    re.IGNORECASE,
+)
+"""The end of "DPD as on date" and of "Collection (incl. arrears)"."""
 _MONEY_SCALE = re.compile(
     rf"(?:\b(?:in|rs|inr|usd|eur|gbp)|[{''.join(CURRENCY_SIGNS)}(])\W{{0,3}}"
     rf"(?:{'|'.join(HEADING_SCALES)}|000s?|tsd|mio)\b",
@@ -95,7 +100,7 @@ def expanded_words(heading: str) -> list[str]:
 
 def _role_words(heading: str) -> list[str]:
     """Older systems run short forms together in capitals, as in DISBAMT."""
-    words = heading_words(_UP_TO_DATE.sub("", heading))
+    words = heading_words(_QUALIFIER.sub("", heading))
     if heading.isupper():
         words = [piece for word in words for piece in _pieces(word.lower()) or [word]]
     return list(map(_in_full, expanded_words(" ".join(words))))
