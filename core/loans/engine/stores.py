@@ -136,6 +136,7 @@ class ParquetStore:
             else:
                 picked.append(name)
         order = [*self._in_a_tail(view), *self._held(_SORTED_BY)] if clustered else []
+        order = order or self._held(("live",))  # a snapshot's balances are of its live loans
         rows = f"SELECT {', '.join(picked)} FROM {view}"
         return f"SELECT * FROM ({rows}) ORDER BY {', '.join(order)}" if order else rows
 
