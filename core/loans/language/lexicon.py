@@ -31,8 +31,13 @@ class BookLexicon:
             known = common.get(key, ())
             doubtful = bool(known) or len(key) < 2
             own = tuple(it._replace(weak=doubtful and it.kind == "value") for it in own)
-            known = tuple(it for it in known if it.kind != "occasion")
+            coded = len(key) <= 3 and own[0].kind == "value"
+            known = tuple(it for it in known if it.kind != "occasion" or coded)
             senses[key] = (*own, *known)
+        headings = {word for it in book.model.columns for word in it.name.split("_")[:1]}
+        for key in [key for key, held in senses.items() if held[0][:2] == ("beyond", "accounts")]:
+            if key.split()[0] in headings - {"collection"}:
+                del senses[key]  # with a Bounce column, the book does have a bounce rate
         if self.lends:
             for key, absent in _by_key(glossary.lacking(book, self.catalogue)).items():
                 named = tuple(it for it in absent if it.kind in ("measure", "segment"))
@@ -70,13 +75,14 @@ class BookLexicon:
             numbers = [
                 it
                 for it in held
-                if it.kind in ("number_column", "flag") and (not it.note or nouns[0].note)
+                if it.kind in ("number_column", "flag")
+                and (not it.note or nouns[0].note or nouns[0].weak)
             ]
             names = [
                 it for it in held if it.kind == "column" and (not it.note or self._repeats(it))
             ]
             if not numbers and not any(it.kind in ("filler", "book") for it in held):
-                self.senses[key] = (*whole, *names, nouns[-1])
+                self.senses[key] = (*whole, *names, nouns[-1]._replace(weak=False))
         for key, idle in _by_key(glossary.idle_verbs()).items():
             held = self.senses.get(key, ())
             if not held or held[0].kind in ("ambiguous", "occasion"):
@@ -108,6 +114,8 @@ class BookLexicon:
         for index in range(first, len(tokens)):
             key = tokens[index].key
             longer = f"{phrase} {key}" if phrase else key
+            if phrase == "a" and tokens[index].amount and tokens[index].start > tokens[first].end:
+                break  # "a 5 year loan" is no grade A5
             if longer in self.senses:
                 found.append((index + 1, longer))
             if longer in self._openings:

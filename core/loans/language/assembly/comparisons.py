@@ -28,6 +28,9 @@ def spelled_out(part: Condition, s: Sentence) -> Condition:
 
 
 def read_comparisons(s: Sentence, draft: Draft) -> None:
+    grouped = {it.name for it in s.all("group") if "by" in it.marks}
+    if s.all("degree") and not s.all("vs"):  # "is the night shift worse? show by shift"
+        s.use(*(it for it in s.all("cond") if it.name in grouped and _one_value(it.value)))
     for chain in _chains(s):
         _set_against(s, draft, chain)
     for span in _wanted_apart(s):
@@ -191,11 +194,10 @@ def _wanted_apart(s: Sentence) -> list[Span]:
     marked = [it for it in lists if "apart" in it.marks]
     if "combined" in s.said:
         return marked
-    asks = s.all("compare", "degree", "who") or "apart" in s.said or s.named("analysis", "gap")
-    asks = asks or ((s.all("which", "wise") or s.named("by", "each")) and not s.all("group"))
-    asks = asks or (
-        not s.all("group") and any(s.typed(it).endswith("rates") for it in s.all("measure"))
-    )
+    compares = s.all("compare", "degree", "who") or s.named("analysis", "gap")
+    plural = any(s.typed(it).endswith("rates") for it in s.all("measure"))
+    several = plural or s.all("which", "wise") or s.named("by", "each")
+    asks = compares or "apart" in s.said or (several and not s.all("group"))
     listed = [it for it in lists if "listed" in it.marks]
     if asks and not marked:
         marked = (listed or [it for it in lists if "period" not in it.marks])[:1]

@@ -102,7 +102,8 @@ def _part_of_a_sum(s: Sentence, whole: Measure, named: Span) -> Measure | None:
     """ "What % of the amount funded was recovered" sets one sum over another."""
     for span in s.all("number_column", "measure"):
         other = _total(s, span)
-        if span.start > named.start and span.led_by(*_PIVOTS) and parts.adds_up(other, s.lexicon):
+        verb = span.led_by(*_PIVOTS) or span.text.startswith(("came ", "come "))
+        if span.start > named.start and verb and parts.adds_up(other, s.lexicon):
             if whole == parts.COUNT or s.beside(span, -1).kind in ("and", "comma"):
                 return None
             s.use(span)
@@ -116,7 +117,8 @@ def _figures_of_the_part(s: Sentence, word: Span, whole: Measure, part: Conditio
     for span in s.all("measure"):
         linked = {s.beside(span, step).kind for step in (-1, 1)} & {"and", "comma", "stop"}
         own_clause = span.start < word.start and word.led_by("request")
-        if not parts.adds_up(span.value, s.lexicon) or span.value.kind == "combined":
+        theirs = any(it.text == "their" and word.start < it.start < span.start for it in s.tagged)
+        if not (theirs or parts.adds_up(span.value, s.lexicon)) or span.value.kind == "combined":
             continue
         if span.value == whole and not linked and s.beside(span, 1) is word:
             s.use(span)  # "SMA outstanding as a % of AUM"
@@ -189,7 +191,7 @@ def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
 
 def _bands_of_a_mix(s: Sentence) -> None:
     if not [it for it in s.all("group") if "by" not in it.marks]:
-        for column in s.all("number_column")[:1]:
+        for column in [it for it in s.all("number_column") if not it.led_by(*_PIVOTS)][:1]:
             column.kind, column.value = "group", parts.banded(column.name, s.lexicon)
 
 
