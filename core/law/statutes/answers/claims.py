@@ -14,8 +14,10 @@ from core.law.statutes.search.ranking import Ranking
 from core.law.statutes.wording.cues import OPEN_PERIOD
 from core.query import Intent
 
-CERTAIN = 0.72
+CERTAIN = 0.78
 """The least probability at which a headline says that a provision answers."""
+CERTAIN_OF_A_PERIOD = 0.5
+"""Lower, because the clause must then pass the checks on its step as well."""
 _CLEAR_PART = 0.6
 _AN_EXTENSION = re.compile(r"(?i)\b(?:further|extend\w*|extension)\b[^.;:]{0,60}$")
 
@@ -60,7 +62,8 @@ def _is_certain(first: Pick, question: Question, intent: Intent, ranking: Rankin
         return False
     if first.cited and not question.has_subject:
         return first.match.passages[0][1] >= _CLEAR_PART
-    return intent != "exploratory" and ranking.certainty >= CERTAIN
+    least = CERTAIN_OF_A_PERIOD if question.wants == "period" else CERTAIN
+    return intent != "exploratory" and ranking.certainty >= least
 
 
 def _stating_the_period(question: Question, evidence: Evidence) -> Headline:
