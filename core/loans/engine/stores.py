@@ -18,6 +18,7 @@ COPIED_FROM_ROWS = 100_000
 """A smaller book is read from its file as quickly as from memory."""
 _MOST_COPIED_DIMENSIONS = 32
 _COPIED_SNAPSHOTS = 2
+_MOST_COPIES = 7
 _MUCH_USED = {
     *("issue_d", "fico", "revol_util", "outstanding", "overdue", "provision", "dpd"),
     *("demand", "collection", "live", "npa", "ntc", "dpd_bucket", "next_bucket"),
@@ -42,7 +43,8 @@ class ParquetStore:
     """DuckDB over the book's files.
 
     A file's first question is answered from it, so that a one-off command stays quick. The second
-    copies its much-used columns into memory, with dimensions as one-byte codes.
+    copies its much-used columns into memory, with dimensions as one-byte codes. Of the older
+    snapshots, only a few are copied: those read twice running, which a trend's are not.
     """
 
     name = "DuckDB"
@@ -53,7 +55,8 @@ class ParquetStore:
         self._db: duckdb.DuckDBPyConnection | None = None
         self._lock = threading.RLock()
         self._relations: set[str] = set()
-        self._kept = (None, *model.snapshots[-_COPIED_SNAPSHOTS:])
+        self._kept = {None, *model.snapshots[-_COPIED_SNAPSHOTS:]}
+        self._last_read: date | None = None
         self._copied = self._much_used() if model.rows >= copied_from else set()
         segments = catalogue(model).segments
         outcomes = (name for name in ("finished", "defaulted") if name in segments)
@@ -62,6 +65,9 @@ class ParquetStore:
     def table(self, snapshot: date | None, columns: Collection[str]) -> str:
         view = f"snapshot_{snapshot:%Y_%m_%d}" if snapshot else "loans"
         copy = f"{view}_in_memory"
+        if snapshot == self._last_read and len(self._kept) < _MOST_COPIES:
+            self._kept.add(snapshot)
+        self._last_read = snapshot
         fits = bool(self._copied) and snapshot in self._kept and self._copied.issuperset(columns)
         if fits and copy in self._relations:
             return copy
