@@ -55,6 +55,8 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
         and not (reading.computes or reading.telling > 1)
     ):
         return None
+    if route == "unknown" and _is_some_other_rate(message, reading):
+        return None
     if reading.is_whole:
         return Reading(query=reading.query)
     off_topic = message.has("elsewhere.subject") or reading.telling < 2 or not reading.computes
@@ -68,16 +70,21 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     )
 
 
+def _is_some_other_rate(message: ParsedMessage, reading: BookReading) -> bool:
+    """A bare "rate" is the interest rate only in a question that says more of the book."""
+    bare = reading.telling == 1 and not (reading.computes or reading.names_a_measure)
+    return bare and message.words[-1] == "rate" and "interest" not in message.words
+
+
 def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading) -> bool:
     """With no word of law in it, "our cost of funds" would only get a statute by chance."""
     message = request.message
     if request.verdict.route != "statute" or request.job or len(message.words) > _LONGEST_FIGURE:
         return False
+    brief = len(message.words) <= _LONGEST_EDIT and not request.verdict.sure
     ours = not {"our", "we"}.isdisjoint(message.words)
     if request.book.lends:
-        of_the_book = (reading.lacks and (ours or not request.verdict.sure)) or (
-            ours and reading.computes
-        )
+        of_the_book = (reading.lacks and (ours or brief)) or (ours and reading.computes)
     else:
         of_the_book = reading.telling > 0 or reading.counts
     if _OUR_OWN_TALLY.match(message.text) and not message.has("law.rule"):

@@ -38,9 +38,8 @@ def without_asides(
     spans: list[Span], text: str, *, in_a_thread: bool
 ) -> tuple[list[Span], list[str]]:
     """The spans that remain, and what was passed over, as typed."""
-    if not any(
-        span.kind in ("unknown", "absent") or span.text in _words("occasion") for span in spans
-    ):
+    said = {word for span in spans for word in span.text.split()}
+    if not (said & _words("occasion") or any(it.kind in ("unknown", "absent") for it in spans)):
         return spans, []
     for span in spans:
         if span.kind == "unknown" and text[span.start].isupper():

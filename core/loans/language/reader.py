@@ -69,7 +69,7 @@ MOST_NAMED = 8
 _MOST_SPANS = 70
 _PUTS_BACK = re.compile(r"(?i)\b(?:put|bring|add)\b.{1,40}\bback\b")
 _COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", "relate", "vs")
-_ARRANGING = ("by", "wise", "periodic", "top", "which", "list", "vs", "between", "compare", "stat")
+_ARRANGING = ("by", "wise", "top", "which", "list", "vs", "between", "compare", "stat")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _GIVES_UP = frozenset(("never_mind", "instead", "ok", "okay", "fine", "then", "i mean", "i meant"))
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
@@ -213,7 +213,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         fragment=kinds.isdisjoint(("rows", "count", "book", "list", "which"))
         and not (draft.names_a_figure or draft.settings),
         narrows="only" in s.said,
-        arranges=not kinds.isdisjoint(_ARRANGING),
+        arranges=any(it.kind in _ARRANGING and it.name != "per" for it in s.tagged),
         follows=last is not None,
     )
     return reading, alone

@@ -22,9 +22,9 @@ def is_english(word: str) -> bool:
 
 
 def is_english_in_some_form(key: str) -> bool:
-    """Keys have lost their plurals and their apostrophes."""
+    """Keys have lost their plurals and their apostrophes, and the dictionary is American."""
     forms = (key, f"{key}s", f"{key[:-1]}ies", f"{key[:-1]}'t", f"{key[:-2]}'{key[-2:]}")
-    return any(map(is_english, forms))
+    return any(map(is_english, (*forms, key.replace("is", "iz"))))
 
 
 @lru_cache(maxsize=4096)

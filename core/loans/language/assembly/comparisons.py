@@ -192,6 +192,9 @@ def _exclude(first: Span, second: Span) -> bool:
 def _wanted_apart(s: Sentence) -> list[Span]:
     lists = [it for it in s.all("cond") if "negated" not in it.marks and len(_members(it, s)) > 1]
     marked = [it for it in lists if "apart" in it.marks]
+    for span in lists if s.named("measure", "loan_count") else ():
+        if s.text[: span.start].lower().split()[-1:] == ["both"] and not span.led_by("for"):
+            raise Unreadable(span)  # the same loans in both, which one slice cannot say
     if "combined" in s.said:
         return marked
     compares = s.all("compare", "degree", "who") or s.named("analysis", "gap")

@@ -340,11 +340,12 @@ def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
         return None
     often_none = held.unit == "count" if held.median is None else held.median == 0 == held.low
     counted = left.kind in ("count", "share") and left.name != "count"
+    indefinite = s.text[: first.start].lower().split()[-1:] in (["a"], ["an"])
     had = first.led_by("with", "has") and (left.kind in ("rows", "cond", "vs", "and") or counted)
     had |= column.text.startswith(("paid ", "pay ", "incur")) and (
         counted or left.kind in ("rows", "measure")
     )
-    had |= left.kind in ("and", "or") and "event" in s.before(2).marks and first.led_by("article")
+    had |= left.kind in ("and", "or") and "event" in s.before(2).marks and indefinite
     often_none |= held.low == 0 and first.lead[-2:] == ("has", "article") and not s.all("stat")
     had |= first.lead[-2:] == ("has", "article") and bool(s.all("count"))
     some = word is not None and (word.name == "some" or (word.text == "any" and held.low == 0))
