@@ -84,7 +84,9 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
     brief = len(message.words) <= _LONGEST_EDIT and not request.verdict.sure
     ours = not {"our", "we"}.isdisjoint(message.words)
     if request.book.lends:
-        of_the_book = (reading.lacks and (ours or brief)) or (ours and reading.computes)
+        of_the_book = (reading.lacks and (ours or brief or reading.computes)) or (
+            ours and reading.computes
+        )
     else:
         of_the_book = reading.telling > 0 or reading.counts
     if _OUR_OWN_TALLY.match(message.text) and not message.has("law.rule"):
@@ -114,7 +116,7 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     ):
         return True
     if reading.is_whole:
-        figured |= reading.computes and "we" in message.words
+        figured |= reading.computes and ("we" in message.words or bool(reading.query.group_by))
         return legal and not figured and request.verdict.sure and reading.telling <= 2
     if reading.lacks and reading.computes and not message.cites_law:
         return False  # "loans by asset classification", of a book that has none
