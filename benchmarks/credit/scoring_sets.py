@@ -67,7 +67,10 @@ SETS = {
         _german,
     ),
     "hmeq": ScoringSet(
-        "JLZml/Credit-Scoring-Data-Sets/6. Credit risk analysis/hmeq/hmeq.csv", "BAD", ("1",), ("0",)
+        "JLZml/Credit-Scoring-Data-Sets/6. Credit risk analysis/hmeq/hmeq.csv",
+        "BAD",
+        ("1",),
+        ("0",),
     ),
     "sba": ScoringSet(
         "eremt56/Loan-Defaulters/SBAcase.11.13.17.csv", "MIS_Status", ("CHGOFF",), ("P I F",)

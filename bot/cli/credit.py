@@ -1,6 +1,7 @@
 """`munshi score`, `munshi model` and `munshi decisions`."""
 
 import csv
+import gc
 import io
 import json
 import sys
@@ -41,6 +42,8 @@ def score(file: Annotated[Path, typer.Argument(help="CSV or xlsx, an application
         raise InputError(f"There is no such file: {file}")
     require_table(file)
     with _credit() as credit:
+        credit.serving(ProgressLine())
+        _only_score()
         scored = score_file(credit, file, _csv_output(), Context(), ProgressLine())
     print(scored.summary, *scored.notes, sep="\n", file=sys.stderr)
 
@@ -138,6 +141,14 @@ def replay(
     if differing:
         raise MunshiError(f"{differing:,} of {count:,} decisions replay differently.")
     print(f"{count:,} of {count:,} decisions replay to the same figure.")
+
+
+def _only_score() -> None:
+    """Together these save a third of the time that 100,000 rows take."""
+    # Each batch makes many small lists, and every few would start a search of the heap for cycles.
+    gc.set_threshold(100_000)
+    # XGBoost imports scikit-learn if it can, for wrappers that only training uses.
+    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
 
 
 def _csv_output() -> TextIO:

@@ -189,7 +189,7 @@ class Credit:
         for key, group in groupby(records, lambda it: (it.model, it.cut_offs, it.policy)):
             version, alike = self._registry.open(self._registry.find(key[0])), list(group)
             underwriter = self._underwriter(version, key[1], self.ledger.rules(key[2]))
-            again = underwriter.assess([version.reader.read(it.inputs).given for it in alike])
+            again = underwriter.assess([record.inputs for record in alike])
             yield from zip(alike, again.probability.tolist(), again.verdicts, strict=True)
 
     def purge(self, before: datetime) -> int:

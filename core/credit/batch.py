@@ -21,6 +21,7 @@ from core.credit.decisions.deciding import checked_by_rules
 from core.credit.decisions.decision_text import unused_notes
 from core.credit.decisions.reasons import MOST_REASONS
 from core.credit.decisions.underwriter import Assessment, Underwriter
+from core.credit.model.fields import BLANK
 from core.credit.model.wording import nouns
 from core.credit.reports import card_text
 from core.datasets.loadable import Progress, no_progress
@@ -78,6 +79,7 @@ def score_file(
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow([*(safe_cell(header[at]) for at in kept), *ADDED_COLUMNS])
     blanks: Counter[str] = Counter()
+    grouped: Counter[str] = Counter()
     failures: Counter[str] = Counter()
     while chunk:
         applications, problems = reader.read(chunk)
@@ -87,9 +89,9 @@ def score_file(
         credit.record(underwriter, assessed, context, "file", first_row=scored.rows)
         scored.verdicts.update(assessed.verdicts)
         scored.unscored += len(problems)
-        blanks.update(
-            {n: int((~it).sum()) for n, it in applications.used.items() if n in layout.columns}
-        )
+        for name in layout.columns.keys() & applications.used.keys():
+            blanks[name] += int((~applications.used[name] & ~applications.outside[name]).sum())
+            grouped[name] += applications.given[name].count(BLANK)
         failures.update({it.rule.name: int((it.gravity > 0).sum()) for it in assessed.findings})
         results = _added_cells(assessed, underwriter.currency)
         for place, cells in enumerate(chunk):
@@ -99,8 +101,9 @@ def score_file(
         chunk = list(islice(rows, _ROWS_AT_ONCE))
     if counts := [f"{name} in {counted(n, 'row')}" for name, n in (+failures).items()]:
         scored.notes.append(f"Failed the policy on {listed(counts, most=12)}.")
-    if counts := [f"{fields[name].noun} in {counted(n, 'row')}" for name, n in (+blanks).items()]:
-        scored.notes.append(f"Blank, and scored without: {listed(counts)}.")
+    for counter, how in ((blanks, "without"), (grouped, "as the book's blanks were")):
+        if counts := [f"{f.noun} in {counted(n, 'row')}" for f in fields if (n := counter[f.name])]:
+            scored.notes.append(f"Blank, and scored {how}: {listed(counts)}.")
     source = f"{card_text.source(version.card)} Policy: {underwriter.policy.title}."
     scored.notes += [*credit.warnings(version), source]
     return scored

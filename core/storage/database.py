@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
@@ -163,10 +163,21 @@ def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:
     return connection.execute(statement, row).first() is not None
 
 
-def insert_missing(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    """Insert the rows whose keys are not taken."""
-    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
-    connection.execute(insert.on_conflict_do_nothing(), rows)
+def insert_missing(
+    connection: sa.Connection, table: sa.Table, shared: dict[str, Any], **columns: Sequence[Any]
+) -> None:
+    """Insert the rows whose keys are not taken. `columns` hold text and numbers, a value a row.
+
+    It goes straight to the driver, because SQLAlchemy's work on each row would treble the time.
+    """
+    dialect, count = connection.dialect, len(next(iter(columns.values())))
+    for name, value in shared.items():
+        process = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
+        columns[name] = [process(value) if process else value] * count
+    names = ", ".join(map(dialect.identifier_preparer.quote, columns))
+    marks = ", ".join(["?" if dialect.name == "sqlite" else "%s"] * len(columns))
+    statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+    connection.exec_driver_sql(statement, list(zip(*columns.values(), strict=True)))
 
 
 def upsert(connection: sa.Connection, table: sa.Table, **row: Any) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from core.credit.application.columns import ApplicationColumn, ApplicationColumns
 from core.credit.application.reader import ApplicationReader, grade_clash
 from core.credit.application.table import ApplicationTable
-from core.credit.application.values import blank_of
+from core.credit.application.values import MisspeltError, blank_of
 from core.credit.model.default_model import DefaultModel
 from core.loans.ingest.source.cells import clean
 from core.query import Scalar
@@ -81,7 +81,10 @@ class RowReader:
         name, typed = column.field.name, self._layout.cell(column, cell)
         if name == "grade" and self._reader.is_sub_grade(typed):
             name = "sub_grade"
-        value = self._reader.value(name, typed)
+        try:
+            value = self._reader.value(name, typed)
+        except MisspeltError:
+            return typed  # nobody is there to ask, so it is referred as a value never seen
         return blank_of(column.field) if value is None else value
 
     def _sort_grades(self, given: Given) -> Problems:

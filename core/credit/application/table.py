@@ -1,6 +1,7 @@
 """Applications as columns, and how far a model's training data covers them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -58,24 +59,32 @@ class ApplicationTable:
         return self.columns.get(name, np.full(self.count, "", dtype=object))
 
     def is_outside(self) -> Flags:
-        return np.asarray(np.any([np.zeros(self.count, bool), *self.outside.values()], axis=0))
+        return np.asarray(np.any([self._facts < 2, *self.outside.values()], axis=0))
 
     def has_enough(self) -> Flags:
-        """Two facts that the model uses. A blank is none, and a sub-grade with its grade is one."""
+        """Two facts, or one beside blanks of a kind that the book has too."""
+        blanks = [self.columns[name] == _blank(self.model.known[name]) for name in self.used]
+        return np.asarray(self._facts + np.any(blanks, axis=0) >= 2)
+
+    def outside_sentences(self, at: int, currency: str | None) -> dict[str, str]:
+        sentences = {
+            name: _outside(self.model.inputs[name], self.columns[name][at], currency)
+            for name, rows in self.outside.items()
+            if rows[at]
+        }
+        thin = self._facts[at] < 2 and self.has_enough()[at]
+        return sentences | ({BLANK: "Every field but one is blank."} if thin else {})
+
+    @cached_property
+    def _facts(self) -> Floats:
+        """How many the model can use. A blank is none, and a sub-grade with its grade is one."""
         facts = {
             name: used & (self.columns[name] != _blank(self.model.known[name]))
             for name, used in self.used.items()
         }
         if "sub_grade" in facts and "grade" in facts:
             facts["grade"] |= facts.pop("sub_grade")
-        return np.asarray(np.sum([np.zeros(self.count), *facts.values()], axis=0) >= 2)
-
-    def outside_sentences(self, at: int, currency: str | None) -> dict[str, str]:
-        return {
-            name: _outside(self.model.inputs[name], self.columns[name][at], currency)
-            for name, rows in self.outside.items()
-            if rows[at]
-        }
+        return np.asarray(np.sum([np.zeros(self.count), *facts.values()], axis=0))
 
     def missing(self, at: int) -> tuple[str, ...]:
         used = self.used

@@ -22,6 +22,10 @@ _NO_HISTORY_CODES = range(-1, 6)
 _CLOSE_SPELLING = 80
 
 
+class MisspeltError(ValueError):
+    """A choice that the book lacks, and that is close to one that it has."""
+
+
 def read_value(field: Field, known: Input | None, typed: Scalar) -> Scalar | None:
     """None where nothing was given. Raises ValueError with a sentence for whoever typed it."""
     if isinstance(typed, str):
@@ -86,7 +90,7 @@ def _suits(field: Field, amount: Amount) -> bool:
 
 
 def _allowed(field: Field) -> str:
-    if field.low < 0:
+    if field.low == -LARGEST:
         return "a number"
     if field.unit == "money":
         return f"a number from {field.low:,.0f} to {field.high:,.0f}"
@@ -126,5 +130,5 @@ def _choice(field: Field, known: Input | None, typed: str) -> str:
     # A48 beside A41 is another code, and no slip.
     if near and not re.search(r"\d", typed):
         meant = levels[near[0]]
-        raise ValueError(f"The book has no {field.noun} “{typed}”. Did you mean {meant}?")
+        raise MisspeltError(f"The book has no {field.noun} “{typed}”. Did you mean {meant}?")
     return typed

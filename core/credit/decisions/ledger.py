@@ -3,7 +3,7 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -26,13 +26,23 @@ MAX_REASON_CHARS = 1000
 _PAGE = 500
 
 
-@dataclass
-class DecisionEntry:
-    inputs: dict[str, Scalar]
+@dataclass(frozen=True)
+class DecisionEntries:
+    """Decisions to record, as columns."""
+
+    inputs: Mapping[str, Sequence[Scalar | None]]
     """The valid fields, those outside the training data included."""
-    probability: float
-    decision: Verdict
-    reasons: Sequence[str]
+    probabilities: Sequence[float]
+    verdicts: Sequence[Verdict]
+    reasons: Sequence[Sequence[str]]
+
+    def inputs_as_json(self) -> Iterator[str]:
+        names = sorted(self.inputs)
+        for row in zip(*(self.inputs[name] for name in names), strict=True):
+            given = dict(zip(names, row, strict=False))
+            if None in row:
+                given = {name: value for name, value in given.items() if value is not None}
+            yield to_json(given).decode()
 
 
 @dataclass(frozen=True)
@@ -43,13 +53,17 @@ class Review:
     reason: str
 
 
-@dataclass
-class DecisionRecord(DecisionEntry):
+@dataclass(frozen=True)
+class DecisionRecord:
     id: str
     at: datetime
     user: str
     conversation: str
     kind: Kind
+    inputs: dict[str, Scalar]
+    probability: float
+    decision: Verdict
+    reasons: tuple[str, ...]
     model: str
     cut_offs: CutOffs
     policy: str | None
@@ -64,7 +78,7 @@ class Ledger:
 
     def add(
         self,
-        entries: Sequence[DecisionEntry],
+        entries: DecisionEntries,
         *,
         model: str,
         cut_offs: CutOffs,
@@ -87,23 +101,20 @@ class Ledger:
         key = context.request or RequestKey(id=secrets.token_hex(8), at=now())
         digest = hashlib.sha256(f"{key.id} {model} {cut_offs} {policy.version}".encode())
         stem = f"{round(key.at.timestamp() * 1e6):013x}{digest.hexdigest()[:8]}"
-        ids = [f"{stem}{first_row + number:05x}" for number in range(len(entries))]
-        rows = [
-            shared
-            | {
-                "id": decision_id,
-                "inputs": to_json(entry.inputs).decode(),
-                "probability": entry.probability,
-                "decision": entry.decision,
-                "reasons": to_json(entry.reasons).decode(),
-            }
-            for decision_id, entry in zip(ids, entries, strict=True)
-        ]
-        if rows:
-            with self._db.write() as connection:
-                rules = {"version": policy.version, "first_used": now(), "rules": policy.stored}
-                insert_new(connection, policies, **rules)
-                insert_missing(connection, decisions, rows)
+        ids = [f"{stem}{first_row + number:05x}" for number in range(len(entries.verdicts))]
+        if not ids:
+            return ids
+        columns: dict[str, Sequence[Any]] = {
+            "id": ids,
+            "inputs": list(entries.inputs_as_json()),
+            "probability": entries.probabilities,
+            "decision": entries.verdicts,
+            "reasons": [to_json(reasons).decode() for reasons in entries.reasons],
+        }
+        rules = {"version": policy.version, "first_used": now(), "rules": policy.stored}
+        with self._db.write() as connection:
+            insert_new(connection, policies, **rules)
+            insert_missing(connection, decisions, shared, **columns)
         return ids
 
     def rules(self, version: str | None) -> str:

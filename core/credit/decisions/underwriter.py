@@ -7,7 +7,7 @@ import numpy as np
 
 from core.credit.application.table import ApplicationTable
 from core.credit.cut_offs import VERDICTS, CutOffs, Verdict
-from core.credit.decisions.ledger import DecisionEntry
+from core.credit.decisions.ledger import DecisionEntries
 from core.credit.decisions.reasons import MOST_REASONS, Reasons
 from core.credit.policy.affordability import Affordability
 from core.credit.policy.file import PolicyFile
@@ -76,13 +76,6 @@ class Assessment:
             rows[at] = [*failed, *rows[at][: max(MOST_REASONS - len(failed), 0)]]
         return rows
 
-    def entries(self) -> list[DecisionEntry]:
-        """For the record."""
-        names = sorted(self.table.given)
-        rows = zip(*(self.table.given[name] for name in names), strict=True)
-        inputs = (
-            {n: it for n, it in zip(names, row, strict=True) if it is not None} for row in rows
-        )
-        return list(
-            map(DecisionEntry, inputs, self.probability.tolist(), self.verdicts, self.reasons)
-        )
+    def entries(self) -> DecisionEntries:
+        probabilities = self.probability.tolist()
+        return DecisionEntries(self.table.given, probabilities, self.verdicts, self.reasons)

@@ -121,7 +121,7 @@ def field_of(column: Column, model: SemanticModel) -> Field:
         words=tuple(dict.fromkeys((*column.words, *field.words))),
         spellings=_spellings(column),
         blank_codes=tuple(map(float, column.codes)),
-        low=field.low if (column.low or 0) >= field.low or column.low is None else -LARGEST,
+        low=field.low if column.low is None else min(field.low, column.low),
         high=field.high if (column.high or 0) <= field.high else LARGEST,
         top_code=field.top_code if column.high == field.top_code else None,
     )

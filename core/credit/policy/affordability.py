@@ -13,7 +13,7 @@ from core.loans.model.formats import format_money
 def instalment(amount: Any, months: Any, yearly_rate: Any) -> Floats:
     """The equal monthly payment on a reducing balance. The rate is in percent."""
     monthly = np.maximum(np.asarray(yearly_rate, dtype=float) / 1200, 1e-9)
-    return np.asarray(amount * monthly / -np.expm1(-months * np.log1p(monthly)))
+    return np.asarray(amount * monthly / -np.expm1(-np.maximum(months, 1) * np.log1p(monthly)))
 
 
 class Affordability:

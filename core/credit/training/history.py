@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 MOST_LOANS = 150_000
 """A larger book is sampled. Beyond this, more loans cost time and add next to nothing."""
+_RECENT_SHARE = 0.3
 _MOST_SEGMENTS = 60
 _MOST_PROTECTED_GROUPS = 20
 
@@ -100,6 +101,8 @@ def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
     rows = rows[drawn(len(rows), MOST_LOANS)]
     defaulted = outcomes.defaulted[rows]
     overrides = selection.Overrides.of(model, book.facts.mapping.get("model", {}))
+    if outcomes.definition == Outcome() and _is_another_balance(book, rows[~defaulted]):
+        overrides = replace(overrides, earlier=frozenset({"outstanding"}))
     columns, left_out = selection.by_meaning(
         model, overrides, changing_facts(book), age=settings.age_is_an_input
     )
@@ -108,7 +111,9 @@ def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
     for column in (it for it in columns if it.name in why and it.distinct > 1):
         left_out.append(LeftOut(column=column.heading or column.label, why=why[column.name]))
     kept = [column for column in columns if column.name not in why]
-    fields = [_field(book, it, table[it.name], overrides) for it in kept]
+    months = issued[rows]
+    recent = ~(months < np.quantile(np.nan_to_num(months), 1 - _RECENT_SHARE))
+    fields = [_field(book, it, table[it.name], recent, overrides) for it in kept]
     traits = {
         it.name: it.heading or it.label
         for it in model.columns
@@ -119,7 +124,7 @@ def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
         {f.name: with_blanks(f, table[it.name]) for f, it in zip(fields, kept, strict=True)},
         {it.name: column_values(book, it.but(type="category"), rows) for it in others},
         defaulted,
-        issued[rows],
+        months,
         *_payments(book, rows),
     )
     free = frozenset(name for name, sign in overrides.directions.items() if not sign)
@@ -156,6 +161,7 @@ def _field(
     book: "Book",
     column: Column,
     values: NDArray[Any],
+    recent: Flags,
     overrides: selection.Overrides,
 ) -> Field:
     field = field_of(column, book.model)
@@ -164,10 +170,20 @@ def _field(
     if column.type == "number" and column.role != "fico":
         field = field.but(codes=special_codes(values, has_role=bool(column.role)))
     decoded = book.facts.mapping.get("values", {}).get(column.role, {})
+    # Blanks that only old loans have are from before the field was kept, and mean nothing now.
+    blank = ~present(values)
     return field.but(
         spellings=field.spellings | decoded,
-        blank_is_a_group=bool((~present(values)).sum() >= FEWEST_IN_A_GROUP),
+        blank_is_a_group=bool(blank.sum() >= FEWEST_IN_A_GROUP and blank[recent].any()),
     )
+
+
+def _is_another_balance(book: "Book", repaid: NDArray[np.intp]) -> bool:
+    """A repaid loan owes nothing. If most do, in a table with no dates, the "balance" is the
+    applicant's own, as a card's or a bank account's is."""
+    undated = not any(column.type == "date" for column in book.model.columns)
+    owing = np.nan_to_num(_numbers(book, "outstanding")[repaid]) != 0
+    return undated and bool(owing.mean() > 0.5)
 
 
 def _is_a_segment(column: Column, inputs: list[Column]) -> bool:

@@ -17,6 +17,7 @@ from core.loans.model.semantic import Column, SemanticModel
 
 MOST_INPUTS = 80
 _FREE_TEXT_FROM = 200
+_MOST_TIERS = 3
 _FEWEST_THAT_DIFFER = 30
 _TOO_WELL = 0.92
 _TOO_WELL_FOR_A_ROLE = 0.98
@@ -31,6 +32,8 @@ class Overrides:
     """The mapping file's `model` section, by column name."""
 
     use: frozenset[str] = frozenset()
+    earlier: frozenset[str] = frozenset()
+    """Columns whose role says that they come later, and whose values show that they do not."""
     leave_out: frozenset[str] = frozenset()
     directions: Mapping[str, int] = field(default_factory=dict)
 
@@ -75,7 +78,7 @@ def by_meaning(
             why = "age, which MUNSHI_AGE_IS_AN_INPUT turns off"
         elif column.name in overrides.leave_out:
             why = "by the mapping file"
-        elif column.name in overrides.use and column.role != "status":
+        elif column.name in overrides.use | overrides.earlier and column.role != "status":
             why = None
         else:
             why = _unfit(column, model, changing)
@@ -87,7 +90,7 @@ def by_meaning(
 
 
 def _unfit(column: Column, model: SemanticModel, changing: Collection[str]) -> str | None:
-    heading, role = column.heading or column.name, column.role
+    role = column.role
     if column.name in changing or (column.kind != "fact" and not role):
         return CHANGES
     if column.kind != "fact" or (role and roles()[role].reads == "helper"):
@@ -96,7 +99,7 @@ def _unfit(column: Column, model: SemanticModel, changing: Collection[str]) -> s
         return AFTERWARDS
     if role == "installment" and model.has("loan_amnt", "term"):
         return "follows from the amount and term"
-    if role == "state" or (not role and barred.is_place(heading)):
+    if role == "state" or (not role and _names_places(column)):
         return "a place, which can stand in for a protected trait"
     if column.type != "number" and column.distinct > _FREE_TEXT_FROM:
         return f"has over {_FREE_TEXT_FROM} different values"
@@ -104,6 +107,13 @@ def _unfit(column: Column, model: SemanticModel, changing: Collection[str]) -> s
     if column.type == "number" and column.distinct == model.rows and model.rows <= span:
         return "numbers the rows" if span < 1.5 * model.rows else None
     return None
+
+
+def _names_places(column: Column) -> bool:
+    """A city's tier does not, nor do the years under "address"."""
+    heading = column.heading or column.name
+    years = column.type == "number" and fold(heading) == "address"
+    return barred.is_place(heading) and column.distinct > _MOST_TIERS and not years
 
 
 def by_evidence(
