@@ -24,5 +24,9 @@ ModelView = Literal[
 class CutOffAim(Value):
     """What fixes a cut-off. `value` is a fraction, but for the level of a field such as CIBIL."""
 
-    by: Literal["approval_rate", "default_rate", "level", "gain"]
+    by: Literal["approval_rate", "decline_rate", "default_rate", "level", "gain"]
     value: float = 0
+
+    @property
+    def approval_rate(self) -> float | None:
+        return {"approval_rate": self.value, "decline_rate": 1 - self.value}.get(self.by)

@@ -58,6 +58,15 @@ class ApplicationTable:
     def choices(self, name: str) -> NDArray[Any]:
         return self.columns.get(name, np.full(self.count, "", dtype=object))
 
+    def fill(self, name: str, worked_out: Floats) -> None:
+        """Gives the model a ratio that follows from other fields, in the rows that lack it."""
+        if name in self.model.fields and not np.isnan(worked_out).all():
+            column = self.columns.get(name, np.full(self.count, np.nan))
+            lacking = ~(column > BLANK_NUMBER) & ~np.isnan(worked_out)
+            self.columns[name] = np.where(lacking, worked_out.round(1), column)
+            self.used[name] = present(self.columns[name])
+            self.outside.setdefault(name, np.zeros(self.count, dtype=bool))
+
     def is_outside(self) -> Flags:
         return np.asarray(np.any([self._facts < 2, *self.outside.values()], axis=0))
 

@@ -91,18 +91,19 @@ class DecisionAnswers:
             decision = decision.but(largest_amount=found.changes["loan_amnt"])
             summary = (
                 f"The largest that would be approved is {found.text.removeprefix('amount ')}. "
-                f"{self._what_binds(at_most.given, known.high)}"
+                f"{self._what_binds(at_most.given)}"
             )
         return self._framed(query, application, decision, summary).but(
             detail=decision_text.detail(decision),
             steps=tuple(self._tries(query, [found] if found else [])),
         )
 
-    def _what_binds(self, given: Mapping[str, Scalar], largest_lent: float) -> str:
-        larger = float(given["loan_amnt"]) * 1.011
-        if larger > largest_lent:
-            return "That is as much as the book has ever lent, and the model can say no more."
-        moved = RemedySearch(self.underwriter, given).with_ratios({"loan_amnt": larger})
+    def _what_binds(self, given: Mapping[str, Scalar]) -> str:
+        search, larger = RemedySearch(self.underwriter, given), float(given["loan_amnt"]) * 1.011
+        if search.amounts and larger > search.amounts[1]:
+            product = " of this product" * ("product" in given)
+            return f"The book has no larger loan{product}, so the model can say no more."
+        moved = search.with_ratios({"loan_amnt": larger})
         beyond = self.underwriter.assess([{**given, **moved}])
         if failed := beyond.failed_rules(0):
             return f"Any more fails the policy on {listed([rule.rule for rule in failed])}."

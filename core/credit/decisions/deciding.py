@@ -37,7 +37,7 @@ def checked_by_rules(underwriter: Underwriter) -> set[str]:
     for rule in underwriter.rules:
         names |= {rule.field.name, *(it.field.name for it in (*rule.only_for, *rule.except_for))}
     names |= {*_OF_AFFORDABILITY} if FOIR.name in names else set()
-    return names | ({"security_value"} if "ltv" in names else set())
+    return names | ({"security_value"} if "ltv" in (*names, *underwriter.model.fields) else set())
 
 
 def unscored(underwriter: Underwriter, application: Application) -> Decision:
@@ -72,6 +72,7 @@ def full_decision(
     foir = assessed.affordability.foir[0]
     decision = unscored(underwriter, application).but(
         asking=asking,
+        missing=table.missing(0),
         default_probability=probability,
         decision=assessed.verdicts[0],
         approved=approved,

@@ -13,6 +13,7 @@ from core.credit.model.wording import described, percent
 from core.credit.policy.affordability import instalment
 from core.credit.results import Remedy
 from core.query import Scalar
+from core.text.amounts import LARGEST
 from core.text.prose import listed
 
 Changes = dict[str, Scalar]
@@ -26,6 +27,10 @@ class RemedySearch:
     def __init__(self, underwriter: Underwriter, given: Mapping[str, Scalar]) -> None:
         self._underwriter, self._given, self._inputs = underwriter, given, underwriter.model.inputs
         self._now = underwriter.assess([given])
+        usual = underwriter.card.terms_of(str(given.get("product", "")))
+        self.amounts = usual.amounts or self._range_of("loan_amnt")
+        """The least and the most that the book has lent, of this product if one is named."""
+        self._terms = (usual.terms or self._range_of("term")) if "term" in self._inputs else None
 
     def of_the_loan(self) -> tuple[Remedy, ...]:
         """The least change of amount alone and of term alone; both if neither is enough."""
@@ -35,7 +40,7 @@ class RemedySearch:
             self._first([{"term": term} for term in terms]),
         ]
         if asked and not any(found):
-            least = self._inputs["loan_amnt"].low if "loan_amnt" in self._inputs else 1
+            least = self.amounts[0] if self.amounts else 1
             if opening := self._first([{"term": term, "loan_amnt": least} for term in terms]):
                 found = [self.largest_amount(below=asked, term=opening.changes["term"])]
         return tuple(filter(None, found))
@@ -50,11 +55,8 @@ class RemedySearch:
 
     def largest_amount(self, below: float = math.inf, **others: Scalar) -> Remedy | None:
         """To three figures, and within the amounts that the book has lent."""
-        known = self._inputs.get("loan_amnt")
-        if known is None and below == math.inf:
-            return None
-        low, high = (max(known.low, 1), known.high) if known else (1, below)
-        amounts = [it for it in _round_figures(low, min(high, below)) if it < below]
+        low, high = self.amounts or (1, min(below, LARGEST))
+        amounts = [it for it in _round_figures(max(low, 1), min(high, below)) if it < below]
         return self._narrowed([{"loan_amnt": it, **others} for it in reversed(amounts)])
 
     def _nearest(self, name: str) -> Remedy | None:
@@ -137,19 +139,24 @@ class RemedySearch:
 
     def _other_terms(self) -> Iterator[int]:
         """The book's other terms, nearest first; longest first if none was given."""
-        if "term" not in self._underwriter.model.fields:
+        if self._terms is None:
             return
-        known = self._inputs["term"]
-        step = 12 if known.high > 60 else 6 if known.high > 12 else 1
-        regular = range(step * math.ceil(known.low / step), min(int(known.high), 600) + 1, step)
-        given = self._figure("term") or math.inf
-        terms = {int(term) for term in known.seen or regular} - {given}
+        low, high = self._terms
+        step = 12 if high > 24 else 6 if high > 6 else 1
+        regular = range(step * max(math.ceil(low / step), 1), min(int(high), 600) + 1, step)
+        given, offered = self._figure("term") or math.inf, self._inputs["term"].seen or regular
+        terms = {int(term) for term in offered if low <= float(term) <= high} - {given}
         yield from sorted(terms, key=lambda term: (abs(term - given), -term))
 
+    def _range_of(self, name: str) -> tuple[float, float] | None:
+        known = self._inputs.get(name)
+        return (known.low, known.high) if known else None
+
     def _figure(self, name: str) -> float | None:
-        numeric = self._underwriter.model.known[name].unit != "choice"
-        figure = float(self._now.table.numbers(name)[0]) if numeric else math.nan
-        return None if math.isnan(figure) else figure
+        """None unless it was given as a number that measures something."""
+        figure = self._given.get(name)
+        coded = figure in self._underwriter.model.known[name].codes
+        return None if figure is None or isinstance(figure, str) or coded else figure
 
 
 def _round_figures(low: float, high: float) -> list[int]:

@@ -9,7 +9,7 @@ from core.credit.application.table import ApplicationTable
 from core.credit.cut_offs import VERDICTS, CutOffs, Verdict
 from core.credit.decisions.ledger import DecisionEntries
 from core.credit.decisions.reasons import MOST_REASONS, Reasons
-from core.credit.policy.affordability import Affordability
+from core.credit.policy.affordability import Affordability, loan_to_value
 from core.credit.policy.file import PolicyFile
 from core.credit.policy.rules import Finding, rules_of
 from core.credit.results import FailedRule
@@ -37,10 +37,14 @@ class Assessment:
 
     def __init__(self, underwriter: Underwriter, table: ApplicationTable) -> None:
         self._underwriter, self.table = underwriter, table
+        self.affordability = afford = Affordability(table, underwriter.card)
+        if "security_value" in table.columns:
+            table.fill("ltv", loan_to_value(table))
+        if "obligations" in table.columns and afford.stated_includes_new:
+            table.fill("dti", np.where(afford.is_whole, afford.foir, np.nan))
+        self.findings = [Finding(rule, table, afford) for rule in underwriter.rules]
         self._scores = underwriter.model.score(table.columns, table.count)
         self.probability = self._scores.probability
-        self.affordability = Affordability(table, underwriter.card)
-        self.findings = [Finding(rule, table, self.affordability) for rule in underwriter.rules]
         lines = (underwriter.cut_offs.approve_below, underwriter.cut_offs.decline_from)
         reliable = ~table.is_outside() & underwriter.informed
         self.by_model = np.where(reliable, np.searchsorted(lines, self.probability, "right"), 1)

@@ -128,6 +128,15 @@ class GroupRates(Value):
     bad_approved: Rate | None
 
 
+class ProductTerms(Value):
+    """What the training loans of one product were like, as far as the book says."""
+
+    usual_rate: float | None = None
+    terms: tuple[float, float] | None = None
+    amounts: tuple[float, float] | None = None
+    """Like `terms`, the least and the most."""
+
+
 class ModelCard(Value):
     version: str
     trained_at: str
@@ -140,8 +149,8 @@ class ModelCard(Value):
     cautions: tuple[str, ...]
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
-    usual_rates: dict[str, float] = {}
-    """The median interest rate: under "" of the whole book, and under each product."""
+    products: dict[str, ProductTerms] = {}
+    """Under "", those of the whole book."""
     outcome: Outcome = Outcome()
     left_out: tuple[LeftOut, ...] = ()
     directions: dict[str, int] = {}
@@ -149,6 +158,9 @@ class ModelCard(Value):
     scorecard: tuple[Characteristic, ...] = ()
     fairness: tuple[GroupRates, ...] = ()
     """Worked out when the card is shown, at the cut-off then in force."""
+
+    def terms_of(self, product: str) -> ProductTerms:
+        return self.products.get(product) or self.products.get("") or ProductTerms()
 
 
 class Shift(Value):

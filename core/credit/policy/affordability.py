@@ -26,15 +26,21 @@ class Affordability:
             "dti" not in table.model.inputs and self._currency == "INR"
         )
         """A FOIR counts the loan that is asked for. A debt-to-income ratio does not."""
-        rates = card.usual_rates
-        usual = [rates.get(it, rates.get("", 0)) for it in table.choices("product").tolist()]
-        self.rate = _or_else(table.numbers("int_rate"), usual)
-        self.term = _or_else(table.numbers("term"), longest.high if longest else np.nan)
+        products = table.choices("product").tolist()
+        usual = {name: card.terms_of(name) for name in set(products)}
+        rates = {name: it.usual_rate or 0 for name, it in usual.items()}
+        fallback = longest.high if longest else np.nan
+        terms = {name: it.terms[1] if it.terms else fallback for name, it in usual.items()}
+        self.rate = _or_else(table.numbers("int_rate"), list(map(rates.get, products)))
+        self.term = _or_else(table.numbers("term"), list(map(terms.get, products)))
         self.worked_out = instalment(table.numbers("loan_amnt"), self.term, self.rate)
         self.instalment = np.fmax(self.worked_out, table.numbers("installment"))
         self.income = np.maximum(table.numbers("annual_inc") / 12, 1e-6)
         self.new = 100 * self.instalment / self.income
-        stated, others = table.numbers("dti"), 100 * table.numbers("obligations") / self.income
+        self._stated = stated = table.numbers("dti")
+        others = 100 * table.numbers("obligations") / self.income
+        self.is_whole = ~np.isnan(others + self.new)
+        """Whether both the new instalment and the existing ones are known."""
         others = others if self.stated_includes_new else np.fmax(others, stated)
         unknown = np.isnan(self.new) & np.isnan(others)
         summed = np.where(unknown, np.nan, np.nan_to_num(self.new) + np.nan_to_num(others))
@@ -43,10 +49,9 @@ class Affordability:
 
     def words(self, at: int) -> str | None:
         """How one application's FOIR was arrived at."""
-        table, foir, new = self._table, self.foir[at], self.new[at]
+        foir, new, stated = self.foir[at], self.new[at], self._stated[at]
         if np.isnan(foir):
             return None
-        stated = table.numbers("dti")[at]
         if np.isnan(new):
             exact = self.stated_includes_new and stated == foir
             return f"FOIR {foir:.0f}%, " + ("as stated" if exact else "before the new instalment")

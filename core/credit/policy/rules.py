@@ -13,14 +13,14 @@ from core.credit.application.values import read_figure
 from core.credit.cut_offs import VERDICTS
 from core.credit.model.fields import BLANK, BLANK_NUMBER, Field, fold
 from core.credit.model.inputs import Flags, Floats, present
-from core.credit.model.wording import shown, subject
+from core.credit.model.wording import shown
 from core.credit.policy.affordability import Affordability, loan_to_value
 from core.credit.policy.file import Action, PolicyFile, WrittenRule
 from core.errors import InputError
 from core.query import Scalar
 from core.text.prose import listed
 
-FOIR = Field(name="foir", label="FOIR", unit="percent", subject="A FOIR of {}")
+FOIR = Field(name="foir", label="FOIR", unit="percent")
 _RANGE = re.compile(r"(?i)(?:(?:above|over) (?P<above>.+?))?,? ?(?:up to (?P<top>.+))?")
 _ACTIONS: tuple[Action, ...] = ("decline", "refer")
 
@@ -101,7 +101,7 @@ class Finding:
         actions = [VERDICTS.index(it) for it, _ in rule.limits]
         missing = VERDICTS.index(rule.if_missing or "approve")
         self.gravity: NDArray[np.int_] = np.select(
-            [*self._broken, self.unchecked], [*actions, missing], 0
+            [*self._broken, self.unchecked & ~unsure], [*actions, missing], 0
         )
         """Each row's place in `VERDICTS`."""
 
@@ -122,10 +122,10 @@ class Finding:
             held = self._table.columns.get(rule.field.name) if test.values else self._figures
             value = (self._table.numbers(rule.field.name) if held is None else held)[at]
             fact = self._affordability.words(at) if rule.field is FOIR else None
-            limit = "it" if test.values else test.words(currency)
+            limit = "that" if test.values else test.words(currency)
             scope = f" {rule.scope(currency)}" if rule.only_for else ""
-            fact = fact or subject(rule.field, value, currency)
-            text = f"{fact}, and the policy {action}s {limit}{scope}"
+            fact = fact or f"{rule.field.label} is {shown(rule.field, value, currency)}"
+            text = f"{fact}. The policy {action}s {limit}{scope}"
         return f"{text}. {rule.reason.removesuffix('.')}" if rule.reason else text
 
 

@@ -20,7 +20,7 @@ from core.credit.training.tested import ScoredLoans
 from core.errors import UnavailableError
 from core.loans.model.semantic import Column
 from core.query import ModelQuery
-from core.query.credit import CutOffAim, ModelView
+from core.query.credit import ModelView
 from core.query.expressions import OneOf
 from core.text.prose import aligned, counted
 
@@ -97,8 +97,8 @@ class ModelAnswers:
         theirs = segments.where(where) if named else None
         whose = segments.wording.condition(where) if named and where else ""
         usual = cut_off.usual_share(loans, self._cut_offs.approve_below)
-        aim = query.aim or CutOffAim(by="approval_rate", value=usual)
-        return cut_off.swap_set_report(loans, ranking, aim.value, theirs, whose)
+        share = query.aim.approval_rate if query.aim else None
+        return cut_off.swap_set_report(loans, ranking, share or usual, theirs, whose)
 
     def _ranking(self, loans: ScoredLoans, field: str | None) -> cut_off.Ranking:
         known = self._model.inputs[field] if field else None

@@ -87,8 +87,8 @@ def cut_off_report(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None) 
 def _chosen(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim) -> float | None:
     levels, places = np.unique(ranking.risk, return_inverse=True)
     approved = np.bincount(places).cumsum()
-    if aim.by == "approval_rate":
-        return ranking.nearest(aim.value)
+    if aim.approval_rate is not None:
+        return ranking.nearest(aim.approval_rate)
     if aim.by == "level":
         level = aim.value * (ranking.known.direction if ranking.known else 1)
         return level if level >= levels[0] else None

@@ -13,6 +13,7 @@ from core.credit.reports.report import Figures, ModelReport, grid
 from core.credit.reports.segments import Groups
 from core.credit.training import statistics
 from core.credit.training.tested import ScoredLoans
+from core.text.prose import listed
 
 _FEWEST_OF_EACH = 10
 _FEWEST_IN_A_GROUP = 30
@@ -164,6 +165,7 @@ def fairness_report(rates: tuple[GroupRates, ...], approve_below: float) -> Mode
     clear = low.approved.high < high.approved.low
     return ModelReport(
         summary=(
+            f"I can compare only by {listed(list(dict.fromkeys(it.trait for it in rates)))}. "
             f"Approving below {approve_below:.0%}, the widest gap is by {low.trait}: "
             f"{low.approved.value:.1%} for {low.group} against {high.approved.value:.1%} for "
             f"{high.group}. That is a ratio of {ratio:.2f}, "

@@ -53,6 +53,8 @@ class Segments:
                 return ~self.where(condition.condition)
             case x.OneOf():
                 return np.isin(self._labels(condition.field)[1], list(map(_text, condition.values)))
+            case x.InSegment(name="ntc" | "new_to_credit"):
+                return np.asarray(self._held(self._column("ntc")) == 1)
             case x.Compare(left=str(name), right=int(limit) | float(limit)):
                 numbers = self._numbers(name)
                 return np.asarray(_OPERATORS[condition.op](numbers, limit) & ~np.isnan(numbers))

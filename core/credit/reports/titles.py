@@ -31,6 +31,7 @@ def describe(query: ModelQuery, book: SemanticModel | None) -> str:
         level = f"{aim.value:,g}" if query.field and aim.by == "level" else f"{100 * aim.value:g}%"
         aims = {
             "approval_rate": f"approving the best {level}",
+            "decline_rate": f"turning away the worst {level}",
             "default_rate": f"default rate within {level}",
             "level": f"at {level}",
             "gain": "the highest net gain",

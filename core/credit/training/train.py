@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.credit.model.card import ModelCard, TrainingSource
+from core.credit.model.card import ModelCard, ProductTerms, TrainingSource
 from core.credit.model.default_model import DefaultModel
-from core.credit.model.inputs import measured
+from core.credit.model.inputs import Floats, measured
 from core.credit.model.wording import nouns
 from core.credit.settings import CreditSettings
 from core.credit.training.bands import TrainingBands
@@ -59,7 +59,7 @@ def train(
         validation=validated.validation,
         cautions=tuple(_cautions(data, validated, model)),
         loss_given_default=_loss_given_default(loans),
-        usual_rates=_usual_rates(model, loans),
+        products=_products(model, loans),
         outcome=data.outcome,
         left_out=data.left_out,
         directions={n: sign for n in model.fields if (sign := model.inputs[n].direction)},
@@ -88,13 +88,22 @@ def _loss_given_default(loans: TrainingLoans) -> dict[str, float]:
     }
 
 
-def _usual_rates(model: DefaultModel, loans: TrainingLoans) -> dict[str, float]:
-    if "int_rate" not in loans.fields:
-        return {}
-    rates = measured(model.known["int_rate"], loans.fields["int_rate"])
-    known, products = ~np.isnan(rates), loans.fields.get("product", np.full(len(loans), ""))
-    groups = {name: known & (products == name) for name in set(products)} | {"": known}
-    return {name: float(np.median(rates[rows])) for name, rows in groups.items() if rows.any()}
+def _products(model: DefaultModel, loans: TrainingLoans) -> dict[str, ProductTerms]:
+    def terms_of(some: TrainingLoans) -> ProductTerms:
+        def held(name: str) -> Floats:
+            numbers = measured(model.known[name], some.fields.get(name, np.zeros(0)))
+            return numbers[~np.isnan(numbers)]
+
+        rates, terms, amounts = map(held, ("int_rate", "term", "loan_amnt"))
+        return ProductTerms(
+            usual_rate=np.median(rates) if len(rates) else None,
+            terms=(terms.min(), terms.max()) if len(terms) else None,
+            amounts=(amounts.min(), amounts.max()) if len(amounts) else None,
+        )
+
+    products = loans.fields.get("product", np.zeros(0))
+    groups = {name: loans.where(products == name) for name in sorted(set(products))}
+    return {name: terms_of(some) for name, some in (groups | {"": loans}).items()}
 
 
 def _contrary_fields(model: DefaultModel, loans: TrainingLoans) -> Iterator[str]:

@@ -26,6 +26,7 @@ class Figures:
         self._earlier = {k: v for k, v in last.features.items() if not isinstance(v, str)}
         self.values: dict[str, int | float] = {}
         self.used: set[int] = set()
+        self._taken: dict[int, str] = {}
         self.remarks: list[str] = []
         self.doubts: list[str] = []
         self.repeated: set[str] = set()
@@ -119,10 +120,9 @@ class Figures:
                 )
         elif name is None and quantity.number % 1 and field("int_rate").expects(quantity):
             name = "int_rate"
-        if name == "term" and self.values.get(name, quantity.number) != quantity.number:
-            self.repeated |= (
-                {name} if quantity.unit == "months" and at(spans, index - 1).joins else set()
-            )
+        alternative = at(spans, index - 1).joins and at(spans, index - 2).quantity
+        if name and name != "loan_amnt" and alternative and self._taken.get(index - 2) == name:
+            self.repeated.add(name)  # "CIBIL 700 and 650"
         return None if name in self.values else name
 
     def _changed_again(self, index: int, usual: str | None, quantity: Quantity) -> str | None:
@@ -143,6 +143,7 @@ class Figures:
 
     def _take(self, index: int, name: str, quantity: Quantity) -> None:
         self.used.add(index)
+        self._taken[index] = name
         if name == "annual_inc" and not quantity.per_year and self._is_monthly(index, quantity):
             name = "monthly_inc"
         column, factor = in_units_of(name, quantity)

@@ -76,6 +76,8 @@ class ModelQuestion:
             group_by and field and view != "stability"
         ):
             unread = unread or (self._rest(),)
+        if view == "swap_set" and aim and aim.approval_rate is None:
+            unread = unread or (self._message.text[:80],)  # it is drawn at an approval rate
         self.says_something = bool(self._used - _covered(talk) or rest.where or rest.group_by)
         query = ModelQuery(
             view=view, field=field, aim=aim, where=rest.where or last.where, group_by=group_by
@@ -135,10 +137,7 @@ class ModelQuestion:
                 aim = CutOffAim(by="level", value=number)
             elif by and by != "gain" and (0 < number <= 100 if in_percent else 0 < number < 1):
                 share = number / 100 if in_percent else number
-                turned = {"by": "approval_rate", "value": round(1 - share, 6)}
-                aim = CutOffAim.model_validate(
-                    turned if by == "decline_rate" else {"by": by, "value": share}
-                )
+                aim = CutOffAim.model_validate({"by": by, "value": round(share, 8)})
             else:
                 continue
             near = range(max(at - 3, 0), min(at + 4, len(tokens)))

@@ -3,6 +3,7 @@
 from benchmarks.loans.finished import sample_loans
 from core.context import Context
 from core.credit.backend import Credit
+from core.credit.settings import CreditSettings
 from core.loans.backend import Loans
 from core.loans.model.book import Provenance
 from core.query import ModelQuery, PredictQuery
@@ -13,10 +14,10 @@ def made_up_loans(count=3000, seed=1):
 
 
 class Lender:
-    def __init__(self, home):
+    def __init__(self, home, **settings):
         self.home = home
         self.loans = Loans(home)
-        self.credit = Credit(home, self.loans)
+        self.credit = Credit(home, self.loans, CreditSettings(**settings))
 
     def store(self, frame, origin="own", currency="USD"):
         self.loans.replace(frame, Provenance(origin=origin, title="Test", currency=currency))
@@ -26,8 +27,16 @@ class Lender:
         self.store(frame, **provenance)
         return " ".join(self.credit.ensure_model().lines)
 
-    def ask(self, before=None, **features):
-        return self.credit.answer(PredictQuery(features=features, before=before), Context())
+    def load_file(self, frame, folder, mapping="currency: INR", add=False):
+        frame.to_csv(folder / "book.csv", index=False)
+        (folder / "mapping.yml").write_text(mapping)
+        self.loans.load([folder / "book.csv", folder / "mapping.yml"], add=add)
+        return " ".join(self.credit.ensure_model().lines)
+
+    def ask(self, before=None, asking="decision", **features):
+        return self.credit.answer(
+            PredictQuery(features=features, before=before, asking=asking), Context()
+        )
 
     def show(self, view="card"):
         return self.credit.answer(ModelQuery(view=view), Context())

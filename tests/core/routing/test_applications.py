@@ -84,3 +84,28 @@ def test_another_applicant_starts_afresh(read):
 def test_questions_about_the_model(read):
     assert read("how accurate is the model?") == ModelQuery()
     assert read("approve 20k?", "any drift lately?") == ModelQuery(view="drift")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "default rate in KS",
+        "what is the maximum loan amount",
+        "what is the cut-off date for filing claims under the IBC",
+        "what is the RBI's policy on gold loans",
+        "swap grade for purpose",
+    ],
+)
+def test_the_same_words_about_something_else_are_not_about_credit(read, text):
+    assert read(text).route != "predict"
+
+
+def test_no_sum_gets_a_field_by_its_position_and_no_date_is_a_sum(read):
+    assert "60,000" in read("approve 15000 60000 grade B").doubt
+    dated = read("applied on 15.10.2015, a customer since 2013, grade B", job="predict")
+    assert dated.features == {"grade": "B"}
+
+
+def test_a_pasted_row_is_read_by_its_header(read):
+    query = read("should we approve this\nincome amount grade\n120000 5000 A")
+    assert query.features == {"annual_inc": 120_000, "loan_amnt": 5000, "grade": "A"}
