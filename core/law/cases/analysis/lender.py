@@ -16,7 +16,7 @@ _MOST_REPEATS = 3
 _LEAST_LEAD = 2
 _OPENING = 150
 """Who is who is told early. Later, "the appellant" may be that of a case being discussed."""
-_CLOSING = 12
+_CLOSING = 18
 _CATEGORIES = ("Cheque dishonour", "Debt recovery", "Insolvency")
 _SUBJECT_SHARE = 0.1
 
@@ -47,7 +47,8 @@ def lender_side(judgment: Judgment) -> Side | None:
         lead -= _STATE_AS_RESPONDENT
     side = _SIDES[lead < 0]
     # A borrower prosecuted by the State faces no lender.
-    alone = prosecuted[lead < 0] and not cheque and not for_it[side]
+    by_the_state = prosecuted[0] and not is_lender(names[side] or "")
+    alone = not cheque and (by_the_state or (prosecuted[lead < 0] and not for_it[side]))
     return None if abs(lead) < _LEAST_LEAD or alone else side
 
 

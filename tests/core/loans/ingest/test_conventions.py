@@ -38,6 +38,12 @@ def test_lakhs_in_a_title_apply_to_figures_that_bear_them_out(read):
         read(IN_LAKHS.format("(Amounts in Rs. Lakhs)").replace("EMI (Rs.)", "EMI"))
 
 
+def test_an_instalment_far_above_the_loan_is_not_in_the_titles_lakhs(read):
+    book = read("(Rs. in lakhs)\nLoan No,POS,EMI\nL1,2.5,9500\nL2,4,14000\n")
+    assert book.values("outstanding") == [250_000, 400_000]
+    assert book.values("installment") == [9_500, 14_000]
+
+
 @pytest.mark.parametrize("title", ["Book, $'000", "in millions"])
 def test_a_unit_in_the_title_is_asked_about(read, drafts, title):
     with pytest.raises(InputError, match="which columns"):
@@ -51,6 +57,11 @@ def test_a_unit_under_the_header_is_asked_about_and_a_sum_in_a_title_is_not(read
     with pytest.raises(InputError, match="in thousands"):
         read("amount,grade,status\nin thousands,,\n25,A,Paid\n")
     assert read(IN_LAKHS.format("Loans above Rs. 2 lakh or $5,000")).loans["loan_amnt"][0] == 2.5
+
+
+def test_a_row_of_units_is_not_a_loan(read):
+    loaded = read("As On,Loan No,POS,ROI\n,,₹,%\n2026-06-30,L1,900,12\n")
+    assert loaded.values("outstanding") == [900]
 
 
 def test_years_that_excel_took_for_days_are_asked_about_and_restored(read, drafts):
