@@ -1,6 +1,6 @@
 """Whether a message is plainly an application, or a question about the credit model."""
 
-from core.query import ModelQuery, Reading
+from core.query import ModelQuery, PredictQuery, Reading
 from core.routing.applications.asking import asked_in
 from core.routing.applications.model_questions import ModelQuestion
 from core.routing.applications.several import (
@@ -58,17 +58,21 @@ def about_the_model(request: RoutingRequest) -> Reading | None:
     if request.job not in (None, "predict") or len(message.text) > _LONGEST_MODEL_QUESTION:
         return None
     question = ModelQuestion(message, request.book)
-    if question.view is None:
+    if question.view and question.needs_an_aim:
+        aimed = question.query()
+        of_one = aimed.field and request.memory and isinstance(request.memory.query, PredictQuery)
+        if aimed.aim and not (aimed.unsupported or of_one) and request.book.lends:
+            return Reading(query=aimed)
+    if question.view is None or question.needs_an_aim:
         general = message.has("model.card", "model.drift")
         if not general or message.has("elsewhere.subject") or message.is_legal:
             return None
         if any(span.quantity for span in message.spans):
             return None
-        if not request.book.lends and request.about_book.is_whole:
-            return None  # a table of cars has models of its own
         return Reading(query=ModelQuery(view="drift" if message.has("model.drift") else "card"))
     of_the_book = request.about_book
-    if (of_the_book.is_whole and of_the_book.computes) or not request.book.lends:
+    figured = of_the_book.is_whole and of_the_book.computes
+    if (figured and question.view not in ("policy", "stability")) or not request.book.lends:
         return None  # "default rate in KS"
     query = question.query()
     if query.unsupported:

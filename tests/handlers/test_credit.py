@@ -144,3 +144,22 @@ def test_a_file_with_too_many_rows_is_refused_before_any_is_scored(slack, credit
     reply = asha.say("", files={"a.csv": b"loan_amnt,grade\n" + b"5000,B\n" * 3}).reply
     assert "more than 2 rows" in reply.words
     assert credit.erase_user(asha.id) == 0
+
+
+def test_applications_dropped_in_a_channel_are_not_scored_or_kept_there(slack, credit):
+    asha, content = slack.member(), b"name\tamount\tgrade\nPriya Testwala\t150000\tB\n"
+    sent = asha.say("", slack.channel(), mention=True, files={"applications.tsv": content})
+    assert "direct message" in sent.reply.words
+    assert "Testwala" not in sent.reply.words
+    assert credit.erase_user(asha.id) == 0
+
+
+def test_a_failed_rule_is_shown_and_the_largest_amount_can_be_tried(slack, credit):
+    asha = slack.member()
+    card = asha.say("approve 8 lakh 12 months cibil 780 income 25000 per month").reply
+    assert all(text in card.words for text in ("Decline", "Affordability", "times the monthly"))
+    largest = asha.say("how much can we lend?", thread=card.thread or card.ts).reply
+    assert "Accept" not in largest.labels
+    (label,) = (it for it in largest.labels if it.startswith("Try amount"))
+    assert "Approve (was decline)" in asha.click(largest, label).reply.words
+    assert [it.kind for it in credit.ledger.latest_of(asha.id, 5)] == ["what_if", "single"]

@@ -24,7 +24,14 @@ THREADS = {
         "why did PAR30 rise?",
     ),
     "review": ("monthly review",),
-    "credit": ("Should we approve $15,000 for grade B?", "what if income were 120k", "model card"),
+    "credit": (
+        "approve personal loan 8 lakh, 24 months, CIBIL 720, income 40k a month",
+        "how much can we lend?",
+        "what if the amount is 3 lakh",
+        "what rate covers the expected loss?",
+        "approve these\namount cibil term\n200000 780 24\n900000 620 48",
+    ),
+    "model": ("model card", "if we approve the best 70%", "gini by product", "show our policy"),
     "statutes": ("What is the punishment for murder?", "s.138 NI Act", "section 13"),
     "deadlines": (
         "cheque bounced on 1 Dec 2026, last date for notice?",
@@ -56,7 +63,7 @@ def draw_answers(slack, folder):
 def draw_surroundings(slack, folder):
     asha, newcomer = slack.member(is_admin=True), slack.member()
     channel, shared = slack.channel(), slack.channel(external=True)
-    decision = asha.say("Should we approve $15,000 for a grade B borrower earning 80k?").reply
+    decision = asha.say("Should we approve 2 lakh for a grade B borrower earning 80k pm?").reply
     asha.command("/munshi schedule every monday 9am default rate by grade")
     alert = asha.say("tell me when PAR30 in Nagpur goes above 12%").reply
     listed = asha.command("/munshi schedules").reply

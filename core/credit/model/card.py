@@ -129,12 +129,10 @@ class GroupRates(Value):
 
 
 class ProductTerms(Value):
-    """What the training loans of one product were like, as far as the book says."""
+    """The least and the most among the training loans of one product."""
 
-    usual_rate: float | None = None
     terms: tuple[float, float] | None = None
     amounts: tuple[float, float] | None = None
-    """Like `terms`, the least and the most."""
 
 
 class ModelCard(Value):
@@ -149,8 +147,9 @@ class ModelCard(Value):
     cautions: tuple[str, ...]
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
+    usual_rates: dict[str, float] = {}
+    """The median interest rate of each product, and under "" of the whole book."""
     products: dict[str, ProductTerms] = {}
-    """Under "", those of the whole book."""
     outcome: Outcome = Outcome()
     left_out: tuple[LeftOut, ...] = ()
     directions: dict[str, int] = {}

@@ -28,7 +28,7 @@ class Affordability:
         """A FOIR counts the loan that is asked for. A debt-to-income ratio does not."""
         products = table.choices("product").tolist()
         usual = {name: card.terms_of(name) for name in set(products)}
-        rates = {name: it.usual_rate or 0 for name, it in usual.items()}
+        rates = {name: card.usual_rates.get(name, card.usual_rates.get("", 0)) for name in usual}
         fallback = longest.high if longest else np.nan
         terms = {name: it.terms[1] if it.terms else fallback for name, it in usual.items()}
         self.rate = _or_else(table.numbers("int_rate"), list(map(rates.get, products)))

@@ -42,6 +42,7 @@ def train(
     TrainingBands.count(model, loans.fields, loans.defaulted, list(drivers)).save(draft.path)
     validated.tested.save(draft.path)
     characteristics = BinnedScorecard(model, loans).characteristics(book.currency)
+    rates = _by_product(model, loans, "int_rate")
     card = ModelCard(
         version=version,
         trained_at=draft.built_at,
@@ -59,6 +60,7 @@ def train(
         validation=validated.validation,
         cautions=tuple(_cautions(data, validated, model)),
         loss_given_default=_loss_given_default(loans),
+        usual_rates={product: float(np.median(it)) for product, it in rates.items()},
         products=_products(model, loans),
         outcome=data.outcome,
         left_out=data.left_out,
@@ -88,22 +90,24 @@ def _loss_given_default(loans: TrainingLoans) -> dict[str, float]:
     }
 
 
+def _by_product(model: DefaultModel, loans: TrainingLoans, name: str) -> dict[str, Floats]:
+    """A field's figures for each product that has any, and under "" for all of them."""
+    if name not in loans.fields:
+        return {}
+    numbers = measured(model.known[name], loans.fields[name])
+    known, products = ~np.isnan(numbers), loans.fields.get("product", np.full(len(loans), ""))
+    groups = {it: known & (products == it) for it in sorted(set(products))} | {"": known}
+    return {product: numbers[rows] for product, rows in groups.items() if rows.any()}
+
+
 def _products(model: DefaultModel, loans: TrainingLoans) -> dict[str, ProductTerms]:
-    def terms_of(some: TrainingLoans) -> ProductTerms:
-        def held(name: str) -> Floats:
-            numbers = measured(model.known[name], some.fields.get(name, np.zeros(0)))
-            return numbers[~np.isnan(numbers)]
-
-        rates, terms, amounts = map(held, ("int_rate", "term", "loan_amnt"))
-        return ProductTerms(
-            usual_rate=np.median(rates) if len(rates) else None,
-            terms=(terms.min(), terms.max()) if len(terms) else None,
-            amounts=(amounts.min(), amounts.max()) if len(amounts) else None,
-        )
-
-    products = loans.fields.get("product", np.zeros(0))
-    groups = {name: loans.where(products == name) for name in sorted(set(products))}
-    return {name: terms_of(some) for name, some in (groups | {"": loans}).items()}
+    terms, amounts = (
+        {product: (it.min(), it.max()) for product, it in _by_product(model, loans, name).items()}
+        for name in ("term", "loan_amnt")
+    )
+    return {
+        it: ProductTerms(terms=terms.get(it), amounts=amounts.get(it)) for it in terms | amounts
+    }
 
 
 def _contrary_fields(model: DefaultModel, loans: TrainingLoans) -> Iterator[str]:

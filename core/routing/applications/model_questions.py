@@ -49,6 +49,9 @@ class ModelQuestion:
         self._message, self._book, self._last = message, book, last
         self._tokens = tokenise(message.text)  # as typed: a respelling makes "decile" "decline"
         self._cues = list(cues("view", self._tokens))
+        self.needs_an_aim = not self._cues
+        self._cues = self._cues or list(cues("view_with_an_aim", self._tokens))
+        self._field_stop = 0
         named = {cue.name for cue in self._cues}
         views = (it for it in vocabulary("credit_questions")["view"] if it in named)
         self.view = cast(ModelView | None, next(views, None))
@@ -66,6 +69,8 @@ class ModelQuestion:
         self._use(*talk)
         if view == "fairness":
             self._used |= {n for n, it in enumerate(self._tokens) if _is_a_trait(it.text)}
+        if view == "information":  # the table is in order, so it answers "top 5" too
+            self._used |= {n + 1 for n, it in enumerate(self._tokens) if it.text == "top"}
         rest, unread = self._segment(view)
         group_by: tuple[Grouping, ...] = rest.group_by or last.group_by
         if view in _ON_THE_CARD and not rest.group_by:
@@ -116,10 +121,13 @@ class ModelQuestion:
                 continue
             numbered = any(it.kind == "number" for it in tokens[stop : stop + 2])
             valued = own.value_at(name, tokens, stop) and after not in _LINKS
-            limited = numbered and before == "for" and view != "stability"
+            limited = before == "for" and (
+                view == "performance" or (numbered and view != "stability")
+            )
             if before in _BEFORE_A_SEGMENT or after in ("wise", "band") or limited:
                 continue
             self._used |= set() if valued else set(range(first, stop))
+            self._field_stop = stop
             if not valued or view == "swap_set":
                 return name
         return None
@@ -131,8 +139,17 @@ class ModelQuestion:
             if token.kind != "number" or at in self._used:
                 continue
             following = tokens[at + 1].text if at + 1 < len(tokens) else ""
+            if [it.text for it in tokens[max(at - 2, 0) : at]] == ["approve", "at"]:
+                continue  # an interest rate
             number, in_percent = float(token.text), following in _SIGNS[:3]
             by = _aim_at(aims, at, in_percent) or (last.by if last else None)
+            # In "approve only FOIR below 50%" the figure is the field's.
+            nearest = max((it.stop for it in aims if it.stop <= at), default=0)
+            by = (
+                "level"
+                if nearest < self._field_stop <= at and not _follows(aims, at + 1 + in_percent)
+                else by
+            )
             if field and by in (None, "level") and following not in ("month", "months"):
                 aim = CutOffAim(by="level", value=number)
             elif by and by != "gain" and (0 < number <= 100 if in_percent else 0 < number < 1):
@@ -177,16 +194,22 @@ def _covered(found: list[Cue]) -> set[int]:
     return {n for cue in found for n in range(cue.first, cue.stop)}
 
 
+def _follows(aims: list[Cue], at: int) -> str | None:
+    return next((it.name for it in aims if it.first == at and it.name != "gain"), None)
+
+
 def _aim_at(aims: list[Cue], at: int, in_percent: bool) -> str | None:
     """By the words just after the number, as in "10% bad rate", or else the nearest before it."""
-    after = [it for it in aims if it.first == at + 1 + in_percent and it.name != "gain"]
+    after = _follows(aims, at + 1 + in_percent)
     before = [it for it in aims if at - _AIM_REACH <= it.stop <= at]
     nearest = max(before, key=lambda it: (it.stop, -it.first), default=None)
     # In "approve the best 70% default rate?" the default rate is what is asked.
     if after and not (nearest and nearest.stop == at and nearest.name != "level"):
-        return after[0].name
+        return after
     return nearest.name if nearest else None
 
 
 def _is_a_trait(word: str) -> bool:
-    return word in ("age", "men", "status", "group", "groups") or bool(protected_trait(word))
+    return word in ("age", "older", "younger", "men", "status", "group", "groups") or bool(
+        protected_trait(word)
+    )

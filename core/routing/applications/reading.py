@@ -45,7 +45,8 @@ class ApplicationReading:
         self._remarks = [*remarks_on(spans, message), *figures.remarks]
         used = figures.used | _asking_for_a_decision(message, spans)
         unread = (phrase for _, phrase in leftovers(spans, used, message.text))
-        self.unread = tuple(dict.fromkeys(unread))[:MOST_NAMED]
+        vague = (it.text for it in message.spans if self._is_a_vague_term(it))
+        self.unread = tuple(dict.fromkeys((*unread, *vague)))[:MOST_NAMED]
 
     @property
     def doubt(self) -> str:
@@ -125,7 +126,7 @@ class ApplicationReading:
                 self.given["grade"], spans[index + 1] = right.text.upper(), muted(right)
             elif left.means("edit", "drop") or left.text == "without":
                 self.dropped.append(COLUMNS.get(span.name, span.name))
-        elif span.kind == "value" and (span.name not in _CHOICES or len(span.values) > 1):
+        elif span.kind == "value" and self._is_no_one_value(span):
             spans[index] = joined([span], "condition")
         elif span.kind == "value" and left.kind != "not" and not left.means("edit", "instead"):
             name = COLUMNS.get(span.name, span.name)
@@ -133,6 +134,13 @@ class ApplicationReading:
                 self._give(name, span.values[0])
             elif self._counts(index, name):
                 self.given[name] = span.values[0]
+
+    def _is_no_one_value(self, span: Span) -> bool:
+        return span.name not in _CHOICES or len(span.values) > 1 or self._is_a_vague_term(span)
+
+    def _is_a_vague_term(self, span: Span) -> bool:
+        """ "A longer tenure" is 60 months only in a book that has none longer."""
+        return span.means("value", "term") and self._own.longest_term not in (0, 60)
 
     def _counts(self, index: int, name: str) -> bool:
         spans = self._spans

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from core.query import PredictQuery, Query
-from core.routing.applications.asking import Asked, asked_in
+from core.routing.applications.asking import Asked, asked_in, cues
 from core.routing.applications.figures import WHICH_PERIOD
 from core.routing.applications.reading import ApplicationReading
 from core.routing.applications.several import pasted_table
@@ -23,6 +23,9 @@ def follow_application(
         return _asked_of(message, last)
     if pasted_table(message):
         return None
+    repeats = (it.stop - it.first for it in cues("again", message.tokens))
+    if last.features and max(repeats, default=0) >= max(len(message.words) - 1, 1):
+        return last.but(before=None, remarks=(), unsupported=(), asking="decision")
     legal = message.is_legal and verdict.route != "predict" and not supposing
     if legal or _is_about_the_book(message, verdict) or message.has("model.card", "model.drift"):
         return None
@@ -33,6 +36,8 @@ def follow_application(
         if last.features and "why" in message.words[:3] and not message.strange:
             return last.but(before=None, remarks=(), unsupported=())
         about_law = verdict.route == "statute" and verdict.sure and len(message.words) > 8
+        # "Can he get it with a longer tenure?" supposes something too.
+        supposing |= message.has("credit.one") and any(it.name == "term" for it in message.spans)
         follows = last.features and supposing and reading.unread and not about_law
         return reading.query() if follows else None
     elsewhere = verdict.route not in ("predict", "cohort") and verdict.sure

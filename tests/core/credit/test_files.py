@@ -1,12 +1,14 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 
 from blocks.render import render
-from core.context import Context
+from core.context import Context, RequestKey
 from core.credit.batch import score_file
 from core.errors import InputError
+from core.storage.schema import now
 from tests.core.credit.lender import made_up_loans
 from tests.support.block_rules import faults
 from tests.support.cli import munshi
@@ -38,8 +40,6 @@ def test_an_export_scores_as_the_same_question_would_and_keeps_its_cells(trained
 
 
 def test_decimal_commas_synonyms_and_a_spreadsheet(trained, score):
-    import openpyxl
-
     book, saved = openpyxl.Workbook(), io.BytesIO()
     for cells in (["Applications in March"], [], list(SAME), list(SAME.values())):
         book.active.append(cells)
@@ -154,3 +154,37 @@ def test_a_unit_in_the_title_must_be_in_the_headings(score):
     (row,), _ = score("Amounts in thousands\namount (thousands),term,grade\n15,36,B\n")
     (plain,), _ = score("amount,term,grade\n15000,36,B\n")
     assert row["default_probability"] == plain["default_probability"]
+
+
+def test_a_spreadsheets_percent_cells_are_percents(score):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["amount", "grade", "dti"])
+    book.active.append([15_000, "D", 0.29])
+    book.active["C2"].number_format = "0%"
+    book.save(saved)
+    (cells,), _ = score(saved.getvalue(), "a.xlsx")
+    (typed,), _ = score("amount,grade,dti\n15000,D,29%\n")
+    assert cells["default_probability"] == typed["default_probability"]
+
+
+def test_a_file_that_is_scored_again_after_a_kill_is_recorded_once(trained, tmp_path):
+    class Killed(io.StringIO):
+        def write(self, text):
+            if self.tell() > 1000:
+                raise KeyboardInterrupt
+            return super().write(text)
+
+    path, context = tmp_path / "a.csv", Context(request=RequestKey(id="F1", at=now()))
+    path.write_text("amount,grade\n" + "5000,B\nlots,B\n" * 2500)
+    with pytest.raises(KeyboardInterrupt):
+        score_file(trained.credit, path, Killed(), context)
+    assert 0 < sum(map(len, trained.credit.ledger.pages())) < 2500
+    score_file(trained.credit, path, io.StringIO(), context)
+    assert sum(map(len, trained.credit.ledger.pages())) == 2500
+
+
+def test_a_value_that_the_book_lacks_is_referred_and_replays(trained, score):
+    rows, _ = score("amount,grade,purpose\n5000,A,debt consolidaton\n5000,B2,car\n")
+    assert [row["decision"] for row in rows] == ["refer", "approve"]
+    replayed = trained.credit.replay(next(trained.credit.ledger.pages()))
+    assert [again[2] for again in replayed] == ["refer", "approve"]
