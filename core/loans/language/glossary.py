@@ -113,6 +113,8 @@ def implied(book: ReadableBook) -> Entries:
         if column.internal or not column.heading:
             continue
         words = key_of_phrase(column.words[0] if column.words else column.heading).split()
+        if not words:
+            continue
         parts = [words[:-1]] if len(words) > 1 and words[-1] in suffixes else []
         parts += [words[1:]] if len(words) > 1 and words[0] in ("is", "has", "num", "total") else []
         # "The number of orders" is a count, and no Order Number.
@@ -135,6 +137,7 @@ def implied(book: ReadableBook) -> Entries:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
                 yield phrase, sense._replace(weak=part != words and model.noun == "row")
         if column.type == "flag":
+            yield f"{words[0].removesuffix('e')}ed", sense
             for phrase in (*_opposites(" ".join(words)), f"un{words[0]}"):
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():
@@ -172,6 +175,8 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     for value in values:
         if isinstance(value, str) and not value.replace(".", "").isdigit():
             yield value, _value(column, value)
+            if value.lower() == "complete":
+                yield "completed", _value(column, value)
             short = value.lower().removesuffix("s").removesuffix(" loan")
             if len(value) > 4 and short != value.lower():
                 yield short, _value(column, value)
@@ -281,8 +286,10 @@ def row_nouns(book: ReadableBook) -> Entries:
         sense = Sense("rows", "row", note="" if best else "a row of the table")
         yield from ((phrase, sense) for phrase in tables["nouns"][kind])
     yield "ones", Sense("rows", "one")
-    named = (*own_ids, *(word for word in title if word.isalpha()))
-    yield from ((noun, Sense("rows", "row")) for noun in named if len(noun) > 3 and noun != "sale")
+    yield from ((noun, Sense("rows", "row")) for noun in own_ids if len(noun) > 3)
+    # "Penguins" are a file's rows, where "production" is what it measures.
+    plurals = (it for it in title if f"{it}s" in book.title.lower() and it not in ("sale", "mark"))
+    yield from ((noun, Sense("rows", "row", weak=True)) for noun in plurals if len(noun) > 3)
 
 
 def idle_verbs() -> Entries:

@@ -172,13 +172,14 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
         and (last.implied or not last.measures)
     )
     views = [name for name in ("xlsx", "csv", "query") if name in s.said]
+    fields["view"] = views[0] if views else "table"
     return CohortQuery(
         measures=tuple(measures),
         group_by=tuple(draft.groups),
         where=where,
         having=tuple(_stepped_alike(it, measures) for it in having),
         listing=listing,
-        **(fields | {"view": views[0] if views else "table"}),
+        **fields,
     )
 
 
@@ -247,6 +248,9 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     figured = s.all("step", "degree", "much") + s.named("compare", "difference")
     if not s.lexicon.lends and figured and not s.all("rows"):
         raise Unreadable(*figured)
+    judged = ("improv", "wors", "deterior", "got")
+    if usual and any(it.text.startswith(judged) for it in s.all("step")):
+        return [usual]
     if s.all("step"):
         return [parts.COUNT if s.all("rows") else parts.book_size(s.lexicon)]
     if (

@@ -62,19 +62,23 @@ def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
 def read_trends(s: Sentence, draft: Draft) -> None:
     """Words that group by time."""
     for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
-        dated = any(it.periods for it in s.all("cond")) or s.all("top", "vs")
-        describes = (
+        dated = any(it.periods for it in s.all("cond")) or bool(s.all("top", "vs"))
+        describes = bool(
             _ASKS_HOW.search(s.text)
             and not s.all("much", "share")
             and not (dated and word.name == "grew")
         )
-        describes = describes or (
+        describes = describes or bool(
             word.name == "change"
             and s.all("periodic")
             and word.text.endswith("ed")
             and not s.all("much", "top")
         )
-        if s.last and not dated and word.led_by("person") and s.all("cond"):
+        # "Has it gone up over the years?" is answered by the years themselves.
+        whether = s.tagged[0].name in ("has", "is", "do") and not s.all("much", "top", "share")
+        if whether and not dated and (s.named("periodic", "trend") or _time_groups(s, draft)):
+            s.use(word)
+        elif s.last and not dated and word.led_by("person") and s.all("cond"):
             s.use(word)  # "does it change for renters?"
         elif describes or not (
             dated or s.all("periodic", "much") or _time_groups(s, draft) or s.lexicon.is_live

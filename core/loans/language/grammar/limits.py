@@ -17,7 +17,7 @@ def _limits(*tests: tuple[str, Quantity], parts: tuple[Span | None, ...]) -> Spa
 
 
 def _is_a_count(number: Span) -> bool:
-    quantity = number.value
+    quantity: Quantity = number.value
     return quantity.unit == "" and quantity.value % 1 == 0 and 0 < quantity.value <= _MOST_ROWS
 
 
@@ -106,6 +106,8 @@ def so_many_of_them(s: Sentence, number: Span, kind: Span | None, noun: Span) ->
 
 @rule("which|list number")
 def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
+    if word.kind == "which" and _is_a_count(number) and s.after().lead:
+        return [word, joined("top", "any", Rank(int(number.value.value)), number)]
     if number.value.unit not in ("month", "quarter", "year") or s.after().kind == "rows":
         return None
     made = top_so_many(s, number.but(kind="top", name="any"), number)
@@ -165,9 +167,9 @@ def and_onward(s: Sentence, number: Span, word: Span) -> Outcome:
     return made.marked("plus") if word.text == "+" else made
 
 
-@rule("number arithmetic:+")
+@rule("number arithmetic")
 def and_plus(s: Sentence, number: Span, word: Span) -> Outcome:
-    return and_onward(s, number, word.but(name=">=", text="+"))
+    return and_onward(s, number, word.but(name=">=", text="+")) if word.name == "+" else None
 
 
 @rule("limits grain:day|grain:month|grain:year")

@@ -28,7 +28,8 @@ def limits_of(span: Span) -> Limits:
 def held_against(term: Term, number: Span, s: Sentence) -> Condition | None:
     name, factor = term if isinstance(term, str) else "", 1.0
     if isinstance(term, Arithmetic) and isinstance(term.right, int) and isinstance(term.left, str):
-        term, name, factor = term.left, term.left, term.right  # a monthly income, kept yearly
+        name, factor = term.left, term.right  # a monthly income, kept yearly
+        term = name
     tests: list[Condition] = []
     for op, quantity in limits_of(number).tests:
         value = parts.in_units(quantity, name, s.lexicon)
@@ -98,10 +99,18 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
         return None
     if bound.text == "over" and not s.all("rows", "count"):
         return [left, bound.but(kind="arithmetic", name="/"), right]
+    if s.all("much") and bound.text.startswith("exceed") and not s.all("rows"):
+        return [left, bound.but(kind="arithmetic", name="-"), right]
     if is_about_groups(s):
         return None
     made = Compare.model_validate({"left": left.value, "op": op, "right": right.value})
     return condition(made, left, right)
+
+
+@ROWS.rule("number_column bound rows:person number_column")
+def against_what_they_had(s: Sentence, left: Span, bound: Span, _: Span, right: Span) -> Outcome:
+    """ "Less than the customer applied for"."""
+    return against_another(s, left, None, bound, right)
 
 
 @ROWS.rule("measure|number_column bound measure|number_column")
@@ -252,7 +261,8 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
     if quantity.per_year or earns:
         return "annual_inc" if s.lexicon.column("annual_inc") else None
     if unit == "money" or (unit == "" and quantity.value >= 1000):
-        owing = any(s.lexicon.is_a_balance(it.name) for it in s.all("cond"))
+        fields = (*(it.name for it in s.all("cond")), *map(parts.field_of, earlier))
+        owing = any(map(s.lexicon.is_a_balance, fields))
         return "outstanding" if owing and s.lexicon.is_live else "loan_amnt"
     if unit in ("month", "year"):
         if s.before().name == "is delinquent" and "dpd" in held:
@@ -266,6 +276,7 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
         return "dpd" if "dpd" in held else None
     if unit == "percent":
         of_loans = "rows" in (s.before().kind, s.after().kind) or number.led_by("pays")
+        of_loans &= not s.after().led_by("of")
         return "int_rate" if of_loans else None
     terms = s.lexicon.values_of("term")
     return "term" if limits.exact and len(terms) <= 3 and quantity.value in terms else None

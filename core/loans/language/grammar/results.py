@@ -12,7 +12,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
-    tests = []
+    tests: list[tuple[str, str | float]] = []
     if limit.kind == "norm":
         worse = parts.higher_is_worse(measure, s.lexicon)
         op = limit.name
@@ -63,6 +63,17 @@ def with_such_a_share(
     return _having(
         s, share if of_money else parts.rate_of(cond.value, s.lexicon), limits, cond, rows
     )
+
+
+@rule("share? limits rows|book|measure")
+def with_such_a_part(s: Sentence, word: Span | None, limits: Span, whole: Span) -> Outcome:
+    """ "States that make up over 5% of the book"."""
+    total = parts.as_measure(whole, s.lexicon)
+    if limits.value.unit != "percent" or not whole.led_by("of") or not is_about_groups(s):
+        return None
+    if s.before().kind in ("measure", "number_column") or not parts.adds_up(total, s.lexicon):
+        return None
+    return _having(s, Share(of=total), limits, word, whole)
 
 
 @rule("limits rows|cond rows?")
