@@ -10,6 +10,7 @@ from functools import partial
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from core.documents.tables.delimited import Row
+from core.documents.tables.percents import PercentCells, percent_cells
 from core.documents.tables.unpacking import Allowance, UnpackedFile, damage_explained
 from core.errors import InputError
 
@@ -24,12 +25,14 @@ def sheets(source: UnpackedFile) -> Iterator[tuple[str, Callable[[], Iterator[Ro
     """Each visible sheet's name, and a function that gives its rows."""
     with damage_explained(source.name):
         _check_size(source)
+        percents = percent_cells(source.file)
         source.file.seek(0)
         try:
             book = CalamineWorkbook.from_filelike(source.file)
             for sheet in book.sheets_metadata:
                 if sheet.visible == SheetVisibleEnum.Visible:
-                    yield sheet.name, partial(_rows, book.get_sheet_by_name(sheet.name))
+                    shown = percents.get(sheet.name, PercentCells())
+                    yield sheet.name, partial(_rows, book.get_sheet_by_name(sheet.name), shown)
         except CalamineError as error:
             raise ValueError(error) from None
 
@@ -58,7 +61,7 @@ def _column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[:8][::-1]))
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, percents: PercentCells) -> Iterator[Row]:
     """A cell that is merged down the sheet holds its value in each of those rows."""
     if sheet.start is None:
         return
@@ -68,6 +71,9 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     carried: dict[int, tuple[str, int]] = {}
     for row, cells in enumerate(sheet.iter_rows()):
         texts = [cell_text(cell) for cell in cells]
+        for at in (column - sheet.start[1] for column in percents.columns_in(row)):
+            if 0 <= at < len(cells) and isinstance(figure := cells[at], float):
+                texts[at] = f"{cell_text(round(100 * figure, 10))}%"
         carried = {place: it for place, it in carried.items() if row <= it[1]}
         for place, (text, _) in carried.items():
             texts[place] = text

@@ -38,8 +38,13 @@ def follow_application(
         about_law = verdict.route == "statute" and verdict.sure and len(message.words) > 8
         # "Can he get it with a longer tenure?" supposes something too.
         supposing |= message.has("credit.one") and any(it.name == "term" for it in message.spans)
-        follows = last.features and supposing and reading.unread and not about_law
-        return reading.query() if follows else None
+        if not (last.features and supposing) or about_law:
+            return None
+        if reading.unread:
+            return reading.query()
+        strange = tuple(span.text for span in message.strange)
+        personal = strange and message.has("credit.one") and not message.has("law.term", "law.lay")
+        return last.but(before=None, remarks=(), unsupported=strange) if personal else None
     elsewhere = verdict.route not in ("predict", "cohort") and verdict.sure
     if elsewhere and len(message.strange) > 2 and not message.leans:
         return None

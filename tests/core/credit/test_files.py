@@ -158,13 +158,16 @@ def test_a_unit_in_the_title_must_be_in_the_headings(score):
 
 def test_a_spreadsheets_percent_cells_are_percents(score):
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["amount", "grade", "dti"])
-    book.active.append([15_000, "D", 0.29])
-    book.active["C2"].number_format = "0%"
+    book.active.append([])
+    book.active.append([None, "amount", "dti", "revol_util"])
+    for row in range(3, 1103):
+        book.active.append([None, 15_000, 0.29, 95])
+        book.active.cell(row, 3).number_format = "0%"
+        book.active.cell(row, 4).number_format = '0"%"'
     book.save(saved)
-    (cells,), _ = score(saved.getvalue(), "a.xlsx")
-    (typed,), _ = score("amount,grade,dti\n15000,D,29%\n")
-    assert cells["default_probability"] == typed["default_probability"]
+    rows, _ = score(saved.getvalue(), "a.xlsx")
+    (typed,), _ = score("amount,dti,revol_util\n15000,29%,95%\n")
+    assert {row["default_probability"] for row in rows} == {typed["default_probability"]}
 
 
 def test_a_file_that_is_scored_again_after_a_kill_is_recorded_once(trained, tmp_path):
