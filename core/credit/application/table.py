@@ -1,6 +1,7 @@
 """Applications as columns, and how far a model's training data covers them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -57,25 +58,42 @@ class ApplicationTable:
     def choices(self, name: str) -> NDArray[Any]:
         return self.columns.get(name, np.full(self.count, "", dtype=object))
 
+    def fill(self, name: str, worked_out: Floats) -> None:
+        """Gives the model a ratio that follows from other fields, in the rows that lack it."""
+        if name in self.model.fields and not np.isnan(worked_out).all():
+            column = self.columns.get(name, np.full(self.count, np.nan))
+            lacking = ~(column > BLANK_NUMBER) & ~np.isnan(worked_out)
+            self.columns[name] = np.where(lacking, worked_out.round(1), column)
+            self.used[name] = present(self.columns[name])
+            self.outside.setdefault(name, np.zeros(self.count, dtype=bool))
+
     def is_outside(self) -> Flags:
-        return np.asarray(np.any([np.zeros(self.count, bool), *self.outside.values()], axis=0))
+        return np.asarray(np.any([self._facts < 2, *self.outside.values()], axis=0))
 
     def has_enough(self) -> Flags:
-        """Two facts that the model uses. A blank is none, and a sub-grade with its grade is one."""
+        """Two facts, or one beside blanks of a kind that the book has too."""
+        blanks = [self.columns[name] == _blank(self.model.known[name]) for name in self.used]
+        return np.asarray(self._facts + np.any(blanks, axis=0) >= 2)
+
+    def outside_sentences(self, at: int, currency: str | None) -> dict[str, str]:
+        sentences = {
+            name: _outside(self.model.inputs[name], self.columns[name][at], currency)
+            for name, rows in self.outside.items()
+            if rows[at]
+        }
+        thin = self._facts[at] < 2 and self.has_enough()[at]
+        return sentences | ({BLANK: "Every field but one is blank."} if thin else {})
+
+    @cached_property
+    def _facts(self) -> Floats:
+        """How many the model can use. A blank is none, and a sub-grade with its grade is one."""
         facts = {
             name: used & (self.columns[name] != _blank(self.model.known[name]))
             for name, used in self.used.items()
         }
         if "sub_grade" in facts and "grade" in facts:
             facts["grade"] |= facts.pop("sub_grade")
-        return np.asarray(np.sum([np.zeros(self.count), *facts.values()], axis=0) >= 2)
-
-    def outside_sentences(self, at: int, currency: str | None) -> dict[str, str]:
-        return {
-            name: _outside(self.model.inputs[name], self.columns[name][at], currency)
-            for name, rows in self.outside.items()
-            if rows[at]
-        }
+        return np.asarray(np.sum([np.zeros(self.count), *facts.values()], axis=0))
 
     def missing(self, at: int) -> tuple[str, ...]:
         used = self.used

@@ -128,6 +128,13 @@ class GroupRates(Value):
     bad_approved: Rate | None
 
 
+class ProductTerms(Value):
+    """The least and the most among the training loans of one product."""
+
+    terms: tuple[float, float] | None = None
+    amounts: tuple[float, float] | None = None
+
+
 class ModelCard(Value):
     version: str
     trained_at: str
@@ -141,7 +148,8 @@ class ModelCard(Value):
     loss_given_default: dict[str, float]
     """The share of principal lost in a default: under "all", and under each term with enough."""
     usual_rates: dict[str, float] = {}
-    """The median interest rate: under "" of the whole book, and under each product."""
+    """The median interest rate of each product, and under "" of the whole book."""
+    products: dict[str, ProductTerms] = {}
     outcome: Outcome = Outcome()
     left_out: tuple[LeftOut, ...] = ()
     directions: dict[str, int] = {}
@@ -149,6 +157,9 @@ class ModelCard(Value):
     scorecard: tuple[Characteristic, ...] = ()
     fairness: tuple[GroupRates, ...] = ()
     """Worked out when the card is shown, at the cut-off then in force."""
+
+    def terms_of(self, product: str) -> ProductTerms:
+        return self.products.get(product) or self.products.get("") or ProductTerms()
 
 
 class Shift(Value):

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.credit.model.card import ModelCard, TrainingSource
+from core.credit.model.card import ModelCard, ProductTerms, TrainingSource
 from core.credit.model.default_model import DefaultModel
-from core.credit.model.inputs import measured
+from core.credit.model.inputs import Floats, measured
 from core.credit.model.wording import nouns
 from core.credit.settings import CreditSettings
 from core.credit.training.bands import TrainingBands
@@ -42,6 +42,7 @@ def train(
     TrainingBands.count(model, loans.fields, loans.defaulted, list(drivers)).save(draft.path)
     validated.tested.save(draft.path)
     characteristics = BinnedScorecard(model, loans).characteristics(book.currency)
+    rates = _by_product(model, loans, "int_rate")
     card = ModelCard(
         version=version,
         trained_at=draft.built_at,
@@ -59,7 +60,8 @@ def train(
         validation=validated.validation,
         cautions=tuple(_cautions(data, validated, model)),
         loss_given_default=_loss_given_default(loans),
-        usual_rates=_usual_rates(model, loans),
+        usual_rates={product: float(np.median(it)) for product, it in rates.items()},
+        products=_products(model, loans),
         outcome=data.outcome,
         left_out=data.left_out,
         directions={n: sign for n in model.fields if (sign := model.inputs[n].direction)},
@@ -88,13 +90,24 @@ def _loss_given_default(loans: TrainingLoans) -> dict[str, float]:
     }
 
 
-def _usual_rates(model: DefaultModel, loans: TrainingLoans) -> dict[str, float]:
-    if "int_rate" not in loans.fields:
+def _by_product(model: DefaultModel, loans: TrainingLoans, name: str) -> dict[str, Floats]:
+    """A field's figures for each product that has any, and under "" for all of them."""
+    if name not in loans.fields:
         return {}
-    rates = measured(model.known["int_rate"], loans.fields["int_rate"])
-    known, products = ~np.isnan(rates), loans.fields.get("product", np.full(len(loans), ""))
-    groups = {name: known & (products == name) for name in set(products)} | {"": known}
-    return {name: float(np.median(rates[rows])) for name, rows in groups.items() if rows.any()}
+    numbers = measured(model.known[name], loans.fields[name])
+    known, products = ~np.isnan(numbers), loans.fields.get("product", np.full(len(loans), ""))
+    groups = {it: known & (products == it) for it in sorted(set(products))} | {"": known}
+    return {product: numbers[rows] for product, rows in groups.items() if rows.any()}
+
+
+def _products(model: DefaultModel, loans: TrainingLoans) -> dict[str, ProductTerms]:
+    terms, amounts = (
+        {product: (it.min(), it.max()) for product, it in _by_product(model, loans, name).items()}
+        for name in ("term", "loan_amnt")
+    )
+    return {
+        it: ProductTerms(terms=terms.get(it), amounts=amounts.get(it)) for it in terms | amounts
+    }
 
 
 def _contrary_fields(model: DefaultModel, loans: TrainingLoans) -> Iterator[str]:
