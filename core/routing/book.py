@@ -79,6 +79,8 @@ def _is_some_other_rate(message: ParsedMessage, reading: BookReading) -> bool:
 def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading) -> bool:
     """With no word of law in it, "our cost of funds" would only get a statute by chance."""
     message = request.message
+    if request.verdict.route in CASE_ROUTES and not (request.job or message.has("cases.court")):
+        return bool(_OUR_OWN_TALLY.search(message.text))
     if request.verdict.route != "statute" or request.job or len(message.words) > _LONGEST_FIGURE:
         return False
     brief = len(message.words) <= _LONGEST_EDIT and not request.verdict.sure
@@ -88,7 +90,7 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
             ours and reading.computes
         )
     else:
-        of_the_book = reading.telling > 0 or reading.counts
+        of_the_book = reading.telling > 0 or reading.counts or not request.verdict.sure
     if _OUR_OWN_TALLY.match(message.text) and not message.has("law.rule"):
         return True
     legal = message.cites_law or message.has("law.term", "law.rule", "cases.noun", "cases.court")
@@ -102,6 +104,8 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     if _asks_what_a_word_means(request, reading):
         return True
+    if reading.names_a_measure and reading.query.as_of and not message.cites_law:
+        return False
     if asks_for_a_rule(message) and not (reading.is_whole and _asks_for_a_figure(reading)):
         return True
     loose = not (reading.is_whole or reading.names_a_measure or reading.query.group_by)

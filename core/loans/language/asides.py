@@ -142,7 +142,8 @@ def _is_an_hour(clause: list[Span], index: int) -> bool:
 def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
     """A sentence whose words of the book, if any, the question repeats: "Need it for slide 4"."""
     said = {word for span in clause for word in span.text.split()}
-    personal = clause[0].text.split()[0] in _words("subjects") and len(clause) > 4
+    told = clause[0].text.split()[0] in _words("subjects") or clause[-1].text == "."
+    personal = told and len(clause) > 4
     occasional = any(it.name == "occasion" for it in clause) or said & _words("occasion")
     sentence = clause[-1].text in (".", "!") or question[-1].text == "?"
     if not (sentence and (personal or occasional)) or _asks(clause) or said & _words("narrowing"):
@@ -175,9 +176,8 @@ def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
 
 def _sets_the_scene(clause: list[Span]) -> bool:
     """A statement beside the question, which names a cohort: "I hear that 2007 was dreadful"."""
-    subject = (
-        clause[0].text.split()[0] in _words("subjects") and len(clause) > 4 and not _asks(clause)
-    )
+    told = clause[0].text.split()[0] in _words("subjects") or clause[-1].text == "."
+    subject = told and len(clause) > 4 and not _asks(clause)
     said = {span.text for span in clause}
     narrows = not said.isdisjoint(_words("narrowing") - {"loan", "borrower", "customer"})
     unknown = [n for n, span in enumerate(clause) if span.kind in ("unknown", "absent")]
@@ -191,7 +191,7 @@ def _sets_the_scene(clause: list[Span]) -> bool:
         describes &= left.kind != "rows" or left.name != "person"
         if describes or _may_be_borrowers(clause, index) or _is_governed(clause, index):
             return False
-        if not is_english_in_some_form(span.text) or "titled" in span.marks:
+        if not _could_be_chatter(span) or ("titled" in span.marks and index > 0):
             return False
     return True
 

@@ -160,6 +160,8 @@ def _families(column: Column) -> Entries:
     for spelling, value in spelled.items() if column.type == "category" else ():
         if len(words := key_of_phrase(spelling).split()) > 2:
             families[" ".join(words[:2])][value] = None
+        if len(words) > 1 and column.role == "product":
+            families[words[0]][value] = None
     for opening, values in families.items():
         if len(values) > 1:
             note = f"{column.label} {' or '.join(map(str, values))}"
@@ -186,7 +188,15 @@ def _values(column: Column, book: ReadableBook) -> Entries:
     if column.name == "dpd_bucket" and "Current" not in getattr(
         book.model.column("status"), "values", ()
     ):
-        yield from ((it, _value(column, "0")) for it in ("current", "regular", "current bucket"))
+        usual_words = (
+            "current",
+            "regular",
+            "current bucket",
+            "clean",
+            "fully regular",
+            "up to date",
+        )
+        yield from ((it, _value(column, "0")) for it in usual_words)
     for bucket, phrases in vocabulary("lending")["buckets"].items():
         if column.name == "dpd_bucket":
             yield from ((phrase, _value(column, bucket, note=bucket)) for phrase in phrases)
@@ -225,7 +235,7 @@ def _parts_of_value(column: Column, value: Cell) -> Entries:
         yield from ((phrase, alike) for phrase in _paraphrases(key) if len(phrase) > 1)
     # The trade has its own words for these, and "fully" or "credit" alone is none of them.
     worded = column.role == "status" or value in vocabulary("values").get(column.role or "", ())
-    for word in (words[0], words[-1]) if len(words) > 1 and not worded else ():
+    for word in words if len(words) > 1 and not worded else ():
         if word.isalpha() and (len(word) > 3 or (len(word) > 1 and word.upper() in str(value))):
             yield word, sense._replace(weak=word != words[0])
     if len(words) == 1 and key.endswith("al"):

@@ -5,7 +5,7 @@ from core.loans.language.assembly.draft import Draft
 from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
 from core.query import CohortQuery
-from core.query.expressions import Compare, walk
+from core.query.expressions import Compare, Not, conjuncts, walk
 
 _JOINING = frozenset(
     (
@@ -68,6 +68,10 @@ def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
             return span.text.endswith("ed") and span.name == getattr(
                 s.lexicon.date_column, "name", ""
             )
+        case "basis":  # "the busiest month, by number of loans"
+            return span.name == "loan_count" and parts.COUNT in query.measures
+        case "rest":  # "except California, all the others"
+            return any(isinstance(it, Not) for it in conjuncts(query.where)) and not s.all("vs")
         case "stat":
             return span.name == "sum"
     return span.kind in _JOINING
@@ -78,5 +82,8 @@ def _has_limits(query: CohortQuery) -> bool:
 
 
 def _governs_nothing(span: Span, s: Sentence) -> bool:
-    """ "Across the book", "by how much"."""
-    return s.beside(span, 1).kind in ("book", "much", "rows") and s.beside(span, 1).name != "person"
+    """ "Across the book", "by how much", "grades down the side and tenure across"."""
+    following = s.beside(span, 1)
+    if span.text == "across" and following.kind in ("stop", "edge"):
+        return True
+    return following.kind in ("book", "much", "rows") and following.name != "person"

@@ -239,6 +239,9 @@ def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> 
 
 def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
     """A part of several headings names none of them, and yields to a whole heading's like."""
+    family = [it for it in guessed if it.kind == "value" and len(it.value) > 1]
+    if len(family) == 1 and {it.name for it in guessed if not it.weak} == {family[0].name}:
+        return (family[0],)  # "gold" is both of the gold schemes
     firm = tuple(it for it in guessed if not it.weak)
     guessed = firm or tuple(it for it in guessed if it.kind != "value") or guessed
     if len(guessed) > 1:

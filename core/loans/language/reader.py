@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from core.loans.language import parts
 from core.loans.language.asides import without_asides
@@ -181,8 +182,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
         asks, choices = telling > 0, error.choices
         unknown = unknown or (list(error.spans) if choices else [])
         left = [text[a:b] for a, b in stretches([*unknown, *error.spans], text)] or [text[:60]]
-    if last is None and not left:
-        left = _dangling(s)
+    left = left or _unanswered(s) or (_dangling(s, draft) if last is None else [])
     if not left and names_nothing(query) and not (last or s.all("book", "rows")):
         left = [text[:60]]
     if last and last.unsupported and not alone:
@@ -219,8 +219,20 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
     return reading, alone
 
 
-def _dangling(s: Sentence) -> list[str]:
+def _unanswered(s: Sentence) -> list[str]:
+    """A last "and what did they bring in?" whose every word is idle still asks for something."""
+    words = [it for it in s.tagged if it.kind != "stop"]
+    tail = list(takewhile(lambda it: it.kind == "filler", reversed(words)))[::-1]
+    joined = len(tail) < len(words) and words[-len(tail) - 1].kind == "and"
+    asks = len(tail) > 2 and tail[0].text == "what" and tail[1].name == "do"
+    return [s.text[tail[0].start : tail[-1].end]] if joined and asks else []
+
+
+def _dangling(s: Sentence, draft: Draft) -> list[str]:
     """An "of them" with nothing before it speaks of an answer that was never given."""
+    opener = at(s.tagged, 0)
+    if opener.text in ("and", "aur") and not (draft.names_a_figure or draft.settings):
+        return [s.typed(opener)]
     for index, span in enumerate(s.tagged):
         if span.kind in ("rows", "value", "segment", "flag", "column", "number", "book", "measure"):
             return []
@@ -229,6 +241,7 @@ def _dangling(s: Sentence) -> list[str]:
         points = span.text in (
             "of them",
             "among them",
+            "of that",
             "their",
             "its",
             "his",
@@ -246,7 +259,9 @@ def _moves_on(s: Sentence, draft: Draft, refused: CohortQuery) -> bool:
     """Whether a reply to a refusal gives up the refused words, or puts others for them."""
     if not _GIVES_UP.isdisjoint((*s.said, *(span.text for span in s.tagged))):
         return True
-    if "those" in s.said or any(span.text in ("ones", "their", "its") for span in s.tagged):
+    if "those" in s.said or any(
+        span.text in ("ones", "their", "its", "of them") for span in s.tagged
+    ):
         return False
     earlier = {parts.field_of(it) for it in conjuncts(refused.where)}
     added = [it for it in draft.conditions if parts.field_of(it) not in (*earlier, parts.TIME)]

@@ -76,7 +76,8 @@ def _spellable(lexicon: BookLexicon) -> dict[str, dict[str, int]]:
     usual = vocabulary("values")
     ranks: dict[str, dict[str, int]] = {}
     for key, (sense, *_) in lexicon.senses.items():
-        if sense.kind == "value" and (sense.name not in usual or not lexicon.lends):
+        known = sense.kind == "value" and sense.value[0] in usual.get(sense.name, ())
+        if sense.kind == "value" and not (known and lexicon.lends):
             continue
         rank = (" " in key) + (2 if sense.kind == "filler" else 0 if sense.value else 1)
         for word in key.split():

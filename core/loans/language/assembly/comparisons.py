@@ -171,6 +171,7 @@ def _unlinked(s: Sentence) -> list[list[list[Span]]]:
         s.use(*conds)
     plain = [it for it in conds if "period" not in it.marks]
     asks = s.all("degree") and s.tagged[0].name in ("is", "do") and not s.last
+    asks = asks and not any(it.kind == "stop" for it in s.spans[:-1])
     asks = asks and not any("listed" in it.marks for it in plain)
     if not chains and asks and len(plain) == 1 and not s.all("group", "basis", "vs"):
         (one,) = plain  # "are renters riskier?"
@@ -230,6 +231,8 @@ def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
         for side in chain
     ]
     draft.periods += [period for span in spans for period in span.periods]
+    if len(set(sides)) < len(sides):
+        raise Unreadable(*spans)
     draft.sides.append(sides)
     draft.compared += [span.name for span in spans]
     single = [value for side in sides if side and (value := _one_value(side))]

@@ -1,5 +1,7 @@
 """Which figures a message asks for, and which of its numbers are bands to group by."""
 
+from itertools import pairwise
+
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.scopes import amount_meant, as_before, scoped
@@ -8,6 +10,10 @@ from core.loans.language.rules import Sentence
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, Measure, Named, conjuncts
 
+_LISTING = (
+    *("and", "or", "comma", "slash", "dash", "stop", "vs", "to", "onward", "arithmetic"),
+    *("top", "sort", "by", "wise", "which", "degree", "bound", "ranked", "share", "relate"),
+)
 FIGURES = ("measure", "number_column", "money")
 
 
@@ -66,7 +72,7 @@ def read_segments_as_figures(s: Sentence) -> None:
             s.all("relate", "degree")
             or (right.kind == "basis" and right.text.split()[1:2] == ["with"])
         ) and not s.all("measure")
-        related = related and span is events[-1]
+        related = related and span is events[-1] and len(s.named("cond", span.name)) == 1
         ranked = left.kind == "top" and not left.value and not s.all("measure")
         ranked &= left.name not in ("common", "rare")
         ranked |= right.kind == "top" and not right.value and not s.all("measure", "number_column")
@@ -222,6 +228,7 @@ def read_figures(s: Sentence, draft: Draft) -> None:
     figures = s.all(*FIGURES)
     if not figures and s.all("much") and s.lexicon.lends and not s.last:
         draft.measure(parts.book_size(s.lexicon))
+    _require_a_list(s, figures)
     stated = {parts.term_behind(it.value, s.lexicon) for it in figures if it.kind == "measure"}
     for span in list(figures):
         if (
@@ -246,6 +253,16 @@ def read_figures(s: Sentence, draft: Draft) -> None:
             draft.measure(amount_meant(s, figures) or _amount_of(draft.measures[0], s, word))
     s.use(*figures)
     draft.names_a_figure = bool(draft.measures)
+
+
+def _require_a_list(s: Sentence, figures: list[Span]) -> None:
+    """Two figures far apart, with nothing that lists them, are prose that happens to hold both."""
+    named = sorted((it for it in figures if it.kind != "number_column"), key=lambda it: it.start)
+    for first, second in pairwise(named):
+        between = [it for it in s.tagged if first.end <= it.start < second.start]
+        linked = any(it.kind in _LISTING or it.name in ("with", "also") for it in between)
+        if between and not linked and first.value != second.value:
+            raise Unreadable(first, second)
 
 
 def _amount_of(count: Measure, s: Sentence, word: Span) -> Measure:

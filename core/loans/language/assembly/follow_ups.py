@@ -158,6 +158,9 @@ class FollowUp:
     def _list_what_was_counted(self) -> None:
         """After "how many NPAs", "list them" and "their yield" mean those NPAs."""
         counted = parts.picked_by(self.measures[0]) if self.measures else None
+        summed = self.measures and parts.column_behind(self.measures[0], self.s.lexicon)
+        if summed and not counted and self.s.text.lower().startswith("from "):
+            counted = Compare(left=summed, op=">", right=0)  # "from how many accounts?"
         self.earlier += [counted] if counted else []
 
     def _means_what_was_counted(self) -> bool:

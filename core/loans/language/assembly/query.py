@@ -21,6 +21,7 @@ from core.query.expressions import (
     Having,
     Measure,
     Named,
+    OneOf,
     OverTime,
     Share,
     all_of,
@@ -155,8 +156,14 @@ def assemble(s: Sentence, draft: Draft) -> CohortQuery:
         fields |= _same_ranking(last, measures)
         fields |= {"order_by": None} if draft.bases else {}
     where = all_of(*draft.conditions)
+    picked = {it.field for it in conjuncts(where) if isinstance(it, OneOf) and len(it.values) == 1}
+    if draft.direction and not listing and own_groups and picked.issuperset(own_groups):
+        raise Unreadable(*(it for it in s.tagged if it.kind == "top"))  # one row is no ranking
     of_nothing = (it for it in measures if isinstance(it, Share) and not it.where)
-    if any(of_nothing) and not (where or draft.groups):  # all of the whole: the part was missed
+    dated = s.lexicon.is_live and all(parts.field_of(it) == parts.TIME for it in draft.conditions)
+    shares = (it.where for it in measures if isinstance(it, Share) and it.where)
+    certain = any(set(conjuncts(it)) & set(draft.conditions) for it in shares)
+    if certain or (any(of_nothing) and not draft.groups and (dated or not where)):  # always 100%
         raise Unreadable(*(it for it in s.tagged if it.kind == "share"))
     fields |= over_every_month(s, draft, measures, fields)
     ids = {it.name for it in s.lexicon.model.columns if it.type == "id"}

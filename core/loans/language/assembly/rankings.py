@@ -103,6 +103,8 @@ def read_listing(s: Sentence, draft: Draft) -> None:
         draft.limit = draft.limit or (None if plural or not s.all("top") else 1)
         held = s.lexicon.model.by_name
         by = by or next((it for it in columns if held[it].type in ("number", "date")), None)
+        if by is None and s.lexicon.lends and ranks[0].text in ("longest", "shortest"):
+            by = "dpd" if s.named("cond", "is delinquent", "is npa") else "term"
         if draft.direction in ("worst", "best"):
             draft.direction, by = _by_badness(s, draft.direction, by, ranks[0])
         draft.outer = [it.value for it in groups if "by" in it.marks]
@@ -218,6 +220,8 @@ def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
             continue
         if inner.text in ("amount", "amt", "size") and lexicon.lends:
             measure = parts.book_size(lexicon)
+        if inner.kind == "money" and s.all("made") and "disbursement" in lexicon.catalogue.measures:
+            measure = Named(name="disbursement")
         make_measure(basis, measure)
         return measure
     for word in words:

@@ -67,6 +67,8 @@ def read_shares(s: Sentence, draft: Draft) -> None:
         make_measure(word, parts.rate_of(events[0].value, s.lexicon))
         return
     whole, named = _whole(s, word)
+    if named and named.kind == "measure" and named.led_by("is") and named.start > word.start:
+        raise Unreadable(named)  # "what share was lost" names the part, and not the whole
     if named and (ratio := _part_of_a_sum(s, whole, named)):
         s.use(named)
         make_measure(word, ratio)
@@ -262,6 +264,7 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
         before
         and s.beside(word, -1) in (before[-1], *s.all("rows"))
         and not before[-1].led_by("in", "for", "of")
+        and not (after and word.led_by("in"))  # "Patna mein kitne percent"
         and (s.beside(word, -1).kind != "rows" or s.beside(s.beside(word, -1), -1) is before[-1])
         and not (after and any(it.led_by(*_PIVOTS) for it in after))
     ):

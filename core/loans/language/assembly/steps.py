@@ -10,7 +10,9 @@ from core.loans.language.rules import Sentence
 from core.loans.language.spans import Period, Quantity, Span
 from core.query.expressions import ByPeriod, During, Grouping, Having, Measure, OverTime
 
-_ASKS_HOW = re.compile(r"(?i)\bhow(?:'s| (?:has|have|did|does|do|is|are))\b|\bkaise\b|\bkaisa\b")
+_ASKS_HOW = re.compile(
+    r"(?i)\bhow(?:'s| (?:has|have|did|does|do|is|are|our|the))\b|\bkaise\b|\bkaisa\b"
+)
 _A_WAY = re.compile(
     r"increas|decreas|r[io]s|f[ae]ll|jump|declin|drop|up|down|improv|worse|better|deterior|gr[eo]w"
     r"(?!th)|shr|reduc|dip"

@@ -42,6 +42,12 @@ def by_the_calendar(s: Sentence, word: Span) -> Outcome:
     )
 
 
+@rule("number when:end")
+def so_many_month_ends(s: Sentence, number: Span, end: Span) -> Outcome:
+    counted = end.text == "month end" and s.before().kind == "when"
+    return [number, end.but(kind="grain", name="month")] if counted else None
+
+
 @rule("grain:financial number dash|slash number")
 def financial_span(
     s: Sentence, word: Span | None, first: Span, mark: Span, second: Span

@@ -92,6 +92,11 @@ def periods(s: Sentence, word: Span) -> Outcome:
         )
     ):
         return None
+    governed = s.before().kind in ("by", "and", "comma", "vs", "slash", "all", "across", "edge")
+    if word.kind == "grain" and not (governed or asked or word.value or word.marks or s.last):
+        return None
+    if word.kind == "grain" and word.led_by("in") and s.before().kind == "comma":
+        return [] if word.name == "day" and s.lexicon.is_live else None  # ", in days"
     grain = word.name if word.kind == "grain" else "year"
     column = word.value if word.kind == "grain" else "issue_d"
     if word.kind == "date":
@@ -104,6 +109,9 @@ def periods(s: Sentence, word: Span) -> Outcome:
 
 @rule("column")
 def values_of_a_column(s: Sentence, column: Span) -> Outcome:
+    governed = s.all("top", "which", "who", "having", "sort", "wise", "across", "share", "list")
+    if column.name == "borrower_id" and not (governed or s.before().kind in ("by", "and")):
+        return column.but(kind="rows", name="person")
     return group(column.value, column).but(name=parts.field_of(column.value) or column.name)
 
 
@@ -208,7 +216,7 @@ def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
 GRAMMAR.again(2)
 
 
-@rule("basis comma? and? not:except|not:not|not:instead basis|measure?")
+@rule("basis comma? and? not:except|not:not|not:instead basis|measure|money?")
 def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
     """ "By amount, not by count"."""
     word, other = rest[2], rest[3]

@@ -61,6 +61,36 @@ def loans_that_we_closed(s: Sentence, word: Span) -> Outcome:
     return word.but(kind="segment", name="repaid", text="closed") if verb else None
 
 
+@WORDS.rule("segment:defaulted|segment:repaid")
+def good_and_bad_while_running(s: Sentence, word: Span) -> Outcome:
+    """In a book of running loans the bad ones are its NPAs."""
+    name = "npa" if word.name == "defaulted" else "performing"
+    if not s.lexicon.is_live or {"bad", "good"}.isdisjoint(word.text.split()):
+        return None
+    if s.after().kind == "rate" or name not in s.lexicon.catalogue.segments:
+        return None
+    s.notes.append(f"I read “{s.typed(word)}” as {s.lexicon.catalogue.segments[name].label}.")
+    rows = [word.but(kind="rows", name="loan", lead=())] * word.text.endswith("loan")
+    return [word.but(name=name), *rows]
+
+
+@WORDS.rule("when:this|value rows:person")
+def present_customers(s: Sentence, word: Span, rows: Span) -> Outcome:
+    present = word.text == "current" and s.lexicon.is_live and not rows.lead
+    return [word.but(kind="segment", name="live"), rows] if present else None
+
+
+@WORDS.rule("not:except measure:write_offs")
+def write_offs_left_out(s: Sentence, word: Span, what: Span) -> Outcome:
+    return [word, what.but(kind="segment", name="defaulted")]
+
+
+@WORDS.rule("measure:slippage|measure:disbursement step:change")
+def newly_added(s: Sentence, what: Span, word: Span) -> Outcome:
+    """ "Fresh NPA added" is the slippage itself."""
+    return what if word.text.endswith("added") else None
+
+
 @WORDS.rule("fresh")
 def newly_made(s: Sentence, word: Span) -> Outcome:
     """Loans are "new" only in a period."""
@@ -209,10 +239,11 @@ def then_and_now(s: Sentence, later: Span) -> Outcome:
         arrives = later.but(name="npa") if later.name == "slipped" else later
         return [later.but(kind="analysis", name="rolled"), later.but(kind="to"), arrives]
     first, last = dates[0].value, periods.containing(today, "month") if ends_now else dates[1].value
-    for used in (earlier, *dates[1:]):
+    for used in dates[1:]:
         used.kind = "comma"
     dates[0].value, dates[0].periods = replace(first, end=last.end, grain=None), (first, last)
     dates[0].marks = frozenset(("range", "from_a_close"))
+    earlier.kind, earlier.name, earlier.lead = "segment", "carried_over", ("for",)
     return joined("segment", "slipped" if slips else "upgraded", None, later)
 
 

@@ -82,12 +82,22 @@ def against_a_multiple(
     return condition(made, left, right)
 
 
+@ROWS.rule("limits rows:person number_column")
+def part_of_what_they_have(s: Sentence, limits: Span, rows: Span, column: Span) -> Outcome:
+    """ "Over 15% of the borrower's income"."""
+    owned = limits.value.unit == "percent" and rows.led_by("of") and not column.lead
+    return [limits, column.but(lead=rows.lead)] if owned else None
+
+
 @ROWS.rule("number_column limits number_column")
 def against_a_part(s: Sentence, left: Span, limits: Span, right: Span) -> Outcome:
     """ "An instalment over 10% of income"."""
     (op, quantity), *more = limits.value.tests
     if more or quantity.unit != "percent" or not right.led_by("of"):
         return None
+    if getattr(s.lexicon.column(left.name), "unit", "") == "percent":  # "a DTI over 20% of income"
+        made = held_against(left.value, limits, s)
+        return condition(made, left, right) if made else None
     factor = limits.but(kind="times", value=quantity.value / 100)
     return against_a_multiple(s, left, None, limits.but(name=op), factor, right)
 
@@ -265,7 +275,7 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
         owing = any(map(s.lexicon.is_a_balance, fields))
         return "outstanding" if owing and s.lexicon.is_live else "loan_amnt"
     if unit in ("month", "year"):
-        if s.before().name == "is delinquent" and "dpd" in held:
+        if "is delinquent" in (s.before().name, s.after().name) and "dpd" in held:
             return "dpd"
         lasted = s.lexicon.is_a_balance(s.before().name) and not limits.exact
         if lasted or (s.before().name != "person" and "older" in number.text):

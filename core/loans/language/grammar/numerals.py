@@ -20,6 +20,21 @@ def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
     return joined("number", "", Quantity(sum(int(word.name) for word in words)), *words)
 
 
+@rule("portion")
+def percent_in_words(s: Sentence, word: Span) -> Outcome:
+    """ "More than a third of"."""
+    if s.before().kind != "bound":
+        return word.but(kind="unknown")
+    if s.after().kind != "edge" and word.text.split()[-1] not in (
+        "third",
+        "fourth",
+        "fifth",
+        "tenth",
+    ):
+        s.after().lead = ("of", *s.after().lead)
+    return joined("number", "", Quantity(float(word.name), "percent"), word)
+
+
 @rule("number scale", "number share:percent")
 def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
     quantity = number.value

@@ -38,6 +38,15 @@ def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
     return to_date(s, word, year)
 
 
+@rule("period grain:quarter")
+def quarter_ending(s: Sentence, month: Span, word: Span) -> Outcome:
+    """ "The March quarter"."""
+    end = month.value.end
+    if month.value.grain != "month" or end.month % 3 or word.lead or s.after().kind == "wise":
+        return None
+    return period_span(periods.containing(end, "quarter"), month, word)
+
+
 @rule("when:next")
 def the_one_after(s: Sentence, word: Span) -> Outcome:
     return from_the_thread(s, next(n for it, n in MONTHS_IN.items() if it in word.text), word)

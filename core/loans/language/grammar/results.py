@@ -37,7 +37,7 @@ def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> 
         elif quantity.unit == "percent" and parts.adds_up(measure, s.lexicon):
             value = None
         if value is None or (
-            quantity.unit in ("month", "year") and not isinstance(measure, Aggregate)
+            quantity.unit in ("day", "month", "year") and not isinstance(measure, Aggregate)
         ):
             return None
         if quantity.unit == "money" and quantity.scale > 1000 and measure == parts.COUNT:

@@ -32,6 +32,7 @@ def amount_or_verb(s: Sentence, word: Span) -> Outcome:
         s.after(2).kind in (*_MEASURED, "made") and not describes and left.kind != "period"
     )
     asked = s.all(*_MEASURED) or (describes and s.all("list", "which", "top"))
+    compared |= right.kind == "stat" and right.text.startswith("on ")
     compared |= right.kind == "degree" and len(s.all("degree")) > 1
     if not (compared or listed) and (asked or describes) and not _only_much(s):
         return None

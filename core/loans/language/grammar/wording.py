@@ -190,6 +190,21 @@ def with_one(s: Sentence, column: Span) -> Outcome:
     return column.but(kind="unknown") if has and indefinite and not described else None
 
 
+@rule("unknown")
+def left_out_later(s: Sentence, word: Span) -> Outcome:
+    """ "If I leave Bihar out"."""
+    out = any(it.text == "out" and it.start > word.start for it in s.tagged)
+    leaves = word.text in ("leave", "leaving") and out and s.after().kind in ("value", "segment")
+    return word.but(kind="not", name="except") if leaves else None
+
+
+@rule("month month")
+def month_se_month(s: Sentence, first: Span, last: Span) -> Outcome:
+    """ "April se June"."""
+    between = s.text[first.end : last.start].strip().lower()
+    return [first, last.but(kind="to", name="to"), last.but(lead=())] if between == "se" else None
+
+
 @rule("not:no comma")
 def no_as_a_reply(s: Sentence, word: Span, mark: Span) -> Outcome:
     return [] if s.before().kind == "edge" else None
@@ -373,7 +388,8 @@ def shortfall(s: Sentence, word: Span) -> Outcome:
 @rule("asks_when")
 def when_was_it(s: Sentence, word: Span) -> Outcome:
     """ "When" and "where" open a question about a time or a place, and elsewhere a condition."""
-    if s.before().kind not in ("edge", "stop") or not s.after().led_by("is", "do", "has"):
+    asks = s.after().lead[:1] in (("is",), ("do",), ("has",))
+    if s.before().kind not in ("edge", "stop") or not asks:
         following = s.after()
         following.lead = (*word.lead, "with", *following.lead) if following.kind != "edge" else ()
         return []

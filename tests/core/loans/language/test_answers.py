@@ -172,6 +172,10 @@ RUNNING = {
     ),
     "how many NPAs / and the amount?": lambda m: on(m, 8).query("dpd > 90")["outstanding"].sum(),
     "collections for the month": lambda m: m["collection"][m["as_of"].dt.month == 8].sum(),
+    "how much is in bad loans": lambda m: on(m, 8).query("dpd > 90")["outstanding"].sum(),
+    "collections in the June quarter": lambda m: m["collection"][
+        m["as_of"].dt.month.between(4, 6)
+    ].sum(),
     "average AUM for Q1": lambda m: sum(on(m, n)["outstanding"].sum() for n in (4, 5, 6)) / 3,
 }
 
