@@ -28,9 +28,7 @@ class LiveLayers(LiveColumns):
         if "npa" in described and not self._own_npa():
             yield from self._spread_npa()
         if self.panel and self._has("dpd"):
-            yield Layer(columns={"_run": f"{NUMBER} - ROW_NUMBER() {_LOAN}"}, reach=Reach.HISTORY)
-            peak = f"MAX(dpd) OVER (PARTITION BY loan_id, _run ORDER BY {NUMBER})"
-            yield Layer(columns={"earlier_peak": peak})
+            yield Layer(columns={"earlier_peak": f"MAX(dpd) {_LOAN}"}, reach=Reach.HISTORY)
         yield Layer(columns=classes)
         if self.panel:
             yield self._neighbours()

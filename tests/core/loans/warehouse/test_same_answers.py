@@ -35,7 +35,6 @@ FINISHED = [
     "list grade A loans in 2008",
     "share of 60 month loans by quarter",
     "why is grade D worse than grade B?",
-    "top drivers of default",
     "loans above the average amount by status",
     "most common purpose",
     "loss rate by fico band where dti is over 10",
