@@ -48,7 +48,7 @@ class BookLexicon:
                 continue
             if not self.lends and all(_yields_to_a_heading(key, it, guessed) for it in known):
                 senses[key] = (*_one_of(guessed), *known)
-            elif not known:
+            elif not known or (guessed[0].kind == "value" and known[0].kind == "absent"):
                 senses[key] = _one_of(guessed)
         if not self.lends:
             self._add_words_for_rows()

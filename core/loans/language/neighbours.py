@@ -184,7 +184,7 @@ class Neighbourhood:
         if sense.kind == "segment":
             if "number_column" in rival:
                 noun = self.previous.text == "the" and right.kind not in ("rows", "book", "list")
-                noun |= self.following.name in ("on", "of") and left.kind != "rows"
+                noun |= self.following.text in ("on", "of") and left.kind != "rows"
                 return not (numeric or left.kind == "stat" or noun)
             if "filler" in rival:  # "live loans", and "who live in Pune"
                 return self.following.name != "in" or self.previous.name == "is"

@@ -108,7 +108,14 @@ def _settle_now(spans: list[Span]) -> None:
 
 def _settle_by_a_value(spans: list[Span], index: int) -> None:
     """ "Job" could be the role or the level, but not in "job Manager"."""
-    span = spans[index]
+    span, left = spans[index], at(spans, index - 1)
+    wanted = {"top": "number_column", "stat": "number_column", "by": "column", "which": "column"}
+    kinds = {sense.kind for sense in span.value}
+    fitting = [sense for sense in span.value if sense.kind == wanted.get(left.kind)]
+    ranks = left.kind == "by" and any(it.kind in ("top", "sort") for it in spans)
+    if len(fitting) == 1 and kinds == {"column", "number_column"} and not ranks:
+        span.kind, span.name, span.value = fitting[0][:3]  # "the most downtime" is no reason
+        return
     near = {
         at(spans, index + step).name
         for step in (-1, 1, 2)

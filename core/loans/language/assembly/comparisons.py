@@ -231,7 +231,8 @@ def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
         for side in chain
     ]
     draft.periods += [period for span in spans for period in span.periods]
-    if len(set(sides)) < len(sides):
+    days = [(it.periods[0].start, it.periods[-1].end) for it in spans if it.periods]
+    if len(set(sides)) < len(sides) or (len(days) == len(spans) > len(set(days))):
         raise Unreadable(*spans)
     draft.sides.append(sides)
     draft.compared += [span.name for span in spans]
