@@ -117,6 +117,8 @@ def test_rankings(read, text, order, limit):
         ("default rate for managers", "managers"),
         ("default rate for car owners", "car owners"),
         ("default rate for traders", "traders"),
+        ("I should like the default rate, confined to members of the clergy.", "clergy"),
+        ("how many applicants were turned down", "turned"),
     ],
 )
 def test_a_condition_with_no_column_is_named(read, text, named):

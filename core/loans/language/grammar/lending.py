@@ -91,6 +91,15 @@ def newly_added(s: Sentence, what: Span, word: Span) -> Outcome:
     return what if word.text.endswith("added") else None
 
 
+@WORDS.rule("number_column:annual_inc")
+def what_we_earned(s: Sentence, word: Span) -> Outcome:
+    """What "we earned" is no borrower's income."""
+    ours = s.text[: word.start].lower().split()[-1:] == ["we"] and word.text.startswith("earn")
+    if not ours:
+        return None
+    return [] if len(s.all("number_column", "measure")) > 1 else word.but(kind="unknown")
+
+
 @WORDS.rule("fresh")
 def newly_made(s: Sentence, word: Span) -> Outcome:
     """Loans are "new" only in a period."""
