@@ -9,7 +9,7 @@ from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
 from core.query.analyses import NPA_DAYS
-from core.query.expressions import Compare, Named
+from core.query.expressions import Aggregate, Combined, Compare, Named
 
 VERBS, WORDS, BUCKETS, EVER, FIGURES = (Grammar() for _ in range(5))
 _SIDES = (("gnpa", "net_npa"), ("gnpa_amount", "net_npa_amount"), ("gross_loss", "net_loss"))
@@ -17,6 +17,17 @@ _LINKS = ("and", "vs", "comma", "slash", "to", "arithmetic")
 _CLASSES = ("dpd_bucket", "sma_class", "asset_class")
 _STATES = ("npa", "delinquent", "slipped", "performing", "sma")
 _THRESHOLDS = (0, 30, 60, 90, 120, 150, 180, 360, 365)
+
+
+@VERBS.rule("shortfall")
+def shortfall(s: Sentence, word: Span) -> Outcome:
+    if word.name == "provision":
+        held, least = (Named(name=it) for it in ("provision_held", "minimum_provision"))
+        return joined("measure", "", Combined(left=least, op="-", right=held), word)
+    if not s.lexicon.model.has("demand", "collection"):
+        return None
+    due, paid = (Aggregate(function="sum", of=name) for name in ("demand", "collection"))
+    return joined("measure", "", Combined(left=due, op="-", right=paid), word)
 
 
 @WORDS.rule("side")

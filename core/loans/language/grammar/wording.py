@@ -5,7 +5,6 @@ from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Quantity, Span, joined
 from core.loans.language.tokens import singular
 from core.loans.language.vocabularies import word_set
-from core.query.expressions import Aggregate, Combined, Named
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
@@ -372,17 +371,6 @@ def by_age(s: Sentence, word: Span) -> Outcome:
             lead=(),
         ),
     ]
-
-
-@rule("shortfall")
-def shortfall(s: Sentence, word: Span) -> Outcome:
-    if word.name == "provision":
-        held, least = (Named(name=it) for it in ("provision_held", "minimum_provision"))
-        return joined("measure", "", Combined(left=least, op="-", right=held), word)
-    if not s.lexicon.model.has("demand", "collection"):
-        return None
-    due, paid = (Aggregate(function="sum", of=name) for name in ("demand", "collection"))
-    return joined("measure", "", Combined(left=due, op="-", right=paid), word)
 
 
 @rule("asks_when")
