@@ -43,7 +43,7 @@ def test_a_month_serves_only_after_the_switch_and_can_be_put_back(assistant, adm
 
 
 def test_what_is_open_is_asked_with_menus(assistant, admin):
-    june = month(ENDS[2]).rename(columns={"POS": "Closing POS"}).assign(**{"Net POS": 1.0})
+    june = month(ENDS[2]).rename(columns={"POS": "Closing POS"}).assign(**{"Current POS": 1.0})
     asked = admin.say("", files={"dump.csv": csv(june).encode()}).reply
     assert "please settle" in asked.text and "Switch to it" not in asked.labels
     asked = admin.click(asked, "Closing POS").reply
