@@ -9,6 +9,7 @@ from bot.evaluation.labels import share
 from core.assistant import Assistant
 from core.context import Context
 from core.errors import UnavailableError
+from core.query import StatuteQuery
 from core.routing.reader_model.queries import UnusableForm
 from core.services.reader_model import is_declined
 from core.text.prose import aligned
@@ -48,11 +49,15 @@ def results(assistant: Assistant, questions: Iterable[WorkedQuestion]) -> Iterat
         except UnavailableError as error:
             yield ReaderResult(row.q, "failed", str(error))
             continue
+        offered = "offered " * bool(proposal.doubt)
+        if isinstance(proposal.query, StatuteQuery):
+            yield ReaderResult(row.q, f"{offered}wrong", f"taken as law: {proposal.query.text}")
+            continue
         answer = assistant.run(proposal.query, Context())
         if answer.status != "answered":
             outcome = "refused" if row.answerable else "rightly refused"
         else:
-            outcome = "offered " * bool(proposal.doubt) + grade_of(row, answer)
+            outcome = offered + grade_of(row, answer)
         yield ReaderResult(
             row.q, outcome, " | ".join(filter(None, (answer.read_as, proposal.doubt)))
         )
