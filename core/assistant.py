@@ -121,7 +121,7 @@ class Assistant:
     def reader_model(self) -> "ReaderModel":
         from core.services.reader_model import ReaderModel
 
-        return ReaderModel(self.records.readings)
+        return ReaderModel(self.records.readings, self.router)
 
     @cached_property
     def schedules(self) -> "Scheduling":

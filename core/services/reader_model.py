@@ -30,6 +30,7 @@ from core.routing.reader_model.form import Form
 from core.routing.reader_model.queries import UnusableForm
 from core.routing.reader_model.reader import Proposal, filled_form, may_be_sent, proposal_of
 from core.routing.reader_model.settings import ReaderSettings
+from core.routing.router import Router
 from core.routing.wording import put_into_words
 from core.storage.readings import ConfirmedReadings
 
@@ -51,7 +52,8 @@ def is_declined(reading: Reading) -> bool:
 
 
 class ReaderModel:
-    def __init__(self, readings: ConfirmedReadings) -> None:
+    def __init__(self, readings: ConfirmedReadings, router: Router) -> None:
+        self._router = router
         self.settings = ReaderSettings()
         self._endpoint = ChatEndpoint(self.settings)
         self._readings = readings
@@ -99,6 +101,10 @@ class ReaderModel:
         if not may_be_sent(text, lexicon):
             raise UnusableForm("it is long or may identify somebody, so it was not sent")
         proposal = proposal_of(filled_form(self._endpoint, text, lexicon), text, lexicon)
+        if isinstance(proposal.query, StatuteQuery):
+            routed = self._router.read(proposal.query.text, book=book)
+            if routed is None or routed.query.route != "statute":
+                raise UnusableForm("the restatement is not a question of law")
         if refusal.query.area and refusal.query.area != proposal.query.area:
             return Proposal(proposal.form, proposal.query, "it looks like a question for the book")
         return proposal

@@ -127,6 +127,7 @@ def test_amounts_dates_and_rankings_are_read_by_the_grammar(assistant, server):
             "my chit went boing 9 times, now what",
             {"about": "law", "law_question": "Can it be seized?"},
         ),
+        (BOING, {"about": "law", "law_question": "How many loans are there in each branch?"}),
         (SOUR, {"about": "other"}),
     ],
 )
