@@ -15,7 +15,7 @@ from typing import Annotated
 from uuid import uuid4
 
 import typer
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from benchmarks.statutes.labelled import FOLDER, public_acts
 from bot.evaluation.labels import read_labels
@@ -27,6 +27,7 @@ from core.law.statutes.library.snapshot import StatuteLibrary
 from core.law.statutes.periods import Period
 from core.law.statutes.provision import Key, Provision
 from core.law.statutes.results import Source, StatuteResult
+from core.law.statutes.search.descriptions import descriptions
 from core.law.statutes.search.passages import Passage
 from core.value import Value
 
@@ -41,19 +42,23 @@ class GoldClause(Value, extra="ignore"):
     words: str | tuple[str, ...] | None = None
     """The deciding words. Without them, the clause's own words decide."""
 
+    @property
+    def part(self) -> str:
+        return (self.clause or "").removeprefix(self.section)
+
     def is_of(self, library: StatuteLibrary, key: Key) -> bool:
         """Of that provision, or of the one that it replaced or was replaced by."""
         keys = (key, *(each.key for each in library.equivalents(*key)))
-        return any(
-            _letters(section) == _letters(self.section)
-            and act in library.acts
-            and _same_title(library.acts[act].name, self.act_title)
-            for act, section in keys
-        )
+        act = act_titled(library, self.act_title)
+        return any(key.act == act and _same_number(key.section, self.section) for key in keys)
 
     def lies_in(self, passage: Passage) -> bool:
         """Whether the passage is the clause, or a part of it. Without a clause, any is."""
-        clause = passage.clause.root.find((self.clause or "").removeprefix(self.section))
+        clause = passage.clause.root.find(self.part)
+        if isinstance(self.words, str) and _letters(self.words) in _letters(passage.clause.source):
+            return _letters(self.words) in _letters(passage.text) or (
+                clause is not None and passage.clause is clause
+            )
         if clause is None:
             return True
         inside = clause.span[0] < passage.span[1] and passage.span[0] < clause.span[1]
@@ -68,7 +73,7 @@ class GoldClause(Value, extra="ignore"):
     def deciding_words(self, provision: Provision) -> list[str]:
         if self.words:
             return [self.words] if isinstance(self.words, str) else list(self.words)
-        clause = parse_clauses(provision.text).find((self.clause or "").removeprefix(self.section))
+        clause = parse_clauses(provision.text).find(self.part)
         return [clause.own_text[-200:]] if clause else []
 
 
@@ -91,6 +96,8 @@ class Marked:
     claimed: bool
     wrongly_claimed: bool
     period_stated: bool
+    described: bool
+    """A gold provision is of an Act that has plain-language descriptions."""
 
 
 def asked(assistant: Assistant, rows: Sequence[RecoveryQuestion]) -> Iterator[Marked]:
@@ -119,8 +126,10 @@ def read_recovery_questions(path: Path) -> list[RecoveryQuestion]:
 
 
 def marked(library: StatuteLibrary, row: RecoveryQuestion, answer: Answer) -> Marked:
+    acts = {act_titled(library, gold.act_title) for gold in row.gold}
+    described = any(key.act in acts for key in descriptions())
     if not isinstance(result := answer.data, StatuteResult):
-        return Marked(row, answer, False, False, False, False, False)
+        return Marked(row, answer, False, False, False, False, False, described)
     golds = [
         [gold for gold in row.gold if gold.is_of(library, Key(source.act, source.section))]
         for source in result.sources[:3]
@@ -136,6 +145,7 @@ def marked(library: StatuteLibrary, row: RecoveryQuestion, answer: Answer) -> Ma
         claimed=claimed,
         wrongly_claimed=claimed and (not any(golds[:1]) or wrong_period),
         period_stated=result.period is not None and not wrong_period,
+        described=described,
     )
 
 
@@ -144,6 +154,7 @@ def print_marks(marks: Sequence[Marked], *, misses: bool) -> None:
     lines = {
         "right, of the answerable": ([mark.right for mark in answerable], "≥ 0.70"),
         "  the provision alone": ([mark.found for mark in answerable], ""),
+        "  without descriptions": ([m.found for m in answerable if not m.described], ""),
         "claimed, of all": ([mark.claimed for mark in marks], ""),
         "wrongly claimed, of all": ([mark.wrongly_claimed for mark in marks], "≤ 0.05"),
         "  of the unanswerable": ([m.wrongly_claimed for m in marks if not m.row.gold], ""),
@@ -167,7 +178,7 @@ def print_marks(marks: Sequence[Marked], *, misses: bool) -> None:
 
 def _described(mark: Marked) -> str:
     result, route = mark.answer.data, mark.answer.query.route
-    wanted = [f"{gold.act_title[:20]} {gold.clause or gold.section}" for gold in mark.row.gold]
+    wanted = [f"{gold.act_title[:24]} {gold.section}{gold.part}" for gold in mark.row.gold]
     shown = (
         [s.clause_label for s in result.sources[:3]] if isinstance(result, StatuteResult) else []
     )
@@ -181,9 +192,24 @@ def _shows(library: StatuteLibrary, source: Source, gold: GoldClause) -> bool:
     return all(_letters(words) in shown for words in gold.deciding_words(provision))
 
 
-def _same_title(one: str, other: str) -> bool:
-    one, other = (_letters(re.sub(r"(?i)^the ", "", title)) for title in (one, other))
-    return one[-4:] == other[-4:] and fuzz.ratio(one, other) >= _SAME_TITLE
+@cache
+def act_titled(library: StatuteLibrary, title: str) -> str | None:
+    """A label may shorten the title of a direction, or leave out its year."""
+    titles = {code: act.name for code, act in library.acts.items()}
+    near = process.extract(
+        title, titles, scorer=fuzz.token_set_ratio, processor=_words, score_cutoff=_SAME_TITLE
+    )
+    return max(near, key=lambda each: (each[1], fuzz.ratio(title, each[0])))[2] if near else None
+
+
+def _same_number(loaded: str, labelled: str) -> bool:
+    """A label may number an annex's paragraph alone, or a sub-paragraph of what is loaded."""
+    same = _letters(loaded) == _letters(labelled) or loaded.endswith(f" para {labelled}")
+    return same or labelled.startswith(f"{loaded}.")
+
+
+def _words(title: str) -> str:
+    return re.sub(r"\W+|\b(?:the|master|directions? on)\b", " ", title.lower())
 
 
 @cache
