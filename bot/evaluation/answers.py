@@ -52,16 +52,24 @@ class GradedAnswer:
 
 
 def graded(assistant: Assistant, questions: Iterable[WorkedQuestion]) -> Iterator[GradedAnswer]:
-    """A question that the data cannot answer is right when it is refused."""
+    """A question that the data cannot answer is right when it is refused.
+
+    One that is taken for a legal question or an application is wrong, and is not run.
+    """
     run = secrets.token_hex(4)
     for question in questions:
         thread = None if question.thread is None else f"eval:{run}:{question.thread}"
+        context = Context(thread=thread)
+        reading = assistant.read(question.q, context)
+        assert reading is not None
+        if reading.query.route not in ("cohort", "help", "unknown"):
+            yield GradedAnswer(question, "wrong", f"It was routed to {reading.query.route}.")
+            continue
         try:
-            answer = assistant.ask(question.q, Context(thread=thread))
+            answer = assistant.respond(reading, context, question=question.q)
         except MunshiError as error:
             yield GradedAnswer(question, "refused" if question.answerable else "right", str(error))
             continue
-        assert answer is not None
         said = f"{answer.read_as} | {answer.summary}"
         yield GradedAnswer(question, grade_of(question, answer), said)
 

@@ -102,6 +102,8 @@ def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:
     message = request.message
     if request.verdict.route not in ("statute", *CASE_ROUTES):
         return False
+    if reading.is_whole and reading.query.names_accounts and not request.book.lends:
+        return False
     if _asks_what_a_word_means(request, reading):
         return True
     if reading.names_a_measure and reading.query.as_of and not message.cites_law:
