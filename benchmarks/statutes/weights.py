@@ -37,8 +37,8 @@ _GROUNDS = {
     "trust": "score unknown_words words_described cosine_described reranker any_pointer",
     "claim": "score lead passage_share words_described words_telling word_missed "
     "cosine_described reranker unknown_words has_descriptions",
-    "period": "score lead passage_share period_share limit_known limit_chosen thread_period "
-    "timed_step words_described step_not_asked word_missed reranker",
+    "period": "score lead passage_share period_lead limit_known limit_chosen thread_period "
+    "timed_step step_asked words_described step_not_asked word_missed reranker",
 }
 _HEAD = """# Each feature's worth in log-odds. `python -m benchmarks fit statutes` writes this.
 #

@@ -245,8 +245,15 @@ class FeatureMaker:
         return next(filter(None, parts), "")
 
     def _mentions_cited(self, provision: Provision, passage: Passage) -> bool:
-        """As "on receipt of the notice under sub-section (2)" does for a question on 13(2)."""
+        """As "on receipt of the notice under sub-section (2)" does for a question on 13(2), and
+        as the Code's moratorium does for one that names the SARFAESI Act."""
         text = f"{passage.lead_in} {passage.text}"
+        acts = self.library.acts
+        others = (
+            acts[code] for code in self.question.acts if code in acts and code != provision.act
+        )
+        if any(act.name in text for act in others):
+            return True
         for citation in (*self.question.cited, *self.question.context):
             if citation.act not in (None, provision.act):
                 continue

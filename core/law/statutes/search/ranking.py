@@ -17,6 +17,7 @@ from core.law.statutes.search.terms import SearchTerms
 
 _SUREST = 0.99  # only a citation is certain
 _REACH = 9.0  # a provision this far behind the best has about a third of its relevance
+_CLEAR_LEAD = 5.0  # in log-odds. A longer lead says no more
 _FADE = 0.04  # and each place down the list costs this share of it
 
 
@@ -58,12 +59,12 @@ class Ranking:
         """What `trust` and `certainty` are judged by."""
         best, *others = self.matches
         evidence, share = best.passages[0]
-        rivals = _log_sum([match.score for match in others] or [best.score - 5])
+        rivals = _log_sum([match.score for match in others] or [best.score - _CLEAR_LEAD])
         return evidence.features | {
             "score": best.score,
-            "lead": min(best.score - rivals, 5.0),
+            "lead": min(best.score - rivals, _CLEAR_LEAD),
             "passage_share": share,
-            "period_share": self._period_share() if evidence.features["has_period"] else 0.0,
+            "period_lead": self._period_lead() if evidence.features["has_period"] else 0.0,
             "unknown_words": self.terms.unknown_share,
         }
 
@@ -87,16 +88,18 @@ class Ranking:
             min(self.trust, _SUREST) * math.exp(-((behind / _REACH) ** 2) - _FADE * place), 3
         )
 
-    def _period_share(self) -> float:
-        """The probability that the passage that answers sets the same period as the best does."""
-        total = _log_sum([match.score for match in self.matches])
+    def _period_lead(self) -> float:
+        """The log-odds of the best passage's period against those that other passages set."""
         periods = {limit.period for limit in self.matches[0].passages[0][0].passage.time_limits}
-        return sum(
-            share * math.exp(match.score - total)
-            for match in self.matches
-            for each, share in match.passages
-            if any(limit.period in periods for limit in each.passage.time_limits)
-        )
+        same: list[float] = []
+        other: list[float] = []
+        for match in self.matches:
+            for each, _ in match.passages:
+                own = {limit.period for limit in each.passage.time_limits}
+                if own:
+                    score = weighed(each.features, self.weights["ranking"])
+                    (same if own & periods else other).append(score)
+        return min(_log_sum(same) - _log_sum(other), _CLEAR_LEAD) if other else _CLEAR_LEAD
 
     def match_of(self, key: Key) -> ProvisionMatch | None:
         return next((match for match in self.matches if match.provision.key == key), None)

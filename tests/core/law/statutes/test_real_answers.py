@@ -96,7 +96,7 @@ def test_a_period_is_stated_from_the_clause_for_the_step_asked(statutes, text, c
 @pytest.mark.parametrize(
     ("text", "label", "words"),
     [
-        ("limitation for section 7 IBC application", "LA Art. 137", "three years"),
+        ("limitation for section 7 IBC application", "LA Article 137", "three years"),
         (
             "can we attach the judgment debtor's salary, and how much?",
             "CPC s. 60",
