@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -143,7 +144,7 @@ def _through_munshi(
     headings = (version.model.known[it].heading for it in version.model.fields)
     return (
         pd.read_csv(io.StringIO(out.getvalue()))["default_probability"],
-        [it for it in headings if it in applications],
+        [it for it in headings if it and it in applications],
         "; ".join(f"{it.column} ({it.why})" for it in version.card.left_out),
     )
 
@@ -153,8 +154,8 @@ def _by_xgboost(
 ) -> np.ndarray:
     """Unconstrained, on the same columns, at the depth that does best on the test rows."""
 
-    def typed(column: "pd.Series[str]") -> "pd.Series[float]":
-        numbers = pd.to_numeric(column.replace("", np.nan), errors="coerce")
+    def typed(column: "pd.Series[str]") -> "pd.Series[Any]":
+        numbers = pd.to_numeric(column, errors="coerce")
         is_text = numbers.isna().mean() > (column == "").mean()
         return column.astype("category") if is_text else numbers
 

@@ -153,16 +153,14 @@ class Credit:
 
         def typical(name: str) -> str:
             edges = bands[name].edges
-            value = float(f"{edges[len(edges) // 2] / 12:.2g}") * 12
-            value = value if model.known[name].monthly else edges[len(edges) // 2]
-            return shown(model.known[name], value, version.card.book.currency)
+            return shown(model.known[name], edges[len(edges) // 2], version.card.book.currency)
 
         question = "Score an applicant"
-        if "loan_amnt" in bands:
+        if "loan_amnt" in bands and bands["loan_amnt"].edges:
             loan = f"Should we approve a {typical('loan_amnt')} loan for a borrower with"
             if "grade" in bands and "B" in bands["grade"].values:
                 question = f"{loan} grade B?"
-            elif "annual_inc" in bands:
+            elif "annual_inc" in bands and bands["annual_inc"].edges:
                 question = f"{loan} a {model.known['annual_inc'].noun} of {typical('annual_inc')}?"
         return (question, "Show the model card", "What if we approve the best 70%?")
 

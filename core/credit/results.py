@@ -15,7 +15,7 @@ class Factor(Value):
     text: str
 
 
-class Remedy(Value):
+class WayToApproval(Value):
     """A change that reaches approval, with the stated ratios that move with it."""
 
     changes: dict[str, Scalar]
@@ -82,7 +82,7 @@ class Decision(Value):
     outside_training: tuple[str, ...] = ()
     better_than_chance: bool = True
     """False when validation could not tell the model from chance. It then refers everything."""
-    remedies: tuple[Remedy, ...] = ()
+    remedies: tuple[WayToApproval, ...] = ()
     comparables: Comparables | None = None
     expected_loss: float | None = None
     loss_given_default: float | None = None

@@ -116,6 +116,11 @@ def test_both_decisions_are_kept_and_replay(stored):
     assert stored.attempt("decisions", "replay").returncode == 0
 
 
+def test_the_stored_model_answers_the_newer_questions(stored):
+    questions = ("if we approve the best 70%", "swap set against grade", "PSI of score by year")
+    assert {answer["status"] for answer in stored.ask(*questions)} == {"answered"}
+
+
 def test_the_act_is_cited_and_searched(answers, released_answers):
     released = released_answers[4]
     source = answers[released["question"]]["data"]["sources"][0]

@@ -55,16 +55,19 @@ class ApplicationColumns:
                 f"{source}: the note “{note}” may or may not be about {listed(bare)}. Put the "
                 "unit in each heading, as in “Amount (lakh)” or “Income (INR)”."
             )
-        self._mark: DecimalMark | None = None
+        self._marks: dict[int, DecimalMark | None] = {}
         self._header = header
 
     def study(self, rows: Sequence[Sequence[str]]) -> None:
         """Settle the decimal mark, and whether rates are fractions, from the first rows."""
         numeric = [it for it in self.columns.values() if it.field.unit != "choice"]
-        self._mark = decimal_mark({cells[it.at] for cells in rows for it in numeric})
+        held = {it.at: {cells[it.at] for cells in rows} for it in numeric}
+        usual = decimal_mark(set().union(*held.values()))
+        self._marks = {at: decimal_mark(cells) or usual for at, cells in held.items()}
         for column in (it for it in numeric if it.field.unit == "percent" and it.factor == 100):
             cells = (row[column.at] for row in rows[:_STUDIED_ROWS])
-            figures = [it for cell in cells if (it := read_number(cell, self._mark or "."))]
+            mark = self._marks[column.at] or "."
+            figures = [it for cell in cells if (it := read_number(cell, mark))]
             # The book held fractions under this heading, but this file need not.
             if figures and median(figures) > _LARGEST_USUAL_FRACTION:
                 self.columns[column.field.name] = replace(column, factor=1)
@@ -79,8 +82,10 @@ class ApplicationColumns:
 
     def cell(self, column: ApplicationColumn, cell: str) -> Scalar:
         """A number in the book's unit, or else the text. Raises ValueError if it reads two ways."""
-        field, mark = column.field, self._mark
-        plain = mark == "." and field.unit != "choice" and _PLAIN.fullmatch(cell)
+        field, mark = column.field, self._marks.get(column.at)
+        plain = (
+            (mark == "." or cell.isdigit()) and field.unit != "choice" and _PLAIN.fullmatch(cell)
+        )
         if plain and not column.field.blank_codes:
             return round(float(cell) * column.factor, 6)
         text = clean(cell)
@@ -90,7 +95,8 @@ class ApplicationColumns:
             raise ValueError(f"{field.label} “{text}” could hold a decimal or a thousands mark.")
         if field.name == "fico" and (ends := _SCORE_RANGE.fullmatch(text)):
             return ends[1]
-        amount = parse_amount(text, mark or ".")
+        # A cell that can be read with only the other mark is read so, and still takes the factor.
+        amount = parse_amount(text, mark or ".") or (parse_amount(text) if mark else None)
         if amount is None or (amount.percent and field.unit != "percent"):
             return text
         if amount.yearly or (amount.scale != 1 and field.unit != "money"):

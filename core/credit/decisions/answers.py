@@ -11,7 +11,7 @@ from core.credit.decisions.ledger import Kind
 from core.credit.decisions.remedies import RemedySearch
 from core.credit.decisions.underwriter import Assessment, Underwriter
 from core.credit.model.wording import described, nouns, shown
-from core.credit.results import Decision, Remedy
+from core.credit.results import Decision, WayToApproval
 from core.query import Asking, ModelQuery, PredictQuery, Scalar
 from core.text.prose import aligned, listed
 
@@ -71,8 +71,8 @@ class DecisionAnswers:
         underwriter, given = self.underwriter, application.given
         known = underwriter.model.inputs.get("loan_amnt")
         if known is None:
-            lack = "The book has no loan amounts, so I cannot tell the largest that would pass."
-            return self._unscored(query, application, lack).but(status="unsupported")
+            why = "The book has no loan amounts, so I cannot tell the largest that would pass."
+            return self._unscored(query, application, why).but(status="unsupported")
         trial = Application({"loan_amnt": known.median or known.low} | given, application.unknown)
         if lack := obstacle(underwriter, trial):
             return self._unscored(query, application, lack)
@@ -173,7 +173,7 @@ class DecisionAnswers:
             names = nouns(self.underwriter.model.known, stale)
             yield f"I kept the {names} as stated before. Give the new figure if it has moved."
 
-    def _tries(self, query: PredictQuery, remedies: Sequence[Remedy]) -> Iterator[Step]:
+    def _tries(self, query: PredictQuery, remedies: Sequence[WayToApproval]) -> Iterator[Step]:
         given = self._read(query.features).given
         for remedy in remedies:
             yield Step(

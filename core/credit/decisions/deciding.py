@@ -10,7 +10,7 @@ from core.credit.decisions.remedies import RemedySearch
 from core.credit.decisions.underwriter import Assessment, Underwriter
 from core.credit.model.wording import shown
 from core.credit.policy.rules import FOIR
-from core.credit.results import Change, Decision, PreviousDecision, Remedy
+from core.credit.results import Change, Decision, PreviousDecision, WayToApproval
 from core.query import Asking
 
 _OF_AFFORDABILITY = (
@@ -103,7 +103,7 @@ def full_decision(
 
 def _remedies(
     underwriter: Underwriter, application: Application, asking: Asking
-) -> tuple[Remedy, ...]:
+) -> tuple[WayToApproval, ...]:
     search = RemedySearch(underwriter, application.given)
     return search.of_the_loan() + (search.of_the_applicant() if asking == "remedies" else ())
 

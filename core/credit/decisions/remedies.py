@@ -11,7 +11,7 @@ import numpy as np
 from core.credit.decisions.underwriter import Underwriter
 from core.credit.model.wording import described, percent
 from core.credit.policy.affordability import instalment
-from core.credit.results import Remedy
+from core.credit.results import WayToApproval
 from core.query import Scalar
 from core.text.amounts import LARGEST
 from core.text.prose import listed
@@ -32,7 +32,7 @@ class RemedySearch:
         """The least and the most that the book has lent, of this product if one is named."""
         self._terms = (usual.terms or self._range_of("term")) if "term" in self._inputs else None
 
-    def of_the_loan(self) -> tuple[Remedy, ...]:
+    def of_the_loan(self) -> tuple[WayToApproval, ...]:
         """The least change of amount alone and of term alone; both if neither is enough."""
         asked, terms = self._figure("loan_amnt"), list(self._other_terms())
         found = [
@@ -45,7 +45,7 @@ class RemedySearch:
                 found = [self.largest_amount(below=asked, term=opening.changes["term"])]
         return tuple(filter(None, found))
 
-    def of_the_applicant(self) -> tuple[Remedy, ...]:
+    def of_the_applicant(self) -> tuple[WayToApproval, ...]:
         """The least change in each of the applicant's figures that would do alone."""
         levers = [name for name in _LEVERS if self._figure(name) is not None]
         if not self._now.table.columns.keys() & {"loan_amnt", "term"}:
@@ -53,13 +53,13 @@ class RemedySearch:
         found = (self._nearest(name) for name in levers if self._figure(name) is not None)
         return tuple(filter(None, found))[:_MOST_LEVERS]
 
-    def largest_amount(self, below: float = math.inf, **others: Scalar) -> Remedy | None:
+    def largest_amount(self, below: float = math.inf, **others: Scalar) -> WayToApproval | None:
         """To three figures, and within the amounts that the book has lent."""
         low, high = self.amounts or (1, min(below, LARGEST))
         amounts = [it for it in _round_figures(max(low, 1), min(high, below)) if it < below]
         return self._narrowed([{"loan_amnt": it, **others} for it in reversed(amounts)])
 
-    def _nearest(self, name: str) -> Remedy | None:
+    def _nearest(self, name: str) -> WayToApproval | None:
         now, known = self._figure(name) or 0, self._inputs.get(name)
         field = self._underwriter.model.known[name]
         direction = field.direction or (known.direction if known else 1)
@@ -78,7 +78,7 @@ class RemedySearch:
             ]
         return self._narrowed([{name: step} for step in steps if step != now])
 
-    def _narrowed(self, candidates: Sequence[Changes]) -> Remedy | None:
+    def _narrowed(self, candidates: Sequence[Changes]) -> WayToApproval | None:
         """The first that is approved: a coarse pass finds the stretch, and a fine one the place."""
         stride = max(len(candidates) // _CANDIDATES, 1)
         places = sorted({*range(0, len(candidates), stride), len(candidates) - 1} - {-1})
@@ -88,7 +88,7 @@ class RemedySearch:
         end = places[passing[0]]
         return self._first(candidates[max(end - stride, 0) : end + 1])
 
-    def _first(self, candidates: Sequence[Changes]) -> Remedy | None:
+    def _first(self, candidates: Sequence[Changes]) -> WayToApproval | None:
         if (passing := self._passing(candidates)) is None:
             return None
         underwriter, changes = self._underwriter, self.with_ratios(candidates[passing[0]])
@@ -100,7 +100,7 @@ class RemedySearch:
         )
         chance = percent(passing[1], underwriter.cut_offs)
         text += f" ({then}, risk {chance})" if then else f" (risk {chance})"
-        return Remedy(changes=changes, default_probability=passing[1], text=text)
+        return WayToApproval(changes=changes, default_probability=passing[1], text=text)
 
     def _passing(self, candidates: Sequence[Changes]) -> tuple[int, float] | None:
         if not candidates:

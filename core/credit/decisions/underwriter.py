@@ -11,7 +11,7 @@ from core.credit.decisions.ledger import DecisionEntries
 from core.credit.decisions.reasons import MOST_REASONS, Reasons
 from core.credit.policy.affordability import Affordability, loan_to_value
 from core.credit.policy.file import PolicyFile
-from core.credit.policy.rules import Finding, rules_of
+from core.credit.policy.rules import RuleCheck, rules_of
 from core.credit.results import FailedRule
 from core.credit.training.registry import ModelVersion
 from core.query import Scalar
@@ -42,7 +42,7 @@ class Assessment:
             table.fill("ltv", loan_to_value(table))
         if "obligations" in table.columns and afford.stated_includes_new:
             table.fill("dti", np.where(afford.is_whole, afford.foir, np.nan))
-        self.findings = [Finding(rule, table, afford) for rule in underwriter.rules]
+        self.findings = [RuleCheck(rule, table, afford) for rule in underwriter.rules]
         self._scores = underwriter.model.score(table.columns, table.count)
         self.probability = self._scores.probability
         lines = (underwriter.cut_offs.approve_below, underwriter.cut_offs.decline_from)

@@ -12,12 +12,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*")
 
 def protected_trait(heading: str, values: Iterable[object] = ()) -> str | None:
     held = [_spaced(str(value)) for value in values]
-    trait: str
     for trait, known in data_file(__file__, "barred")["protected"].items():
         telling = phrases(known.get("values", ""))
         matching = sum(any(f" {word} " in value for word in telling) for value in held)
         if _says(heading, known["headings"]) or matching >= max(2, len(held) / 2):
-            return trait
+            return str(trait)
     return None
 
 

@@ -73,7 +73,7 @@ class Validation(Value):
     """More than one where a small book was cross-validated."""
 
 
-class Outcome(Value):
+class OutcomeDefinition(Value):
     """What counts as a default."""
 
     event: str = "default at any time in the loan's life"
@@ -150,7 +150,7 @@ class ModelCard(Value):
     usual_rates: dict[str, float] = {}
     """The median interest rate of each product, and under "" of the whole book."""
     products: dict[str, ProductTerms] = {}
-    outcome: Outcome = Outcome()
+    outcome: OutcomeDefinition = OutcomeDefinition()
     left_out: tuple[LeftOut, ...] = ()
     directions: dict[str, int] = {}
     """1 where risk never falls as the field grows, and -1 where it never rises."""

@@ -60,7 +60,7 @@ class Field(Value):
     @property
     def noun(self) -> str:
         """The label in the middle of a sentence."""
-        shouted = self.label[1:2].isupper()
+        shouted = not self.label[1:2].islower()
         return self.label if shouted else self.label[:1].lower() + self.label[1:]
 
     @property
@@ -102,9 +102,10 @@ def field_of(column: Column, model: SemanticModel) -> Field:
     numeric: Unit = "number" if column.unit == "none" else column.unit
     unit = numeric if column.type == "number" else "choice"
     known = role_fields().get(field_name(column)) if column.role else None
+    coded = re.fullmatch(r"[A-Z_]+\d+", column.heading or "")  # "PAY_0" is best known as that
     field = known or Field(
         name=field_name(column),
-        label=capitalised(column.label),
+        label=column.heading if coded and column.heading else capitalised(column.label),
         unit=unit,
         low=-LARGEST,
         high=LARGEST,

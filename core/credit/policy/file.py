@@ -42,7 +42,10 @@ class WrittenRule(Value):
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
-        if not any(name.startswith(("refer", "decline", "if_")) for name in self.model_fields_set):
+        stated = {name: getattr(self, name) for name in self.model_fields_set - {"reason"}}
+        if empty := [name for name, value in stated.items() if value in ("", ("",), ())]:
+            raise ValueError(f"{empty[0]} is empty")
+        if not any(name.startswith(("refer", "decline", "if_")) for name in stated):
             raise ValueError("it needs a limit, such as refer_above or decline_below")
         return self
 

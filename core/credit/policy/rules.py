@@ -39,7 +39,9 @@ class Criterion:
         name = self.field.name
         if self.values:
             held = table.columns.get(name, np.full(table.count, np.nan))
-            return np.array([value in self.values for value in held.tolist()], dtype=bool)
+            wanted = set(map(_spelling, self.values))
+            found = {value: _spelling(value) in wanted for value in set(held.tolist())}
+            return np.array([found.get(value, False) for value in held.tolist()], dtype=bool)
         figures = table.numbers(name) if figures is None else figures
         low = -np.inf if self.above is None else self.above
         top, limit = (np.inf if end is None else end for end in (self.up_to, self.below))
@@ -55,7 +57,7 @@ class Criterion:
 
 
 @dataclass(frozen=True)
-class Rule:
+class PolicyRule:
     name: str
     field: Field
     only_for: tuple[Criterion, ...]
@@ -80,10 +82,12 @@ class Rule:
         return f"{self.field.label}{f' {scope}' if scope else ''}: {', '.join(actions)}"
 
 
-class Finding:
+class RuleCheck:
     """What one rule makes of each application."""
 
-    def __init__(self, rule: Rule, table: ApplicationTable, affordability: Affordability) -> None:
+    def __init__(
+        self, rule: PolicyRule, table: ApplicationTable, affordability: Affordability
+    ) -> None:
         self.rule, self._table, self._affordability = rule, table, affordability
         name, nobody = rule.field.name, np.zeros(table.count, dtype=bool)
         self._figures = None
@@ -129,6 +133,11 @@ class Finding:
         return f"{text}. {rule.reason.removesuffix('.')}" if rule.reason else text
 
 
+def _spelling(value: Scalar) -> Scalar:
+    """A field that the book lacks has no spelling of its own to bring a value to."""
+    return fold(value) if isinstance(value, str) else value
+
+
 def _preposition(test: Criterion) -> str:
     return "if " if test.values else ""
 
@@ -141,7 +150,7 @@ def _given(table: ApplicationTable, name: str) -> Flags:
     return np.asarray(present(column) & (column != blank))
 
 
-def rules_of(policy: PolicyFile, reader: ApplicationReader) -> tuple[Rule, ...]:
+def rules_of(policy: PolicyFile, reader: ApplicationReader) -> tuple[PolicyRule, ...]:
     """Raises InputError for a rule that could never apply as it is written."""
     rules = []
     for name, written in policy.rules.items():
@@ -152,7 +161,7 @@ def rules_of(policy: PolicyFile, reader: ApplicationReader) -> tuple[Rule, ...]:
     return tuple(rules)
 
 
-def _rule(name: str, written: WrittenRule, reader: ApplicationReader) -> Rule:
+def _rule(name: str, written: WrittenRule, reader: ApplicationReader) -> PolicyRule:
     field = FOIR if fold(written.check) == FOIR.name else _field(written.check, reader)
 
     def scope(entries: dict[str, tuple[str, ...]]) -> tuple[Criterion, ...]:
@@ -160,7 +169,7 @@ def _rule(name: str, written: WrittenRule, reader: ApplicationReader) -> Rule:
 
     limits = tuple(_limits(field, written, reader))
     only, exempt = scope(written.only_for), scope(written.except_for)
-    return Rule(name, field, only, exempt, limits, written.if_missing, written.reason)
+    return PolicyRule(name, field, only, exempt, limits, written.if_missing, written.reason)
 
 
 def _limits(
@@ -207,5 +216,5 @@ def _scope(said: str, texts: tuple[str, ...], reader: ApplicationReader) -> Crit
     stretch = _RANGE.fullmatch(texts[0]) if len(texts) == 1 and field.unit != "choice" else None
     if not (stretch and texts[0]):
         return _among(field, texts, reader)
-    above, up_to = (end and _figure(field, said, end, reader) for end in stretch.groups())
+    above, up_to = (_figure(field, said, end, reader) if end else None for end in stretch.groups())
     return Criterion(field, above=above, up_to=up_to)

@@ -100,9 +100,9 @@ class ModelAnswers:
         share = query.aim.approval_rate if query.aim else None
         return cut_off.swap_set_report(loans, ranking, share or usual, theirs, whose)
 
-    def _ranking(self, loans: ScoredLoans, field: str | None) -> cut_off.Ranking:
+    def _ranking(self, loans: ScoredLoans, field: str | None) -> cut_off.RiskOrder:
         known = self._model.inputs[field] if field else None
-        return cut_off.Ranking.of(loans, known, self._card.book.currency)
+        return cut_off.RiskOrder.of(loans, known, self._card.book.currency)
 
     def _loans(self, query: ModelQuery) -> ScoredLoans:
         loans = self._tested.where(self._segments(self._tested).where(query.where))

@@ -21,7 +21,7 @@ _RIVALS = ("grade", "sub_grade", "fico")
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RiskOrder:
     """Loans from the safest, by the model or by one field. A cut-off is the riskiest approved."""
 
     risk: Floats
@@ -29,7 +29,7 @@ class Ranking:
     currency: str | None
 
     @classmethod
-    def of(cls, loans: ScoredLoans, known: Input | None, currency: str | None) -> "Ranking":
+    def of(cls, loans: ScoredLoans, known: Input | None, currency: str | None) -> "RiskOrder":
         if known is None:
             return cls(loans.probability, None, currency)
         direction = known.direction or known.field.direction
@@ -38,6 +38,8 @@ class Ranking:
                 f"Risk does not run one way with {known.field.noun}, so it has no cut-off."
             )
         numbers = known.but(logarithmic=False).numbers(loans.fields[known.name])
+        if np.isnan(numbers).all():
+            raise CannotSliceError(f"None of those test loans has a {known.field.noun}.")
         return cls(direction * numbers, known.but(direction=direction), currency)
 
     def words(self, cut_off: float) -> str:
@@ -48,13 +50,14 @@ class Ranking:
         level = shown(known.field, known.direction * cut_off, self.currency)
         return f"{known.field.noun} {level} or {'less' if known.direction > 0 else 'more'}"
 
-    def nearest(self, share: float) -> float:
+    def nearest(self, share: float, *, short_of_all: bool = False) -> float:
         """The cut-off that approves about this share of the loans that it can rank."""
         levels, counts = np.unique(self.risk[~np.isnan(self.risk)], return_counts=True)
-        return float(levels[np.abs(counts.cumsum() / counts.sum() - share).argmin()])
+        gaps = np.abs(counts.cumsum() / counts.sum() - share)
+        return float(levels[gaps[: max(len(gaps) - short_of_all, 1)].argmin()])
 
 
-def cut_off_report(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None) -> ModelReport:
+def cut_off_report(loans: ScoredLoans, ranking: RiskOrder, aim: CutOffAim | None) -> ModelReport:
     unranked = np.isnan(ranking.risk)
     notes = []
     if ranking.known and unranked.any():
@@ -64,7 +67,7 @@ def cut_off_report(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None) 
             f"Of those, {bad:.1%} defaulted."
         )
         loans = loans.where(~unranked)
-        ranking = Ranking(ranking.risk[~unranked], ranking.known, ranking.currency)
+        ranking = RiskOrder(ranking.risk[~unranked], ranking.known, ranking.currency)
     chosen = _chosen(loans, ranking, aim) if aim else None
     levels = {ranking.nearest(share) for share in _SHARES}
     levels |= set() if chosen is None else {chosen}
@@ -84,7 +87,7 @@ def cut_off_report(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None) 
     )
 
 
-def _chosen(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim) -> float | None:
+def _chosen(loans: ScoredLoans, ranking: RiskOrder, aim: CutOffAim) -> float | None:
     levels, places = np.unique(ranking.risk, return_inverse=True)
     approved = np.bincount(places).cumsum()
     if aim.approval_rate is not None:
@@ -104,14 +107,14 @@ def _chosen(loans: ScoredLoans, ranking: Ranking, aim: CutOffAim) -> float | Non
     return float(meeting[-1]) if len(meeting) else None
 
 
-def _figures(loans: ScoredLoans, ranking: Ranking, level: float) -> Figures:
+def _figures(loans: ScoredLoans, ranking: RiskOrder, level: float) -> Figures:
     effect = loans.cut_off(ranking.risk <= level, None).model_dump(exclude={"below"})
     cut_off = level * (ranking.known.direction if ranking.known else 1)
     return {"approve": ranking.words(level), "cut_off": cut_off, **effect}
 
 
 def _finding(
-    loans: ScoredLoans, ranking: Ranking, aim: CutOffAim | None, level: float | None
+    loans: ScoredLoans, ranking: RiskOrder, aim: CutOffAim | None, level: float | None
 ) -> str:
     everybody = f"{loans.defaulted.mean():.1%}"
     if aim is None:
@@ -147,11 +150,11 @@ def rival_of(model: DefaultModel, name: str | None) -> Input:
 
 
 def swap_set_report(
-    loans: ScoredLoans, rival: Ranking, share: float, theirs: Flags | None, whose: str
+    loans: ScoredLoans, rival: RiskOrder, share: float, theirs: Flags | None, whose: str
 ) -> ModelReport:
     """The model approves as many as the rival does: those in `theirs`, or about that share."""
     if theirs is None:
-        level = rival.nearest(share)
+        level = rival.nearest(share, short_of_all=True)
         theirs, whose = rival.risk <= level, rival.words(level)
     ours = np.zeros(len(theirs), dtype=bool)
     ours[ranked(loans.probability)[: theirs.sum()]] = True

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from core.credit.application.table import ApplicationTable
 from core.credit.model.card import Drift, Shift
 from core.credit.model.fields import Field
-from core.credit.training.bands import Bands
+from core.credit.training.bands import FieldBands
 from core.credit.training.registry import ModelVersion
 from core.credit.training.statistics import psi_level, psi_terms
 from core.query import Scalar
@@ -50,7 +50,11 @@ def measure_drift(version: ModelVersion, applications: Sequence[Mapping[str, Sca
 
 
 def shift(
-    field: Field, bands: Bands, then: NDArray[np.intp], now: NDArray[np.intp], currency: str | None
+    field: Field,
+    bands: FieldBands,
+    then: NDArray[np.intp],
+    now: NDArray[np.intp],
+    currency: str | None,
 ) -> Shift:
     terms = psi_terms(then, now)
     moved = int(terms.argmax())

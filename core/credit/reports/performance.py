@@ -8,7 +8,7 @@ import numpy as np
 from core.credit.model.card import GroupRates
 from core.credit.model.fields import BLANK_NUMBER
 from core.credit.reports import card_text
-from core.credit.reports.cut_off import Ranking
+from core.credit.reports.cut_off import RiskOrder
 from core.credit.reports.report import Figures, ModelReport, grid
 from core.credit.reports.segments import Groups
 from core.credit.training import statistics
@@ -84,7 +84,7 @@ def performance_report(loans: ScoredLoans, groups: Groups, whole: ScoredLoans) -
     )
 
 
-def ranking_report(loans: ScoredLoans, ranking: Ranking) -> ModelReport:
+def ranking_report(loans: ScoredLoans, ranking: RiskOrder) -> ModelReport:
     """How well one field ranks alone, beside the model on the same loans."""
     assert ranking.known is not None
     field, rows = ranking.known.field, ~np.isnan(ranking.risk)
@@ -137,12 +137,12 @@ def group_rates(loans: ScoredLoans, approve_below: float) -> Iterator[GroupRates
         traits["Age"] = {name: known & (age >= a) & (age < b) for name, (a, b) in _AGES.items()}
     for trait, groups in traits.items():
         for group, rows in groups.items():
-            if rows.sum() >= _FEWEST_IN_A_GROUP:
+            if rows.sum() >= _FEWEST_IN_A_GROUP and (taken := statistics.rate(approved[rows])):
                 yield GroupRates(
                     trait=trait,
                     group=group,
                     loans=int(rows.sum()),
-                    approved=statistics.rate(approved[rows]),
+                    approved=taken,
                     good_turned_away=statistics.rate(~approved[rows & ~bad]),
                     bad_approved=statistics.rate(approved[rows & bad]),
                 )

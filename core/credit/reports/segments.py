@@ -145,7 +145,7 @@ class Segments:
 
     def _held(self, column: Column) -> NDArray[Any]:
         if column.role == "ntc":
-            return (self._held(self._column("fico")) == NEW_TO_CREDIT).astype(float)
+            return np.asarray(self._held(self._column("fico")) == NEW_TO_CREDIT, dtype=float)
         if column.role == "monthly_inc":
             return np.asarray(self._numbers("annual_inc") / 12)
         if (held := self._values(column)) is None:

@@ -13,7 +13,7 @@ from core.credit.reports.card_text import PSI_SCALE
 from core.credit.reports.drift import FEWEST, shift
 from core.credit.reports.report import ModelReport, grid
 from core.credit.reports.segments import CannotSliceError, Groups, Segments
-from core.credit.training.bands import Bands
+from core.credit.training.bands import FieldBands
 from core.credit.training.history import column_values, drawn, issue_months, with_blanks
 from core.query import ModelQuery
 from core.query import expressions as x
@@ -91,20 +91,21 @@ class Stability:
 
     def _fields(self) -> Table:
         held = {field_name(column): column for column in self._book.model.columns}
+        if not held.keys() >= set(self._model.fields):
+            raise CannotSliceError("The book lacks some of this model's fields.")
         return {
             name: with_blanks(
                 self._model.known[name], column_values(self._book, held[name], self._rows)
             )
             for name in self._model.fields
-            if name in held
         }
 
     def _shift(self, known: Input, column: NDArray[Any], then: Flags, now: Flags) -> "Shift":
-        bands = Bands.of(known, column[then & present(column)], _BANDS, digits=4)
+        bands = FieldBands.of(known, column[then & present(column)], _BANDS, digits=4)
         if not known.seen:
             bands = bands.but(groups=tuple(it for it in known.field.groups if (column == it).any()))
-        counts = (bands.count(column[rows]) for rows in (then, now))
-        return shift(known.field, bands, *counts, self._book.currency)
+        before, after = (bands.count(column[rows]) for rows in (then, now))
+        return shift(known.field, bands, before, after, self._book.currency)
 
 
 def _periods_in(where: x.Condition | None) -> list[x.OneOf | x.During]:

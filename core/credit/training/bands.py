@@ -25,7 +25,7 @@ _ENOUGH_TO_COMPARE = 200
 _FEW_NUMBERS = 12
 
 
-class Bands(Value):
+class FieldBands(Value):
     """One field's bands: a value each, or the stretches between edges, lower edge included."""
 
     name: str
@@ -42,8 +42,9 @@ class Bands(Value):
         if not known.seen:
             numbers = measured(known.field, column)
             groups = tuple(code for code in known.field.groups if (column == code).any())
-            edges = _edges(numbers[~np.isnan(numbers)], most, digits + (known.name == "fico"))
-            bands = bands.but(edges=edges, groups=groups)
+            per = 12 if known.field.monthly else 1  # round in the unit that is shown
+            edges = _edges(numbers[~np.isnan(numbers)] / per, most, digits + (known.name == "fico"))
+            bands = bands.but(edges=tuple(per * edge for edge in edges), groups=groups)
         return bands.but(counts=tuple(bands.count(column).tolist()))
 
     def places(self, column: NDArray[Any]) -> NDArray[np.intp]:
@@ -91,7 +92,7 @@ def _edges(numbers: NDArray[np.float64], most: int, digits: int) -> tuple[float,
 class TrainingBands:
     """Holds counts by combination of bands, and no loan's own figures."""
 
-    def __init__(self, bands: Sequence[Bands], cells: dict[str, NDArray[Any]]) -> None:
+    def __init__(self, bands: Sequence[FieldBands], cells: dict[str, NDArray[Any]]) -> None:
         self.bands = {each.name: each for each in bands}
         self._cells = cells
 
@@ -99,7 +100,7 @@ class TrainingBands:
     def count(
         cls, model: DefaultModel, fields: Table, defaulted: Flags, strongest: Sequence[str]
     ) -> Self:
-        bands = {name: Bands.of(model.inputs[name], fields[name]) for name in model.fields}
+        bands = {name: FieldBands.of(model.inputs[name], fields[name]) for name in model.fields}
         order = dict.fromkeys((*_FIRST_ALIKE_IN, *strongest))
         alike_in = [name for name in order if name in bands and name != "sub_grade"]
         codes = {name: bands[name].places(fields[name]) for name in alike_in[:_MOST_ALIKE_IN]}
@@ -113,7 +114,7 @@ class TrainingBands:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        bands = [Bands(**each) for each in json.loads((folder / "bands.json").read_bytes())]
+        bands = [FieldBands(**each) for each in json.loads((folder / "bands.json").read_bytes())]
         with np.load(folder / "cells.npz") as stored:
             return cls(bands, dict(stored))
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from core.credit.model.card import Characteristic, ScorecardBin
 from core.credit.model.default_model import DefaultModel
 from core.credit.model.inputs import Floats, Table
-from core.credit.training.bands import Bands
+from core.credit.training.bands import FieldBands
 from core.credit.training.history import TrainingLoans
 
 _BINS = 10
@@ -18,7 +18,7 @@ _BASE_POINTS, _BASE_ODDS, _POINTS_TO_DOUBLE = 600, 50, 20
 class BinnedScorecard:
     def __init__(self, model: DefaultModel, loans: TrainingLoans) -> None:
         self._model, bad = model, loans.defaulted
-        self._bands = [Bands.of(model.inputs[n], loans.fields[n], _BINS) for n in model.fields]
+        self._bands = [FieldBands.of(model.inputs[n], loans.fields[n], _BINS) for n in model.fields]
         self._counts: list[tuple[Floats, Floats]] = []
         self._evidence: list[Floats] = []
         for bands in self._bands:

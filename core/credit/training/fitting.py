@@ -34,7 +34,7 @@ _BOOSTING = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BoostingRecipe:
     depth: int
     rounds: int
     settings: dict[str, Any]
@@ -51,17 +51,19 @@ class Recipe:
 
 
 _KEYS = ("eta", "min_child_weight", "reg_lambda", "colsample_bytree", "max_bin")
-GENTLE = Recipe(3, 80, dict(zip(_KEYS, (0.05, 100, 100, 0.7, 64), strict=True)))
+GENTLE = BoostingRecipe(3, 80, dict(zip(_KEYS, (0.05, 100, 100, 0.7, 64), strict=True)))
 _MIDDLING = dict(zip(_KEYS, (0.05, 5, 10, 0.6, 256), strict=True))
 _KEEN = dict(zip(_KEYS, (0.08, 0.5, 1, 0.6, 256), strict=True))
 _RIVALS = (
-    Recipe(4, 400, _MIDDLING, masked_weight=0.25, least_gain=0.001),
-    Recipe(4, 400, _MIDDLING, presumes=False, masked_weight=0.25, least_gain=0.003),
-    Recipe(7, 400, _KEEN, presumes=False, masked_weight=0.15, least_gain=0.003),
+    BoostingRecipe(4, 400, _MIDDLING, masked_weight=0.25, least_gain=0.001),
+    BoostingRecipe(4, 400, _MIDDLING, presumes=False, masked_weight=0.25, least_gain=0.003),
+    BoostingRecipe(7, 400, _KEEN, presumes=False, masked_weight=0.15, least_gain=0.003),
 )
 
 
-def choose_recipe(loans: TrainingLoans, fields: Sequence[Field], free: Collection[str]) -> Recipe:
+def choose_recipe(
+    loans: TrainingLoans, fields: Sequence[Field], free: Collection[str]
+) -> BoostingRecipe:
     """Tries each on a part of these loans. A more elaborate one must do clearly better."""
     loans = loans.sample(_MOST_IN_A_TRIAL)
     trials = [
@@ -69,7 +71,7 @@ def choose_recipe(loans: TrainingLoans, fields: Sequence[Field], free: Collectio
         for tested in splits(loans, folds=3).tested
     ]
 
-    def tried(recipe: Recipe) -> tuple[Recipe, Floats]:
+    def tried(recipe: BoostingRecipe) -> tuple[BoostingRecipe, Floats]:
         rounds, losses = zip(*(trial.run(recipe) for trial in trials), strict=True)
         # The final fit has more loans, and their masked copies, to learn from.
         longer = replace(recipe, rounds=round(1.5 * np.mean(rounds)))
@@ -94,14 +96,14 @@ class _Trial:
         self._inputs = describe(trained, fields, free)
         self._prepared: dict[bool, tuple[Encoding, list[xgboost.DMatrix]]] = {}
 
-    def run(self, recipe: Recipe) -> tuple[int, Floats]:
+    def run(self, recipe: BoostingRecipe) -> tuple[int, Floats]:
         """The best number of rounds, and each test loan's loss after them."""
         if recipe.presumes not in self._prepared:
             self._prepared[recipe.presumes] = self._prepare(recipe)
         encoding, (train, test) = self._prepared[recipe.presumes]
         booster = xgboost.train(
             recipe.parameters(encoding),
-            train.slice(range(train.num_row())),  # a matrix keeps the bins of its first use
+            train.slice(np.arange(train.num_row())),  # a matrix keeps the bins of its first use
             recipe.rounds,
             evals=[(test, "test")],
             early_stopping_rounds=None if recipe is GENTLE else _PATIENCE,
@@ -111,7 +113,7 @@ class _Trial:
         probability = booster.predict(test, iteration_range=(0, rounds))
         return rounds, log_losses(self._tested.defaulted, probability)
 
-    def _prepare(self, recipe: Recipe) -> tuple[Encoding, list[xgboost.DMatrix]]:
+    def _prepare(self, recipe: BoostingRecipe) -> tuple[Encoding, list[xgboost.DMatrix]]:
         encoding, parts = Encoding(_directed(self._inputs, recipe)), (self._trained, self._tested)
         numbers = [encoding.numbers(part.fields, len(part)) for part in parts]
         weight = _recency(self._trained.month)
@@ -125,7 +127,7 @@ class _Trial:
 
 
 def fit(
-    loans: TrainingLoans, fields: Sequence[Field], free: Collection[str], recipe: Recipe
+    loans: TrainingLoans, fields: Sequence[Field], free: Collection[str], recipe: BoostingRecipe
 ) -> DefaultModel:
     inputs = _directed(describe(loans, fields, free), recipe)
     encoding = Encoding(inputs)
@@ -152,7 +154,7 @@ def fit(
     )
 
 
-def _directed(inputs: list[Input], recipe: Recipe) -> list[Input]:
+def _directed(inputs: list[Input], recipe: BoostingRecipe) -> list[Input]:
     if recipe.presumes:
         return inputs
     return [each.but(direction=0) if each.field.presumed else each for each in inputs]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.credit.model.card import LeftOut, Outcome
+from core.credit.model.card import LeftOut, OutcomeDefinition
 from core.credit.model.fields import (
     BLANK,
     BLANK_NUMBER,
@@ -73,7 +73,7 @@ class TrainingLoans:
 class TrainingSet:
     loans: TrainingLoans
     fields: tuple[Field, ...]
-    outcome: Outcome
+    outcome: OutcomeDefinition
     left_out: tuple[LeftOut, ...]
     traits: Mapping[str, str]
     """The protected columns among `loans.others`, each with its label."""
@@ -89,9 +89,14 @@ def drawn(count: int, most: int) -> Flags:
 def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
     """Raises UntrainableError."""
     model, issued = book.model, issue_months(book)
+    if not (model.has("status") or model.has("npa")):
+        raise UntrainableError(
+            "It has no column that says how each loan did. If it has one under another name, give "
+            "it in a mapping file as `columns: {status: HEADING}`."
+        )
     outcomes = outcomes_of(book, issued, settings)
     if not outcomes.are_enough:
-        kind = "finished" if outcomes.definition == Outcome() else "seasoned"
+        kind = "finished" if outcomes.definition == OutcomeDefinition() else "seasoned"
         raise UntrainableError(
             f"A model needs {FEWEST_LOANS} {kind} loans, with {FEWEST_OF_EACH_OUTCOME} defaults "
             f"and {FEWEST_OF_EACH_OUTCOME} repaid. This book has {outcomes.known.sum():,} {kind}, "
@@ -101,7 +106,7 @@ def training_set(book: "Book", settings: CreditSettings) -> TrainingSet:
     rows = rows[drawn(len(rows), MOST_LOANS)]
     defaulted = outcomes.defaulted[rows]
     overrides = selection.Overrides.of(model, book.facts.mapping.get("model", {}))
-    if outcomes.definition == Outcome() and _is_another_balance(book, rows[~defaulted]):
+    if outcomes.definition == OutcomeDefinition() and _is_another_balance(book, rows[~defaulted]):
         overrides = replace(overrides, earlier=frozenset({"outstanding"}))
     columns, left_out = selection.by_meaning(
         model, overrides, changing_facts(book), age=settings.age_is_an_input

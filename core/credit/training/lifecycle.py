@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from core.credit.model.card import ModelCard, Outcome
+from core.credit.model.card import ModelCard, OutcomeDefinition
 from core.credit.settings import CreditSettings
 from core.credit.training.registry import BY_REQUEST, MODELS, Deployment, ModelRegistry
 from core.datasets.loadable import Progress, no_progress
@@ -123,7 +123,7 @@ def _trained(card: ModelCard) -> str:
     ]
     if not card.validation.better_than_chance:
         sentences.append("That is no better than chance, so it would refer every application.")
-    if card.outcome != Outcome():
+    if card.outcome != OutcomeDefinition():
         sentences.append(f"The outcome is {card.outcome.event}.")
     sentences += filter(None, [card.outcome.short_history])
     if leaks := [f"“{it.column}”" for it in card.left_out if it.is_a_hidden_leak]:

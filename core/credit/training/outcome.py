@@ -11,7 +11,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from core.credit.model.card import Outcome
+from core.credit.model.card import OutcomeDefinition
 from core.credit.model.inputs import Flags, Floats
 from core.credit.settings import CreditSettings
 
@@ -33,7 +33,7 @@ class LoanOutcomes:
 
     known: Flags
     defaulted: Flags
-    definition: Outcome
+    definition: OutcomeDefinition
     cautions: tuple[str, ...] = ()
 
     @property
@@ -44,7 +44,7 @@ class LoanOutcomes:
 
 def months_of(dates: "pd.Series[pd.Timestamp]") -> Floats:
     dated = pd.to_datetime(dates)
-    return (dated.dt.year * 12 + dated.dt.month - 1).to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(dated.dt.year * 12 + dated.dt.month - 1, dtype=float)
 
 
 def outcomes_of(book: "Book", issued: Floats, settings: CreditSettings) -> LoanOutcomes:
@@ -55,14 +55,14 @@ def outcomes_of(book: "Book", issued: Floats, settings: CreditSettings) -> LoanO
     finished, defaulted = (ends[name].to_numpy(dtype=bool) for name in ends)
     # Where much of a month is still running, its finished loans are early defaults and payoffs.
     settled = ends["finished"].groupby(issued, dropna=False).transform("mean").to_numpy(dtype=float)
-    mature = LoanOutcomes(finished & (settled >= _SETTLED), defaulted, Outcome())
+    mature = LoanOutcomes(finished & (settled >= _SETTLED), defaulted, OutcomeDefinition())
     known = mature.known if mature.are_enough else finished
     cautions: tuple[str, ...] = ()
     if left := int(finished.sum() - known.sum()):
         cautions = (f"{left:,} finished loans were left out: much of their month is running.",)
     elif known.any() and settled[known].mean() < 0.9:
         cautions = ("Many loans are still running, and the finished ones are not typical of them.",)
-    return LoanOutcomes(known, defaulted, Outcome(), cautions)
+    return LoanOutcomes(known, defaulted, OutcomeDefinition(), cautions)
 
 
 def _within_a_window(book: "Book", issued: Floats, settings: CreditSettings) -> LoanOutcomes:
@@ -80,24 +80,28 @@ def _within_a_window(book: "Book", issued: Floats, settings: CreditSettings) -> 
     recalls = days == _NPA_DAYS and keeps_ended and undated.sum() <= _MOST_UNDATED * ever.sum()
     for months in (stated, *(n for n in _SHORTER_WINDOWS if days / 30 < n < stated)):
         known = (watched | recalls) & (issued + months <= last) & ~undated
-        short = (
-            f"The history is too short for a window of {stated} months, so {months} were used. "
-            f"The probabilities are lower than they would be over {stated}."
+        unseen, marks = int((known & ~watched).sum()), []
+        if months != stated:
+            marks.append(
+                f"The history is too short for a window of {stated} months, so {months} were used. "
+                f"The probabilities are lower than they would be over {stated}."
+            )
+        recalled = (
+            f"{unseen:,} of {known.sum():,} loans were made before the snapshots begin. One that "
+            f"went {event} and was cured before then counts as good, so the probabilities run low."
         )
-        definition = Outcome(
+        mostly = unseen > known.sum() / 2
+        marks += [f"The history is too short to see most loans through: {recalled}"] * int(mostly)
+        definition = OutcomeDefinition(
             event=f"{event} within {months} months on book",
             months=months,
-            short_history=None if months == stated else short,
+            short_history=" ".join(marks) or None,
         )
-        unseen = (
-            f"{int((known & ~watched).sum()):,} loans were made before the snapshots begin. One "
-            f"that went {event} and was cured before then counts as good."
-        )
-        cautions = (unseen,) if (known & ~watched).any() else ()
+        cautions = (recalled,) if unseen and not mostly else ()
         found = LoanOutcomes(known, ever & (onset <= issued + months), definition, cautions)
         if found.are_enough:
             return found
-    definition = Outcome(
+    definition = OutcomeDefinition(
         event=f"{event} or written off so far",
         short_history=(
             f"The history is too short to tell which loans went {event} within {stated} months, "

@@ -15,7 +15,7 @@ from core.credit.model.inputs import Flags, Floats
 from core.credit.model.wording import month_name
 from core.credit.training import statistics
 from core.credit.training.challenger import BinnedScorecard
-from core.credit.training.fitting import Recipe, choose_recipe, fit
+from core.credit.training.fitting import BoostingRecipe, choose_recipe, fit
 from core.credit.training.history import TrainingLoans, TrainingSet
 from core.credit.training.splits import splits
 from core.credit.training.tested import ScoredLoans
@@ -40,7 +40,7 @@ _TUNED = {
 class Validated:
     validation: Validation
     tested: ScoredLoans
-    recipe: Recipe
+    recipe: BoostingRecipe
     model: DefaultModel
     """The last of the fits that were tested."""
 

@@ -36,7 +36,7 @@ def read_applications(message: ParsedMessage) -> PredictQuery:
     reading = ApplicationReading(message)
     numbered = numbers_its_applicants(message)
     if reading.repeated or numbered:
-        for pattern in (*[_NUMBERED] * numbered, *_BREAKS):
+        for pattern in (*[_NUMBERED.pattern] * numbered, *_BREAKS):
             if several := _split(message, re.split(pattern, message.text)):
                 return several
     if numbered and not reading.doubt:

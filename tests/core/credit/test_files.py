@@ -57,6 +57,12 @@ def test_units_in_headings_are_applied_and_said(trained, score):
     assert "“Monthly income” was multiplied by 12." in scored.notes
 
 
+def test_each_column_has_its_own_decimal_mark(trained, score):
+    (row,), _ = score("Monthly income;rate;dti\n4,000.00;13,5;20,5\n")
+    asked = trained.ask(annual_inc=48_000, int_rate=13.5, dti=20.5).data
+    assert float(row["default_probability"]) == asked.default_probability
+
+
 def test_a_number_that_reads_two_ways_is_not_guessed(score):
     (row,), _ = score("loan_amnt;grade\n15.000;B\n")
     assert "decimal or a thousands mark" in row["problem"]

@@ -130,6 +130,7 @@ def test_an_edit_takes_effect_and_old_decisions_replay_under_their_own_rules(und
     [
         ("a: {check: cibl, decline_below: 650}", "Did you mean CIBIL score"),
         ("a: {check: FOIR, decline_over: 60}", "a > decline_over: there is no such entry"),
+        ("a: {check: FOIR, refer_above: 50, decline_above: }", "decline_above is empty"),
         ("a: {check: FOIR}", "needs a limit"),
         ("a: {check: FOIR, refer_above: 0.6}", "as a percent: 60%"),
         ("a: {check: amount, refer_above: lots}", "no limit for amount"),
