@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import nlargest
 
 from core.law.statutes.library.snapshot import StatuteLibrary
@@ -11,10 +12,12 @@ from core.law.statutes.provision import Provision
 from core.law.statutes.questions.question import Question
 from core.law.statutes.search.candidates import Candidate
 from core.law.statutes.search.descriptions import Description, descriptions
+from core.law.statutes.search.known_limits import KnownLimit, LimitFit
 from core.law.statutes.search.passages import MOST_PASSAGES, Passage, passages_of, stem_set
 from core.law.statutes.search.records import short_title
 from core.law.statutes.search.terms import SearchTerms
 from core.law.statutes.wording import cues
+from core.law.statutes.wording.subjects import SectionRun, special_parts_unasked
 from core.query import Intent
 
 Features = dict[str, float]
@@ -26,6 +29,8 @@ class Evidence:
     provision: Provision
     passage: Passage
     features: Features
+    limit: KnownLimit | None
+    """The known time limit that the passage sets, if one is asked for."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class FeatureMaker:
     background_acts: frozenset[str]
     least_cosine: float
     """A record that the store did not return is no nearer than the last one that it did."""
+    limits: Sequence[KnownLimit]
 
     def evidence(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         found = [each for candidate in candidates for each in self._of_candidate(candidate)]
@@ -47,10 +53,19 @@ class FeatureMaker:
             for each in found
         ]
         telling, asking = self.terms.telling_apart(contexts), self.terms.asking()
+        of_step = telling.among(stem_set(self.question.step_words))
         for each, context in zip(found, contexts, strict=True):
             each.features["words_telling"] = telling.coverage(context)
             each.features["words_asking"] = asking.coverage(context)
+            follows, timed = bool(self.question.follow_up), each.features["has_period"]
+            each.features["follow_up_asking"] = follows and each.features["words_asking"]
+            each.features["timed_telling"] = timed and each.features["words_telling"]
+            each.features["timed_step"] = timed and of_step.coverage(each.passage.stems_of_step)
         return found
+
+    @cached_property
+    def _unasked(self) -> list[SectionRun]:
+        return special_parts_unasked(self.question.typed)
 
     def _heading(self, provision: Provision) -> frozenset[str]:
         return stem_set(provision.title) | stem_set(short_title(self.library.acts[provision.act]))
@@ -71,6 +86,7 @@ class FeatureMaker:
         shared["word_missed"] = self.terms.most_missed(
             heading, *(each.stems for each in (*passages, *described))
         )
+        shared["pointed_at_undescribed"] = shared["any_pointer"] and not described
         cited_part = self._cited_part(provision)
         described_part = best.part if best else ""
         timed = self.question.wants == "period"
@@ -91,9 +107,16 @@ class FeatureMaker:
                 "has_wanted": self._has_wanted(passage),
                 "has_period": timed and bool(passage.time_limits),
             }
-            yield Evidence(
-                provision, passage, shared | features | self._of_passage(provision, passage)
-            )
+            limit = self._limit_set_by(provision, passage)
+            features |= self._of_passage(provision, passage) | _of_limit(limit)
+            features["thread_period"] = features["has_period"] and shared["thread_provision"]
+            yield Evidence(provision, passage, shared | features, limit)
+
+    def _limit_set_by(self, provision: Provision, passage: Passage) -> KnownLimit | None:
+        if self.question.wants != "period":
+            return None
+        its = (limit for limit in self.limits if limit.is_set_by(provision, passage))
+        return max(its, key=lambda limit: limit.fit, default=None)
 
     def _promising(
         self, candidate: Candidate, passages: Sequence[Passage], parts: Sequence[str]
@@ -105,13 +128,16 @@ class FeatureMaker:
 
         def promise(place: int) -> float:
             passage = passages[place]
-            pointed_at = sum(_lies_in(passage, part) for part in parts) + self._has_wanted(passage)
+            limit = self._limit_set_by(candidate.provision, passage)
+            pointed_at = sum(_lies_in(passage, part) for part in parts)
+            pointed_at += 3 * self._has_wanted(passage) + (limit.fit if limit else 0)
             cosine = candidate.cosines.get(place, self.least_cosine)
             return (
                 2 * (telling.coverage(passage.stems) + cosine) + pointed_at / 2 + (place == 0) / 4
             )
 
-        return nlargest(_PASSAGES_OF_EACH, range(len(passages)), key=promise)
+        taken = min(_PASSAGES_OF_EACH + len(passages) // 8, 2 * _PASSAGES_OF_EACH)
+        return nlargest(taken, range(len(passages)), key=promise)
 
     def _of_act(self, provision: Provision) -> Features:
         question, act = self.question, self.library.instrument_of(provision.key)
@@ -133,7 +159,9 @@ class FeatureMaker:
             "not_in_force": not (provision.in_force and act.in_force) and not (named or numbered),
             "regulations": act.kind in ("rules", "regulations"),
             "directions": act.kind == "directions",
-            "schedule": act.kind == "schedule" and not provision.summary,
+            "schedule": act.kind == "schedule" and provision.act != "LA",
+            "special_part": not numbered
+            and any(run.holds(*provision.key) for run in self._unasked),
             "cited": any(citation in question.cited for citation in numbered),
             "cited_as_context": any(citation in question.context for citation in numbered),
         }
@@ -154,6 +182,7 @@ class FeatureMaker:
             "title_is_term": self._naming(names),
             "asked_about": math.log1p(len(described)),
             "has_descriptions": bool(described),
+            "has_known_limit": any(limit.key == provision.key for limit in self.limits),
             "matter_asked": bool(matters & self.question.matters),
             "matter_not_asked": bool(matters and not matters & self.question.matters),
             "limitation_article": provision.id.startswith("LA_Article")
@@ -229,12 +258,19 @@ class FeatureMaker:
         return False
 
 
+def _of_limit(limit: KnownLimit | None) -> Features:
+    return {f"limit_{fit.name.lower()}": bool(limit and limit.fit >= fit) for fit in LimitFit}
+
+
 def is_another_step(question: Question, passage: Passage) -> bool:
     """Whether the passage's period is for something else than the step that is asked about."""
-    unasked = (passage.steps & cues.ONLY_IF_ASKED) - question.steps
-    return bool(
-        unasked or (question.steps and passage.steps and not question.steps & passage.steps)
-    )
+    differ = question.steps and passage.steps and not question.steps & passage.steps
+    return bool(differ) or is_unasked_step(question, passage)
+
+
+def is_unasked_step(question: Question, passage: Passage) -> bool:
+    """An extension, or the time in which to decide, answers only a question that asks for it."""
+    return bool((passage.steps & cues.ONLY_IF_ASKED) - question.steps)
 
 
 def _lies_in(passage: Passage, part: str) -> bool:
