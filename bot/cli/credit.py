@@ -6,7 +6,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
@@ -160,6 +160,15 @@ def _csv_output() -> TextIO:
 
 @contextmanager
 def _credit() -> Iterator["Credit"]:
+    """Without the Assistant where a book is loaded, since its readers are slow to import."""
+    from core.credit.backend import Credit
+    from core.loans.backend import Loans
+    from core.storage.home import Home
+
+    with closing(Home()) as home:
+        if (loans := Loans(home)).book():
+            yield Credit(home, loans)
+            return
     with opened() as assistant:
         assistant.library.ensure("loans", ProgressLine())
         yield assistant.backends.credit

@@ -1,7 +1,5 @@
 """Score a file of applications, a few thousand rows at a time. A bad row is kept and explained."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,7 +26,7 @@ from core.datasets.loadable import Progress, no_progress
 from core.documents.tables.table import read_table
 from core.errors import InputError
 from core.loans.ingest.source.headings import column_for
-from core.text.exports import safe_cell
+from core.text.exports import csv_line
 from core.text.prose import counted, listed
 
 if TYPE_CHECKING:
@@ -36,8 +34,6 @@ if TYPE_CHECKING:
 
 ADDED_COLUMNS = ("default_probability", "decision", "reasons", "problem")
 _ROWS_AT_ONCE = 4000
-_MAY_RUN = re.compile(r"\0(?:[\t\r\n]|\s*[=+@-])")
-"""The start of a cell that a spreadsheet might run, in a row joined by NULs."""
 
 
 @dataclass
@@ -76,8 +72,7 @@ def score_file(
     scored = BatchResult(notes=[*_column_notes(header, layout, underwriter)])
     # The columns of an earlier scoring are replaced.
     kept = [at for at, name in enumerate(header) if name not in _rescored(header)]
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*(safe_cell(header[at]) for at in kept), *ADDED_COLUMNS])
+    out.write(csv_line([*(header[at] for at in kept), *ADDED_COLUMNS]))
     blanks: Counter[str] = Counter()
     grouped: Counter[str] = Counter()
     failures: Counter[str] = Counter()
@@ -93,11 +88,12 @@ def score_file(
             blanks[name] += int((~applications.used[name] & ~applications.outside[name]).sum())
             grouped[name] += applications.given[name].count(BLANK)
         failures.update({it.rule.name: int((it.gravity > 0).sum()) for it in assessed.findings})
-        results = _added_cells(assessed, underwriter.currency)
+        results, lines = _added_cells(assessed, underwriter.currency), []
         for place, cells in enumerate(chunk):
             row = cells if len(cells) == len(kept) == len(header) else [cells[at] for at in kept]
             row += ("", "", "", problems[place]) if place in problems else next(results)
-            writer.writerow(map(safe_cell, row) if _MAY_RUN.search("\0" + "\0".join(row)) else row)
+            lines.append(csv_line(row))
+        out.write("".join(lines))
         chunk = list(islice(rows, _ROWS_AT_ONCE))
     if counts := [f"{name} in {counted(n, 'row')}" for name, n in (+failures).items()]:
         scored.notes.append(f"Failed the policy on {listed(counts, most=12)}.")

@@ -50,7 +50,8 @@ def plainly_an_application(request: RoutingRequest) -> Reading | None:
     if pooled or figured or message.is_legal:
         return None
     numbers = sum(not isinstance(value, str) for value in query.features.values())
-    return Reading(query=query) if numbers >= 2 else None
+    arguments = "=" in message.text and stated >= 2
+    return Reading(query=query) if numbers >= 2 or arguments else None
 
 
 def about_the_model(request: RoutingRequest) -> Reading | None:

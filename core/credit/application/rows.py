@@ -108,6 +108,6 @@ class RowReader:
                     "values may be in the wrong columns. Left over: "
                     + ", ".join(cells[self._width :])
                 )
-            elif _TOTAL.fullmatch(cells[0] or next(filter(None, cells), "")):
+            elif not cells[0].isdigit() and _TOTAL.fullmatch(next(filter(None, cells), "")):
                 problems[at] = "This is a row of totals, not an application."
         return problems

@@ -40,9 +40,9 @@ class DecisionEntries:
         names = sorted(self.inputs)
         for row in zip(*(self.inputs[name] for name in names), strict=True):
             given = dict(zip(names, row, strict=False))
-            if None in row:
-                given = {name: value for name, value in given.items() if value is not None}
-            yield to_json(given).decode()
+            if "null" in (text := to_json(given).decode()):
+                text = to_json({n: it for n, it in given.items() if it is not None}).decode()
+            yield text
 
 
 @dataclass(frozen=True)

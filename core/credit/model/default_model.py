@@ -13,7 +13,7 @@ from core.credit.model.inputs import Encoding, Floats, Input, Table
 from core.credit.model.scorecard import Scorecard, sigmoid
 from core.credit.model.trees import BoostedTrees
 
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 1000
 _DECIMALS = 6
 """The stored figure is the one that the policy saw, on any machine."""
 

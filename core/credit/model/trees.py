@@ -26,9 +26,10 @@ class BoostedTrees:
         rows = DMatrix(numbers, nthread=1)
         contributions = self._booster.predict(rows, pred_contribs=True, approx_contribs=True)
         leaves = self._booster.predict(rows, pred_leaf=True).astype(int).reshape(len(numbers), -1)
+        leaves += np.arange(leaves.shape[1]) * self._leaf_values.shape[1]
         # XGBoost's own sum is in single precision, which would move the sixth decimal of a
         # probability. Recorded decisions must replay to the same figure.
-        margin = self._leaf_values[np.arange(leaves.shape[1]), leaves].sum(axis=1)
+        margin = self._leaf_values.take(leaves).sum(axis=1)
         return margin, contributions[:, :-1].astype(float)
 
     @cached_property

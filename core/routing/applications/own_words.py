@@ -1,5 +1,6 @@
 """The words of an application that only the loaded book, or a policy, gives a meaning to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -18,6 +19,7 @@ from core.routing.tokens import Token, singular
 _FOR_THE_POLICY = ("obligations", "dpd", "overdue", "ltv", "security_value")
 _NEVER_TYPED = ("funded_amnt", "state", "year", "ntc", "monthly_inc")
 _LINKS = (":", "=", "is", "-", '"', "of", "as", "was")
+_ARTICLES = ("a", "an")
 _SELF_EVIDENT = ("condition", "value", "hint")
 _CLAUSE_ENDS = frozenset(",.;\n?")
 
@@ -49,6 +51,8 @@ class OwnWords:
             for phrase in map(phrase_of, (field.heading or "", field.name, *field.words)):
                 if phrase and not (classic and _is_usual(phrase)):
                     labels.setdefault(phrase, field)
+                if "yes" in field.spellings and (bare := re.sub("^(has|is) ", "", phrase)):
+                    labels.setdefault(bare, field)
         self._labels = Phrases(labels)
         self.names = Phrases({phrase_of(word): it for word, it in self.fields.spellings.items()})
         """Every field by its every name, the usual ones too."""
@@ -82,7 +86,9 @@ class OwnWords:
 
     def _at(self, tokens: list[Token], first: int) -> Iterator[tuple[int, str, Scalar | None]]:
         """Each reading that starts at a token, with where it stops."""
-        before = tokens[first - 1].text if first else ""
+        earlier = [it.text for it in tokens[max(first - 2, 0) : first] if it.text not in _ARTICLES]
+        before = earlier[-1] if earlier else ""
+        stating = words("having") | words("lacking")  # "has a guarantor", "no guarantor"
         for stop, field in self._labels.at(tokens, first):
             start = stop
             while start < len(tokens) and tokens[start].text in _LINKS:
@@ -93,7 +99,7 @@ class OwnWords:
                 # "Grade B or C" and "sub-grade B2" are the tagger's to read.
                 if field.name not in ("grade", "sub_grade") or len(str(value[1])) > 1:
                     yield value[0], field.name, value[1]
-            elif "yes" in field.spellings and before in (*words("having"), *words("lacking")):
+            elif "yes" in field.spellings and {before, tokens[first].text} & stating:
                 yield (
                     stop,
                     field.name,
@@ -134,7 +140,7 @@ def _clause_around(tokens: list[Token], first: int, stop: int) -> Iterator[str]:
 def _is_replaced(tokens: list[Token], first: int) -> bool:
     return [it.text for it in tokens[max(first - 2, 0) : first]] in (
         ["instead", "of"],
-        ["not", "a"],
+        ["rather", "than"],
     )
 
 

@@ -179,7 +179,7 @@ def test_a_spreadsheets_percent_cells_are_percents(score):
 def test_a_file_that_is_scored_again_after_a_kill_is_recorded_once(trained, tmp_path):
     class Killed(io.StringIO):
         def write(self, text):
-            if self.tell() > 1000:
+            if self.tell():
                 raise KeyboardInterrupt
             return super().write(text)
 
