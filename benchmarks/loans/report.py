@@ -22,6 +22,7 @@ from core.errors import MunshiError
 from core.loans.engine.ontology import PREFIX
 from core.loans.engine.results import CohortData
 from core.loans.model.book import Book
+from core.loans.model.limitation import counted_from
 from core.settings import HomeSettings
 from core.storage.home import Home
 from core.text.prose import aligned
@@ -153,13 +154,14 @@ def _monthly(assistant: Assistant) -> Iterator[Race]:
 def _time_bars(book: Book) -> Race:
     frame = pd.read_parquet(book.loans_file).astype({"as_of": "M8[s]", "issue_d": "M8[s]"})
     today = pd.Timestamp.today().normalize()
+    opens = pd.Timestamp(counted_from(book.model, today.date()))
 
     def bare() -> pd.DataFrame:
         late = frame[((frame["live"] == 1) & (frame["dpd"] > 0)) | (frame["written_off"] == 1)]
         oldest_due = late["as_of"] - pd.to_timedelta(late["dpd"], unit="D")
         unpaid_since = oldest_due.where(late["dpd"] > 0, late["issue_d"])
         barred = late.assign(time_bar=unpaid_since + pd.DateOffset(years=3))
-        soon = barred["time_bar"].between(today, today + pd.DateOffset(months=6))
+        soon = barred["time_bar"].between(opens, today + pd.DateOffset(months=6))
         return barred[soon].sort_values("time_bar")
 
     question = "Which accounts become time-barred in the next six months?"

@@ -88,7 +88,9 @@ def _turned(query: RecoveryListQuery, step: CohortQuery) -> RecoveryListQuery:
 def _with_time_bar(asked: CohortQuery, window: x.During | None) -> CohortQuery:
     if window is None:
         return asked
-    asked = asked.but(where=x.all_of(asked.where, window.but(column=TIME_BAR, moves_by=None)))
+    # Only a loan in default has the date. Saying so spares working it out for all the others.
+    barred = (x.InSegment(name="in_default"), window.but(column=TIME_BAR, moves_by=None))
+    asked = asked.but(where=x.all_of(asked.where, *barred))
     if not asked.listing:
         return asked.but(group_by=tuple(map(_by_time_bar, asked.group_by)))
     columns = (TIME_BAR, UNPAID_SINCE, *asked.listing.columns)

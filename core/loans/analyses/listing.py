@@ -1,6 +1,8 @@
 """Single loans: a list, the largest, or one by its id."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 from core.loans.analyses import rolls
@@ -95,8 +97,16 @@ def list_loans(inquiry: Inquiry, *, export: bool) -> Listed:
     columns += [MeasureInfo(name="to", label="rolled to", unit="text", heading="Rolled to")] * bool(
         roll
     )
-    cells = [[as_json(plain_value(cell)) for cell in row] for row in rows]
+    cells = list(map(list, zip(*map(_as_json, zip(*rows, strict=True)), strict=True)))
     return Listed(name, columns, cells, count, ranked_by, {scope: list(spans)})
+
+
+def _as_json(column: Sequence[Any]) -> Sequence[Any]:
+    """A long list repeats its dates and amounts, so each value is converted once."""
+    if set(map(type, column)) <= {str, int, NoneType}:
+        return column
+    converted = {cell: as_json(plain_value(cell)) for cell in set(column)}
+    return list(map(converted.__getitem__, column))
 
 
 def _scope(inquiry: Inquiry, sliced: Slice, ranking: str, *, one: bool) -> Scope:

@@ -6,7 +6,7 @@ from core.loans.analyses.listing import Listed, is_one_loan, list_loans
 from core.loans.answers.finding import Finding, reporting_date, timing
 from core.loans.answers.sheets import Sheet, cell, plain_sheet
 from core.loans.engine.inquiry import Inquiry
-from core.loans.engine.results import CohortData, CohortRow, MeasureInfo
+from core.loans.engine.results import CohortData, MeasureInfo
 from core.loans.model.formats import format_money
 from core.loans.model.labels import field_label, value_label
 from core.query import CohortQuery
@@ -22,12 +22,13 @@ def single_loans(inquiry: Inquiry) -> Finding:
     query, model = inquiry.query, inquiry.model
     found = list_loans(inquiry, export=query.view in ("csv", "xlsx"))
     names = [it.name for it in found.columns]
-    rows = (
-        CohortRow(key={found.id_name: row[0]}, values=dict(zip(names, row[1:], strict=True)))
+    # As plain data, which pydantic turns into rows in one call.
+    rows = [
+        {"key": {found.id_name: row[0]}, "values": dict(zip(names, row[1:], strict=True))}
         for row in found.rows
-    )
+    ]
     data = CohortData(
-        measures=tuple(found.columns), as_of=reporting_date(inquiry, found.spans), rows=tuple(rows)
+        measures=tuple(found.columns), as_of=reporting_date(inquiry, found.spans), rows=rows
     )
     notes = timing(inquiry, found.spans)
     if query.analysis == "roll":

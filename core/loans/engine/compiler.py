@@ -221,6 +221,8 @@ class Compiler:
             first, last = start.year if start else 0, end.year if end else 9999
             return f'CAST(CAST("year" AS VARCHAR) AS INTEGER) BETWEEN {first} AND {last}'
         day = self.catalogue.dates.get(name or "") or quoted(self.date_column(name))
+        if start and end:
+            return f"({day} BETWEEN {literal(start)} AND {literal(end)})"
         ends = [f"{day} {op} {literal(it)}" for op, it in ((">=", start), ("<=", end)) if it]
         return f"({' AND '.join(ends) or 'TRUE'})"
 

@@ -61,6 +61,8 @@ class ParquetStore:
         segments = catalogue(model).segments
         outcomes = (name for name in ("finished", "defaulted") if name in segments)
         self._flags = {f"_{name}": segments[name].where for name in outcomes}
+        self._in_default = segments.get("in_default") if self._copied else None
+        self._copied_in_default: set[str] = set()
 
     def table(self, snapshot: date | None, columns: Collection[str]) -> str:
         view = f"snapshot_{snapshot:%Y_%m_%d}" if snapshot else "loans"
@@ -83,7 +85,23 @@ class ParquetStore:
         if "FROM loans_in_memory" in statement and " JOIN " not in statement:
             for flag, condition in self._flags.items():
                 statement = statement.replace(condition, flag)
-        return self._execute(statement)
+        return self._execute(self._over_defaults(statement))
+
+    def _over_defaults(self, statement: str) -> str:
+        """The loans in default are few, so recovery's questions read a copy of those alone."""
+        where = self._in_default.where if self._in_default else None
+        head, source, rest = statement.partition("\nFROM loans\nWHERE ")
+        conditions = (line.removeprefix("  AND ") for line in rest.split("\n"))
+        if not source or statement.count("SELECT") > 1 or where not in conditions:
+            return statement
+        with self._lock:
+            names = self._copied_in_default | names_in(statement)
+            if names != self._copied_in_default:
+                picked = ", ".join(map(quoted, sorted(names)))
+                rows = f"SELECT {picked} FROM loans WHERE {where}"
+                self._create("OR REPLACE TABLE", "loans_in_default", rows)
+                self._copied_in_default = names
+        return f"{head}\nFROM loans_in_default\nWHERE {rest}"
 
     def _execute(self, statement: str) -> list[tuple[Any, ...]]:
         import duckdb  # an answer from the graph does without it

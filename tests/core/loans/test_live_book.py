@@ -284,3 +284,10 @@ def test_every_kind_fits_slack_and_its_sql_translates(live, query, monkeypatch):
     assert faults(blocks) == [] and "Shortened to fit" not in text_of(blocks)
     for dialect in ("postgres", "trino"):
         assert Translator(dialect).bound(ran[0]).sql.startswith("SELECT")
+
+
+@pytest.mark.parametrize("by", ["branch", "product"])
+def test_the_copy_of_the_loans_in_default_gives_the_files_figures(live, in_memory, by):
+    query = ask("loan_count", by=by, where=x.InSegment(name="in_default"))
+    assert figures(in_memory.answer(query)) == figures(live.answer(query)) != {}
+    assert in_memory.store.run("SELECT COUNT(*) FROM loans_in_default")[0][0]
