@@ -42,6 +42,7 @@ def test_the_public_pack_and_its_csv_give_the_known_table(shared_data, tmp_path)
 
     loans.load([shared_data / "derived" / "lending_club_2007_2011.csv.gz"])
     assert loans.holding().origin == "own"
+    pack = pack.drop(columns="outside_credit_policy")  # worked out from the pack's statuses
     pd.testing.assert_frame_equal(loans.book().frame(), pack, check_like=True)
 
 
