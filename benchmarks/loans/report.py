@@ -112,7 +112,9 @@ def _wide(assistant: Assistant) -> Iterator[Race]:
     for question, (keys, mask) in _SLICES.items():
         yield Race(question, [question], "SQL", partial(bare, keys, mask), 3)
     question, (keys, mask) = [*_SLICES.items()][2]
-    yield Race("The third, asked before", [question], "SQL", partial(bare, keys, mask), 3, True)
+    yield Race(
+        "Income over 200k, asked before", [question], "SQL", partial(bare, keys, mask), 3, True
+    )
 
 
 def _monthly(assistant: Assistant) -> Iterator[Race]:
