@@ -1,6 +1,5 @@
 """`python -m benchmarks eval|bench|fit [AREA]`. Without an area, it runs every one."""
 
-import os
 import subprocess
 import sys
 
@@ -8,6 +7,7 @@ import typer
 
 from bot import logs
 from bot.cli.commands import lazy_group
+from bot.tuning import tune_process
 from core.errors import MunshiError
 
 EVALUATIONS = {
@@ -50,7 +50,7 @@ def _suite(name: str, areas: dict[str, str], about: str) -> typer.Typer:
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `munshi` does
+    tune_process()
     logs.configure()
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.add_typer(_suite("eval", EVALUATIONS, "Measure quality, beside the baselines."))

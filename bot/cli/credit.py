@@ -1,7 +1,6 @@
 """`munshi score`, `munshi model` and `munshi decisions`."""
 
 import csv
-import gc
 import io
 import json
 import sys
@@ -144,10 +143,7 @@ def replay(
 
 
 def _only_score() -> None:
-    """Together these save a third of the time that 100,000 rows take."""
-    # Each batch makes many small lists, and every few would start a search of the heap for cycles.
-    gc.set_threshold(100_000)
-    # XGBoost imports scikit-learn if it can, for wrappers that only training uses.
+    """XGBoost imports scikit-learn if it can, for wrappers that only training uses."""
     sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
 
 

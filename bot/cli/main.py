@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from bot import logs
 from bot.cli.commands import COMMANDS, lazy_group
+from bot.tuning import tune_process
 from core.errors import DiskFullError, InputError, MunshiError, is_disk_full
 
 app = typer.Typer(
@@ -29,8 +30,7 @@ def _start() -> None:
 
 
 def main() -> None:
-    # BLAS threads compete with the encoder's, and tripled the time of a search.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     try:
