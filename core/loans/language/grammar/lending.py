@@ -9,7 +9,7 @@ from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Sentence
 from core.loans.language.spans import Span, joined
 from core.query.analyses import NPA_DAYS
-from core.query.expressions import Compare, Named
+from core.query.expressions import Aggregate, Combined, Compare, Named
 
 VERBS, WORDS, BUCKETS, EVER, FIGURES = (Grammar() for _ in range(5))
 _SIDES = (("gnpa", "net_npa"), ("gnpa_amount", "net_npa_amount"), ("gross_loss", "net_loss"))
@@ -17,6 +17,17 @@ _LINKS = ("and", "vs", "comma", "slash", "to", "arithmetic")
 _CLASSES = ("dpd_bucket", "sma_class", "asset_class")
 _STATES = ("npa", "delinquent", "slipped", "performing", "sma")
 _THRESHOLDS = (0, 30, 60, 90, 120, 150, 180, 360, 365)
+
+
+@VERBS.rule("shortfall")
+def shortfall(s: Sentence, word: Span) -> Outcome:
+    if word.name == "provision":
+        held, least = (Named(name=it) for it in ("provision_held", "minimum_provision"))
+        return joined("measure", "", Combined(left=least, op="-", right=held), word)
+    if not s.lexicon.model.has("demand", "collection"):
+        return None
+    due, paid = (Aggregate(function="sum", of=name) for name in ("demand", "collection"))
+    return joined("measure", "", Combined(left=due, op="-", right=paid), word)
 
 
 @WORDS.rule("side")
@@ -59,6 +70,45 @@ def what_would_go(s: Sentence, word: Span) -> Outcome:
 def loans_that_we_closed(s: Sentence, word: Span) -> Outcome:
     verb = word.text == "close" and word.lead[-1:] == ("person",)
     return word.but(kind="segment", name="repaid", text="closed") if verb else None
+
+
+@WORDS.rule("segment:defaulted|segment:repaid")
+def good_and_bad_while_running(s: Sentence, word: Span) -> Outcome:
+    """In a book of running loans the bad ones are its NPAs."""
+    name = "npa" if word.name == "defaulted" else "performing"
+    if not s.lexicon.is_live or {"bad", "good"}.isdisjoint(word.text.split()):
+        return None
+    if s.after().kind == "rate" or name not in s.lexicon.catalogue.segments:
+        return None
+    s.notes.append(f"I read “{s.typed(word)}” as {s.lexicon.catalogue.segments[name].label}.")
+    rows = [word.but(kind="rows", name="loan", lead=())] * word.text.endswith("loan")
+    return [word.but(name=name), *rows]
+
+
+@WORDS.rule("when:this|value rows:person")
+def present_customers(s: Sentence, word: Span, rows: Span) -> Outcome:
+    present = word.text == "current" and s.lexicon.is_live and not rows.lead
+    return [word.but(kind="segment", name="live"), rows] if present else None
+
+
+@WORDS.rule("not:except measure:write_offs")
+def write_offs_left_out(s: Sentence, word: Span, what: Span) -> Outcome:
+    return [word, what.but(kind="segment", name="defaulted")]
+
+
+@WORDS.rule("measure:slippage|measure:disbursement step:change")
+def newly_added(s: Sentence, what: Span, word: Span) -> Outcome:
+    """ "Fresh NPA added" is the slippage itself."""
+    return what if word.text.endswith("added") else None
+
+
+@WORDS.rule("number_column:annual_inc")
+def what_we_earned(s: Sentence, word: Span) -> Outcome:
+    """What "we earned" is no borrower's income."""
+    ours = s.text[: word.start].lower().split()[-1:] == ["we"] and word.text.startswith("earn")
+    if not ours:
+        return None
+    return [] if len(s.all("number_column", "measure")) > 1 else word.but(kind="unknown")
 
 
 @WORDS.rule("fresh")
@@ -209,10 +259,11 @@ def then_and_now(s: Sentence, later: Span) -> Outcome:
         arrives = later.but(name="npa") if later.name == "slipped" else later
         return [later.but(kind="analysis", name="rolled"), later.but(kind="to"), arrives]
     first, last = dates[0].value, periods.containing(today, "month") if ends_now else dates[1].value
-    for used in (earlier, *dates[1:]):
+    for used in dates[1:]:
         used.kind = "comma"
     dates[0].value, dates[0].periods = replace(first, end=last.end, grain=None), (first, last)
     dates[0].marks = frozenset(("range", "from_a_close"))
+    earlier.kind, earlier.name, earlier.lead = "segment", "carried_over", ("for",)
     return joined("segment", "slipped" if slips else "upgraded", None, later)
 
 
