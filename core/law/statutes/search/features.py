@@ -130,6 +130,7 @@ class FeatureMaker:
             passage = passages[place]
             limit = self._limit_set_by(candidate.provision, passage)
             pointed_at = sum(_lies_in(passage, part) for part in parts)
+            pointed_at += 3 * self._mentions_named_act(candidate.provision, passage)
             pointed_at += 3 * self._has_wanted(passage) + (limit.fit if limit else 0)
             cosine = candidate.cosines.get(place, self.least_cosine)
             return (
@@ -244,15 +245,15 @@ class FeatureMaker:
         parts = (c.subsection for c in self.question.cited if c.section == provision.section)
         return next(filter(None, parts), "")
 
+    def _mentions_named_act(self, provision: Provision, passage: Passage) -> bool:
+        """As the Code's moratorium does, for a question that names the SARFAESI Act."""
+        acts, others = self.library.acts, set(self.question.acts) - {provision.act}
+        return any(acts[code].name in passage.text for code in others if code in acts)
+
     def _mentions_cited(self, provision: Provision, passage: Passage) -> bool:
-        """As "on receipt of the notice under sub-section (2)" does for a question on 13(2), and
-        as the Code's moratorium does for one that names the SARFAESI Act."""
+        """As "on receipt of the notice under sub-section (2)" does for a question on 13(2)."""
         text = f"{passage.lead_in} {passage.text}"
-        acts = self.library.acts
-        others = (
-            acts[code] for code in self.question.acts if code in acts and code != provision.act
-        )
-        if any(act.name in text for act in others):
+        if self._mentions_named_act(provision, passage):
             return True
         for citation in (*self.question.cited, *self.question.context):
             if citation.act not in (None, provision.act):

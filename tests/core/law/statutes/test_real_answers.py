@@ -55,7 +55,6 @@ def test_the_longest_provisions_fit(statutes):
         ("section 13(2) SARFAESI", "sixty days"),
         ("define hypothecation", "hypothecation means"),
         ("punishment for cheating", "seven years"),
-        ("time limit for a consumer complaint", "two years"),
     ],
 )
 def test_the_excerpt_is_the_part_that_answers(statutes, text, words):
@@ -112,6 +111,7 @@ def test_a_period_is_stated_from_the_clause_for_the_step_asked(statutes, text, c
             "IBC s. 14",
             "any action to foreclose",
         ),
+        ("time limit for a consumer complaint", "CPA s. 69", "two years"),
         ("section 138 proviso (b) NI Act", "NIA s. 138", "within thirty days"),
         ("punishment under section ३०२ IPC", "IPC s. 302", "murder"),
     ],
