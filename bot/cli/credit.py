@@ -1,12 +1,11 @@
 """`munshi score`, `munshi model` and `munshi decisions`."""
 
 import csv
-import gc
 import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
@@ -144,10 +143,7 @@ def replay(
 
 
 def _only_score() -> None:
-    """Together these save a third of the time that 100,000 rows take."""
-    # Each batch makes many small lists, and every few would start a search of the heap for cycles.
-    gc.set_threshold(100_000)
-    # XGBoost imports scikit-learn if it can, for wrappers that only training uses.
+    """XGBoost imports scikit-learn if it can, for wrappers that only training uses."""
     sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
 
 
@@ -160,6 +156,15 @@ def _csv_output() -> TextIO:
 
 @contextmanager
 def _credit() -> Iterator["Credit"]:
+    """Without the Assistant where a book is loaded, since its readers are slow to import."""
+    from core.credit.backend import Credit
+    from core.loans.backend import Loans
+    from core.storage.home import Home
+
+    with closing(Home()) as home:
+        if (loans := Loans(home)).book():
+            yield Credit(home, loans)
+            return
     with opened() as assistant:
         assistant.library.ensure("loans", ProgressLine())
         yield assistant.backends.credit
