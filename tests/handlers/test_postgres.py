@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from core.assistant import Assistant
+from core.context import Context, RequestKey
 from core.settings import HomeSettings
 from core.storage.home import Home
 from core.storage.inbox import Inbox, Item
@@ -58,3 +59,12 @@ def test_two_replicas_give_one_answer_and_outlast_an_outage(slack, assistant, se
     assert has_table(asha.say(BY_TERM, channel, thread=root.ts).reply)
     assistant.records.purge(now())
     assert slack.bot.services.assistant.records.feedback.tally() == (0, 0)
+
+
+def test_a_decision_is_recorded_once_and_replays(assistant):
+    context = Context(user="U7", request=RequestKey(id="E1", at=now()))
+    for _ in range(2):
+        assistant.ask("approve 2 lakh, 24 months, cibil 700", context)
+    credit = assistant.backends.credit
+    ((record, probability, verdict),) = credit.replay(credit.ledger.latest_of("U7", 5))
+    assert (record.probability, record.decision) == (probability, verdict)
