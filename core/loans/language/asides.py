@@ -146,7 +146,7 @@ def _is_an_hour(clause: list[Span], index: int) -> bool:
 def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
     """A sentence whose words of the book, if any, the question repeats: "Need it for slide 4"."""
     said = {word for span in clause for word in span.text.split()}
-    told = clause[0].text.split()[0] in _words("subjects") or "sentence" in clause[0].marks
+    told = clause[0].text.partition(" ")[0] in _words("subjects") or "sentence" in clause[0].marks
     personal = told and len(clause) > 4
     occasional = any(it.name == "occasion" for it in clause) or said & _words("occasion")
     sentence = clause[-1].text in (".", "!") or question[-1].text == "?"
@@ -180,7 +180,7 @@ def _adds_nothing(clause: list[Span], question: list[Span]) -> bool:
 
 def _sets_the_scene(clause: list[Span]) -> bool:
     """A statement beside the question, which names a cohort: "I hear that 2007 was dreadful"."""
-    told = clause[0].text.split()[0] in _words("subjects") or "sentence" in clause[0].marks
+    told = clause[0].text.partition(" ")[0] in _words("subjects") or "sentence" in clause[0].marks
     subject = told and len(clause) > 4 and not _asks(clause)
     said = {span.text for span in clause}
     narrows = not said.isdisjoint(_words("narrowing") - {"loan", "borrower", "customer"})

@@ -130,6 +130,7 @@ def test_a_condition_with_no_column_is_named(read, text, named):
     [
         "Hi Asha, I am redoing the quarterly deck. Can you pull the default rate by term?",
         "We're revisiting our pricing soon, so what is the default rate by term? Regards, Oyelaran",
+        "Hi all,\n\nI am redoing the quarterly deck.\n\nWhat is the default rate by term?",
         "*default rate* by term :pray: cc <@U024BE7LH>",
     ],
 )

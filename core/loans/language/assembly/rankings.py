@@ -22,6 +22,8 @@ def _direction(s: Sentence, words: list[Span]) -> str:
     firm = [it for it in words if it.name not in _WEAK] or words
     names = {_DIRECTIONS.get(it.name, it.name) for it in firm} - {"any"}
     sorts = {it.name for it in firm if it.kind == "sort"} - {"any"}
+    if not names <= {"highest", "lowest", "worst", "best"}:
+        raise Unreadable(*firm)
     if {"top", "bottom"} <= {it.name for it in words}:
         raise Unreadable(*words[1:])
     if len(names) > 1 and names in ({"highest", "lowest"}, {"worst", "best"}):

@@ -67,7 +67,7 @@ def than_another(s: Sentence, word: Span) -> Outcome:
     inside = word.text == "within" or (word.text == "under" and s.before().name != right.name)
     if inside and right.kind in ("value", "segment"):
         return []
-    if not word.text.endswith(" than"):
+    if not word.text.endswith(" than") or word.name.endswith("="):
         return None
     earlier = s.spans[: s.matched[0]]
     if right.kind in _NUMBERS:
