@@ -12,7 +12,8 @@ import typer
 from bot.evaluation.answers import GradedAnswer, WorkedQuestion, graded, report
 from bot.evaluation.labels import read_labels
 from core.assistant import Assistant
-from core.storage.home import Home, HomeSettings
+from core.settings import HomeSettings
+from core.storage.home import Home
 
 QUESTIONS = Path(__file__).parent / "questions"
 
@@ -38,7 +39,7 @@ def results_of(path: Path) -> Iterator[GradedAnswer]:
         files = [path.parent / table] if table else sorted(path.with_suffix("").glob("*"))
         with (
             tempfile.TemporaryDirectory() as folder,
-            closing(Home(HomeSettings(home=folder))) as home,
+            closing(Home(HomeSettings(home=Path(folder)))) as home,
         ):
             assistant = Assistant(home)
             if files:

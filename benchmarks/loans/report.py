@@ -8,7 +8,7 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import pandas as pd
 import rdflib
@@ -123,7 +123,10 @@ def _monthly(assistant: Assistant) -> Iterator[Race]:
     book = assistant.backends.loans.book()
     assert book is not None
     columns = ["loan_key", "as_of", "branch", "live", "outstanding", "dpd"]
-    types = {"branch": pd.CategoricalDtype(list(book.dimensions["branch"])), "as_of": "M8[s]"}
+    types: dict[str, Any] = {
+        "branch": pd.CategoricalDtype(list(book.dimensions["branch"])),
+        "as_of": "M8[s]",
+    }
     files = book.snapshot_files.values()
     frame = pd.concat([pd.read_parquet(it, columns=columns).astype(types) for it in files])
 

@@ -101,12 +101,12 @@ def _with_time_bar(asked: CohortQuery, window: x.During | None) -> CohortQuery:
 
 def _by_time_bar(grouping: x.Grouping) -> x.Grouping:
     """Here "by month" is the month in which limitation ends."""
-    if grouping in ("month", "quarter", "year"):
-        grouping = x.ByPeriod(grain=grouping)
-    undated = isinstance(grouping, x.ByPeriod) and grouping.column in (None, "as_of")
-    return (
-        grouping.but(column=TIME_BAR) if isinstance(grouping, x.ByPeriod) and undated else grouping
-    )
+    match grouping:
+        case "month" | "quarter" | "year":
+            return x.ByPeriod(grain=grouping, column=TIME_BAR)
+        case x.ByPeriod(column=None | "as_of"):
+            return grouping.but(column=TIME_BAR)
+    return grouping
 
 
 def _with_dues(asked: CohortQuery) -> CohortQuery:

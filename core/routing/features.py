@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import combinations, pairwise
 
-from core.routing.law.roles import PARTS
 from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
+from core.routing.sentence_roles import PARTS
 from core.routing.tagging.spans import EDGE, Span
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")

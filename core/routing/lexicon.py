@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from core.loans.model.semantic import SemanticModel
+from core.loans.model.semantic import Column, DerivedDimension, SemanticModel
 from core.query import Scalar
 from core.routing.phrases import Phrases, vocabulary
 from core.routing.spelling import Speller
@@ -37,7 +37,10 @@ class Lexicon:
         self.currency = model.currency if model else None
         columns = [it for it in model.columns if not it.internal] if model else []
         self._numbers = [it.name for it in columns if it.type == "number" and it.name != "term"]
-        listed = (*columns, *(model.derived if model else ()))
+        listed: tuple[Column | DerivedDimension, ...] = (
+            *columns,
+            *(model.derived if model else ()),
+        )
         self._held = {
             it.name: it.values for it in listed if it.values and it.name not in self._numbers
         }

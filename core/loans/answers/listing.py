@@ -23,7 +23,7 @@ def single_loans(inquiry: Inquiry) -> Finding:
     found = list_loans(inquiry, export=query.view in ("csv", "xlsx"))
     names = [it.name for it in found.columns]
     # As plain data, which pydantic turns into rows in one call.
-    rows = [
+    rows: Any = [
         {"key": {found.id_name: row[0]}, "values": dict(zip(names, row[1:], strict=True))}
         for row in found.rows
     ]

@@ -89,10 +89,10 @@ class ParquetStore:
 
     def _over_defaults(self, statement: str) -> str:
         """The loans in default are few, so recovery's questions read a copy of those alone."""
-        where = self._in_default.where if self._in_default else None
+        where = self._in_default.where if self._in_default else ""
         head, source, rest = statement.partition("\nFROM loans\nWHERE ")
         conditions = (line.removeprefix("  AND ") for line in rest.split("\n"))
-        if not source or statement.count("SELECT") > 1 or where not in conditions:
+        if not (where and source) or statement.count("SELECT") > 1 or where not in conditions:
             return statement
         with self._lock:
             names = self._copied_in_default | names_in(statement)

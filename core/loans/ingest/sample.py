@@ -6,6 +6,7 @@ analyses and the credit model have something true to find. One branch worsens in
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -140,7 +141,7 @@ class _Ledger:
         repaid = (self._paid >= self._term) | ((dpd == 0) & (self._paid > 6) & (prepaying < 0.007))
         self._ended[lost | (running & repaid)] = end
 
-    def balances(self, month: np.datetime64) -> dict[str, object]:
+    def balances(self, month: np.datetime64) -> dict[str, Any]:
         end, live = _end_of(month), np.isnat(self._ended)
         dpd, outstanding = self._dpd(month) * live, self._principal() * live
         npa = live & ~np.isnat(self._npa_since)
@@ -174,4 +175,4 @@ class _Ledger:
 
 
 def _end_of(month: np.datetime64) -> np.datetime64:
-    return (month + 1).astype("datetime64[D]") - 1
+    return np.datetime64(month + 1, "D") - 1

@@ -8,9 +8,9 @@ from core.query import CaseOutcomeQuery, CaseSearchQuery, Role, Route, SimilarCa
 from core.routing.law.filters import read_filters
 from core.routing.law.naming import FindCases, named_case
 from core.routing.law.parts import part_asked
-from core.routing.law.roles import PARTS, read_roles
 from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
+from core.routing.sentence_roles import PARTS, read_roles
 
 AnyCaseQuery = CaseSearchQuery | SimilarCasesQuery | CaseOutcomeQuery
 _ASKING = ("case.", "cases.", "court.", "frame.asking", "thread.")

@@ -61,9 +61,9 @@ def follow_list(request: RoutingRequest, last: RecoveryListQuery) -> Reading | N
     reading = follow_cohort(request, last.book)
     if reading is None or not isinstance(book := reading.query, CohortQuery):
         return None
-    window, undated = _period_left(book)
-    if last.time_bar and window:
-        return Reading(query=_about(last.but(time_bar=window), undated))
+    period, undated = _period_left(book)
+    if last.time_bar and period:
+        return Reading(query=_about(last.but(time_bar=period), undated))
     return Reading(query=_about(last, book))
 
 

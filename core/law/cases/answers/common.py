@@ -42,7 +42,7 @@ def card(entry: CaseRecord) -> CaseCard:
         date=entry.date,
         citation=entry.citation,
         lender_result=entry.lender_result,
-        later=known and known.later,
+        later=known.later if known else None,
     )
     if entry.origin == "upload":
         return found.but(held_as="private upload" if entry.private else "published upload")

@@ -32,7 +32,7 @@ def precedents(library: CaseLibrary, query: CaseSearchQuery, entry: CaseRecord) 
                 title=cited.title,
                 citation=cited.citation,
                 case_id=loaded[0].case_id if loaded else None,
-                later=known and known.later,
+                later=known.later if known else None,
             )
         )
     here = sum(bool(case.case_id) for case in listed)

@@ -16,7 +16,8 @@ def pairs_of(words: Sequence[str]) -> list[str]:
 
 def story_terms(texts: Iterable[str]) -> tuple[list[str], list[str]]:
     """The words and pairs of a narrative. Its dates, amounts and initials match only by chance."""
-    words, pairs = [], []
+    words: list[str] = []
+    pairs: list[str] = []
     for text in texts:
         found = [stem if _TELLING.fullmatch(stem) else "" for stem in stems(text)]
         words += filter(None, found)

@@ -68,7 +68,11 @@ class View:
     def by_sentence(self, kind: TermKind, terms: Sequence[str], among: Mask) -> Scores:
         """The same for each sentence of the cases in `among`."""
         scores, starts = np.zeros(len(self.owners)), self.starts.tolist()
-        only = None if among.all() else [self.entries[p].case_id for p in np.flatnonzero(among)]
+        only = (
+            None
+            if among.all()
+            else [self.entries[p].case_id for p in np.flatnonzero(among).tolist()]
+        )
         for case_id, position, share in self.keywords.shares("sentences", kind, terms, among=only):
             place = self.places.get(case_id)
             if place is not None and position < self.entries[place].size:

@@ -113,7 +113,8 @@ def _described(judgment: Judgment, row: Row) -> Judgment:
     respondent = title_case(row["respondent"].strip(".")) or judgment.respondent
     neutral = row["case_id"] if "INSC" in row["case_id"] else None
     cited = (neutral, row["citation"], judgment.citation, *judgment.parallel_citations)
-    first, *others = [*dict.fromkeys(filter(None, cited))] or [None]
+    distinct: list[str | None] = [*dict.fromkeys(filter(None, cited))]
+    first, *others = distinct or [None]
     return judgment.but(
         case_id=neutral.replace(" ", "-") if neutral else judgment.case_id,
         title=" v. ".join(filter(None, (petitioner, respondent))) or judgment.title,

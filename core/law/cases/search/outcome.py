@@ -52,7 +52,9 @@ def _counted(
     return Vote(
         voters=voters,
         distribution=_shares(outcomes, ((votes[v.place], v.similarity) for v in voters)),
-        base_rate=_shares(outcomes, ((votes[place], 1) for place in np.flatnonzero(decided))),
+        base_rate=_shares(
+            outcomes, ((votes[place], 1) for place in np.flatnonzero(decided).tolist())
+        ),
         decided=int(decided.sum()),
     )
 

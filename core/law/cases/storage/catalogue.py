@@ -162,7 +162,8 @@ class Catalogue:
         """Sentences by case and position."""
         key = sa.tuple_(sentences.c.case_id, sentences.c.position)
         cases = sentences.c.case_id.in_({case_id for case_id, _ in wanted})
-        rows = sa.select(*key.clauses, sentences.c.text).where(cases, key.in_(wanted))
+        rows = sa.select(sentences.c.case_id, sentences.c.position, sentences.c.text)
+        rows = rows.where(cases, key.in_(wanted))
         with self._db.read() as connection:
             found = {(case_id, at): text for case_id, at, text in connection.execute(rows)}
         if len(found) != len(wanted):

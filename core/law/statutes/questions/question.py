@@ -76,7 +76,7 @@ class Question:
     @cached_property
     def step_words(self) -> str:
         """The words that ask, without the event from which time runs."""
-        return ASKED_EVENT.sub(" ", self.asking)
+        return str(ASKED_EVENT.sub(" ", self.asking))
 
     @cached_property
     def matters(self) -> frozenset[str]:

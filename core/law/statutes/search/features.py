@@ -84,7 +84,7 @@ class FeatureMaker:
             *(self.terms.coverage(heading, passage.stems) for passage in passages),
         )
         shared["word_missed"] = self.terms.most_missed(
-            heading, *(each.stems for each in (*passages, *described))
+            heading, *(each.stems for each in passages), *(each.stems for each in described)
         )
         shared["pointed_at_undescribed"] = shared["any_pointer"] and not described
         cited_part = self._cited_part(provision)
