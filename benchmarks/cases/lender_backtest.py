@@ -16,7 +16,7 @@ from core.law.cases.provisions import no_counterparts
 from core.law.cases.reading import judgment_from_text
 from core.law.cases.roles import RoleLabeller
 from core.law.cases.search.backtest import Backtest, recorded_backtest
-from core.law.cases.search.matter import Matter
+from core.law.cases.search.dispute import Dispute
 from core.law.cases.search.outcome import lender_vote
 from core.law.cases.search.similarity import Comparison
 from core.settings import HomeSettings
@@ -46,7 +46,7 @@ def print_lender_backtest(home: Home, aila: dict[str, str]) -> None:
         cases.indexer.writer.store(read, "own")
         view, actual, voted = cases.views.open(), [], []
         for entry in sorted(view.entries, key=lambda entry: entry.date or "")[_FIRST_VOTERS:]:
-            matter = Matter.stored(entry, cases.judgment(entry.case_id, Context())).as_if_pending()
+            matter = Dispute.stored(entry, cases.judgment(entry.case_id, Context())).as_if_pending()
             earlier = np.array([(e.date or "") < (entry.date or "") for e in view.entries])
             comparison = Comparison(view, matter, None, no_counterparts, earlier)
             voted.append(lender_vote(view, comparison).winner or "")

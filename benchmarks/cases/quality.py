@@ -15,7 +15,7 @@ from core.law.cases.index.semantic import SemanticSearch, with_meaning
 from core.law.cases.index.view import View
 from core.law.cases.provisions import no_counterparts
 from core.law.cases.search.backtest import Backtest, recorded_backtest
-from core.law.cases.search.matter import Matter
+from core.law.cases.search.dispute import Dispute
 from core.law.cases.search.outcome import Vote, vote
 from core.law.cases.search.similarity import Comparison
 from core.law.cases.storage.entry import CaseRecord
@@ -42,7 +42,7 @@ def print_precedents(aila: Aila) -> None:
         return [ids[place] for place in np.argsort(-scores)[:_TOP]]
 
     def without_vectors(situation: Situation) -> list[str]:
-        found = Comparison(view, Matter.pasted(situation.facts), None, no_counterparts).best(_TOP)
+        found = Comparison(view, Dispute.pasted(situation.facts), None, no_counterparts).best(_TOP)
         return [view.entries[neighbour.place].case_id for neighbour in found]
 
     def as_answered(situation: Situation) -> list[str]:
@@ -105,7 +105,7 @@ def print_backtest(aila: Aila) -> None:
 def _from_earlier(
     aila: Aila, view: View, entry: CaseRecord, meaning: SemanticSearch | None
 ) -> Vote:
-    matter = Matter.stored(entry, aila.cases.judgment(entry.case_id, Context())).as_if_pending()
+    matter = Dispute.stored(entry, aila.cases.judgment(entry.case_id, Context())).as_if_pending()
     earlier = np.array([(other.date or "9") < (entry.date or "") for other in view.entries])
     return vote(view, Comparison(view, matter, meaning, no_counterparts, earlier))
 

@@ -8,7 +8,7 @@ from core.assistant import Assistant
 from core.context import WORKSPACE
 from core.law.cases.judgment import Disposition
 from core.law.cases.search.backtest import recorded_backtest
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.text.prose import aligned
 from core.value import Value
 
@@ -43,5 +43,5 @@ def summary(assistant: Assistant) -> str:
 
 
 def _dispositions(assistant: Assistant) -> dict[str, Disposition]:
-    records = Catalogue(assistant.home.db).visible([WORKSPACE])
+    records = CaseCatalogue(assistant.home.db).visible([WORKSPACE])
     return {record.case_id: record.disposition for record in records}

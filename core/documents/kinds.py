@@ -21,7 +21,7 @@ _PROSE = re.compile(r"\b(?:the|is|was|shall|that|has|have|you|we|be|to|by)\b")
 
 
 @dataclass(frozen=True)
-class _Cue:
+class _KindCue:
     kind: Kind
     place: str
     pattern: re.Pattern[str]
@@ -65,10 +65,10 @@ def wrong_kind(name: str, kind: Kind, *, wanted: Kind) -> InputError:
 
 
 @cache
-def _cues() -> list[_Cue]:
+def _cues() -> list[_KindCue]:
     written = data_file(__file__, "kinds")
     return [
-        _Cue(kind, place, re.compile(pattern, re.MULTILINE), weight)
+        _KindCue(kind, place, re.compile(pattern, re.MULTILINE), weight)
         for kind in get_args(Kind)
         for place in ("lines", "head", "body")
         for pattern, weight in written[kind].get(place, {}).items()

@@ -19,7 +19,7 @@ from core.loans.model.semantic import SemanticModel
 from core.query import CohortQuery, DatedEvent, ProvisionQuery, RemediesQuery
 from core.query import expressions as x
 from core.recovery.facts import BookFacts
-from core.recovery.remedies import Outcome, RemedyRule, remedies
+from core.recovery.remedies import RemedyRule, RemedyStanding, remedies
 from core.recovery.results import AccountRemedies, Remedy
 from core.text.dates import in_words
 from core.text.prose import capitalised, listed
@@ -92,7 +92,9 @@ def _limitation(loan: Mapping[str, Any], *, mortgaged: bool) -> list[Count]:
     return [each for found in plain for each in (found, with_exclusion(found, events)) if each]
 
 
-def _in_time(rule: RemedyRule, outcome: Outcome, counts: list[Count], now: date) -> Outcome:
+def _in_time(
+    rule: RemedyRule, outcome: RemedyStanding, counts: list[Count], now: date
+) -> RemedyStanding:
     """A book never shows every acknowledgement, so a bar makes a remedy doubtful and not closed."""
     periods = {rule.years, rule.mortgage_years}
     ends = [c.day for c in counts if c.rule.period.count in periods and not c.exclusion]
@@ -103,10 +105,10 @@ def _in_time(rule: RemedyRule, outcome: Outcome, counts: list[Count], now: date)
         "the book does not show renewed it."
     )
     also = f" {outcome.why}" if outcome.available is None else ""
-    return Outcome(None, why + also, "LA", "3")
+    return RemedyStanding(None, why + also, "LA", "3")
 
 
-def _remedy(rule: RemedyRule, outcome: Outcome) -> Remedy:
+def _remedy(rule: RemedyRule, outcome: RemedyStanding) -> Remedy:
     provision = label(outcome.act, outcome.section)
     return Remedy(remedy=rule.name, label=rule.label, provision=provision, **outcome._asdict())
 

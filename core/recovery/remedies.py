@@ -55,7 +55,7 @@ class Eligibility(Value):
         return x.Compare(left=term, op=self.bound[0], right=self.bound[1])
 
 
-class Outcome(NamedTuple):
+class RemedyStanding(NamedTuple):
     available: bool | None
     why: str
     act: str
@@ -87,14 +87,16 @@ class RemedyRule(Value):
         # An NPA by another loan's default can be recalled, though nothing is overdue on it.
         return own if any(test.fact == "npa" for test in own) else [IN_DEFAULT, *own]
 
-    def outcome(self, facts: Mapping[str, Any], currency: str | None) -> Outcome:
+    def outcome(self, facts: Mapping[str, Any], currency: str | None) -> RemedyStanding:
         results = [(test, test.passes(facts, currency)) for test in self.tests_for(facts["lender"])]
         for wanted in (False, None):
             if test := next((test for test, result in results if result is wanted), None):
                 why = test.unknown if wanted is None else test.fails
-                return Outcome(wanted, why, test.act or self.act, test.section or self.section)
+                return RemedyStanding(
+                    wanted, why, test.act or self.act, test.section or self.section
+                )
         caveat = self.mortgage_caveat if facts.get("security") == "immovable" else ""
-        return Outcome(True, f"{self.open} {caveat}".strip(), self.act, self.section)
+        return RemedyStanding(True, f"{self.open} {caveat}".strip(), self.act, self.section)
 
 
 @cache

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from core.routing.message import CASE_ID, ParsedMessage
 from core.routing.phrases import words
 from core.routing.sentence_roles import PARTS
-from core.routing.tagging.spans import EDGE, Span
+from core.routing.tagging.spans import EDGE, TaggedSpan
 
 _FRAMES = ("frame.", "case.", "bench.", "thread.")
 _BROAD = ("law.", "cases.", "credit.", "help.", "elsewhere.", "model.")
@@ -39,14 +39,14 @@ def law_features(message: ParsedMessage) -> set[str]:
     return found | ({"s cites"} if message.cites_law else set())
 
 
-def _kind(span: Span) -> str:
+def _kind(span: TaggedSpan) -> str:
     if span.quantity:
         return f"{'exact' if span.quantity.exact else 'range'}:{span.quantity.unit}"
     named = span.kind in ("metric", "value", "lead", "by", "link", "analysis")
     return f"{span.kind}:{span.name}" if named else span.kind
 
 
-def _is_the_books(span: Span, following: Span) -> bool:
+def _is_the_books(span: TaggedSpan, following: TaggedSpan) -> bool:
     """Nobody says "default rate" or "how many loans" of the law, or of one applicant."""
     rated = span.kind == "metric" and span.text.endswith(("rate", "rates", "%", "loans", "ratio"))
     counted = span.name == "loan_count" and following.text in ("loans", "borrowers", "accounts")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.routing.lexicon import Lexicon
 from core.routing.phrases import words
-from core.routing.tagging.spans import Span
+from core.routing.tagging.spans import TaggedSpan
 from core.routing.tagging.tagger import tag
 from core.routing.tokens import tokenise
 
@@ -56,7 +56,7 @@ class ParsedMessage:
             text = text[:start] + CASE_ID.ljust(end - start)[: end - start] + text[end:]
         self.tokens = tokenise(text)
         lexicon.speller.respell(self.tokens)
-        self.spans: list[Span] = tag(self.tokens, text, lexicon)
+        self.spans: list[TaggedSpan] = tag(self.tokens, text, lexicon)
 
     @cached_property
     def cues(self) -> list[Cue]:
@@ -86,7 +86,7 @@ class ParsedMessage:
         return [token.text for token in self.tokens if token.kind != "mark"]
 
     @cached_property
-    def strange(self) -> list[Span]:
+    def strange(self) -> list[TaggedSpan]:
         """What a loan question has no use for."""
         return [span for span in self.spans if span.kind in ("word", "condition")]
 

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from core.routing.tokens import Token
+from core.routing.tokens import MessageToken
 from core.text.data_files import data_file
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Phrases(Generic[T]):
         while shorter := {phrase.rpartition(" ")[0] for phrase in shorter if " " in phrase}:
             self._openings |= shorter
 
-    def at(self, tokens: Sequence[Token], first: int) -> list[tuple[int, T]]:
+    def at(self, tokens: Sequence[MessageToken], first: int) -> list[tuple[int, T]]:
         """Each phrase that starts at a token, as where it stops and what it means. Best last."""
         found = []
         openings = [""]

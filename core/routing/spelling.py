@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from core.routing.phrases import VOCABULARY
-from core.routing.tokens import Token, singular
+from core.routing.tokens import MessageToken, singular
 
 _MOST_TYPOS = 200
 """Unknown words looked up in one message. A longer text is pasted, and is searched as it is."""
@@ -22,7 +22,7 @@ class Speller:
             self._tier |= dict.fromkeys(tier, n)
         self._nearest = lru_cache(maxsize=4096)(self._look_up)
 
-    def respell(self, tokens: list[Token]) -> None:
+    def respell(self, tokens: list[MessageToken]) -> None:
         known = self._tier
         unknown = [
             token
@@ -38,7 +38,9 @@ class Speller:
             first, _, word = meant.rpartition(" ")
             if first:
                 middle = min(token.start + len(first), token.end - 1)
-                tokens.insert(tokens.index(token), Token("word", first, first, token.start, middle))
+                tokens.insert(
+                    tokens.index(token), MessageToken("word", first, first, token.start, middle)
+                )
                 token.start = middle
             token.text, token.singular, token.respelled = word, singular(word), not first
 

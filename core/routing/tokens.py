@@ -35,7 +35,7 @@ _LONGEST_NUMBER = 20
 
 
 @dataclass(slots=True)
-class Token:
+class MessageToken:
     kind: Literal["word", "number", "mark"]
     text: str
     """In lower case, without apostrophes, and respelled if it was a typo."""
@@ -51,44 +51,44 @@ def singular(word: str) -> str:
     return word[:-3] + "y" if word.endswith("ies") else word[:-1]
 
 
-def tokenise(text: str) -> list[Token]:
-    tokens: list[Token] = []
+def tokenise(text: str) -> list[MessageToken]:
+    tokens: list[MessageToken] = []
     for found in _TOKEN.finditer(text):
         kind, typed, (start, end) = found.lastgroup, found[0], found.span()
         if kind == "number" and len(typed) <= _LONGEST_NUMBER:
             typed = typed.replace("." if _DOTTED_THOUSANDS.match(text, start) else ",", "")
             if _is_negative(text, start, tokens):
                 typed, start = f"-{typed}", tokens.pop().start
-            tokens.append(Token("number", typed, typed, start, end))
+            tokens.append(MessageToken("number", typed, typed, start, end))
         elif kind == "clock":
-            tokens.append(Token("word", "meeting", "meeting", start, end))
+            tokens.append(MessageToken("word", "meeting", "meeting", start, end))
         elif kind == "codes":
-            tokens.append(Token("word", typed[:-1].lower(), typed[:-1].lower(), start, end))
+            tokens.append(MessageToken("word", typed[:-1].lower(), typed[:-1].lower(), start, end))
         elif kind == "mention":
-            tokens.append(Token("word", "someone", "someone", start, end))
+            tokens.append(MessageToken("word", "someone", "someone", start, end))
         elif kind in ("word", "code", "number"):
             word = _STRETCHED.sub(r"\1", typed.lower().removesuffix("'s").replace("'", ""))
             if word.endswith("wise") and word not in _NOT_BY:
                 # "Gradewise" is "grade wise".
-                tokens.append(Token("word", word[:-4], word[:-4], start, end - 4))
+                tokens.append(MessageToken("word", word[:-4], word[:-4], start, end - 4))
                 word, start = "wise", end - 4
-            tokens.append(Token("word", word, singular(word), start, end))
+            tokens.append(MessageToken("word", word, singular(word), start, end))
         elif kind == "mark" and typed in _MARKS and not _is_glue(text, start, tokens):
-            tokens.append(Token("mark", typed, typed, start, end))
+            tokens.append(MessageToken("mark", typed, typed, start, end))
     return tokens
 
 
-def _is_negative(text: str, start: int, tokens: list[Token]) -> bool:
+def _is_negative(text: str, start: int, tokens: list[MessageToken]) -> bool:
     if len(tokens) < 2 or text[start - 1] != "-" or text[start - 2] not in " =":
         return False
     return not _ends_a_number(text, tokens[-2])
 
 
-def _ends_a_number(text: str, token: Token) -> bool:
+def _ends_a_number(text: str, token: MessageToken) -> bool:
     return token.kind == "number" or text[token.start - 1 : token.start].isdigit()
 
 
-def _is_glue(text: str, at: int, tokens: list[Token]) -> bool:
+def _is_glue(text: str, at: int, tokens: list[MessageToken]) -> bool:
     """Whether a hyphen or a full stop only holds a word together: "charge-off", "p.a."."""
     if not tokens or tokens[-1].end != at:
         return False

@@ -17,7 +17,7 @@ from core.law.cases.judgment import FINDINGS_VERSION, Judgment
 from core.law.cases.leading import LeadingCase, leading_cases, leading_on
 from core.law.cases.provisions import Counterparts, no_counterparts, with_counterparts
 from core.law.cases.search.names import find_cases
-from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
+from core.law.cases.storage.catalogue import CaseCatalogue, ChangedError, retrying
 from core.law.cases.storage.entry import CaseOrigin, CaseRecord, contents
 from core.law.cases.storage.tables import judgments, stale_vectors
 from core.query import CaseQuery, Role
@@ -35,7 +35,7 @@ class Cases:
     def __init__(self, home: Home, *, counterparts: Counterparts = no_counterparts) -> None:
         self._home = home
         self._counterparts = counterparts
-        self._catalogue = Catalogue(home.db)
+        self._catalogue = CaseCatalogue(home.db)
 
     @cached_property
     def views(self) -> "Views":

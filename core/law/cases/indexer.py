@@ -11,7 +11,7 @@ from core.errors import InputError, UnavailableError
 from core.law.cases.analysis.findings import with_findings
 from core.law.cases.index.vectors import VectorIndex
 from core.law.cases.reading.precedents import precedents_in
-from core.law.cases.storage.catalogue import Catalogue, ChangedError
+from core.law.cases.storage.catalogue import CaseCatalogue, ChangedError
 from core.law.cases.storage.corrections import sentence_keys
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.storage.tables import judgments
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class CaseIndexer:
-    def __init__(self, home: Home, catalogue: Catalogue) -> None:
+    def __init__(self, home: Home, catalogue: CaseCatalogue) -> None:
         self._home = home
         self._catalogue = catalogue
         self._vectors = VectorIndex(home, catalogue)

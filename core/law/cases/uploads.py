@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.law.cases.index.views import Views
 from core.law.cases.indexer import CaseIndexer
 from core.law.cases.reading import judgments_in, scan_note
-from core.law.cases.storage.catalogue import Catalogue, ChangedError, retrying
+from core.law.cases.storage.catalogue import CaseCatalogue, ChangedError, retrying
 from core.law.cases.storage.entry import CaseRecord, text_digest
 from core.law.cases.storage.tables import judgments
 from core.law.cases.storage.writer import upload_key
@@ -25,7 +25,7 @@ class UploadedJudgment:
 
 
 class Uploads:
-    def __init__(self, catalogue: Catalogue, indexer: CaseIndexer, views: Views) -> None:
+    def __init__(self, catalogue: CaseCatalogue, indexer: CaseIndexer, views: Views) -> None:
         self._catalogue = catalogue
         self._indexer = indexer
         self._views = views

@@ -12,7 +12,7 @@ from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import CohortRow, MeasureInfo, RowKey
 from core.loans.engine.statistics import wilson
-from core.loans.engine.windows import Span
+from core.loans.engine.windows import SnapshotPair
 from core.query import expressions as x
 from core.query.released import metric_name
 from core.text.prose import capitalised
@@ -43,7 +43,7 @@ class Cohort:
 
 
 @dataclass
-class Table:
+class CohortTable:
     sliced: Slice
     asked: list[MeasureInfo]
     beside: list[MeasureInfo]
@@ -53,7 +53,7 @@ class Table:
     figure: Figure | None
     """The same as one figure, unless it is worked out from several."""
     cohorts: list[Cohort]
-    spans: dict[Scope, list[Span]] = field(default_factory=dict)
+    spans: dict[Scope, list[SnapshotPair]] = field(default_factory=dict)
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -79,7 +79,7 @@ def tabulate(
     lead: x.Measure | None = None,
     errors: bool = False,
     also: Sequence[x.Measure] = (),
-) -> Table:
+) -> CohortTable:
     """In no order. `errors` adds the lead's standard error, and `also` is shown beside."""
     lead = lead or measures[0]
     own = lead if isinstance(lead, Leaf) else None
@@ -115,7 +115,7 @@ def tabulate(
         judged = (sizes.get(key), tops.get(key), bottoms.get(key), errs.get(key))
         cohorts.append(Cohort(key, named, values, values[infos[lead].name], *judged))
     asked, others = ([infos[it] for it in group] for group in (measures, beside))
-    table = Table(sliced, asked, others, infos[lead], lead, figure, cohorts, spans)
+    table = CohortTable(sliced, asked, others, infos[lead], lead, figure, cohorts, spans)
     _flag(table, inquiry)
     return table
 
@@ -206,7 +206,7 @@ def _beside(
     return [it for it in dict.fromkeys(shown) if it not in measures]
 
 
-def _flag(table: Table, inquiry: Inquiry) -> None:
+def _flag(table: CohortTable, inquiry: Inquiry) -> None:
     single = any(axis.column and axis.column.type == "id" for axis in table.axes)
     if table.form in ("tally", "exact") or inquiry.model.noun != "loan" or single:
         return

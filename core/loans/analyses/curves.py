@@ -11,7 +11,7 @@ from core.loans.engine.figures import Figure
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import Curve
-from core.loans.engine.windows import Span
+from core.loans.engine.windows import SnapshotPair
 from core.loans.model.calendars import Calendar
 from core.loans.model.semantic import SemanticModel
 from core.loans.model.sql import literal, quoted
@@ -91,7 +91,7 @@ def vintage_curves(inquiry: Inquiry, days: int, *, by_value: bool) -> Followed:
     seen = sorted({_MONTHS.number(day) for day in dates})
     bad = f'"dpd" > {days}' + ' OR "written_off" = 1' * model.has("written_off")
 
-    def with_first_passing(_: Sequence[Span], names: Collection[str]) -> str:
+    def with_first_passing(_: Sequence[SnapshotPair], names: Collection[str]) -> str:
         read = ("loan_key", "dpd", "written_off")
         months = " UNION ALL ".join(
             f'SELECT "loan_key", {_MONTHS.number(day)} AS seen '

@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from core.loans.analyses.cohorts import Table, tabulate
+from core.loans.analyses.cohorts import CohortTable, tabulate
 from core.loans.analyses.gaps import candidates
 from core.loans.analyses.ranking import contenders
 from core.loans.engine.figures import Leaf
@@ -15,7 +15,7 @@ _MOST_TRIED = 40
 
 class Driver(NamedTuple):
     spread: float
-    table: Table
+    table: CohortTable
 
 
 def drivers(inquiry: Inquiry, measure: Leaf) -> list[Driver]:

@@ -13,7 +13,7 @@ from core.loans.engine.figures import is_about_time, kind_of
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.results import MeasureInfo
-from core.loans.engine.windows import Span
+from core.loans.engine.windows import SnapshotPair
 from core.loans.model.semantic import SemanticModel
 from core.loans.model.sql import ROW_NUMBER, names_in, quoted
 from core.query import expressions as x
@@ -38,7 +38,7 @@ class Listed:
     count: int
     """Of all that meet the conditions, listed or not."""
     ranked_by: MeasureInfo | None
-    spans: dict[Scope, list[Span]]
+    spans: dict[Scope, list[SnapshotPair]]
 
 
 def is_one_loan(where: x.Condition | None, model: SemanticModel) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
-from core.loans.analyses.cohorts import Cohort, Table
+from core.loans.analyses.cohorts import Cohort, CohortTable
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
 from core.loans.model.formats import format_figure
@@ -22,7 +22,7 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-def disqualifying(table: Table) -> frozenset[str]:
+def disqualifying(table: CohortTable) -> frozenset[str]:
     """In a running book nearly every cohort is immature, and they are ranked all the same."""
     immature = sum("immature" in cohort.flags for cohort in table.cohorts)
     mostly = immature > max(2, len(table.cohorts) / 2) and all(
@@ -31,7 +31,7 @@ def disqualifying(table: Table) -> frozenset[str]:
     return frozenset({"too small"} if mostly else {"too small", "immature"})
 
 
-def sound(table: Table) -> list[Cohort]:
+def sound(table: CohortTable) -> list[Cohort]:
     """The cohorts that can be ranked, in the table's order."""
     barred = disqualifying(table)
     return [
@@ -41,12 +41,12 @@ def sound(table: Table) -> list[Cohort]:
     ]
 
 
-def contenders(table: Table) -> list[Cohort]:
+def contenders(table: CohortTable) -> list[Cohort]:
     """The same, from the highest figure down."""
     return sorted(sound(table), key=lambda it: it.figure, reverse=True)
 
 
-def arrange(table: Table, order: str | None, within: Sequence[int] = ()) -> None:
+def arrange(table: CohortTable, order: str | None, within: Sequence[int] = ()) -> None:
     """By the figure if that was asked, or if the one dimension has no order of its own."""
     axes, cohorts = table.axes, table.cohorts
 
@@ -64,7 +64,7 @@ def arrange(table: Table, order: str | None, within: Sequence[int] = ()) -> None
     table.cohorts.sort(key=lambda it: places(it, within))
 
 
-def leading(table: Table, limit: int, within: Sequence[int]) -> list[Cohort]:
+def leading(table: CohortTable, limit: int, within: Sequence[int]) -> list[Cohort]:
     """Of an arranged table. A group with no sound cohort shows its others."""
 
     def group(cohort: Cohort) -> tuple[Any, ...]:
@@ -80,7 +80,7 @@ def leading(table: Table, limit: int, within: Sequence[int]) -> list[Cohort]:
     return kept
 
 
-def keep_those(table: Table, having: x.Having, inquiry: Inquiry) -> None:
+def keep_those(table: CohortTable, having: x.Having, inquiry: Inquiry) -> None:
     measure, sliced = having.measure, table.sliced
     values, absent = inquiry.numbers(measure, sliced), inquiry.absent(measure, sliced)
     bars = _bars(table, having, inquiry)
@@ -97,7 +97,7 @@ def keep_those(table: Table, having: x.Having, inquiry: Inquiry) -> None:
         raise Unanswerable(f"No {what} has its {said}.", "not_found")
 
 
-def _bars(table: Table, having: x.Having, inquiry: Inquiry) -> list[Any]:
+def _bars(table: CohortTable, having: x.Having, inquiry: Inquiry) -> list[Any]:
     measure, sliced, cohorts = having.measure, table.sliced, table.cohorts
     match having.value:
         case int() | float():

@@ -11,7 +11,7 @@ from core.loans.engine.fetching import Key, Slice
 from core.loans.engine.figures import Figure
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.refusals import Unanswerable
-from core.loans.engine.windows import Span
+from core.loans.engine.windows import SnapshotPair
 from core.loans.model.sql import literal, quoted
 from core.query import expressions as x
 from core.query.analyses import BUCKETS, Roll
@@ -79,7 +79,9 @@ def in_cell(roll: Roll) -> str:
     return f"({' OR '.join(cells)})"
 
 
-def _with_next_state(inquiry: Inquiry, spans: Sequence[Span], names: Collection[str]) -> str:
+def _with_next_state(
+    inquiry: Inquiry, spans: Sequence[SnapshotPair], names: Collection[str]
+) -> str:
     model, store = inquiry.model, inquiry.fetcher.store
     stored = set(pairwise(model.snapshots)) if model.has(NEXT) else set()
     spans = [span for span in spans if span.opening]

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from core.loans.analyses.cohorts import Cohort, Table
+from core.loans.analyses.cohorts import Cohort, CohortTable
 from core.loans.analyses.ranking import contenders
 from core.loans.engine.fetching import Slice
 from core.loans.engine.results import Significance
 from core.loans.engine.statistics import (
     SIGNIFICANCE_LEVEL,
-    Count,
     Estimate,
+    EventCount,
     estimates_differ,
     proportions_differ,
     trend,
@@ -18,7 +18,7 @@ from core.loans.engine.statistics import (
 from core.query import expressions as x
 
 
-def is_series(table: Table) -> bool:
+def is_series(table: CohortTable) -> bool:
     return len(table.axes) == 1 and table.axes[0].scale == "time"
 
 
@@ -29,7 +29,7 @@ def compares(sliced: Slice) -> bool:
     return sizes == [2] or any(axis.sides or axis.dimension in picked for axis in sliced.axes)
 
 
-def assess(table: Table, order: str | None) -> Significance | None:
+def assess(table: CohortTable, order: str | None) -> Significance | None:
     """The tests take the cohorts to be different loans, which a book's month ends are not."""
     dated = any(scope.kind != "fact" for scope in table.spans)
     overlap = any(None in axis.sides or (dated and _is_dated(axis.sides)) for axis in table.axes)
@@ -49,7 +49,7 @@ def assess(table: Table, order: str | None) -> Significance | None:
     return _significance("spread", _p_value(table, ranked))
 
 
-def yearly_trend(table: Table, cohorts: Sequence[Cohort]) -> tuple[float, float]:
+def yearly_trend(table: CohortTable, cohorts: Sequence[Cohort]) -> tuple[float, float]:
     """The slope of a proportion per year, and its p-value."""
     calendar = table.axes[0].calendar
     per_year = calendar.per_year if calendar else 1
@@ -60,7 +60,7 @@ def _is_dated(sides: tuple[x.Condition | None, ...]) -> bool:
     return any(isinstance(it, x.During) and it.column in (None, "as_of") for it in x.walk(sides))
 
 
-def _p_value(table: Table, cohorts: Sequence[Cohort]) -> float | None:
+def _p_value(table: CohortTable, cohorts: Sequence[Cohort]) -> float | None:
     if len(cohorts) < 2 or any(it.figure is None for it in cohorts):
         return None
     if table.form == "proportion":
@@ -79,5 +79,5 @@ def _significance(
     return Significance(test=test, p_value=p_value, significant=p_value < SIGNIFICANCE_LEVEL)
 
 
-def _counts(cohorts: Sequence[Cohort]) -> list[Count]:
-    return [Count(int(it.top or 0), it.size or 0) for it in cohorts]
+def _counts(cohorts: Sequence[Cohort]) -> list[EventCount]:
+    return [EventCount(int(it.top or 0), it.size or 0) for it in cohorts]

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from core.answer import Step
-from core.loans.analyses.cohorts import Table, tabulate
+from core.loans.analyses.cohorts import CohortTable, tabulate
 from core.loans.analyses.ranking import arrange, keep_those, leading
 from core.loans.analyses.significance import assess, compares
 from core.loans.answers.charts import table_charts
@@ -61,14 +61,14 @@ def breakdown(inquiry: Inquiry) -> Finding:
     return Finding(summary, data, sheet, notes, steps, rows)
 
 
-def _pass_over(table: Table, count: int, within: list[int]) -> None:
+def _pass_over(table: CohortTable, count: int, within: list[int]) -> None:
     passed = set(map(id, leading(table, count, within)))
     table.cohorts = [it for it in table.cohorts if id(it) not in passed]
     if not table.cohorts:
         raise Unanswerable(f"There are no more than {count:,} to rank.", "not_found")
 
 
-def _rows_to_point_at(inquiry: Inquiry, table: Table) -> list[CohortQuery]:
+def _rows_to_point_at(inquiry: Inquiry, table: CohortTable) -> list[CohortQuery]:
     """A question for each ranked row, so that a reply can say "its" or "those together"."""
     asked = inquiry.asked
     cohorts = table.cohorts if asked.limit or asked.having else table.cohorts[:1]
@@ -81,7 +81,7 @@ def _rows_to_point_at(inquiry: Inquiry, table: Table) -> list[CohortQuery]:
     return [plain.but(where=x.all_of(asked.where, *each)) for each in picks]
 
 
-def _filtered(inquiry: Inquiry, sliced: Slice, order: str | None) -> Table:
+def _filtered(inquiry: Inquiry, sliced: Slice, order: str | None) -> CohortTable:
     query, measures = inquiry.query, inquiry.measures
     also = [*filter(None, [query.order_by]), *(it.measure for it in query.having)]
     if not (query.measures or sliced.axes or sliced.standing):

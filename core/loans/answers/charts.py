@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from core.loans.analyses.cohorts import Cohort, Table
+from core.loans.analyses.cohorts import Cohort, CohortTable
 from core.loans.engine.axes import Axis, Code
 from core.loans.engine.results import Chart
 from core.loans.model.formats import CRORE, LAKH
@@ -42,7 +42,7 @@ def chart_of(
     )
 
 
-def table_charts(table: Table, currency: str | None) -> tuple[Chart, ...]:
+def table_charts(table: CohortTable, currency: str | None) -> tuple[Chart, ...]:
     lead, axes = table.lead, table.axes
     # A bar cannot carry the table's "too small", and would draw the eye to the least sure figure.
     cohorts = [

@@ -6,20 +6,20 @@ from datetime import date
 from typing import Any
 
 from core.answer import Step
-from core.loans.analyses.cohorts import IMMATURE_SHARE, Table, is_about_outcomes
+from core.loans.analyses.cohorts import IMMATURE_SHARE, CohortTable, is_about_outcomes
 from core.loans.analyses.ranking import disqualifying
 from core.loans.answers.sheets import Sheet
 from core.loans.engine.evaluation import leaves
 from core.loans.engine.fetching import Scope
 from core.loans.engine.inquiry import Inquiry
 from core.loans.engine.results import CohortData
-from core.loans.engine.windows import Span
+from core.loans.engine.windows import SnapshotPair
 from core.loans.model.calendars import day_words, months_between
 from core.loans.model.labels import field_label
 from core.query import expressions as x
 from core.text.prose import counted, listed
 
-Spans = Mapping[Scope, Sequence[Span]]
+Spans = Mapping[Scope, Sequence[SnapshotPair]]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def timing(inquiry: Inquiry, spans: Spans) -> list[str]:
     return notes
 
 
-def cautions(inquiry: Inquiry, table: Table) -> list[str]:
+def cautions(inquiry: Inquiry, table: CohortTable) -> list[str]:
     """The definitions, the dates, what the book leaves out, and what each flag means."""
     book, cohorts = inquiry.book, table.cohorts
     notes = [it.definition for it in (*table.asked, table.lead) if it.definition]
@@ -123,7 +123,7 @@ def _periods_go_by(inquiry: Inquiry, scope: Scope) -> list[str]:
     return [f"Periods go by the {field_label(inquiry.compiler.date_column(scope.date), model)}."]
 
 
-def _unfinished_period(inquiry: Inquiry, table: Table) -> list[str]:
+def _unfinished_period(inquiry: Inquiry, table: CohortTable) -> list[str]:
     """A total for part of a period looks like a fall."""
     model = inquiry.model
     place = next((n for n, axis in enumerate(table.axes) if axis.calendar), None)

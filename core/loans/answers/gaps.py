@@ -2,7 +2,7 @@
 
 from core.answer import Step
 from core.loans.analyses import gaps
-from core.loans.analyses.cohorts import Table, tabulate
+from core.loans.analyses.cohorts import CohortTable, tabulate
 from core.loans.analyses.drivers import drivers
 from core.loans.analyses.ranking import arrange, contenders
 from core.loans.analyses.significance import assess
@@ -199,7 +199,7 @@ def _mix_and_within(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) ->
     )
 
 
-def _sides(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) -> Table:
+def _sides(inquiry: Inquiry, contrast: gaps.Contrast, measure: Leaf) -> CohortTable:
     table = tabulate(inquiry, contrast.sliced, [measure], errors=True)
     arrange(table, None)
     if len(table.cohorts) < 2:
@@ -227,7 +227,7 @@ def _other_mixes(inquiry: Inquiry, mixes: list[Axis], shown: Axis) -> list[Step]
     ]
 
 
-def _sheet(gap: Gap, mix: Axis, table: Table, currency: str | None) -> Sheet[list[object]]:
+def _sheet(gap: Gap, mix: Axis, table: CohortTable, currency: str | None) -> Sheet[list[object]]:
     unit = table.lead.unit
     figure = "Rate" if unit == "fraction" else "Level"
     sides = [f"{kind}, {side}" for kind in ("Share", figure) for side in gap.sides]

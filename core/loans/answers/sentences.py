@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from core.loans.analyses.cohorts import Cohort, Table, is_about_outcomes
+from core.loans.analyses.cohorts import Cohort, CohortTable, is_about_outcomes
 from core.loans.analyses.ranking import contenders
 from core.loans.analyses.significance import is_series, yearly_trend
 from core.loans.engine.inquiry import COUNT, Inquiry
@@ -22,7 +22,7 @@ def verdict(significance: Significance, *, plural: bool = False) -> str:
     return f"{'are' if plural else 'is'} more than noise ({shown})"
 
 
-def has_interval(table: Table) -> bool:
+def has_interval(table: CohortTable) -> bool:
     """A rate of loans made estimates a risk. A share of today's balances is simply what it is."""
     return table.form == "proportion" and all(scope.kind == "fact" for scope in table.spans)
 
@@ -30,7 +30,7 @@ def has_interval(table: Table) -> bool:
 @dataclass(frozen=True)
 class Narrator:
     inquiry: Inquiry
-    table: Table
+    table: CohortTable
     significance: Significance | None = None
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from core.answer import Grid
-from core.loans.analyses.cohorts import Cohort, Table
+from core.loans.analyses.cohorts import Cohort, CohortTable
 from core.loans.engine.axes import Axis
 from core.loans.engine.results import MeasureInfo, RowKey
 from core.loans.engine.statistics import wilson
@@ -95,7 +95,7 @@ def key_cells(axes: Sequence[Axis], key: RowKey) -> tuple[str, ...]:
     return tuple(clipped(axis.cell(key[axis.name])) for axis in axes)
 
 
-def cohort_sheet(table: Table, currency: str | None, *, interval: bool) -> Sheet[Cohort]:
+def cohort_sheet(table: CohortTable, currency: str | None, *, interval: bool) -> Sheet[Cohort]:
     """What was asked comes first, then what helps to judge it."""
     cohorts, axes = table.cohorts, table.axes
     beside = [it for it in table.beside if any(c.values[it.name] is not None for c in cohorts)]

@@ -15,7 +15,7 @@ from core.loans.engine.compiler import Compiler
 from core.loans.engine.figures import Figure, is_about_time, kind_of, narrowed_kind
 from core.loans.engine.refusals import Unanswerable
 from core.loans.engine.stores import RowStore
-from core.loans.engine.windows import EVERY_LOAN, Span, relation, windows
+from core.loans.engine.windows import EVERY_LOAN, SnapshotPair, relation, windows
 from core.loans.model.measures import Kind
 from core.loans.model.sql import OPENING, literal, names_in, quoted
 from core.query import expressions as x
@@ -24,7 +24,7 @@ from core.query.released import simplified
 MAX_COHORTS = 50_000
 Key = tuple[Code, ...]
 Cells = dict[Key, Any]
-Source = Callable[[Sequence[Span], Collection[str]], str]
+Source = Callable[[Sequence[SnapshotPair], Collection[str]], str]
 """From snapshots and the columns needed, to what to select them from."""
 
 
@@ -74,7 +74,7 @@ class Fetcher:
         self._graph = graph
         self.statements: list[str] = []
         self.used_sql = False
-        self.spans: dict[Scope, list[Span]] = defaultdict(list)
+        self.spans: dict[Scope, list[SnapshotPair]] = defaultdict(list)
         self._fetched: dict[Slice, dict[tuple[Scope, str], Cells]] = defaultdict(dict)
         self._sliced: dict[Slice, Kind] = {}
 
@@ -118,7 +118,7 @@ class Fetcher:
         sliced: Slice,
         columns: Sequence[str],
         conditions: Sequence[str],
-        spans: Sequence[Span],
+        spans: Sequence[SnapshotPair],
         tail: str,
     ) -> list[tuple[Any, ...]]:
         picked = ",\n       ".join(columns)
@@ -132,7 +132,7 @@ class Fetcher:
 
     def placed(
         self, sliced: Slice, scope: Scope, reads: str
-    ) -> Iterator[tuple[int | None, list[str], tuple[Span, ...]]]:
+    ) -> Iterator[tuple[int | None, list[str], tuple[SnapshotPair, ...]]]:
         """For each reporting period: its number, the conditions in SQL, and the snapshots."""
         parts = (*sliced.where, *scope.periods)
         if scope.kind == "fact":
@@ -163,7 +163,7 @@ class Fetcher:
             if spans := tuple(span for span in spans if span.opening or not paired):
                 yield number, conditions, spans
 
-    def _facts_as_on(self, sliced: Slice, conditions: list[str], reads: str) -> Span:
+    def _facts_as_on(self, sliced: Slice, conditions: list[str], reads: str) -> SnapshotPair:
         """A past date's statuses are in its snapshot. Its loans made are among all the loans."""
         if sliced.as_of in (None, *self.model.snapshots[-1:]):
             return EVERY_LOAN
@@ -171,7 +171,7 @@ class Fetcher:
         if self.model.has("issue_d") and all(it and it.kind == "fact" for it in columns):
             conditions.append(f'"issue_d" <= {literal(sliced.as_of or date.max)}')
             return EVERY_LOAN
-        return Span(None, sliced.as_of)
+        return SnapshotPair(None, sliced.as_of)
 
     def _rows(self, sliced: Slice, scope: Scope, figures: list[str]) -> Iterator[Sequence[Any]]:
         sided = [axis for axis in sliced.axes if axis.sides]

@@ -8,7 +8,7 @@ Z95 = 1.959963984540054
 SIGNIFICANCE_LEVEL = 0.05
 
 
-class Count(NamedTuple):
+class EventCount(NamedTuple):
     events: int
     trials: int
 
@@ -27,7 +27,7 @@ def wilson(events: int, trials: int) -> tuple[float, float]:
     return low, (centre + margin) / scale if events < trials else 1.0
 
 
-def proportions_differ(counts: Sequence[Count]) -> float:
+def proportions_differ(counts: Sequence[EventCount]) -> float:
     """The p-value of Pearson's chi-squared test, or of Fisher's for two thin counts."""
     pooled = sum(count.events for count in counts) / sum(count.trials for count in counts)
     if pooled in (0, 1):
@@ -47,7 +47,7 @@ def estimates_differ(estimates: Sequence[Estimate]) -> float:
     return _chi_squared_tail(squares, len(estimates) - 1)
 
 
-def trend(counts: Sequence[Count], times: Sequence[float]) -> tuple[float, float]:
+def trend(counts: Sequence[EventCount], times: Sequence[float]) -> tuple[float, float]:
     """The slope of proportions over time, and its p-value by the Cochran-Armitage test."""
     trials = sum(count.trials for count in counts)
     pooled = sum(count.events for count in counts) / trials
@@ -66,7 +66,7 @@ def _chi_squared_tail(statistic: float, degrees: int) -> float:
     return float(chdtrc(degrees, statistic))
 
 
-def _fisher(counts: Sequence[Count]) -> float:
+def _fisher(counts: Sequence[EventCount]) -> float:
     from scipy.stats import fisher_exact
 
     return float(fisher_exact([[events, trials - events] for events, trials in counts]).pvalue)

@@ -14,15 +14,15 @@ from core.loans.model.sql import OPENING, quoted
 from core.query import expressions as x
 
 
-class Span(NamedTuple):
+class SnapshotPair(NamedTuple):
     """A closing snapshot, and the one that it is held against."""
 
     opening: date | None
     closing: date | None
 
 
-EVERY_LOAN = Span(None, None)
-Windows = dict[int | None, tuple[Span, ...]]
+EVERY_LOAN = SnapshotPair(None, None)
+Windows = dict[int | None, tuple[SnapshotPair, ...]]
 """For each period's number, or for None where there are no periods, the spans to add up."""
 
 
@@ -74,19 +74,19 @@ def windows(
     for number, grouped in groupby(dates, calendar.number if calendar else lambda _: None):
         days = list(grouped)
         if kind == "balance":
-            found[number] = (Span(None, days[-1]),)
+            found[number] = (SnapshotPair(None, days[-1]),)
         elif kind == "flow":
-            found[number] = tuple(Span(before.get(day), day) for day in days)
+            found[number] = tuple(SnapshotPair(before.get(day), day) for day in days)
         else:
             opening = since if since and not calendar else before.get(days[0], days[0])
-            found |= {number: (Span(opening, days[-1]),)} if opening < days[-1] else {}
+            found |= {number: (SnapshotPair(opening, days[-1]),)} if opening < days[-1] else {}
     if not found:
         raise no_snapshot(model, f"before {day_words(dates[-1])} to compare with")
     return found
 
 
 def relation(
-    store: RowStore, model: SemanticModel, spans: Sequence[Span], names: Collection[str]
+    store: RowStore, model: SemanticModel, spans: Sequence[SnapshotPair], names: Collection[str]
 ) -> str:
     """What to select these columns from."""
     paired = any(name.startswith(OPENING) for name in names)
@@ -102,7 +102,9 @@ def relation(
     return f"({' UNION ALL '.join(selects)}) AS months"
 
 
-def _matched(store: RowStore, model: SemanticModel, span: Span, names: Sequence[str]) -> str:
+def _matched(
+    store: RowStore, model: SemanticModel, span: SnapshotPair, names: Sequence[str]
+) -> str:
     """Loan by loan. One that has left the file keeps its facts, and is no longer live."""
     picked = []
     for name in names:

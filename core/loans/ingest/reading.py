@@ -18,7 +18,7 @@ from core.loans.ingest.source.gathering import Gathered, gather
 from core.loans.ingest.source.headings import candidates
 from core.loans.ingest.source.naming import role_column
 from core.loans.ingest.source.personal import PERSONAL, is_personal_heading
-from core.loans.ingest.source.placing import Layout, Placer, place_of
+from core.loans.ingest.source.placing import ColumnPlacement, Placer, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.reporting_dates import date_in, date_in_titles
 from core.loans.ingest.source.sections import add_section_columns
@@ -117,7 +117,12 @@ class TableReader:
         return replace(part, dates=tuple(sorted(dates.unique().drop_null().to_pylist())))
 
     def _dated(
-        self, part: Part, gathered: Gathered, layout: Layout, within: Path, report: FileReport
+        self,
+        part: Part,
+        gathered: Gathered,
+        layout: ColumnPlacement,
+        within: Path,
+        report: FileReport,
     ) -> Part:
         if part.dates or not layout.is_monthly:
             return part
@@ -145,7 +150,7 @@ def _as_on(part: Part, date: dt.date) -> Part:
     return replace(part, query=query, columns=columns, dates=(date,))
 
 
-def _by_month(wide: Part, layout: Layout) -> Iterator[Part]:
+def _by_month(wide: Part, layout: ColumnPlacement) -> Iterator[Part]:
     """A balance with no date in its heading is true only of the last month."""
     fixed = {key: it for key, it in wide.columns.items() if "@" not in key and key != "as_of"}
     monthly = {it.name: it for key, it in wide.columns.items() if "@" in key}

@@ -175,4 +175,5 @@ class _Ledger:
 
 
 def _end_of(month: np.datetime64) -> np.datetime64:
-    return np.datetime64(month + 1, "D") - 1
+    end: np.datetime64 = (month + 1).astype("datetime64[D]") - 1
+    return end

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.routing.phrases import words
-from core.routing.tagging.spans import Span, at, holds, muted, says
+from core.routing.tagging.spans import TaggedSpan, at, holds, muted, says
 
 SLOTS = frozenset(
     (
@@ -23,7 +23,7 @@ _SUBJECTS = ("it", "which", "there", "someone", "somebody", "that", "this", "he"
 _NOBODY_IN_PARTICULAR = ("one", "someone", "lot", "case")
 
 
-def clauses(spans: list[Span]) -> Iterator[list[int]]:
+def clauses(spans: list[TaggedSpan]) -> Iterator[list[int]]:
     clause: list[int] = []
     for index, span in enumerate(spans):
         ends = span.kind == "mark" and span.text in _CLAUSE_MARKS
@@ -39,7 +39,7 @@ def clauses(spans: list[Span]) -> Iterator[list[int]]:
         yield clause
 
 
-def mute_asides(spans: list[Span]) -> None:
+def mute_asides(spans: list[TaggedSpan]) -> None:
     """In "we're revisiting our pricing, so show ..." the pricing is no part of the question."""
     found = list(clauses(spans))
     asking = [clause for clause in found if any(spans[n].kind in _ASKING for n in clause)]
@@ -54,7 +54,7 @@ def mute_asides(spans: list[Span]) -> None:
     _mute_hunches(spans, found)
 
 
-def _mute_hunches(spans: list[Span], found: list[list[int]]) -> None:
+def _mute_hunches(spans: list[TaggedSpan], found: list[list[int]]) -> None:
     """After "I suspect that renters do worse", "by home ownership" asks for every row."""
     split = {
         span.name: n
@@ -69,11 +69,11 @@ def _mute_hunches(spans: list[Span], found: list[list[int]]) -> None:
                     spans[n] = muted(spans[n])
 
 
-def asks(clause: list[Span]) -> bool:
+def asks(clause: list[TaggedSpan]) -> bool:
     return any(span.kind in _ASKING or span.name == "request" for span in clause)
 
 
-def is_background(clause: list[Span]) -> bool:
+def is_background(clause: list[TaggedSpan]) -> bool:
     """A statement that sets the scene, as "I hear 2007 was a disaster" does, and asks nothing."""
     if any(
         s.name in ("request", "restrict")
@@ -86,14 +86,14 @@ def is_background(clause: list[Span]) -> bool:
     return subject and len(clause) > 4
 
 
-def is_chatty(clause: list[Span]) -> bool:
+def is_chatty(clause: list[TaggedSpan]) -> bool:
     chatty = any(
         span.means("filler", "personal", "greeting", "office", "clause") for span in clause
     )
     return chatty and not narrows(clause)
 
 
-def is_a_remark(clause: list[Span]) -> bool:
+def is_a_remark(clause: list[TaggedSpan]) -> bool:
     """A clause with a subject and a verb of its own, such as "the old export was broken"."""
     spoken = any(span.text in _VERBS or is_wanting(span) for span in clause[1:])
     spoken |= len(clause) > 2 and any(
@@ -106,11 +106,11 @@ def is_a_remark(clause: list[Span]) -> bool:
     return spoken and not narrows(clause) and clause[0].text not in ("they", "what", "how")
 
 
-def is_wanting(span: Span) -> bool:
+def is_wanting(span: TaggedSpan) -> bool:
     return span.kind == "lead" and span.text.startswith(("want", "need", "ask", "request", "look"))
 
 
-def narrows(clause: list[Span]) -> bool:
+def narrows(clause: list[TaggedSpan]) -> bool:
     """Whether a clause has the words with which people restrict a question."""
     for n, span in enumerate(clause):
         following = at(clause, n + 1)
@@ -129,5 +129,5 @@ def narrows(clause: list[Span]) -> bool:
     return False
 
 
-def looks_like_a_verb(span: Span) -> bool:
+def looks_like_a_verb(span: TaggedSpan) -> bool:
     return span.text.endswith(("ing", "ed"))

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from core.query import Asking
 from core.routing.message import Cue, ParsedMessage
 from core.routing.phrases import Phrases, vocabulary
-from core.routing.tokens import Token
+from core.routing.tokens import MessageToken
 
 
 class Asked(NamedTuple):
@@ -27,7 +27,7 @@ def asked_in(message: ParsedMessage) -> Asked | None:
     return None
 
 
-def cues(table: str, tokens: Sequence[Token]) -> Iterator[Cue]:
+def cues(table: str, tokens: Sequence[MessageToken]) -> Iterator[Cue]:
     """The phrases of one table of credit_questions.toml, the longest at each place."""
     phrases = _phrases(table)
     for first in range(len(tokens)):

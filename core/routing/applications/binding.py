@@ -7,7 +7,7 @@ choice over the whole message settles "income 200k loan 35k" and "38k income 12k
 from typing import NamedTuple
 
 from core.routing.tagging.fields import field
-from core.routing.tagging.spans import Quantity, Span, at
+from core.routing.tagging.spans import TaggedQuantity, TaggedSpan, at
 
 _STRENGTH = {"field": 6.0, "dimension": 6.0, "lead": 4.0, "hint": 4.0}
 _SEPARATORS = frozenset(":=-([—")
@@ -24,7 +24,7 @@ class Binding(NamedTuple):
     score: float
 
 
-def bind(spans: list[Span], numbers: list[int], *, trusting: bool) -> dict[int, Binding]:
+def bind(spans: list[TaggedSpan], numbers: list[int], *, trusting: bool) -> dict[int, Binding]:
     """`trusting` lets a label claim the number next to it even when that is an impossible one."""
     paths: list[tuple[float, int, dict[int, Binding]]] = [(0.0, -1, {})]
     for index in numbers[:40]:
@@ -44,7 +44,7 @@ def bind(spans: list[Span], numbers: list[int], *, trusting: bool) -> dict[int, 
     return max(paths, key=lambda path: path[0])[2]
 
 
-def _left(spans: list[Span], index: int, trusting: bool) -> Binding | None:
+def _left(spans: list[TaggedSpan], index: int, trusting: bool) -> Binding | None:
     best, distance = None, 0.0
     for cue in range(index - 1, index - 1 - _LEFT_REACH, -1):
         span = at(spans, cue)
@@ -72,7 +72,7 @@ def _left(spans: list[Span], index: int, trusting: bool) -> Binding | None:
     return best
 
 
-def _right(spans: list[Span], index: int) -> Binding | None:
+def _right(spans: list[TaggedSpan], index: int) -> Binding | None:
     for cue in range(index + 1, index + 1 + _RIGHT_REACH):
         span = at(spans, cue)
         if _names_a_field(span) and span.kind != "lead":
@@ -94,12 +94,12 @@ def _right(spans: list[Span], index: int) -> Binding | None:
     return None
 
 
-def _names_a_field(span: Span) -> bool:
+def _names_a_field(span: TaggedSpan) -> bool:
     return span.kind in ("field", "lead", "hint") or span.means("dimension", "term")
 
 
 def _option(
-    spans: list[Span], index: int, cue: int, distance: float, trusted: bool = False
+    spans: list[TaggedSpan], index: int, cue: int, distance: float, trusted: bool = False
 ) -> Binding | None:
     span, quantity = spans[cue], spans[index].quantity
     if quantity is None or not _suits(span.name, quantity):
@@ -115,11 +115,11 @@ def _option(
     return Binding(span.name, cue, score) if score > 0 else None
 
 
-def _suits(name: str, quantity: Quantity) -> bool:
+def _suits(name: str, quantity: TaggedQuantity) -> bool:
     return field(name).takes(quantity) and not (quantity.per_year and name == "loan_amnt")
 
 
-def lives_on(spans: list[Span], index: int) -> bool:
+def lives_on(spans: list[TaggedSpan], index: int) -> bool:
     """Whether a sum is an income by its place, as in "someone on 45k"."""
     quantity = spans[index].quantity
     person = at(spans, index - 2).name in ("people", "state", "home_ownership")
@@ -128,7 +128,7 @@ def lives_on(spans: list[Span], index: int) -> bool:
     return placed and quantity is not None and quantity.unit == "money"
 
 
-def by_unit(quantity: Quantity) -> str | None:
+def by_unit(quantity: TaggedQuantity) -> str | None:
     """The field that a number with no cue most likely belongs to."""
     number = quantity.number
     if quantity.unit == "percent":

@@ -5,7 +5,16 @@ from core.routing.applications.binding import Binding, bind, by_unit, lives_on
 from core.routing.applications.own_words import OwnWords
 from core.routing.phrases import words
 from core.routing.tagging.fields import COUNTS, field, in_units_of
-from core.routing.tagging.spans import Quantity, Span, after, at, before, holds, says, whole
+from core.routing.tagging.spans import (
+    TaggedQuantity,
+    TaggedSpan,
+    after,
+    at,
+    before,
+    holds,
+    says,
+    whole,
+)
 
 WHICH_PERIOD = "a month's or a year's?"
 _LONGEST_TERM_YEARS = 7
@@ -19,7 +28,7 @@ _CONVERTED = {
 
 
 class Figures:
-    def __init__(self, spans: list[Span], last: PredictQuery, own: OwnWords) -> None:
+    def __init__(self, spans: list[TaggedSpan], last: PredictQuery, own: OwnWords) -> None:
         self._own = own
         self._spans = spans
         self._last = last
@@ -46,7 +55,7 @@ class Figures:
                 self._take(index, name, quantity)
         self._read_words_for_numbers()
 
-    def _numbers(self) -> dict[int, Quantity]:
+    def _numbers(self) -> dict[int, TaggedQuantity]:
         numbers, spans = {}, self._spans
         for index, span in enumerate(spans):
             if not span.quantity:
@@ -61,7 +70,7 @@ class Figures:
                 numbers[index] = span.quantity
         return numbers
 
-    def _meant(self, binding: Binding, index: int, quantity: Quantity) -> str:
+    def _meant(self, binding: Binding, index: int, quantity: TaggedQuantity) -> str:
         """ "Already pays an EMI of" is an obligation, and "income" may be of a month."""
         spans, cue = self._spans, binding.cue
         if binding.field == "installment":
@@ -92,7 +101,7 @@ class Figures:
             self.doubts.append(f"Is the income of {whole(quantity.number):,} {WHICH_PERIOD}")
         return binding.field
 
-    def _uncued(self, index: int, quantity: Quantity) -> str | None:
+    def _uncued(self, index: int, quantity: TaggedQuantity) -> str | None:
         spans = self._spans
         if _belongs_to_something_else(spans, index, quantity) or quantity.like_a_year:
             return None
@@ -125,7 +134,7 @@ class Figures:
             self.repeated.add(name)  # "CIBIL 700 and 650"
         return None if name in self.values else name
 
-    def _changed_again(self, index: int, usual: str | None, quantity: Quantity) -> str | None:
+    def _changed_again(self, index: int, usual: str | None, quantity: TaggedQuantity) -> str | None:
         """A bare "and 150k?" goes on with whatever the last "what if" changed."""
         was = self._last.before
         changed = [name for name, value in self._earlier.items() if was and was.get(name) != value]
@@ -141,7 +150,7 @@ class Figures:
                 return None
         return name
 
-    def _take(self, index: int, name: str, quantity: Quantity) -> None:
+    def _take(self, index: int, name: str, quantity: TaggedQuantity) -> None:
         self.used.add(index)
         self._taken[index] = name
         if name == "annual_inc" and not quantity.per_year and self._is_monthly(index, quantity):
@@ -176,14 +185,14 @@ class Figures:
         elif factor != 1 and column in _CONVERTED and not (own and own.monthly):
             self.remarks.append(_CONVERTED[column].format(self.values[column]))
 
-    def _is_in_thousands(self, index: int, column: str, quantity: Quantity) -> bool:
+    def _is_in_thousands(self, index: int, column: str, quantity: TaggedQuantity) -> bool:
         """After an income of 50k, "make the income 70" is 70k. An argument stays as typed."""
         if column not in ("loan_amnt", "annual_inc") or at(self._spans, index - 1).text == "=":
             return False
         bare = quantity.unit == "plain" and not quantity.per_year
         return bare and 0 < quantity.number < field(column).low <= self._earlier.get(column, 0)
 
-    def _is_monthly(self, index: int, quantity: Quantity) -> bool:
+    def _is_monthly(self, index: int, quantity: TaggedQuantity) -> bool:
         """By a word nearby, or because twelve of it are about the income that it corrects."""
         if periods := [s for s in self._spans[max(0, index - 4) : index + 4] if s.kind == "period"]:
             return periods[0].name == "12"
@@ -214,7 +223,7 @@ class Figures:
                     self.values[name] = whole(self._earlier[name] * float(span.name))
 
 
-def _is_an_expense(left: Span, quantity: Quantity) -> bool:
+def _is_an_expense(left: TaggedSpan, quantity: TaggedQuantity) -> bool:
     spent = left.text in words("spending") and quantity.per_year is not None
     return (spent or left.text in words("owing")) and quantity.unit in ("money", "plain")
 
@@ -224,7 +233,9 @@ def _apart(first: float, second: float) -> float:
     return max(first, second) / min(first, second) if first > 0 < second else float("inf")
 
 
-def _belongs_to_something_else(spans: list[Span], index: int, quantity: Quantity) -> bool:
+def _belongs_to_something_else(
+    spans: list[TaggedSpan], index: int, quantity: TaggedQuantity
+) -> bool:
     """An age, a number of children, a reference, or a list's entry that is no field."""
     left, right = at(spans, index - 1), at(spans, index + 1)
     if right.text in ("ago", "back"):

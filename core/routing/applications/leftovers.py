@@ -18,7 +18,7 @@ from core.routing.applications.asides import (
     narrows,
 )
 from core.routing.phrases import words
-from core.routing.tagging.spans import Span, after, at, before, says
+from core.routing.tagging.spans import TaggedSpan, after, at, before, says
 
 _NEVER_SILENT = frozenset(
     ("condition", "quantity", "number", "month", "quarters", "onward", "vague", "shift")
@@ -26,7 +26,7 @@ _NEVER_SILENT = frozenset(
 _LONGEST = 80
 
 
-def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, str]]:
+def leftovers(spans: list[TaggedSpan], used: set[int], text: str) -> list[tuple[int, str]]:
     """Each run of unaccounted words as typed, with the index of its first span."""
     flagged: list[int] = []
     signed = False
@@ -55,7 +55,7 @@ def leftovers(spans: list[Span], used: set[int], text: str) -> list[tuple[int, s
     return [(run[0], _quoted(text[spans[run[0]].start : spans[run[-1]].end])) for run in runs]
 
 
-def _is_loose(spans: list[Span], index: int) -> bool:
+def _is_loose(spans: list[TaggedSpan], index: int) -> bool:
     span = spans[index]
     if span.kind != "word":
         return span.kind in _NEVER_SILENT
@@ -66,7 +66,7 @@ def _is_loose(spans: list[Span], index: int) -> bool:
     return made and says(spans[max(0, index - 4) : index], *words("population"))
 
 
-def _is_a_name(spans: list[Span], index: int, text: str, *, signed: bool) -> bool:
+def _is_a_name(spans: list[TaggedSpan], index: int, text: str, *, signed: bool) -> bool:
     """Somebody who is greeted, mentioned or signing off."""
     span, left = spans[index], at(spans, index - 1)
     signs = signed and text[span.start].isupper() and index >= len(spans) - 5
@@ -74,7 +74,7 @@ def _is_a_name(spans: list[Span], index: int, text: str, *, signed: bool) -> boo
     return span.kind == "word" and (greeted or signs)
 
 
-def _conditions(spans: list[Span], clause: list[int], loose: list[int]) -> list[int]:
+def _conditions(spans: list[TaggedSpan], clause: list[int], loose: list[int]) -> list[int]:
     if not loose:
         return []
     members = [spans[index] for index in clause]
@@ -90,13 +90,13 @@ def _conditions(spans: list[Span], clause: list[int], loose: list[int]) -> list[
     return [index for index in loose if not _is_the_askers_verb(spans, index)]
 
 
-def _starts_asking(spans: list[Span], index: int) -> bool:
+def _starts_asking(spans: list[TaggedSpan], index: int) -> bool:
     span = spans[index]
     claims = span.text in ("that", "whether") and at(spans, index - 1).name != "people"
     return span.means("filler", "request", "personal") or is_wanting(span) or claims
 
 
-def _is_governed(spans: list[Span], index: int) -> bool:
+def _is_governed(spans: list[TaggedSpan], index: int) -> bool:
     """Even in an aside, "for teachers" and "in Chicago" are conditions."""
     left, span = at(spans, index - 1), spans[index]
     plural = span.text.endswith(("s", "men"))
@@ -108,7 +108,7 @@ def _is_governed(spans: list[Span], index: int) -> bool:
     return noun and (described or left.text in ("for", "in", "among", "about"))
 
 
-def _is_restrictive(spans: list[Span], index: int, text: str) -> bool:
+def _is_restrictive(spans: list[TaggedSpan], index: int, text: str) -> bool:
     """Whether a word of a background sentence stands where a condition would."""
     span, left = spans[index], at(spans, index - 1)
     if span.kind != "word":
@@ -123,7 +123,7 @@ def _is_restrictive(spans: list[Span], index: int, text: str) -> bool:
     return modifies or named or plural or governor.means("filler", "preposition", "restrict")
 
 
-def _is_the_askers_verb(spans: list[Span], index: int) -> bool:
+def _is_the_askers_verb(spans: list[TaggedSpan], index: int) -> bool:
     """The "conjure" of "could you conjure the default rate"."""
     span = spans[index]
     left, further, right = at(spans, index - 1), at(spans, index - 2), at(spans, index + 1)
@@ -141,7 +141,7 @@ def _is_the_askers_verb(spans: list[Span], index: int) -> bool:
     return span.kind == "word" and verb and not span.text.endswith("s")
 
 
-def _gives_an_order(spans: list[Span], index: int) -> bool:
+def _gives_an_order(spans: list[TaggedSpan], index: int) -> bool:
     """A word that opens a sentence and takes an object is a verb: "shuffle that by year"."""
     left = at(spans, index - 1)
     opens = left.kind == "mark" or left.text in words("weak_opener")
@@ -149,7 +149,7 @@ def _gives_an_order(spans: list[Span], index: int) -> bool:
     return opens and takes and not spans[index].text.endswith(("ing", "ed", "men"))
 
 
-def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:
+def _everyday_conditions(spans: list[TaggedSpan], clause: list[int]) -> list[int]:
     """Words that are usually idle narrow by their place: "for managers", "with a bank account"."""
     if not any(spans[index].kind in SLOTS for index in clause):
         return []
@@ -173,7 +173,7 @@ def _everyday_conditions(spans: list[Span], clause: list[int]) -> list[int]:
     return []
 
 
-def _says_nothing(span: Span) -> bool:
+def _says_nothing(span: TaggedSpan) -> bool:
     idle = span.means("filler", "plain", "article", "people", "office", "preposition")
     idle |= span.text in ("work", "working", "at")
     return idle and span.text not in words("lending")

@@ -14,7 +14,7 @@ from core.query import Scalar
 from core.routing.lexicon import Lexicon, built_in, phrase_of
 from core.routing.phrases import Phrases, words
 from core.routing.tagging.fields import FIELDS
-from core.routing.tokens import Token, singular
+from core.routing.tokens import MessageToken, singular
 
 _FOR_THE_POLICY = ("obligations", "dpd", "overdue", "ltv", "security_value")
 _NEVER_TYPED = ("funded_amnt", "state", "year", "ntc", "monthly_inc")
@@ -69,7 +69,7 @@ class OwnWords:
         alone |= {it: ("fico", int(NEW_TO_CREDIT)) for it in no_history if it != "thin file"}
         self._alone = Phrases(alone)
 
-    def mentions(self, tokens: list[Token]) -> Iterator[Mention]:
+    def mentions(self, tokens: list[MessageToken]) -> Iterator[Mention]:
         first = 0
         while first < len(tokens):
             found = max(self._at(tokens, first), key=lambda it: it[0], default=None)
@@ -80,11 +80,15 @@ class OwnWords:
             else:
                 first = max(usual, default=first + 1)
 
-    def value_at(self, name: str, tokens: list[Token], first: int) -> tuple[int, Scalar] | None:
+    def value_at(
+        self, name: str, tokens: list[MessageToken], first: int
+    ) -> tuple[int, Scalar] | None:
         found = self._values[name].at(tokens, first) if name in self._values else []
         return found[-1] if found else None
 
-    def _at(self, tokens: list[Token], first: int) -> Iterator[tuple[int, str, Scalar | None]]:
+    def _at(
+        self, tokens: list[MessageToken], first: int
+    ) -> Iterator[tuple[int, str, Scalar | None]]:
         """Each reading that starts at a token, with where it stops."""
         earlier = [it.text for it in tokens[max(first - 2, 0) : first] if it.text not in _ARTICLES]
         before = earlier[-1] if earlier else ""
@@ -111,7 +115,7 @@ class OwnWords:
 
 
 def _of_a_number(
-    field: Field, tokens: list[Token], first: int, stop: int
+    field: Field, tokens: list[MessageToken], first: int, stop: int
 ) -> Iterator[tuple[int, str, Scalar | None]]:
     near = tokens[max(first - 4, 0) : stop + 4]
     if field.name in ("dpd", "overdue") and not words("in_the_past").isdisjoint(
@@ -129,7 +133,7 @@ def _of_a_number(
         yield stop, field.name, None
 
 
-def _clause_around(tokens: list[Token], first: int, stop: int) -> Iterator[str]:
+def _clause_around(tokens: list[MessageToken], first: int, stop: int) -> Iterator[str]:
     for side in (reversed(tokens[max(first - 5, 0) : first]), tokens[stop : stop + 5]):
         for token in side:
             if token.text in _CLAUSE_ENDS:
@@ -137,7 +141,7 @@ def _clause_around(tokens: list[Token], first: int, stop: int) -> Iterator[str]:
             yield token.text
 
 
-def _is_replaced(tokens: list[Token], first: int) -> bool:
+def _is_replaced(tokens: list[MessageToken], first: int) -> bool:
     return [it.text for it in tokens[max(first - 2, 0) : first]] in (
         ["instead", "of"],
         ["rather", "than"],

@@ -4,7 +4,7 @@ import re
 
 from core.credit.model.fields import MONTHLY_INCOME, FieldSet
 from core.query import Scalar
-from core.routing.tagging.spans import EDGE, Span, at, joined, whole
+from core.routing.tagging.spans import EDGE, TaggedSpan, at, joined, whole
 
 COLUMNS = {"state": "addr_state", "verification": "verification_status"}
 """Where an application's field is not named as the book's dimension is."""
@@ -12,7 +12,7 @@ _KEY = re.compile(r"[^\W\d][\w-]{0,40}(?=\"?\s*$)")
 _VALUE = re.compile(r'[ ]*(?:"([^"\n]{0,80})"|([^\s,;]{1,80}))')
 
 
-def read_pairs(spans: list[Span], text: str, fields: FieldSet) -> dict[str, Scalar]:
+def read_pairs(spans: list[TaggedSpan], text: str, fields: FieldSet) -> dict[str, Scalar]:
     """Returns, as typed, each pair whose key or value is not understood, and blanks its spans.
 
     The others stay for the usual readers, with their keys marked as labels.
@@ -45,7 +45,7 @@ def read_pairs(spans: list[Span], text: str, fields: FieldSet) -> dict[str, Scal
     return typed
 
 
-def _field_of(label: Span, key: str, fields: FieldSet) -> str | None:
+def _field_of(label: TaggedSpan, key: str, fields: FieldSet) -> str | None:
     length = label.end - label.start
     if length <= len(key) and (field := fields.called(key)):
         return MONTHLY_INCOME if fields.is_monthly_income(key) else field.name
@@ -53,7 +53,7 @@ def _field_of(label: Span, key: str, fields: FieldSet) -> str | None:
     return COLUMNS.get(label.name, label.name) if names_one and length >= len(key) else None
 
 
-def _is_understood(name: str, given: Span, fields: FieldSet) -> bool:
+def _is_understood(name: str, given: TaggedSpan, fields: FieldSet) -> bool:
     if given.quantity:
         return name not in fields.by_name or fields[name].unit != "choice"
     return given.kind == "value" and COLUMNS.get(given.name, given.name) in (name, f"sub_{name}")

@@ -14,7 +14,7 @@ from core.routing.applications.pairs import COLUMNS, read_pairs
 from core.routing.applications.remarks import MOST_NAMED, remarks_on
 from core.routing.message import ParsedMessage
 from core.routing.phrases import words
-from core.routing.tagging.spans import Span, at, before, joined, muted
+from core.routing.tagging.spans import TaggedSpan, at, before, joined, muted
 from core.routing.tokens import tokenise
 from core.text.prose import listed, quoted
 
@@ -86,7 +86,7 @@ class ApplicationReading:
             remarks=tuple(dict.fromkeys(remarks))[-MOST_NAMED:],
         )
 
-    def _spans_of(self, message: ParsedMessage) -> list[Span]:
+    def _spans_of(self, message: ParsedMessage) -> list[TaggedSpan]:
         """The tagger knows only the usual fields, so the book's own are hidden from it."""
         text = message.text
         if asked := self.asked:
@@ -100,7 +100,7 @@ class ApplicationReading:
         )
         return [self._span_for(span, mentions.get(span.start)) for span in spans]
 
-    def _span_for(self, span: Span, mention: Mention | None) -> Span:
+    def _span_for(self, span: TaggedSpan, mention: Mention | None) -> TaggedSpan:
         if span.text in words("idle_in_an_application"):
             return muted(span)
         if mention is None or not mention.field:
@@ -135,10 +135,10 @@ class ApplicationReading:
             elif self._counts(index, name):
                 self.given[name] = span.values[0]
 
-    def _is_no_one_value(self, span: Span) -> bool:
+    def _is_no_one_value(self, span: TaggedSpan) -> bool:
         return span.name not in _CHOICES or len(span.values) > 1 or self._is_a_vague_term(span)
 
-    def _is_a_vague_term(self, span: Span) -> bool:
+    def _is_a_vague_term(self, span: TaggedSpan) -> bool:
         """ "A longer tenure" is 60 months only in a book that has none longer."""
         return span.means("value", "term") and self._own.longest_term not in (0, 60)
 
@@ -163,7 +163,7 @@ def _hidden(text: str, mentions: list[Mention]) -> str:
     return text
 
 
-def _asking_for_a_decision(message: ParsedMessage, spans: list[Span]) -> set[int]:
+def _asking_for_a_decision(message: ParsedMessage, spans: list[TaggedSpan]) -> set[int]:
     """Words such as "predict" and "underwrite" say what to do, and describe no applicant."""
     starts = {message.tokens[n].start for n in message.covered_by("credit.decide", "credit.score")}
     return {n for n, span in enumerate(spans) if span.kind == "word" and span.start in starts}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.routing.message import ParsedMessage
-from core.routing.tagging.spans import Span
+from core.routing.tagging.spans import TaggedSpan
 
 MOST_NAMED = 8
 """Of remarks, and of unsupported words: more would not be read."""
@@ -14,7 +14,7 @@ _TAKEN_AS = {
 }
 
 
-def remarks_on(spans: list[Span], message: ParsedMessage) -> Iterator[str]:
+def remarks_on(spans: list[TaggedSpan], message: ParsedMessage) -> Iterator[str]:
     currencies = set()
     for span in spans:
         if span.respelled and span.kind in _TELLING:

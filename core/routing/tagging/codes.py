@@ -3,7 +3,7 @@
 from core.routing.lexicon import Lexicon
 from core.routing.phrases import vocabulary
 from core.routing.tagging.fields import field
-from core.routing.tagging.spans import EDGE, Span, at, joined
+from core.routing.tagging.spans import EDGE, TaggedSpan, at, joined
 
 _ALSO_WORDS = frozenset(("al", "co", "de", "la", "ma", "mo", "ms", "pa"))
 _GRAMMAR = frozenset(("in", "or", "me"))
@@ -13,8 +13,8 @@ _LONGEST_QUOTE = 16
 
 
 def quoted_value_at(
-    spans: list[Span], index: int, *, text: str, lexicon: Lexicon
-) -> tuple[int, Span] | None:
+    spans: list[TaggedSpan], index: int, *, text: str, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     """`income band "30k-50k"`: any value that the book holds, whatever it looks like."""
     if spans[index].text != '"' or not lexicon.has_book:
         return None
@@ -33,8 +33,8 @@ def quoted_value_at(
 
 
 def state_at(
-    spans: list[Span], index: int, *, text: str, lexicon: Lexicon
-) -> tuple[int, Span] | None:
+    spans: list[TaggedSpan], index: int, *, text: str, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     span = spans[index]
     if not _is_code(span) or not _is_meant_as_a_state(spans, index, text):
         return None
@@ -42,11 +42,11 @@ def state_at(
     return index + 1, joined([span], "value", "state", values=values)
 
 
-def _is_code(span: Span) -> bool:
+def _is_code(span: TaggedSpan) -> bool:
     return len(span.text) == 2 and span.text.upper() in vocabulary("values")["state"]
 
 
-def _is_meant_as_a_state(spans: list[Span], index: int, text: str) -> bool:
+def _is_meant_as_a_state(spans: list[TaggedSpan], index: int, text: str) -> bool:
     """The commoner a code is as a word, the more evidence it needs."""
     span, left, right = spans[index], at(spans, index - 1), at(spans, index + 1)
     if left.kind in ("number", "scale", "unit") and span.text in ("mo", "pa", "or", "in"):
@@ -67,5 +67,5 @@ def _is_meant_as_a_state(spans: list[Span], index: int, text: str) -> bool:
     return span.text not in _ALSO_WORDS or capitals or placed or listed
 
 
-def _is_state(span: Span) -> bool:
+def _is_state(span: TaggedSpan) -> bool:
     return span.means("value", "state") or (_is_code(span) and span.text not in _GRAMMAR)

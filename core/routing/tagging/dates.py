@@ -3,7 +3,7 @@
 from datetime import date
 
 from core.routing.lexicon import Lexicon
-from core.routing.tagging.spans import Span, at, joined
+from core.routing.tagging.spans import TaggedSpan, at, joined
 
 _PER_YEAR = {"year": 1, "quarter": 4, "month": 12}
 _EARLIEST = 2000
@@ -11,7 +11,9 @@ _EARLIEST = 2000
 _LONGEST = 600
 
 
-def years_at(spans: list[Span], index: int, *, lexicon: Lexicon) -> tuple[int, Span] | None:
+def years_at(
+    spans: list[TaggedSpan], index: int, *, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     """Years that the words around them show to be years. A lone 2015 may yet be an amount."""
     span, left = spans[index], at(spans, index - 1)
     if span.means("when", "since", "after", "before", "until") or span.text == "up to":
@@ -41,7 +43,9 @@ def years_at(spans: list[Span], index: int, *, lexicon: Lexicon) -> tuple[int, S
     return None
 
 
-def period_at(spans: list[Span], index: int, *, lexicon: Lexicon) -> tuple[int, Span] | None:
+def period_at(
+    spans: list[TaggedSpan], index: int, *, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     """Quarters and months, alone or as a stretch, and periods counted back from now."""
     span = spans[index]
     if span.means("when", "last", "this", "latest"):
@@ -67,13 +71,13 @@ def period_at(spans: list[Span], index: int, *, lexicon: Lexicon) -> tuple[int, 
     return stop, joined(spans[index:stop], "value", dimension, values=values)
 
 
-def _reaches(link: Span, *, between: bool) -> bool:
+def _reaches(link: TaggedSpan, *, between: bool) -> bool:
     return link.text in ("-", "to", "through", "thru", "till", "until", "up to") or (
         between and link.text == "and"
     )
 
 
-def _year(spans: list[Span], index: int) -> tuple[int, int] | None:
+def _year(spans: list[TaggedSpan], index: int) -> tuple[int, int] | None:
     """2011, FY11 or '11: where it stops, and the year."""
     marked = at(spans, index).text == "'" or at(spans, index).means("when", "fiscal")
     span, right = at(spans, index + marked), at(spans, index + marked + 1)
@@ -91,7 +95,7 @@ def _year(spans: list[Span], index: int) -> tuple[int, int] | None:
     )
 
 
-def _short_year(spans: list[Span], index: int, first: int) -> tuple[int, int] | None:
+def _short_year(spans: list[TaggedSpan], index: int, first: int) -> tuple[int, int] | None:
     span = at(spans, index)
     if span.kind != "number" or len(span.text) != 2 or not span.text.isdigit():
         return None
@@ -99,12 +103,12 @@ def _short_year(spans: list[Span], index: int, first: int) -> tuple[int, int] | 
     return (index + 1, year) if first < year <= first + 15 else None
 
 
-def _only_year(spans: list[Span]) -> int | None:
+def _only_year(spans: list[TaggedSpan]) -> int | None:
     years = {found[1] for index in range(min(len(spans), 60)) if (found := _year(spans, index))}
     return years.pop() if len(years) == 1 else None
 
 
-def _period(spans: list[Span], index: int) -> tuple[int, str, list[int], int | None] | None:
+def _period(spans: list[TaggedSpan], index: int) -> tuple[int, str, list[int], int | None] | None:
     """Q3 2011, 2011-Q3, July 2011 or 2011-07: where it stops, its dimension, parts and year."""
     if first := _year(spans, index):
         stop, year = first
@@ -130,13 +134,15 @@ def _period(spans: list[Span], index: int) -> tuple[int, str, list[int], int | N
     return (dated[0], *named, dated[1]) if dated else (index + 1, *named, None)
 
 
-def _parts(span: Span) -> tuple[str, list[int]] | None:
+def _parts(span: TaggedSpan) -> tuple[str, list[int]] | None:
     if span.kind not in ("month", "quarters"):
         return None
     return "month" if span.kind == "month" else "quarter", [int(n) for n in span.name.split()]
 
 
-def _counted_back(spans: list[Span], index: int, lexicon: Lexicon) -> tuple[int, Span] | None:
+def _counted_back(
+    spans: list[TaggedSpan], index: int, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     """Counts "last year" by the calendar, and "the latest vintage" by the book."""
     count = at(spans, index + 1)
     counted = count.kind == "number" and count.text.isdigit()

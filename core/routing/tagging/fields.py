@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.routing.tagging.spans import Quantity, Unit
+from core.routing.tagging.spans import TaggedQuantity, Unit
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,10 @@ class NumericField:
     high: float = float("inf")
     band: str | None = None
 
-    def takes(self, quantity: Quantity) -> bool:
+    def takes(self, quantity: TaggedQuantity) -> bool:
         return quantity.unit in self.units
 
-    def expects(self, quantity: Quantity) -> bool:
+    def expects(self, quantity: TaggedQuantity) -> bool:
         return self.low <= quantity.number <= self.high
 
 
@@ -59,7 +59,7 @@ def field(name: str) -> NumericField:
     return FIELDS.get(name) or NumericField(name.replace("_", " "))
 
 
-def in_units_of(name: str, quantity: Quantity) -> tuple[str, float]:
+def in_units_of(name: str, quantity: TaggedQuantity) -> tuple[str, float]:
     """The column that a quantity for a field goes to, and the factor that puts it in its units."""
     if name in ("annual_inc", "monthly_inc"):
         return "annual_inc", quantity.per_year or (12 if name == "monthly_inc" else 1)

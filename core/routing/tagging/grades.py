@@ -4,7 +4,7 @@ import re
 
 from core.query import Scalar
 from core.routing.lexicon import Lexicon
-from core.routing.tagging.spans import EDGE, Span, at, holds, joined
+from core.routing.tagging.spans import EDGE, TaggedSpan, at, holds, joined
 
 _GRADE = re.compile(r"[a-g][1-5]?")
 _AFTER_A_GRADE = frozenset(
@@ -15,8 +15,8 @@ _TOWARDS_WORSE = _WORSE | dict.fromkeys(("better", "above", "higher", "up"), Fal
 
 
 def grades_at(
-    spans: list[Span], index: int, *, text: str, lexicon: Lexicon
-) -> tuple[int, Span] | None:
+    spans: list[TaggedSpan], index: int, *, text: str, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     if spans[index].kind in ("bound", "degree"):
         return _beyond_a_grade(spans, index, text, lexicon)
     if len(spans[index].text) > 2 or not _is_grade(spans, index, text, lexicon):
@@ -31,7 +31,7 @@ def grades_at(
 
 
 def _stretch(
-    spans: list[Span], index: int, scale: list[Scalar], position: int
+    spans: list[TaggedSpan], index: int, scale: list[Scalar], position: int
 ) -> tuple[int, list[Scalar]] | None:
     link = at(spans, index + 1)
     far = index + 2 + at(spans, index + 2).means("dimension", "grade", "sub_grade")
@@ -44,7 +44,7 @@ def _stretch(
 
 
 def _onward(
-    spans: list[Span], index: int, scale: list[Scalar], position: int
+    spans: list[TaggedSpan], index: int, scale: list[Scalar], position: int
 ) -> tuple[int, list[Scalar]] | None:
     noun = at(spans, index + 1)
     last = index + 1 + (noun.means("dimension", "grade") or noun.text == "loans")
@@ -58,8 +58,8 @@ def _onward(
 
 
 def _beyond_a_grade(
-    spans: list[Span], index: int, text: str, lexicon: Lexicon
-) -> tuple[int, Span] | None:
+    spans: list[TaggedSpan], index: int, text: str, lexicon: Lexicon
+) -> tuple[int, TaggedSpan] | None:
     worse = _TOWARDS_WORSE.get(spans[index].text.partition(" ")[0])
     far = index + 1 + (at(spans, index + 1).text == "than")
     far += at(spans, far).means("dimension", "grade", "sub_grade")
@@ -79,14 +79,14 @@ def _beyond_a_grade(
     return far + 1, joined(spans[index : far + 1], "value", dimension, values=values)
 
 
-def _placed(span: Span, lexicon: Lexicon) -> tuple[str, list[Scalar], int]:
+def _placed(span: TaggedSpan, lexicon: Lexicon) -> tuple[str, list[Scalar], int]:
     """A grade's dimension, that dimension's values from the best, and its place among them."""
     dimension = "sub_grade" if span.text[-1].isdigit() else "grade"
     scale = sorted({*lexicon.values_of(dimension), span.text.upper()}, key=str)
     return dimension, scale, scale.index(span.text.upper())
 
 
-def _is_grade(spans: list[Span], index: int, text: str, lexicon: Lexicon) -> bool:
+def _is_grade(spans: list[TaggedSpan], index: int, text: str, lexicon: Lexicon) -> bool:
     span, left, right = at(spans, index), at(spans, index - 1), at(spans, index + 1)
     label = at(spans, index - 1 - (left.text in (":", "=", "is", "-")))
     labelled = label.means("dimension", "grade", "sub_grade")

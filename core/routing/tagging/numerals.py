@@ -1,6 +1,6 @@
 """Numbers in words: "fifteen", "twelve and a half", "two lakh fifty thousand"."""
 
-from core.routing.tagging.spans import Quantity, Span, at, joined, whole
+from core.routing.tagging.spans import TaggedQuantity, TaggedSpan, at, joined, whole
 
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -12,16 +12,16 @@ _COUNTED_BY_ONE = ("year", "yr", "month")
 _LONGEST = 12
 
 
-def numeral_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def numeral_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     """A closing scale, as in "fifteen thousand", is left for `quantity_at`."""
     span, right = spans[index], at(spans, index + 1)
     if span.text == "half" and right.text == "a" and at(spans, index + 2).kind == "scale":
         return index + 2, _number(spans[index : index + 2], 0.5)
     if span.text in ("six", "6") and right.text in ("figure", "figures"):
-        six_figures = Quantity(100_000, None, "money")
+        six_figures = TaggedQuantity(100_000, None, "money")
         return index + 2, joined([span, right], "quantity", quantity=six_figures)
     if span.text == "a year" and at(spans, index - 1).name == "< high":
-        under_one = Quantity(None, 1, "years", strict=("high",))
+        under_one = TaggedQuantity(None, 1, "years", strict=("high",))
         return index + 1, joined([span], "quantity", quantity=under_one)
     if not (
         span.text in _VALUES or (_is_scale(right) and (span.text == "a" or span.kind == "number"))
@@ -35,7 +35,7 @@ def numeral_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
     return stop, _number(spans[index:stop], value)
 
 
-def _continued(spans: list[Span], start: int, part: float) -> tuple[int, float]:
+def _continued(spans: list[TaggedSpan], start: int, part: float) -> tuple[int, float]:
     total, stop = 0.0, start
     while stop < start + _LONGEST:
         word, following = at(spans, stop), at(spans, stop + 1)
@@ -61,11 +61,11 @@ def _continued(spans: list[Span], start: int, part: float) -> tuple[int, float]:
     return stop, total + part
 
 
-def _is_scale(span: Span) -> bool:
+def _is_scale(span: TaggedSpan) -> bool:
     return span.text == "hundred" or (span.kind == "scale" and len(span.text) > 2)
 
 
-def _goes_on(spans: list[Span], index: int) -> bool:
+def _goes_on(spans: list[TaggedSpan], index: int) -> bool:
     """Whether a smaller part follows a scale, and not just the next field's number."""
     if at(spans, index + 1).text not in _VALUES and at(spans, index + 1).kind != "number":
         return False
@@ -75,5 +75,5 @@ def _goes_on(spans: list[Span], index: int) -> bool:
     )
 
 
-def _number(parts: list[Span], value: float) -> Span:
-    return Span("number", "", str(whole(value)), parts[0].start, parts[-1].end)
+def _number(parts: list[TaggedSpan], value: float) -> TaggedSpan:
+    return TaggedSpan("number", "", str(whole(value)), parts[0].start, parts[-1].end)

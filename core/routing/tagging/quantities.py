@@ -1,6 +1,6 @@
 """Numbers with their scale, currency, unit, period and bounds: "over $1.2k a month"."""
 
-from core.routing.tagging.spans import End, Quantity, Span, Unit, at, joined
+from core.routing.tagging.spans import End, TaggedQuantity, TaggedSpan, Unit, at, joined
 
 _UNITS: dict[str, Unit] = {
     **dict.fromkeys(("year", "years", "yr", "yrs"), "years"),
@@ -20,7 +20,7 @@ _USUAL_TERMS = {"months": (6, 12, 18, 24, 36, 48, 60, 72, 84), "years": (1, 2, 3
 _LAKH, _MILLION, _CRORE = 10**5, 10**6, 10**7
 
 
-def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span] | None:
+def quantity_at(spans: list[TaggedSpan], index: int, *, text: str) -> tuple[int, TaggedSpan] | None:
     span = spans[index]
     bound = span.name if span.kind == "bound" else _ALSO_BOUNDS.get(span.text)
     start = index + 1 + (at(spans, index + 1).text in _HEDGES) if bound else index
@@ -41,7 +41,7 @@ def quantity_at(spans: list[Span], index: int, *, text: str) -> tuple[int, Span]
     return stop, joined(spans[index:stop], "quantity", quantity=quantity)
 
 
-def _amount(spans: list[Span], index: int, text: str) -> tuple[int, Quantity] | None:
+def _amount(spans: list[TaggedSpan], index: int, text: str) -> tuple[int, TaggedQuantity] | None:
     currency = None
     if at(spans, index).kind == "currency":
         currency, index = spans[index].name, index + 1
@@ -49,11 +49,11 @@ def _amount(spans: list[Span], index: int, text: str) -> tuple[int, Quantity] | 
         return None
     money = currency or "," in text[span.start : span.end]
     number = float(span.text)
-    quantity = Quantity(number, number, "money" if money else "plain", currency=currency)
+    quantity = TaggedQuantity(number, number, "money" if money else "plain", currency=currency)
     return _qualify(spans, index + 1, quantity), quantity
 
 
-def _qualify(spans: list[Span], index: int, quantity: Quantity) -> int:
+def _qualify(spans: list[TaggedSpan], index: int, quantity: TaggedQuantity) -> int:
     """Take in the scale, the currency or unit, and the period. Returns where they stop."""
     index += _scale(at(spans, index), quantity)
     span = at(spans, index)
@@ -74,7 +74,7 @@ def _qualify(spans: list[Span], index: int, quantity: Quantity) -> int:
     return index
 
 
-def _scale(span: Span, quantity: Quantity) -> bool:
+def _scale(span: TaggedSpan, quantity: TaggedQuantity) -> bool:
     if span.kind == "scale":
         quantity.scale = int(span.name)
     elif span.name == "lakhs_a_year":
@@ -91,13 +91,13 @@ def _scale(span: Span, quantity: Quantity) -> bool:
     return True
 
 
-def _may_be_a_unit(spans: list[Span], index: int) -> bool:
+def _may_be_a_unit(spans: list[TaggedSpan], index: int) -> bool:
     """The years of "the top 3 years" are a dimension, and those of "40 years old" an age."""
     ranked = at(spans, index - 2).text in ("top", "bottom", "best", "worst", "highest", "lowest")
     return not ranked and at(spans, index).kind != "condition"
 
 
-def _bound(quantity: Quantity, bound: str, typed: str) -> None:
+def _bound(quantity: TaggedQuantity, bound: str, typed: str) -> None:
     sign, _, side = bound.partition(" ")
     end: End = "low" if side == "low" else "high"
     quantity.low, quantity.high = (quantity.low, None) if end == "low" else (None, quantity.high)
@@ -105,7 +105,7 @@ def _bound(quantity: Quantity, bound: str, typed: str) -> None:
     quantity.bound = typed
 
 
-def _range(lower: Quantity, upper: Quantity) -> Quantity | None:
+def _range(lower: TaggedQuantity, upper: TaggedQuantity) -> TaggedQuantity | None:
     """In "10-20k" the first number borrows the scale and the unit of the second."""
     low = lower.number
     if lower.scale == 1 and low * upper.scale <= upper.number:
@@ -114,10 +114,10 @@ def _range(lower: Quantity, upper: Quantity) -> Quantity | None:
         return None
     unit = lower.unit if upper.unit == "plain" else upper.unit
     currency, per_year = lower.currency or upper.currency, lower.per_year or upper.per_year
-    return Quantity(low, upper.number, unit, currency=currency, per_year=per_year)
+    return TaggedQuantity(low, upper.number, unit, currency=currency, per_year=per_year)
 
 
-def share_units(spans: list[Span]) -> None:
+def share_units(spans: list[TaggedSpan]) -> None:
     """In "36 and 60 month" or "3 vs 5 years", the first number borrows the unit of the second."""
     for index in range(len(spans) - 3, -1, -1):
         first, link, second = spans[index].quantity, spans[index + 1], spans[index + 2].quantity

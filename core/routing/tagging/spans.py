@@ -13,7 +13,7 @@ _REACH = 8
 
 
 @dataclass(slots=True)
-class Quantity:
+class TaggedQuantity:
     """A number, or a range of them with `None` for an open end."""
 
     low: float | None
@@ -48,7 +48,7 @@ class Quantity:
 
 
 @dataclass(slots=True)
-class Span:
+class TaggedSpan:
     kind: str
     """A table of the vocabulary, or `value`, `quantity`, `number`, `mark`, or unknown `word`."""
     name: str
@@ -56,7 +56,7 @@ class Span:
     start: int
     end: int
     values: tuple[Scalar, ...] = ()
-    quantity: Quantity | None = None
+    quantity: TaggedQuantity | None = None
     respelled: bool = False
 
     def means(self, kind: str, *names: str) -> bool:
@@ -71,16 +71,19 @@ class Span:
         return self.kind == "link" or self.text == ","
 
 
-EDGE = Span("mark", "edge", "", 0, 0)
+EDGE = TaggedSpan("mark", "edge", "", 0, 0)
 """What lies beyond either end of a message."""
 
 
-def at(spans: Sequence[Span], index: int) -> Span:
+def at(spans: Sequence[TaggedSpan], index: int) -> TaggedSpan:
     return spans[index] if 0 <= index < len(spans) else EDGE
 
 
 def seek(
-    spans: Sequence[Span], index: int, step: int, past: Callable[[Span], bool] | None = None
+    spans: Sequence[TaggedSpan],
+    index: int,
+    step: int,
+    past: Callable[[TaggedSpan], bool] | None = None,
 ) -> int:
     """The index of the nearest neighbour in one direction, looking past filler or as told."""
     for _ in range(_REACH):
@@ -91,29 +94,33 @@ def seek(
     return index
 
 
-def before(spans: Sequence[Span], index: int, past: Callable[[Span], bool] | None = None) -> Span:
+def before(
+    spans: Sequence[TaggedSpan], index: int, past: Callable[[TaggedSpan], bool] | None = None
+) -> TaggedSpan:
     return at(spans, seek(spans, index, -1, past))
 
 
-def after(spans: Sequence[Span], index: int, past: Callable[[Span], bool] | None = None) -> Span:
+def after(
+    spans: Sequence[TaggedSpan], index: int, past: Callable[[TaggedSpan], bool] | None = None
+) -> TaggedSpan:
     return at(spans, seek(spans, index, 1, past))
 
 
 def joined(
-    parts: Sequence[Span],
+    parts: Sequence[TaggedSpan],
     kind: str,
     name: str = "",
     *,
     values: Sequence[Scalar] = (),
-    quantity: Quantity | None = None,
-) -> Span:
+    quantity: TaggedQuantity | None = None,
+) -> TaggedSpan:
     text = " ".join(part.text for part in parts)
-    return Span(kind, name, text, parts[0].start, parts[-1].end, tuple(values), quantity)
+    return TaggedSpan(kind, name, text, parts[0].start, parts[-1].end, tuple(values), quantity)
 
 
 def rewritten(
-    spans: list[Span], rule: Callable[[list[Span], int], tuple[int, Span] | None]
-) -> list[Span]:
+    spans: list[TaggedSpan], rule: Callable[[list[TaggedSpan], int], tuple[int, TaggedSpan] | None]
+) -> list[TaggedSpan]:
     """One pass from the left. A rule that applies gives where it stops, and the new span."""
     result, index = [], 0
     while index < len(spans):
@@ -127,14 +134,14 @@ def whole(number: float) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-def holds(spans: Sequence[Span], kind: str, *names: str) -> bool:
+def holds(spans: Sequence[TaggedSpan], kind: str, *names: str) -> bool:
     return any(span.kind == kind and (not names or span.name in names) for span in spans)
 
 
-def says(spans: Sequence[Span], *texts: str) -> bool:
+def says(spans: Sequence[TaggedSpan], *texts: str) -> bool:
     return any(span.text in texts for span in spans)
 
 
-def muted(span: Span) -> Span:
+def muted(span: TaggedSpan) -> TaggedSpan:
     """A span that has done its work, and must not be read again."""
     return joined([span], "filler", "plain")

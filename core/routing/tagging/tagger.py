@@ -10,8 +10,8 @@ from core.routing.tagging.dates import period_at, years_at
 from core.routing.tagging.grades import grades_at
 from core.routing.tagging.numerals import numeral_at
 from core.routing.tagging.quantities import quantity_at, share_units
-from core.routing.tagging.spans import Span, at, holds, joined, muted, rewritten, says
-from core.routing.tokens import Token
+from core.routing.tagging.spans import TaggedSpan, at, holds, joined, muted, rewritten, says
+from core.routing.tokens import MessageToken
 
 _DETERMINERS = frozenset(("a", "an", "the", "my", "our", "your", "this", "next", "tomorrow"))
 _DESCRIBES_AN_OCCASION = (
@@ -24,7 +24,7 @@ _OTHER_TERM = {"36": "60", "60": "36", "3": "5", "5": "3"}
 _DATED = ("number", "month", "quarters", "when")
 
 
-def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
+def tag(tokens: list[MessageToken], text: str, lexicon: Lexicon) -> list[TaggedSpan]:
     spans = _phrases(tokens, lexicon)
     if spans and spans[0].text == "n":
         spans[0] = joined(spans[:1], "metric", "loan_count")
@@ -54,8 +54,8 @@ def tag(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Span]:
     return rewritten(spans, _plus_at) if "+" in text else spans
 
 
-def _phrases(tokens: list[Token], lexicon: Lexicon) -> list[Span]:
-    spans: list[Span] = []
+def _phrases(tokens: list[MessageToken], lexicon: Lexicon) -> list[TaggedSpan]:
+    spans: list[TaggedSpan] = []
     first = 0
     while first < len(tokens):
         first, span = _phrase_at(tokens, first, lexicon)
@@ -69,23 +69,25 @@ def _phrases(tokens: list[Token], lexicon: Lexicon) -> list[Span]:
     return spans
 
 
-def _phrase_at(tokens: list[Token], first: int, lexicon: Lexicon) -> tuple[int, Span]:
+def _phrase_at(tokens: list[MessageToken], first: int, lexicon: Lexicon) -> tuple[int, TaggedSpan]:
     token = tokens[first]
     if not (found := lexicon.spans.at(tokens, first)):
-        return first + 1, Span(token.kind, "", token.text, token.start, token.end)
+        return first + 1, TaggedSpan(token.kind, "", token.text, token.start, token.end)
     # After a number, "%" and "k" are its own, and no part of "% default" or "k thanks".
     unit = token.text in ("%", "k") and first and tokens[first - 1].kind == "number"
     stop, (kind, name, values) = found[0 if unit else -1]
     if len(found) > 1 and kind in ("contrast", "metric") and _opens_a_bound(tokens, stop - 1):
         stop, (kind, name, values) = found[-2]
     covered = tokens[first:stop]
-    span = Span(kind, name, " ".join([each.text for each in covered]), token.start, covered[-1].end)
+    span = TaggedSpan(
+        kind, name, " ".join([each.text for each in covered]), token.start, covered[-1].end
+    )
     span.values = lexicon.spelled(name, values[0]) if values else ()
     span.respelled = any(each.respelled for each in covered)
     return stop, span
 
 
-def _opens_a_bound(tokens: list[Token], index: int) -> bool:
+def _opens_a_bound(tokens: list[MessageToken], index: int) -> bool:
     """The "less" of "earn less than 50k" is the number's, unlike in "earn less than owners"."""
     following = tokens[index + 1 : index + 4]
     if len(following) < 2 or following[0].text != "than":
@@ -97,7 +99,7 @@ def _opens_a_bound(tokens: list[Token], index: int) -> bool:
     return not a_year if figure.kind == "number" else figure.text in words("opens_a_sum")
 
 
-def _other_term_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def _other_term_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     """In "do 60 month loans default more than 36 month ones?" the "more than" bounds nothing."""
     span = spans[index]
     if span.kind != "bound" or not span.text.endswith("than"):
@@ -112,20 +114,20 @@ def _other_term_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
     )
 
 
-def _state_as_a_verb_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def _state_as_a_verb_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     opens = at(spans, index - 1).kind == "mark" and spans[index].text == "state"
     orders = opens and at(spans, index + 1).text.partition(" ")[0] in ("the", "how", "whether")
     return (index + 1, joined([spans[index]], "filler", "request")) if orders else None
 
 
-def _plus_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def _plus_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     """The "+" of "D+E" is an "and"."""
     sides = (at(spans, index - 1).kind, at(spans, index + 1).kind)
     adds = spans[index].text == "+" and sides[0] == sides[1] in ("value", "dimension")
     return (index + 1, joined([spans[index]], "link", "and")) if adds else None
 
 
-def _two_sides_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def _two_sides_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     """A "difference in default rate between 2007 and 2010" has two sides, and no stretch."""
     if spans[index].kind != "between":
         return None
@@ -134,7 +136,7 @@ def _two_sides_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
     return None if figure else (index + 1, muted(spans[index]))
 
 
-def _occasion_at(spans: list[Span], index: int) -> tuple[int, Span] | None:
+def _occasion_at(spans: list[TaggedSpan], index: int) -> tuple[int, TaggedSpan] | None:
     """Words like "the quarterly board review" say why somebody asks, and nothing about loans."""
     if spans[index].text not in _DETERMINERS:
         return None

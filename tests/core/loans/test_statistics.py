@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.loans.engine.statistics import (
-    Count,
     Estimate,
+    EventCount,
     estimates_differ,
     proportions_differ,
     trend,
@@ -22,17 +22,19 @@ def test_wilson_equals_scipy(trials, share):
 
 def test_large_counts_take_pearsons_test():
     expected = stats.chi2_contingency([[30, 170], [45, 155], [60, 240]], correction=False)
-    counts = [Count(30, 200), Count(45, 200), Count(60, 300)]
+    counts = [EventCount(30, 200), EventCount(45, 200), EventCount(60, 300)]
     assert proportions_differ(counts) == pytest.approx(expected.pvalue)
 
 
 def test_thin_counts_take_fishers_test():
     expected = stats.fisher_exact([[4, 7], [120, 900]])
-    assert proportions_differ([Count(4, 11), Count(120, 1020)]) == pytest.approx(expected.pvalue)
+    assert proportions_differ([EventCount(4, 11), EventCount(120, 1020)]) == pytest.approx(
+        expected.pvalue
+    )
 
 
 def test_no_defaults_anywhere_is_no_difference():
-    assert proportions_differ([Count(0, 50), Count(0, 70)]) == 1
+    assert proportions_differ([EventCount(0, 50), EventCount(0, 70)]) == 1
 
 
 def test_two_estimates_take_the_z_test():
@@ -41,6 +43,8 @@ def test_two_estimates_take_the_z_test():
 
 
 def test_a_trend_has_the_slope_of_the_rates():
-    slope, p_value = trend([Count(100, 1000), Count(120, 1000), Count(140, 1000)], [0, 1, 2])
+    slope, p_value = trend(
+        [EventCount(100, 1000), EventCount(120, 1000), EventCount(140, 1000)], [0, 1, 2]
+    )
     assert slope == pytest.approx(0.02)
     assert p_value == pytest.approx(2 * stats.norm.sf(40 / (0.12 * 0.88 * 2000) ** 0.5))

@@ -10,7 +10,7 @@ from core.law.cases.judgment import Sentence
 from core.law.cases.leading import leading_case
 from core.law.cases.provisions import Counterparts
 from core.law.cases.results import CaseCard, Excerpt
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.law.cases.storage.entry import CaseRecord, contents
 from core.query import CaseOutcomeQuery, CaseSearchQuery, Query, SimilarCasesQuery
 from core.storage.home import Home
@@ -22,7 +22,7 @@ class CaseLibrary:
     """The judgments that the asker can see, and what is needed to read them."""
 
     home: Home
-    catalogue: Catalogue
+    catalogue: CaseCatalogue
     view: View
     counterparts: Counterparts
     context: Context

@@ -19,7 +19,7 @@ from core.law.cases.results import (
     Voter,
 )
 from core.law.cases.search.backtest import recorded_backtest
-from core.law.cases.search.matter import Matter
+from core.law.cases.search.dispute import Dispute
 from core.law.cases.search.outcome import MOST_VOTERS, Vote, lender_vote, vote
 from core.law.cases.search.pairs import best_pairs
 from core.law.cases.search.similarity import Comparison, RankedCase
@@ -34,7 +34,7 @@ _MOST = 50
 _SHARED_PROVISIONS = 4
 
 
-def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Matter) -> Answer:
+def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Dispute) -> Answer:
     first = query.page * _PAGE
     total = min(query.limit or first + _PAGE, _MOST)
 
@@ -64,7 +64,7 @@ def similar_cases(library: CaseLibrary, query: SimilarCasesQuery, matter: Matter
     )
 
 
-def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Matter) -> Answer:
+def outcome(library: CaseLibrary, query: CaseOutcomeQuery, matter: Dispute) -> Answer:
     view, matter = library.view, matter.as_if_pending()
 
     def votes(meaning: SemanticSearch | None) -> tuple[Vote, Vote]:
@@ -147,7 +147,7 @@ def _voter(library: CaseLibrary, neighbour: RankedCase) -> Voter:
 
 
 def _explained(
-    library: CaseLibrary, matter: Matter, neighbours: Sequence[RankedCase]
+    library: CaseLibrary, matter: Dispute, neighbours: Sequence[RankedCase]
 ) -> list[SimilarCase]:
     pairs = best_pairs(library.view, matter, [neighbour.place for neighbour in neighbours])
     cases = []
@@ -162,7 +162,7 @@ def _explained(
     return cases
 
 
-def _similar_summary(matter: Matter, cases: Sequence[SimilarCase]) -> str:
+def _similar_summary(matter: Dispute, cases: Sequence[SimilarCase]) -> str:
     if not matter.texts:
         return "It has no sentences marked as Facts, Issue or Reasoning to compare."
     if not cases:
@@ -172,7 +172,7 @@ def _similar_summary(matter: Matter, cases: Sequence[SimilarCase]) -> str:
     return full_stop(f"{counted(len(cases), 'similar judgment')}, led by {cases[0].title}")
 
 
-def _outcome_summary(matter: Matter, result: Vote, party: str | None) -> str:
+def _outcome_summary(matter: Dispute, result: Vote, party: str | None) -> str:
     if not matter.texts:
         return "It has no sentences marked as Facts or Issue, and I may use no others."
     if not result.voters:
@@ -195,7 +195,7 @@ def _lender_summary(result: Vote) -> str:
     )
 
 
-def _caveats(library: CaseLibrary, matter: Matter) -> tuple[str, ...]:
+def _caveats(library: CaseLibrary, matter: Dispute) -> tuple[str, ...]:
     notes = common.unlabelled_note(library.view.entries)
     if (own := matter.entry) is None:
         return notes
@@ -217,11 +217,11 @@ def _lines(number: int, case: SimilarCase) -> str:
     return "\n".join(lines)
 
 
-def _name(matter: Matter) -> str:
+def _name(matter: Dispute) -> str:
     return matter.entry.title if matter.entry else "the facts given"
 
 
-def _roles(matter: Matter) -> str:
+def _roles(matter: Dispute) -> str:
     return ", ".join(matter.texts) or "nothing"
 
 

@@ -11,7 +11,7 @@ from core.law.cases.answers.searching import search_library
 from core.law.cases.leading import LeadingCase, leading_cases
 from core.law.cases.provisions import provision_label
 from core.law.cases.results import CaseExcerpts, Outcome, SimilarCases
-from core.law.cases.search.matter import Matter
+from core.law.cases.search.dispute import Dispute
 from core.law.cases.search.sentences import topic
 from core.law.cases.storage.entry import CaseRecord
 from core.query import CaseOutcomeQuery, CaseSearchQuery, SimilarCasesQuery
@@ -58,9 +58,9 @@ def _answer(library: CaseLibrary, query: AnyCaseQuery, ids: Sequence[str]) -> An
     if isinstance(query, CaseSearchQuery):
         return _search(library, query, entry)
     if entry:
-        matter = Matter.stored(entry, library.catalogue.judgment(entry))
+        matter = Dispute.stored(entry, library.catalogue.judgment(entry))
     elif stems(topic(query.text)):
-        matter = Matter.pasted(query.text)
+        matter = Dispute.pasted(query.text)
     else:
         return _without_data(
             library, query, "needs_input", "Which case? Name it, or paste its facts."

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from core.law.cases.index.terms import pairs_of
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.storage.tables import judgments
 from core.retrieval.keyword_index import (
@@ -87,7 +87,7 @@ class CaseKeywords:
 class LibraryKeywords:
     """Keeps the indexes on disk in step with SQL."""
 
-    def __init__(self, home: Home, catalogue: Catalogue) -> None:
+    def __init__(self, home: Home, catalogue: CaseCatalogue) -> None:
         self._home = home
         self._catalogue = catalogue
         self._folder = home.path / "keywords" / f"cases-v{_FORMAT}"

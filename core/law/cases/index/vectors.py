@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from core.datasets.loadable import Progress, no_progress
 from core.law.cases.judgment import Judgment
-from core.law.cases.storage.catalogue import Catalogue, ChangedError
+from core.law.cases.storage.catalogue import CaseCatalogue, ChangedError
 from core.law.cases.storage.entry import CaseOrigin, CaseRecord, digest
 from core.law.cases.storage.tables import judgments, stale_vectors
 from core.law.cases.storage.writer import note_stale, retire_vectors
@@ -46,7 +46,7 @@ def unindexed(home: Home) -> sa.ColumnElement[bool]:
 class VectorIndex:
     """Every method raises UnavailableError when the store or the encoder is away."""
 
-    def __init__(self, home: Home, catalogue: Catalogue) -> None:
+    def __init__(self, home: Home, catalogue: CaseCatalogue) -> None:
         self._home = home
         self._catalogue = catalogue
 

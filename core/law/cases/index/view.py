@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.law.cases.index.keywords import KeywordSearch, TermKind
 from core.law.cases.index.precedents import PrecedentResolver
 from core.law.cases.judgment import ROLES, Precedent
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.query import Role
 
@@ -24,7 +24,7 @@ class View:
     def __init__(
         self,
         entries: Sequence[CaseRecord],
-        catalogue: Catalogue,
+        catalogue: CaseCatalogue,
         scopes: Sequence[str],
         keywords: KeywordSearch,
         waiting: int,

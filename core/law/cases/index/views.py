@@ -11,7 +11,7 @@ from core.context import WORKSPACE
 from core.law.cases.index.keywords import LOCK, CaseKeywords, KeywordSearch, LibraryKeywords
 from core.law.cases.index.view import View
 from core.law.cases.judgment import FINDINGS_VERSION
-from core.law.cases.storage.catalogue import Catalogue, retrying
+from core.law.cases.storage.catalogue import CaseCatalogue, retrying
 from core.law.cases.storage.entry import CaseRecord
 from core.law.cases.storage.tables import judgments
 from core.storage.home import Home
@@ -19,7 +19,10 @@ from core.storage.home import Home
 
 class Views:
     def __init__(
-        self, home: Home, catalogue: Catalogue, read_again: Callable[[Sequence[CaseRecord]], None]
+        self,
+        home: Home,
+        catalogue: CaseCatalogue,
+        read_again: Callable[[Sequence[CaseRecord]], None],
     ) -> None:
         self._read_again = read_again
         self._home = home

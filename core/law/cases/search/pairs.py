@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from core.law.cases.index.terms import story_terms
 from core.law.cases.index.view import View
-from core.law.cases.search.matter import Matter
+from core.law.cases.search.dispute import Dispute
 from core.query import Role
 
 _MOST_SENTENCES = 300
@@ -34,7 +34,7 @@ class Pair:
     """Positions in the matter, and in the other case."""
 
 
-def best_pairs(view: View, matter: Matter, places: Sequence[int]) -> dict[int, Pair]:
+def best_pairs(view: View, matter: Dispute, places: Sequence[int]) -> dict[int, Pair]:
     ours = {role: _weighted(view, texts) for role, texts in matter.texts.items()}
     found = {
         place: max(_pairs(view, place, ours), key=lambda pair: pair.strength, default=None)

@@ -15,7 +15,7 @@ from core.law.cases.index.semantic import SemanticSearch
 from core.law.cases.index.terms import story_terms
 from core.law.cases.index.view import Mask, Scores, View
 from core.law.cases.provisions import Counterparts, with_counterparts
-from core.law.cases.search.matter import WEIGHTS, Matter
+from core.law.cases.search.dispute import WEIGHTS, Dispute
 from core.law.cases.storage.entry import Provision
 from core.query import Role
 from core.retrieval.keyword_index import idf
@@ -62,7 +62,7 @@ class Comparison:
     def __init__(
         self,
         view: View,
-        matter: Matter,
+        matter: Dispute,
         meaning: SemanticSearch | None,
         counterparts: Counterparts,
         among: Mask | None = None,
@@ -151,7 +151,7 @@ class Comparison:
         support = np.sqrt(np.bincount(links[:, 1], leads[links[:, 0]] ** 2, len(scores)))
         return scores + _CITED_GAIN * support, citers
 
-    def _match(self, matter: Matter, role: Role) -> _RoleMatch:
+    def _match(self, matter: Dispute, role: Role) -> _RoleMatch:
         view, texts = self._view, matter.texts[role]
         words, pairs = story_terms(texts.values())
         overlap = view.by_case("words", words, copies=self._copies)
@@ -195,7 +195,7 @@ class Comparison:
         return shared, scores
 
 
-def _own_vectors(view: View, meaning: SemanticSearch, matter: Matter, role: Role) -> list[Vectors]:
+def _own_vectors(view: View, meaning: SemanticSearch, matter: Dispute, role: Role) -> list[Vectors]:
     texts: Mapping[int, str] = matter.texts[role]
     if matter.entry:
         start = int(view.starts[view.places[matter.entry.case_id]])

@@ -48,7 +48,7 @@ def retrying(work: Callable[[], T]) -> T:
     raise UnavailableError("The judgments are being changed. Try again in a moment.")
 
 
-class Catalogue:
+class CaseCatalogue:
     def __init__(self, db: Database) -> None:
         self._db = db
 

@@ -13,7 +13,7 @@ from core.law.cases.analysis.findings import with_findings
 from core.law.cases.analysis.lender import is_about_lending
 from core.law.cases.judgment import Judgment
 from core.law.cases.reading import archives, read_judgments, scan_note
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.law.cases.storage.entry import CaseOrigin, CaseRecord, file_digest, least_trusted
 from core.law.cases.storage.tables import judgments
 from core.law.cases.storage.writer import JudgmentWriter
@@ -28,7 +28,7 @@ class JudgmentLoader:
 
     def __init__(
         self,
-        catalogue: Catalogue,
+        catalogue: CaseCatalogue,
         writer: JudgmentWriter,
         origin: CaseOrigin,
         stored: Callable[[], None],

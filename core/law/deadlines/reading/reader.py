@@ -6,7 +6,7 @@ from datetime import date
 
 from core.law.deadlines.counting import count, unaccounted
 from core.law.deadlines.reading.events import ToldEvents, clauses_of, event_told, read_events
-from core.law.deadlines.reading.steps import Request, choose, rules_in_topic
+from core.law.deadlines.reading.steps import StepRequest, choose, rules_in_topic
 from core.law.deadlines.reading.tags import Tag, tags_in
 from core.law.deadlines.rules import DeadlineRule, event_types, rules
 from core.law.statutes.periods import periods_in
@@ -66,7 +66,7 @@ def _read(
     spare = [tag for tag in tags if tag not in told.used and not tag.negated]
     zones = _questions(text, tags) or ([] if told.events else [(0, len(text))])
     asked = [tag for tag in spare if any(start <= tag.start < end for start, end in zones)]
-    request = Request(
+    request = StepRequest(
         said={tag.name for tag in tags if not (tag.negated and tag.kind == "subjects")},
         asked=_without_afterthought(text, asked),
         spare={tag.name for tag in spare},
@@ -130,7 +130,7 @@ def _without_afterthought(text: str, asked: Sequence[Tag]) -> set[str]:
     return {tag.name for tag in asked if not (joined and tag in further)}
 
 
-def _is_about(chosen: Sequence[DeadlineRule], request: Request) -> bool:
+def _is_about(chosen: Sequence[DeadlineRule], request: StepRequest) -> bool:
     """Whether a follow-up with no date asks for a day, and not about the law."""
     if not chosen:
         return False

@@ -16,7 +16,7 @@ _GENERAL = {"filed", "limitation", "notice", "order", "award", "cirp", "drt", "n
 
 
 @dataclass(frozen=True)
-class Request:
+class StepRequest:
     """A message as the names of its tags."""
 
     said: set[str]
@@ -30,11 +30,11 @@ class Request:
     """The rule of the thread's last answer."""
 
 
-def rules_in_topic(request: Request) -> list[DeadlineRule]:
+def rules_in_topic(request: StepRequest) -> list[DeadlineRule]:
     return [rule for rule in rules().values() if not rule.extends and _in_topic(rule, request)]
 
 
-def choose(request: Request) -> list[DeadlineRule]:
+def choose(request: StepRequest) -> list[DeadlineRule]:
     """One rule; several if the message could mean any of them; none if no rule covers it."""
     candidates = rules_in_topic(request)
     if blocking := request.asked.intersection(_BLOCKING):
@@ -59,7 +59,7 @@ def choose(request: Request) -> list[DeadlineRule]:
     return [] if blocking else unplaced
 
 
-def _choose(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule | None:
+def _choose(candidates: Sequence[DeadlineRule], request: StepRequest) -> DeadlineRule | None:
     best = max(candidates, key=lambda rule: _score(rule, request), default=None)
     exact, matched, countable, *_ = _score(best, request) if best else (False, False, False)
     if best and (exact or (matched and countable)):
@@ -70,13 +70,13 @@ def _choose(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRul
     return best if matched else None
 
 
-def _asks_about_something_else(rule: DeadlineRule, request: Request) -> bool:
+def _asks_about_something_else(rule: DeadlineRule, request: StepRequest) -> bool:
     said = (way for e in request.events if e.name for way in event_types()[e.name].said)
     own = {tag for tags in (*rule.asked, *rule.topic, *said) for tag in tags.split()}
     return bool(request.asked.intersection(_STEPS) - own)
 
 
-def _in_topic(rule: DeadlineRule, request: Request) -> bool:
+def _in_topic(rule: DeadlineRule, request: StepRequest) -> bool:
     said, earlier, procedure = request.said, request.earlier, procedures()[rule.procedure]
     if best_match((*rule.unless, *procedure.unless), said):
         return False
@@ -88,7 +88,7 @@ def _in_topic(rule: DeadlineRule, request: Request) -> bool:
     return goes_on or bool(best_match(procedure.topic, said))
 
 
-def _score(rule: DeadlineRule, request: Request) -> tuple[bool, bool, bool, bool, int]:
+def _score(rule: DeadlineRule, request: StepRequest) -> tuple[bool, bool, bool, bool, int]:
     asked = best_match(rule.asked, request.asked)
     exact = best_match(rule.asked, request.asked - _GENERAL) or asked - _GENERAL
     counted = count(rule, request.events)
@@ -102,7 +102,7 @@ def _score(rule: DeadlineRule, request: Request) -> tuple[bool, bool, bool, bool
     )
 
 
-def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule | None:
+def _usual(candidates: Sequence[DeadlineRule], request: StepRequest) -> DeadlineRule | None:
     """The step that the latest event took, if it is checked, or else the one that it starts."""
     counted = [found for rule in candidates if (found := count(rule, request.events))]
     told = [
@@ -117,7 +117,7 @@ def _usual(candidates: Sequence[DeadlineRule], request: Request) -> DeadlineRule
     return next(iter([*checked, *(r for r in started if r in told), *started, *told, *usual]), None)
 
 
-def as_asked(rule: DeadlineRule, request: Request) -> DeadlineRule:
+def as_asked(rule: DeadlineRule, request: StepRequest) -> DeadlineRule:
     """Its extension, if that is what is asked for."""
     if rule.first and rule.also and "last" in request.asked and "earliest" not in request.asked:
         return rules()[rule.also[0]]

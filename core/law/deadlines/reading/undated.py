@@ -1,6 +1,6 @@
 """Which rules a question without dates may be about. Statute search weighs this with the rest."""
 
-from core.law.deadlines.reading.steps import Request, as_asked, choose, rules_in_topic
+from core.law.deadlines.reading.steps import StepRequest, as_asked, choose, rules_in_topic
 from core.law.deadlines.reading.tags import best_match, tags_in
 from core.law.deadlines.rules import DeadlineRule, rules
 from core.law.statutes.questions.question import Question
@@ -26,7 +26,7 @@ def known_limits(question: Question) -> list[KnownLimit]:
 def _fits(question: Question) -> dict[str, LimitFit]:
     said = _tags(question.typed)
     asked = _tags(question.step_words) - _ONLY_ASKING or _tags(question.background)
-    request = Request(
+    request = StepRequest(
         said=said, asked=asked, spare=said, periods=(), events=(), earlier=_followed(question)
     )
     in_topic = [rule for rule in rules_in_topic(request) if _may_be_meant(rule, question)]

@@ -8,12 +8,12 @@ from pathlib import Path
 from core.law.citations import Unit, section_order, unit_of
 from core.law.statutes.ingest import defects
 from core.law.statutes.ingest.naming import Namer
-from core.law.statutes.ingest.readers.draft import Draft, Section
+from core.law.statutes.ingest.readers.draft import ActDraft, Section
 from core.law.statutes.library.facts import known_copy, with_replacement
 from core.law.statutes.provision import Instrument, InstrumentKind, Provision, instrument_code
 from core.storage.schema import now
 
-Part = tuple[Path, Draft]
+Part = tuple[Path, ActDraft]
 _KINDS: dict[Unit, InstrumentKind] = {
     "rule": "rules",
     "regulation": "regulations",
@@ -146,7 +146,7 @@ def _provision(act: Instrument, section: Section) -> Provision:
     )
 
 
-def _remarks(act: Instrument, provisions: list[Provision], drafts: list[Draft]) -> Iterator[str]:
+def _remarks(act: Instrument, provisions: list[Provision], drafts: list[ActDraft]) -> Iterator[str]:
     if drafts[0].part and len(drafts) < drafts[0].part[1]:
         yield f"Only {len(drafts)} of its {drafts[0].part[1]} files were given."
     if act.gaps:

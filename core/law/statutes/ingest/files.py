@@ -10,7 +10,7 @@ from core.documents.reader import glance
 from core.errors import InputError
 from core.law.statutes.ingest.assembly import Part
 from core.law.statutes.ingest.readers import read_acts
-from core.law.statutes.ingest.readers.draft import Draft
+from core.law.statutes.ingest.readers.draft import ActDraft
 from core.law.statutes.ingest.readers.paged import read_paged
 
 MAX_FILES = 2_000
@@ -28,7 +28,7 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
     return list(files.values())
 
 
-def read_own_acts(path: Path) -> list[Draft]:
+def read_own_acts(path: Path) -> list[ActDraft]:
     """The numbered paragraphs of a judgment or an agreement would read as sections."""
     kind = glance(path)
     if kind in ("judgment", "agreement", "notice"):
@@ -45,7 +45,7 @@ def read_files(
     files: Sequence[Path],
     named: Collection[Path],
     progress: Progress,
-    read: Callable[[Path], list[Draft]] = read_acts,
+    read: Callable[[Path], list[ActDraft]] = read_acts,
 ) -> tuple[list[Part], list[str]]:
     """A bad file stops the load if it was named, and is skipped if it only lay in a folder."""
     parts: list[Part] = []

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.law.citations import CitationFinder, act_codes, act_name, find_acts, pack_of
-from core.law.statutes.ingest.readers.draft import Draft
+from core.law.statutes.ingest.readers.draft import ActDraft
 
 _SHORT_TITLE = re.compile(
     r"Th(?:is|ese) (?i:act|code|sanhita|adhiniyam|ordinance|rules|regulations|directions) "
@@ -26,7 +26,7 @@ class Namer:
         self.own = own
         self._finder = CitationFinder(taken)
 
-    def code_for(self, draft: Draft, path: Path) -> str:
+    def code_for(self, draft: ActDraft, path: Path) -> str:
         name = self._name(draft, path)
         loaded = (code for code, title in self.titles.items() if _same_law(name, title, code))
         code = self._finder.code_of(name)
@@ -40,7 +40,7 @@ class Namer:
         self.titles.setdefault(code, name)
         return code
 
-    def _name(self, draft: Draft, path: Path) -> str:
+    def _name(self, draft: ActDraft, path: Path) -> str:
         stated = _titled(draft.name)
         if self._finder.code_of(stated):
             return stated

@@ -31,7 +31,7 @@ from core.loans.ingest.source.headings import (
 from core.loans.ingest.source.mapping import Ambiguous, Mapping, OpenQuestion
 from core.loans.ingest.source.meanings import NEVER_LENT, flag_meaning, stage_number
 from core.loans.ingest.source.naming import income_columns, plain_column, role_column
-from core.loans.ingest.source.placing import OUTCOME_ROLES, Layout, place_of
+from core.loans.ingest.source.placing import OUTCOME_ROLES, ColumnPlacement, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.words import fold, synonyms
 from core.loans.model.roles import Role, roles
@@ -81,14 +81,18 @@ class Converter:
     """
 
     def __init__(
-        self, gathered: Gathered, layout: Layout | None, shared: Conventions, report: FileReport
+        self,
+        gathered: Gathered,
+        layout: ColumnPlacement | None,
+        shared: Conventions,
+        report: FileReport,
     ) -> None:
         """A table that is not about loans has no layout."""
         self.columns: dict[str, Column] = {}
         self.lent: Mask = np.ones(len(gathered.lines), dtype=bool)
         self._gathered = gathered
         self._loans = layout is not None
-        self._layout = layout or Layout()
+        self._layout = layout or ColumnPlacement()
         self._shared = shared
         self._mapping = shared.mapping
         self._report = report

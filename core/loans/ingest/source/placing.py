@@ -49,7 +49,7 @@ _ANOTHER_UNIT = 500
 
 
 @dataclass
-class Layout:
+class ColumnPlacement:
     roles: dict[str, int] = field(default_factory=dict)
     months: dict[dt.date, dict[str, int]] = field(default_factory=dict)
     """In a wide file, the place of each role on each reporting date."""
@@ -86,7 +86,7 @@ class Placer:
         self._notes = gathered.table.notes
         self._mapping = mapping
         self._usual = usual
-        self._layout = Layout()
+        self._layout = ColumnPlacement()
         own = {place_of(self._header, said) for said in mapping.dimensions.values()}
         self._free = [place for place in gathered.places if place not in own]
         self._cells: Callable[[int], ColumnCells] = cache(gathered.sample)
@@ -113,7 +113,7 @@ class Placer:
         outcome = bool(said or found.keys() & OUTCOME_ROLES[1:])
         return len({found[it] for it in telling}) > 2 or "bad" in said or (outcome and all_known)
 
-    def layout(self) -> Layout:
+    def layout(self) -> ColumnPlacement:
         self._place_mapped()
         self._place_months()
         self._place_by_heading()

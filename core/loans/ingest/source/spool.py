@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 _ROW_GROUP = 100_000
 
 
-class _Block(NamedTuple):
+class _SpooledBlock(NamedTuple):
     start: int
     packed: int
     size: int
@@ -23,7 +23,7 @@ class Spool:
     def __init__(self, folder: Path) -> None:
         # A file with no name leaves no borrower's data behind if the process is killed.
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        self._blocks: dict[int | str, list[_Block]] = defaultdict(list)
+        self._blocks: dict[int | str, list[_SpooledBlock]] = defaultdict(list)
 
     def close(self) -> None:
         self._file.close()
@@ -33,7 +33,7 @@ class Spool:
         plain = batch.serialize()
         start = self._file.seek(0, 2)
         packed = self._file.write(pa.compress(plain, "lz4"))
-        self._blocks[key].append(_Block(start, packed, plain.size, batch.schema))
+        self._blocks[key].append(_SpooledBlock(start, packed, plain.size, batch.schema))
 
     def put(self, name: str, values: pa.Array) -> None:
         """A whole column, in the blocks that `write_parquet` takes."""
@@ -52,7 +52,7 @@ class Spool:
             for blocks in zip(*(self._blocks[name] for name in names), strict=True):
                 writer.write_table(pa.table([self._read(it) for it in blocks], schema=schema))
 
-    def _read(self, block: _Block) -> pa.Array:
+    def _read(self, block: _SpooledBlock) -> pa.Array:
         self._file.seek(block.start)
         plain = pa.decompress(self._file.read(block.packed), block.size, "lz4")
         return pa.ipc.read_record_batch(plain, block.schema)[0]

@@ -4,7 +4,12 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.law.statutes.ingest.readers.akoma import read_akoma_ntoso
-from core.law.statutes.ingest.readers.draft import MAX_FILE_BYTES, MAX_LINES, MAX_TEXT_BYTES, Draft
+from core.law.statutes.ingest.readers.draft import (
+    MAX_FILE_BYTES,
+    MAX_LINES,
+    MAX_TEXT_BYTES,
+    ActDraft,
+)
 from core.law.statutes.ingest.readers.markdown import read_markdown
 from core.law.statutes.ingest.readers.printed import read_pdf, read_plain
 from core.law.statutes.ingest.readers.records import read_csv, read_json
@@ -13,7 +18,7 @@ from core.text.decoding import decode_text, split_lines
 SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".json", ".jsonl", ".csv", ".tsv", ".xml", ".akn")
 
 
-def read_acts(path: Path) -> list[Draft]:
+def read_acts(path: Path) -> list[ActDraft]:
     """Raises InputError, naming the file and the cause, unless it yields some provision."""
     try:
         drafts = [d for d in _read(path) if d.pages or any(each.text for each in d.sections)]
@@ -26,7 +31,7 @@ def read_acts(path: Path) -> list[Draft]:
     return drafts
 
 
-def _read(path: Path) -> list[Draft]:
+def _read(path: Path) -> list[ActDraft]:
     if not path.is_file():
         raise InputError("it is not a file")
     if path.stat().st_size > MAX_FILE_BYTES:

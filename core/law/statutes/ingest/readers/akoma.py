@@ -15,7 +15,7 @@ from core.law.statutes.ingest.readers.cleaning import (
     clean_section,
     clean_title,
 )
-from core.law.statutes.ingest.readers.draft import MAX_DEPTH, Draft, Section
+from core.law.statutes.ingest.readers.draft import MAX_DEPTH, ActDraft, Section
 from core.law.statutes.ingest.readers.schedules import (
     ORDER,
     SCHEDULE,
@@ -33,13 +33,13 @@ _APPARATUS = {"meta", "authorialNote", "noteRef", "note", "toc", "del"}
 _LINES = {"p", "listIntroduction", "listWrapUp", "heading", "subheading", "block", "li"}
 
 
-def read_akoma_ntoso(content: bytes) -> list[Draft]:
+def read_akoma_ntoso(content: bytes) -> list[ActDraft]:
     root = _parsed(content)
     body = root.find(".//body")
     if root.tag != "akomaNtoso" or body is None:
         raise InputError("it is XML, but not an Act in Akoma Ntoso")
     titles = (_inline(root.find(f".//{tag}")) for tag in ("shortTitle", "docTitle"))
-    draft = Draft(name=clean_title(next(filter(None, titles), _alias(root))), as_of=_date(root))
+    draft = ActDraft(name=clean_title(next(filter(None, titles), _alias(root))), as_of=_date(root))
     attached = (section for doc in root.iter("doc") for section in _attachment(doc))
     for section in (*_within(body, None), *attached):
         draft.add(section)

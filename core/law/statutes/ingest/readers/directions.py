@@ -8,7 +8,7 @@ from itertools import pairwise
 from core.documents.layout import Row
 from core.law.statutes.ingest.readers.cleaning import clean_heading, clean_text, unmark
 from core.law.statutes.ingest.readers.dates import first_date
-from core.law.statutes.ingest.readers.draft import Draft, Section
+from core.law.statutes.ingest.readers.draft import ActDraft, Section
 from core.law.statutes.ingest.readers.paragraphs import ParagraphStart, paragraph_starts
 
 _FRONT_ROWS = 40
@@ -36,10 +36,10 @@ def is_direction(rows: Sequence[Row]) -> bool:
     return any(_REFERENCE_NUMBER.match(text) or _TITLE.match(text) for text in front)
 
 
-def read_direction(rows: Sequence[Row]) -> Draft:
+def read_direction(rows: Sequence[Row]) -> ActDraft:
     front = [unmark(row.text).strip() for row in rows[:_FRONT_ROWS]]
     updated = [text for text in front if re.fullmatch(r"(?i)\(updated [^()]*\)", text)]
-    draft = Draft(as_of=first_date(" ".join([*updated, *front])))
+    draft = ActDraft(as_of=first_date(" ".join([*updated, *front])))
     draft.name = _title(front, draft.as_of)
     for annex, body in _divided([row for row in rows if not _CONTENTS_LINE.search(row.text)]):
         starts, with_text = paragraph_starts(body)

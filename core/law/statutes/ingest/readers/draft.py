@@ -23,7 +23,7 @@ class Section:
 
 
 @dataclass
-class Draft:
+class ActDraft:
     name: str = ""
     """The title, if the file states one."""
     sections: list[Section] = field(default_factory=list)

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import clean_heading, clean_section, clean_title
-from core.law.statutes.ingest.readers.draft import Draft, Section
+from core.law.statutes.ingest.readers.draft import ActDraft, Section
 from core.law.statutes.ingest.readers.paged import paged_text
 from core.law.statutes.ingest.readers.schedules import (
     SCHEDULE,
@@ -26,7 +26,7 @@ _DIVISION = re.compile(r"(?i)(chapter|part|order)\s+([IVXL\d]{1,7}(?:-?[A-H])?)\
 _APPARATUS = re.compile(r"(?i)foot ?notes?|notes?$|(table of )?contents|arrangement of|index$")
 
 
-def read_markdown(text: str) -> list[Draft]:
+def read_markdown(text: str) -> list[ActDraft]:
     front = _FRONT_MATTER.match(text)
     draft = _described(front[1] if front else "")
     if pages := paged_text(text):
@@ -78,12 +78,12 @@ def _sections(number: str, title: str, text: str, chapter: str | None) -> list[S
     return [schedule] if schedule.text else []  # an empty one only heads its Orders
 
 
-def _described(front_matter: str) -> Draft:
+def _described(front_matter: str) -> ActDraft:
     pairs = re.findall(r"(?m)^(\w+): *(.*)$", front_matter)
     about: dict[str, Any] = {key.lower(): value.strip("\"' ") for key, value in pairs}
     source = about.get("source", "")
     part, parts = about.get("part", ""), about.get("parts", "")
-    return Draft(
+    return ActDraft(
         name=about.get("title", about.get("act", "")),
         publisher="India Code" if "indiacode.nic.in" in source else "",
         url=source if source.startswith("http") else None,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from core.documents.pdf import PDFIUM_LOCK
 from core.law.citations import act_name
-from core.law.statutes.ingest.readers.draft import Draft, Section
+from core.law.statutes.ingest.readers.draft import ActDraft, Section
 
 _FIRST_PAGE = "CLASSIFICATION OF OFFENCES"
 _LAST_PAGE = "OFFENCES AGAINST OTHER LAWS"
@@ -32,7 +32,7 @@ class _Word(NamedTuple):
     may_open_cell: bool
 
 
-def read_offence_table(path: Path) -> Draft:
+def read_offence_table(path: Path) -> ActDraft:
     """A provision for each section of the BNS, with a line for each of its rows."""
     *offence_pages, other_laws = _table_pages(path)
     grouped: dict[str, list[TableRow]] = {}
@@ -52,7 +52,7 @@ def read_offence_table(path: Path) -> Draft:
     text = "\n".join(" – ".join(row).rstrip("]") for row in _rows([other_laws], columns=4))
     title = "Cognizable or bailable, and by what court triable: offences against other laws"
     sections.append(Section("First Schedule Part II", title, text, _CHAPTER))
-    return Draft(name=act_name("BNSS"), sections=sections)
+    return ActDraft(name=act_name("BNSS"), sections=sections)
 
 
 def _table_pages(path: Path) -> list[list[_Word]]:

@@ -9,7 +9,7 @@ from core.documents.layout import Row
 from core.errors import InputError
 from core.law.citations.numbers import from_roman
 from core.law.statutes.ingest.readers.cleaning import clean_section
-from core.law.statutes.ingest.readers.draft import Draft
+from core.law.statutes.ingest.readers.draft import ActDraft
 from core.law.statutes.ingest.readers.printed import read_rows
 from core.law.statutes.ingest.readers.sequence import joined
 from core.law.statutes.ingest.readers.word_spacing import mend_spacing
@@ -37,7 +37,7 @@ def paged_text(markdown: str) -> list[str]:
     return [] if "\n## " in front or any("\n## " in page for page in pages) else pages
 
 
-def read_paged(drafts: Sequence[Draft]) -> Draft:
+def read_paged(drafts: Sequence[ActDraft]) -> ActDraft:
     """`drafts` are the files of one Act, in order. A section may run from one into the next."""
     first = drafts[0]
     pages = mend_spacing([page for draft in drafts for page in draft.pages])
@@ -57,7 +57,7 @@ def read_paged(drafts: Sequence[Draft]) -> Draft:
     )
 
 
-def _with_roman_numbers(rows: Sequence[Row]) -> Draft | None:
+def _with_roman_numbers(rows: Sequence[Row]) -> ActDraft | None:
     """Acts from before 1860 number their sections I, II, III, and give them no titles."""
     bodies: dict[int, list[Row]] = {}
     last = 0
@@ -76,7 +76,7 @@ def _with_roman_numbers(rows: Sequence[Row]) -> Draft | None:
         clean_section(str(number), "", joined(body), wrapped=True)
         for number, body in bodies.items()
     ]
-    return Draft(sections=sections) if sections else None
+    return ActDraft(sections=sections) if sections else None
 
 
 def _rows(page: str) -> Iterator[Row]:

@@ -13,7 +13,7 @@ from core.law.citations import normal_section
 from core.law.statutes.ingest.readers.cleaning import NUMBER, clean_title, unmark
 from core.law.statutes.ingest.readers.dates import date_of
 from core.law.statutes.ingest.readers.directions import is_direction, read_direction
-from core.law.statutes.ingest.readers.draft import MAX_PAGES, Draft
+from core.law.statutes.ingest.readers.draft import MAX_PAGES, ActDraft
 from core.law.statutes.ingest.readers.schedules import printed_schedules, schedule_starts
 from core.law.statutes.ingest.readers.sequence import sections_in
 
@@ -28,7 +28,7 @@ _END = re.compile(
 )
 
 
-def read_pdf(path: Path) -> list[Draft]:
+def read_pdf(path: Path) -> list[ActDraft]:
     try:
         pages = read_pages(path, name="it", max_pages=MAX_PAGES)
     except InputError as error:
@@ -42,7 +42,7 @@ def read_pdf(path: Path) -> list[Draft]:
     return [draft]
 
 
-def read_plain(text: str) -> list[Draft]:
+def read_plain(text: str) -> list[ActDraft]:
     rows: list[Row] = []
     opens = in_footnote = False
     for line in (" ".join(line.split()) for line in text.splitlines()):
@@ -59,7 +59,7 @@ def read_plain(text: str) -> list[Draft]:
     return [read_rows(rows)]
 
 
-def read_rows(rows: list[Row]) -> Draft:
+def read_rows(rows: list[Row]) -> ActDraft:
     if is_direction(rows):
         return read_direction(rows)
     plain = [unmark(row.text).strip() for row in rows[:4000]]
@@ -67,7 +67,7 @@ def read_rows(rows: list[Row]) -> Draft:
     start = _start(plain, contents)
     end = _end(rows, start)
     schedules = next((i for i in schedule_starts(rows[:end]) if i > start + 3), end)
-    draft = Draft(
+    draft = ActDraft(
         name=_title(plain[: start + 1]),
         as_of=date_of(" ".join(row.text for row in rows[: start + 8])),
     )

@@ -15,7 +15,7 @@ from core.law.statutes.ingest.readers.cleaning import (
     clean_text,
     without_glued_marks,
 )
-from core.law.statutes.ingest.readers.draft import MAX_ACTS, MAX_DEPTH, MAX_TEXT_BYTES, Draft
+from core.law.statutes.ingest.readers.draft import MAX_ACTS, MAX_DEPTH, MAX_TEXT_BYTES, ActDraft
 
 FIELDS = {
     "number": "section sectionno sectionnumber sectionnum article articleno articlenumber artno "
@@ -39,7 +39,7 @@ _NUMBERED = re.compile(
 Record = dict[str, Any]
 
 
-def read_json(text: str) -> list[Draft]:
+def read_json(text: str) -> list[ActDraft]:
     try:
         try:
             document = json.loads(text)
@@ -54,7 +54,7 @@ def read_json(text: str) -> list[Draft]:
     return _drafts(_records(document, {}, 0))
 
 
-def read_csv(text: str) -> list[Draft]:
+def read_csv(text: str) -> list[ActDraft]:
     lines = text.split("\n", HEADER_WITHIN)
     for skipped, line in enumerate(lines[:HEADER_WITHIN]):
         delimiter = max(",;\t|", key=line.count)
@@ -122,8 +122,8 @@ def _records(node: Any, inherited: Record, depth: int, within: str = "") -> Iter
             yield from _records(value, context, depth + 1, key.lower())
 
 
-def _drafts(records: Iterable[Record]) -> list[Draft]:
-    drafts: dict[str, Draft] = {}
+def _drafts(records: Iterable[Record]) -> list[ActDraft]:
+    drafts: dict[str, ActDraft] = {}
     continued: dict[tuple[str, int], list[str]] = defaultdict(list)
     for record in records:
         name = _plain(record.get("act"))
@@ -131,7 +131,7 @@ def _drafts(records: Iterable[Record]) -> list[Draft]:
             if len(drafts) == MAX_ACTS:
                 raise InputError(f"it names more than {MAX_ACTS} Acts, the limit for one file")
             url = _plain(record.get("url"))
-            drafts[name] = Draft(
+            drafts[name] = ActDraft(
                 name, as_of=_plain(record.get("as_of")), url=url if url[:4] == "http" else None
             )
         written, title = _plain(record.get("number")), _plain(record.get("title"))

@@ -10,7 +10,7 @@ from core.law.cases.provisions import no_counterparts
 from core.law.cases.reading.precedents import cited_cases
 from core.law.cases.search import similarity
 from core.law.cases.search.backtest import Backtest
-from core.law.cases.search.matter import WEIGHTS, Matter
+from core.law.cases.search.dispute import WEIGHTS, Dispute
 from core.query import CaseOutcomeQuery, SimilarCasesQuery
 from tests.support.judgments import ALLOWED, CHEQUE_FACTS, DISMISSED, LIBRARY, labelled, library
 
@@ -36,7 +36,7 @@ def test_meaning_is_each_cases_best_sentence_against_the_mean(shelf, monkeypatch
     monkeypatch.setattr(similarity, "_NEAREST_SENTENCES", nearest)
     home, cases = shelf
     view = cases.views.open()
-    matter = Matter({"Facts": dict(enumerate(CHEQUE_FACTS))}, [])
+    matter = Dispute({"Facts": dict(enumerate(CHEQUE_FACTS))}, [])
 
     def cosines(meaning):
         comparison = similarity.Comparison(view, matter, meaning, no_counterparts)

@@ -16,7 +16,7 @@ WEIGHTS: dict[Role, float] = {"Facts": 0.4, "Reasoning": 0.3, "Issue": 0.3}
 
 
 @dataclass(frozen=True)
-class Matter:
+class Dispute:
     texts: Mapping[Role, Mapping[int, str]]
     """For each compared role that it has, its sentences by position."""
     provisions: Sequence[Provision]
