@@ -55,6 +55,7 @@ class ActNames:
         stored_as = {title: code for code, title in own.items()}
         self._renamed = {code: titles()[code] for code in own if code in titles()}
         self._renamed |= {c: stored_as[t] for c, t in titles().items() if t in stored_as}
+        self._renamed |= stored_as  # a law that has no code is listed by its title
         self._own = _index(name for code, title in own.items() for name in _own_names(code, title))
         self._keys = sorted([*_listed_names(), *self._own])
 
