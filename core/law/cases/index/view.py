@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.law.cases.index.keywords import KeywordSearch, TermKind
 from core.law.cases.index.precedents import PrecedentResolver
 from core.law.cases.judgment import ROLES, Precedent
-from core.law.cases.storage.catalogue import Catalogue
+from core.law.cases.storage.catalogue import CaseCatalogue
 from core.law.cases.storage.entry import CaseRecord, Provision
 from core.query import Role
 
@@ -24,7 +24,7 @@ class View:
     def __init__(
         self,
         entries: Sequence[CaseRecord],
-        catalogue: Catalogue,
+        catalogue: CaseCatalogue,
         scopes: Sequence[str],
         keywords: KeywordSearch,
         waiting: int,
@@ -68,7 +68,11 @@ class View:
     def by_sentence(self, kind: TermKind, terms: Sequence[str], among: Mask) -> Scores:
         """The same for each sentence of the cases in `among`."""
         scores, starts = np.zeros(len(self.owners)), self.starts.tolist()
-        only = None if among.all() else [self.entries[p].case_id for p in np.flatnonzero(among)]
+        only = (
+            None
+            if among.all()
+            else [self.entries[p].case_id for p in np.flatnonzero(among).tolist()]
+        )
         for case_id, position, share in self.keywords.shares("sentences", kind, terms, among=only):
             place = self.places.get(case_id)
             if place is not None and position < self.entries[place].size:
