@@ -24,7 +24,7 @@ from core.assistant import Assistant
 from core.context import Context
 from core.law.statutes.clauses import parse_clauses
 from core.law.statutes.library.snapshot import StatuteLibrary
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.law.statutes.provision import Key, Provision
 from core.law.statutes.results import Source, StatuteResult
 from core.law.statutes.search.descriptions import descriptions
@@ -83,7 +83,7 @@ class RecoveryQuestion(Value, extra="ignore"):
     """Rows that share one follow up on each other."""
     gold: tuple[GoldClause, ...]
     """Empty when the texts cannot answer."""
-    period: Period | None = None
+    period: StatutoryPeriod | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 
 DAY = timedelta(days=1)
 EXCLUDED_FROM, EXCLUDED_TO = date(2020, 3, 15), date(2022, 2, 28)
@@ -16,7 +16,7 @@ EXCLUDED_FROM, EXCLUDED_TO = date(2020, 3, 15), date(2022, 2, 28)
 _LEFT_AFTER_EXCLUSION = timedelta(days=90)
 
 
-def last_day(start: date, period: Period, *, exclusion: bool = False) -> date:
+def last_day(start: date, period: StatutoryPeriod, *, exclusion: bool = False) -> date:
     """A month from 31 January ends on the last day of February."""
     end: date = start + relativedelta(**{f"{period.unit}s": period.count})  # type: ignore[arg-type]
     if not exclusion or end < EXCLUDED_FROM or start >= EXCLUDED_TO:
@@ -30,7 +30,7 @@ def last_day(start: date, period: Period, *, exclusion: bool = False) -> date:
 
 
 def renewed_from(
-    start: date, period: Period, renewals: Iterable[date], *, exclusion: bool = False
+    start: date, period: StatutoryPeriod, renewals: Iterable[date], *, exclusion: bool = False
 ) -> date:
     """The day that limitation last began afresh. A renewal counts only if it is made in time."""
     for day in sorted(renewals):

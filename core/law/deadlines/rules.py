@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.text.data_files import data_file
 from core.value import Value
 
@@ -31,7 +31,7 @@ class DeadlineRule(Value):
     name: str
     procedure: str
     what: str
-    period: Period
+    period: StatutoryPeriod
     first: bool = False
     runs_from: tuple[str, ...] = Field((), alias="from")
     or_from: tuple[str, ...] = ()

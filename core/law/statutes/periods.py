@@ -26,7 +26,7 @@ _PERIOD = re.compile(
 _OF_A_SENTENCE = re.compile(r"(?i)\b(?:imprisonment|age of)[^.;:]{0,130}$")
 
 
-class Period(Value):
+class StatutoryPeriod(Value):
     count: int
     unit: Literal["day", "month", "year"]
 
@@ -37,7 +37,7 @@ class Period(Value):
 @dataclass(frozen=True)
 class PeriodMention:
     span: tuple[int, int]
-    period: Period | None
+    period: StatutoryPeriod | None
     """None for hours and working days, which a count of days would misstate."""
     is_sentence: bool
     """A term of imprisonment, or an age."""
@@ -58,10 +58,12 @@ def time_limits_in(text: str) -> list[PeriodMention]:
     return [mention for mention in periods_in(text) if not mention.is_sentence]
 
 
-def _period(number: str, unit: str) -> Period | None:
+def _period(number: str, unit: str) -> StatutoryPeriod | None:
     count = int(number) if number.isdecimal() else 0
     for word in _NUMBER_WORD.findall(number.lower()):
         count = max(count, 1) * 100 if word == "hundred" else count + _VALUES[word]
     if unit == "week":
-        return Period(count=7 * count, unit="day")
-    return None if unit == "hour" else Period.model_validate({"count": count, "unit": unit})
+        return StatutoryPeriod(count=7 * count, unit="day")
+    return (
+        None if unit == "hour" else StatutoryPeriod.model_validate({"count": count, "unit": unit})
+    )

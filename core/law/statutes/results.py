@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.query import Intent
 from core.value import Value
 
@@ -92,7 +92,7 @@ class StatuteResult(Value):
     intent_confidence: float = 1.0
     claim: Claim = "closest"
     """`answer` when the headline says that the first source answers the question."""
-    period: Period | None = None
+    period: StatutoryPeriod | None = None
     """The one that the headline states."""
     keywords_matched: tuple[str, ...] = ()
     confidence: float = 0.0

@@ -2,7 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.expressions import Compare, Not, conjuncts, walk
@@ -15,7 +15,7 @@ _JOINING = frozenset(
 )
 
 
-def unbound(s: Sentence, draft: Draft, query: CohortQuery) -> list[str]:
+def unbound(s: Parse, draft: Draft, query: CohortQuery) -> list[str]:
     """As typed, with neighbours joined into phrases."""
     left = [span for span in s.spans if not _is_idle(span, s, draft, query)]
     return [s.text[start:end] for start, end in stretches(left, s.text)]
@@ -31,7 +31,7 @@ def stretches(spans: list[Span], text: str) -> tuple[tuple[int, int], ...]:
     return tuple(found)
 
 
-def _is_idle(span: Span, s: Sentence, draft: Draft, query: CohortQuery) -> bool:
+def _is_idle(span: Span, s: Parse, draft: Draft, query: CohortQuery) -> bool:
     rows = bool(query.group_by) or query.analysis != "table"
     match span.kind:
         case "wise":
@@ -81,7 +81,7 @@ def _has_limits(query: CohortQuery) -> bool:
     return any(isinstance(it, Compare) for it in walk((query.group_by, query.measures)))
 
 
-def _governs_nothing(span: Span, s: Sentence) -> bool:
+def _governs_nothing(span: Span, s: Parse) -> bool:
     """ "Across the book", "by how much", "grades down the side and tenure across"."""
     following = s.beside(span, 1)
     if span.text == "across" and following.kind in ("stop", "edge"):

@@ -28,7 +28,7 @@ from core.loans.language.grammar import (
 )
 from core.loans.language.leftovers import stretches, unbound
 from core.loans.language.lexicon import BookLexicon
-from core.loans.language.rules import Sentence, reduce
+from core.loans.language.rules import Parse, reduce
 from core.loans.language.senses import settle, without_filler
 from core.loans.language.spans import Span, at
 from core.loans.language.tagging import tag
@@ -142,8 +142,8 @@ def read(
     return _read(parse(text, lexicon), ())[0]
 
 
-def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> Sentence:
-    s = Sentence(text, lexicon, last)
+def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> Parse:
+    s = Parse(text, lexicon, last)
     spans = tag(text, lexicon, s.notes)
     settle(spans, text, lexicon, s.notes)
     spans, passed = without_asides(spans, text, in_a_thread=last is not None)
@@ -160,7 +160,7 @@ def parse(text: str, lexicon: BookLexicon, last: CohortQuery | None = None) -> S
     return s
 
 
-def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, bool]:
+def _read(s: Parse, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, bool]:
     """Also whether the message is a whole question of its own."""
     text, lexicon, last = s.text, s.lexicon, s.last
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
@@ -219,7 +219,7 @@ def _read(s: Sentence, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, boo
     return reading, alone
 
 
-def _unanswered(s: Sentence) -> list[str]:
+def _unanswered(s: Parse) -> list[str]:
     """A last "and what did they bring in?" whose every word is idle still asks for something."""
     words = [it for it in s.tagged if it.kind != "stop"]
     tail = list(takewhile(lambda it: it.kind == "filler", reversed(words)))[::-1]
@@ -228,7 +228,7 @@ def _unanswered(s: Sentence) -> list[str]:
     return [s.text[tail[0].start : tail[-1].end]] if joined and asks else []
 
 
-def _dangling(s: Sentence, draft: Draft) -> list[str]:
+def _dangling(s: Parse, draft: Draft) -> list[str]:
     """An "of them" with nothing before it speaks of an answer that was never given."""
     opener = at(s.tagged, 0)
     if opener.text in ("and", "aur") and not (draft.names_a_figure or draft.settings):
@@ -255,7 +255,7 @@ def _dangling(s: Sentence, draft: Draft) -> list[str]:
     return []
 
 
-def _moves_on(s: Sentence, draft: Draft, refused: CohortQuery) -> bool:
+def _moves_on(s: Parse, draft: Draft, refused: CohortQuery) -> bool:
     """Whether a reply to a refusal gives up the refused words, or puts others for them."""
     if not _GIVES_UP.isdisjoint((*s.said, *(span.text for span in s.tagged))):
         return True
@@ -268,7 +268,7 @@ def _moves_on(s: Sentence, draft: Draft, refused: CohortQuery) -> bool:
     return bool(added and "only" not in s.said) or (draft.names_a_figure and not refused.measures)
 
 
-def _stands_alone(s: Sentence, draft: Draft) -> bool:
+def _stands_alone(s: Parse, draft: Draft) -> bool:
     """A figure and a slice of its own make a whole question, unless a word ties it to the last."""
     if s.last is None or "afresh" in s.said:
         return True

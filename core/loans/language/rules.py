@@ -15,7 +15,7 @@ from core.query import CohortQuery
 
 
 @dataclass
-class Sentence:
+class Parse:
     """One message as it is being read."""
 
     text: str
@@ -72,7 +72,7 @@ class Rule:
             if item[-1] != "?"
         ]
 
-    def apply(self, sentence: Sentence) -> None:
+    def apply(self, sentence: Parse) -> None:
         pattern = self._compiled = self._compiled or re.compile("".join(map(_item, self._items)))
         spans, position = sentence.spans, 0
         shape = _shape(spans)
@@ -109,7 +109,7 @@ class Grammar(list[Rule]):
         self.extend(self[-1:] * times)
 
 
-def reduce(sentence: Sentence, rules: Iterable[Rule]) -> None:
+def reduce(sentence: Parse, rules: Iterable[Rule]) -> None:
     kinds = {span.kind for span in sentence.spans}
     for rule in rules:
         for needed in rule.needs:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.law.deadlines.counting import count
 from core.law.deadlines.reading.tags import best_match
 from core.law.deadlines.rules import DeadlineRule, event_types, procedures, rules
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.query import DatedEvent
 
 _BLOCKING = ("other_step", "dispose")
@@ -24,7 +24,7 @@ class StepRequest:
     """Those in the question itself that tell of no dated event."""
     spare: set[str]
     """Those anywhere that tell of no dated event."""
-    periods: Sequence[Period]
+    periods: Sequence[StatutoryPeriod]
     events: Sequence[DatedEvent]
     earlier: DeadlineRule | None
     """The rule of the thread's last answer."""

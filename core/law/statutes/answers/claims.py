@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.law.statutes.answers.selection import Pick, SelectedProvisions
 from core.law.statutes.clauses import parse_clauses
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.law.statutes.questions.question import Question
 from core.law.statutes.results import Claim
 from core.law.statutes.search.features import Evidence, is_unasked_step
@@ -25,7 +25,7 @@ _AN_EXTENSION = re.compile(r"(?i)\b(?:further|extend\w*|extension)\b[^.;:]{0,60}
 @dataclass(frozen=True)
 class Headline:
     claim: Claim = "closest"
-    period: Period | None = None
+    period: StatutoryPeriod | None = None
     words: str = ""
     """The period as the clause words it."""
 

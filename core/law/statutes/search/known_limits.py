@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 from core.law.statutes.provision import Provision
 from core.law.statutes.questions.question import Question
 from core.law.statutes.search.passages import Passage
@@ -22,7 +22,7 @@ class LimitFit(IntEnum):
 @dataclass(frozen=True)
 class KnownLimit:
     key: tuple[str, str]
-    period: Period
+    period: StatutoryPeriod
     words: str
     """The words of the provision that set it."""
     fit: LimitFit

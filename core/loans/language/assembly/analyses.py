@@ -7,7 +7,7 @@ from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.grammar.analyses import ROLLING
 from core.loans.language.grammar.groupings import by_period
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.analyses import BUCKETS, Assumptions, Roll, Vintage
@@ -16,7 +16,7 @@ from core.query.expressions import Compare, During, Listing, Named, Side, Sides,
 _DAY = timedelta(days=1)
 
 
-def read_analysis(s: Sentence, draft: Draft) -> None:
+def read_analysis(s: Parse, draft: Draft) -> None:
     earlier = s.last.analysis if s.last else None
     if s.named("analysis", *ROLLING) or s.all("bucket"):
         _roll(s, draft)
@@ -41,7 +41,7 @@ def read_analysis(s: Sentence, draft: Draft) -> None:
         draft.settings["vintage"] = (s.last.vintage or Vintage()).but(days=days)
 
 
-def _between_snapshots(s: Sentence, draft: Draft, *, opening: bool = True) -> None:
+def _between_snapshots(s: Parse, draft: Draft, *, opening: bool = True) -> None:
     dated = [it for it in s.all("cond") if it.periods and "on issue_d" not in it.marks]
     if not dated or not s.lexicon.model.snapshots:
         return
@@ -65,7 +65,7 @@ def _between_snapshots(s: Sentence, draft: Draft, *, opening: bool = True) -> No
     s.use(*dated, *s.all("vs"))
 
 
-def _roll(s: Sentence, draft: Draft) -> None:
+def _roll(s: Parse, draft: Draft) -> None:
     words, buckets = s.named("analysis", *ROLLING), s.all("bucket")
     names = {it.name for it in words}
     earlier = s.last.roll if s.last and s.last.roll else Roll()
@@ -122,7 +122,7 @@ def _roll(s: Sentence, draft: Draft) -> None:
     _between_snapshots(s, draft)
 
 
-def _ecl(s: Sentence, draft: Draft) -> None:
+def _ecl(s: Parse, draft: Draft) -> None:
     given = {it.name: it.value for it in s.all("assumed")}
     stress = s.named("analysis", "stress")
     if stress and not given:
@@ -141,7 +141,7 @@ def _ecl(s: Sentence, draft: Draft) -> None:
     _between_snapshots(s, draft, opening=False)
 
 
-def _by_months_on_book(s: Sentence) -> bool:
+def _by_months_on_book(s: Parse) -> bool:
     by_age = [it for it in s.all("basis", "group") if it.name == "mob"]
     cumulative = s.named("step", "running_total") or any(
         it.name == parts.TIME for it in s.all("group")
@@ -149,7 +149,7 @@ def _by_months_on_book(s: Sentence) -> bool:
     return bool(by_age) and bool(cumulative or not s.lexicon.is_live)
 
 
-def _threshold(s: Sentence) -> int | None:
+def _threshold(s: Parse) -> int | None:
     for span in s.all("cond", "measure"):
         made = span.value
         if isinstance(made, Compare) and made.left == "dpd" and isinstance(made.right, int):
@@ -161,7 +161,7 @@ def _threshold(s: Sentence) -> int | None:
     return None
 
 
-def _curve(s: Sentence, draft: Draft) -> None:
+def _curve(s: Parse, draft: Draft) -> None:
     days, months = _threshold(s), s.all("on_book")
     bad = ("default_rate", "status", "is npa", "gnpa", "delinquency_rate", "is delinquent")
     said = [it for it in s.all("measure", "cond") if it.name in bad and "value" not in it.marks]
@@ -188,7 +188,7 @@ def _curve(s: Sentence, draft: Draft) -> None:
         draft.group(grouping)
 
 
-def _why(s: Sentence, draft: Draft) -> None:
+def _why(s: Parse, draft: Draft) -> None:
     steps = s.all("step") + s.named("periodic", "trend")
     conds = [it for it in s.all("cond") if "segment" not in it.marks]
     plain = [it for it in conds if not it.periods]
@@ -233,7 +233,7 @@ def _shows_two_sides(query: CohortQuery) -> bool:
     return any(isinstance(it, Sides) or parts.field_of(it) in fields for it in query.group_by)
 
 
-def _slice_against_the_rest(s: Sentence, draft: Draft, cond: Span) -> None:
+def _slice_against_the_rest(s: Parse, draft: Draft, cond: Span) -> None:
     values = parts.values_in(cond.value)
     rivals = [it for it in s.all("cond") if it.name == cond.name]
     if values and len(values.values) == len(rivals) == 1:

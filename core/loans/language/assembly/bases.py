@@ -3,12 +3,12 @@
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.figures import FIGURES, make_bands, make_measure
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.query import CohortQuery
 from core.query.expressions import InSegment, Measure, Named, OverTime, Share, conjuncts
 
 
-def read_bases(s: Sentence, draft: Draft) -> None:
+def read_bases(s: Parse, draft: Draft) -> None:
     """What follows a "by" that no ranking has taken."""
     _read_a_bare_amount(s, draft)
     for basis in s.all("basis"):
@@ -40,7 +40,7 @@ def read_bases(s: Sentence, draft: Draft) -> None:
             make_bands(s, basis)
 
 
-def _on_a_basis(measure: Measure, basis: Measure, s: Sentence) -> Measure | None:
+def _on_a_basis(measure: Measure, basis: Measure, s: Parse) -> Measure | None:
     """The same figure by count, or by value."""
     if measure.kind == "share":
         return measure.but(of=basis)
@@ -78,7 +78,7 @@ def _on_a_basis(measure: Measure, basis: Measure, s: Sentence) -> Measure | None
     return parts.restricted(basis, where, s.lexicon) if where else basis
 
 
-def on_bases(measures: list[Measure], draft: Draft, s: Sentence) -> list[Measure]:
+def on_bases(measures: list[Measure], draft: Draft, s: Parse) -> list[Measure]:
     pairs = [(it, _on_a_basis(it, basis, s)) for basis in draft.bases for it in measures]
     if measures and not any(new for _, new in pairs):
         raise Unreadable
@@ -88,7 +88,7 @@ def on_bases(measures: list[Measure], draft: Draft, s: Sentence) -> list[Measure
     return changed or draft.bases
 
 
-def _money(s: Sentence) -> Measure:
+def _money(s: Parse) -> Measure:
     """Of loans counted by when they were made, it is what was disbursed."""
     last, lexicon = s.last or CohortQuery(), s.lexicon
     fields = [*map(parts.field_of, (*conjuncts(last.where), *last.group_by))]
@@ -98,7 +98,7 @@ def _money(s: Sentence) -> Measure:
     return parts.book_size(lexicon)
 
 
-def _read_a_bare_amount(s: Sentence, draft: Draft) -> None:
+def _read_a_bare_amount(s: Parse, draft: Draft) -> None:
     """After "how many NPAs", "and the amount?" is the amount of those."""
     words = s.all(*FIGURES, "much")
     earlier = s.last.measures[0] if s.last and s.last.measures else None

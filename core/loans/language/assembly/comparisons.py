@@ -6,7 +6,7 @@ from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.grammar.groupings import by_period
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query.expressions import AnyOf, Condition, InSegment, Not, OneOf, Side, Sides, conjuncts
 
@@ -14,7 +14,7 @@ _BETWEEN = ("rows", "made", "measure", "number_column", "degree", "stat", "comma
 _MOST_SIDES = 24
 
 
-def spelled_out(part: Condition, s: Sentence) -> Condition:
+def spelled_out(part: Condition, s: Parse) -> Condition:
     """The statuses in place of "defaulted" and "repaid", which is how a reading names them."""
     if isinstance(part, InSegment) and part.name in ("defaulted", "repaid"):
         statuses = getattr(s.lexicon.model.outcomes, part.name)
@@ -27,7 +27,7 @@ def spelled_out(part: Condition, s: Sentence) -> Condition:
     return part
 
 
-def read_comparisons(s: Sentence, draft: Draft) -> None:
+def read_comparisons(s: Parse, draft: Draft) -> None:
     grouped = {it.name for it in s.all("group") if "by" in it.marks}
     if s.all("degree") and not s.all("vs"):  # "is the night shift worse? show by shift"
         s.use(*(it for it in s.all("cond") if it.name in grouped and _one_value(it.value)))
@@ -39,7 +39,7 @@ def read_comparisons(s: Sentence, draft: Draft) -> None:
         s.use(span)
 
 
-def _run(s: Sentence, link: Span, step: int) -> list[Span]:
+def _run(s: Parse, link: Span, step: int) -> list[Span]:
     """The conditions on one side of "vs" that stand together, the nearest first."""
     span = s.beside(link, step)
     while span.kind in _BETWEEN:
@@ -59,7 +59,7 @@ def _run(s: Sentence, link: Span, step: int) -> list[Span]:
     return run
 
 
-def _chains(s: Sentence) -> list[list[list[Span]]]:
+def _chains(s: Parse) -> list[list[list[Span]]]:
     """Each comparison, as its sides."""
     chains: list[list[list[Span]]] = []
     used = []
@@ -90,7 +90,7 @@ def _chains(s: Sentence) -> list[list[list[Span]]]:
 
 
 def _matched(
-    s: Sentence, link: Span, left: list[Span], right: list[Span]
+    s: Parse, link: Span, left: list[Span], right: list[Span]
 ) -> tuple[list[Span], list[Span]]:
     """What only one side says holds for both: "A vs B in Texas"."""
     shared = {it.name for it in left} & {it.name for it in right}
@@ -100,14 +100,14 @@ def _matched(
     return earlier or left[:1], right[:1]
 
 
-def _said_earlier(s: Sentence, link: Span, right: Span) -> list[Span]:
+def _said_earlier(s: Parse, link: Span, right: Span) -> list[Span]:
     before = [it for it in s.all("cond") if it.start < link.start]
     if right.kind == "book":
         return [it for it in before if "period" not in it.marks][-1:]
     return [it for it in before if it.name == right.name][-1:]
 
 
-def _from_the_thread(s: Sentence, right: Span) -> list[Span]:
+def _from_the_thread(s: Parse, right: Span) -> list[Span]:
     """A bare "vs Ohio?" takes its other side from the last question."""
     earlier = conjuncts(s.last.where) if s.last else ()
     same = [it for it in earlier if right.kind == "book" or parts.field_of(it) == right.name]
@@ -118,7 +118,7 @@ def _from_the_thread(s: Sentence, right: Span) -> list[Span]:
     return [made.marked("period") if found else made]
 
 
-def _the_thread_and_the_rest(s: Sentence, rest: Span) -> tuple[list[Span], list[Span]]:
+def _the_thread_and_the_rest(s: Parse, rest: Span) -> tuple[list[Span], list[Span]]:
     """A bare "vs the rest?", after a question with one condition."""
     earlier = conjuncts(s.last.where) if s.last else ()
     plain = [it for it in earlier if parts.field_of(it) != parts.TIME]
@@ -129,7 +129,7 @@ def _the_thread_and_the_rest(s: Sentence, rest: Span) -> tuple[list[Span], list[
     return [condition(plain[0], rest)], [others]
 
 
-def _present(s: Sentence, earlier: Span) -> list[Span]:
+def _present(s: Parse, earlier: Span) -> list[Span]:
     """ "PAR 30 vs last month" sets it against this one."""
     today, then = s.lexicon.today, earlier.periods[0]
     if not today or not then.grain or not ("previous" in earlier.marks or s.lexicon.is_live):
@@ -140,7 +140,7 @@ def _present(s: Sentence, earlier: Span) -> list[Span]:
     return [condition(made, earlier).but(periods=(now,))] if made else []
 
 
-def _unlinked(s: Sentence) -> list[list[list[Span]]]:
+def _unlinked(s: Parse) -> list[list[list[Span]]]:
     """Two values of one column cannot both hold, so "compare A with B" needs no "vs"."""
     chains = []
     conds = [it for it in s.all("cond") if it.marks.isdisjoint(("open", "since"))]
@@ -190,7 +190,7 @@ def _exclude(first: Span, second: Span) -> bool:
     return bool(these and those and set(these.values).isdisjoint(those.values))
 
 
-def _wanted_apart(s: Sentence) -> list[Span]:
+def _wanted_apart(s: Parse) -> list[Span]:
     lists = [it for it in s.all("cond") if "negated" not in it.marks and len(_members(it, s)) > 1]
     marked = [it for it in lists if "apart" in it.marks]
     for span in lists if s.named("measure", "loan_count") else ():
@@ -210,7 +210,7 @@ def _wanted_apart(s: Sentence) -> list[Span]:
     return marked + [it for it in dated if it not in marked and not s.all("share", "step")]
 
 
-def _members(span: Span, s: Sentence) -> list[Span]:
+def _members(span: Span, s: Parse) -> list[Span]:
     whole = spelled_out(span.value, s)
     members: list[Condition] = [whole]
     if isinstance(whole, AnyOf):
@@ -224,7 +224,7 @@ def _members(span: Span, s: Sentence) -> list[Span]:
     ]
 
 
-def _set_against(s: Sentence, draft: Draft, chain: list[list[Span]]) -> None:
+def _set_against(s: Parse, draft: Draft, chain: list[list[Span]]) -> None:
     spans = [span for side in chain for span in side]
     sides = [
         None if side[0].kind == "book" else parts.both(*(spelled_out(it.value, s) for it in side))

@@ -6,13 +6,13 @@ from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.figures import make_measure
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.vocabularies import word_set
 from core.query.expressions import InSegment, Measure, Named, rewritten
 from core.value import Value
 
 
-def read_endings(s: Sentence) -> None:
+def read_endings(s: Parse) -> None:
     lexicon, verbs = s.lexicon, word_set("lending", "dated", "closure_d")
     conds = [it for it in s.all("cond") if "negated" not in it.marks]
     ended = [it for it in conds if it.text in verbs]
@@ -49,7 +49,7 @@ def read_endings(s: Sentence) -> None:
 
 
 def over_every_month(
-    s: Sentence, draft: Draft, measures: list[Measure], fields: dict[str, Any]
+    s: Parse, draft: Draft, measures: list[Measure], fields: dict[str, Any]
 ) -> dict[str, Any]:
     """With no period, write-offs are all that the book shows, as where they have a closure date."""
     defined, snapshots = s.lexicon.catalogue.measure("write_offs"), s.lexicon.model.snapshots

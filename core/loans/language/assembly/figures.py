@@ -6,7 +6,7 @@ from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.scopes import amount_meant, as_before, scoped
 from core.loans.language.grammar.statistics import statistic
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, Measure, Named, conjuncts
 
@@ -22,13 +22,13 @@ def make_measure(span: Span, measure: Measure) -> None:
     span.name = measure.name if isinstance(measure, Named) else ""
 
 
-def make_bands(s: Sentence, span: Span) -> None:
+def make_bands(s: Parse, span: Span) -> None:
     if span.name:
         span.kind, span.value = "group", parts.banded(span.name, s.lexicon)
         span.marks |= {"by"}
 
 
-def read_segments_as_figures(s: Sentence) -> None:
+def read_segments_as_figures(s: Parse) -> None:
     """ "NPA by branch" asks for a figure, where "NPA loans by branch" picks loans."""
     for basis in s.all("basis"):
         if basis.value.kind == "cond" and (made := _own_figure(s, basis.value, basis)):
@@ -97,12 +97,12 @@ def read_segments_as_figures(s: Sentence) -> None:
                 s.use(left)
 
 
-def _fields_asked(s: Sentence) -> set[str]:
+def _fields_asked(s: Parse) -> set[str]:
     """After "how many are 30+", "and 60+?" is another condition, and no new figure."""
     return {parts.field_of(it) for it in conjuncts(s.last.where)} if s.last else set()
 
 
-def _own_figure(s: Sentence, cond: Span, place: Span) -> Measure | None:
+def _own_figure(s: Parse, cond: Span, place: Span) -> Measure | None:
     lexicon, left = s.lexicon, s.beside(place, -1)
     segment = parts.segment_of(cond.value, lexicon)
     plural = s.typed(cond).lower().endswith("s")
@@ -122,7 +122,7 @@ def _own_figure(s: Sentence, cond: Span, place: Span) -> Measure | None:
     return parts.figure(segment, "alone", lexicon)
 
 
-def read_bands(s: Sentence, draft: Draft) -> None:
+def read_bands(s: Parse, draft: Draft) -> None:
     """Numbers that are the rows of the answer: "default rate by DTI", "spread of incomes"."""
     for word in s.named("wise", "distribution", "split"):
         near = [it for it in (s.beside(word, 1), s.beside(word, -1)) if it.kind == "number_column"]
@@ -173,11 +173,11 @@ def read_bands(s: Sentence, draft: Draft) -> None:
             column.kind, column.value = "group", column.name
 
 
-def _may_be_cut(s: Sentence, word: Span) -> bool:
+def _may_be_cut(s: Parse, word: Span) -> bool:
     return word.text != "any" and bool(s.all("measure") or s.last)
 
 
-def read_extremes(s: Sentence) -> None:
+def read_extremes(s: Parse) -> None:
     """With nothing to rank, "the highest income" is a maximum."""
     subject = [it for it in s.all("group") if "by" not in it.marks]
     for top in s.named("top", "highest", "lowest", "max", "min"):
@@ -223,7 +223,7 @@ def read_extremes(s: Sentence) -> None:
         make_measure(top, made)
 
 
-def read_figures(s: Sentence, draft: Draft) -> None:
+def read_figures(s: Parse, draft: Draft) -> None:
     _loose_statistics(s)
     figures = s.all(*FIGURES)
     if not figures and s.all("much") and s.lexicon.lends and not s.last:
@@ -255,7 +255,7 @@ def read_figures(s: Sentence, draft: Draft) -> None:
     draft.names_a_figure = bool(draft.measures)
 
 
-def _require_a_list(s: Sentence, figures: list[Span]) -> None:
+def _require_a_list(s: Parse, figures: list[Span]) -> None:
     """Two figures far apart, with nothing that lists them, are prose that happens to hold both."""
     named = sorted((it for it in figures if it.kind != "number_column"), key=lambda it: it.start)
     for first, second in pairwise(named):
@@ -265,7 +265,7 @@ def _require_a_list(s: Sentence, figures: list[Span]) -> None:
             raise Unreadable(first, second)
 
 
-def _amount_of(count: Measure, s: Sentence, word: Span) -> Measure:
+def _amount_of(count: Measure, s: Parse, word: Span) -> Measure:
     made = s.all("made") and "disbursement" in s.lexicon.catalogue.measures
     whole = Named(name="disbursement") if made else parts.book_size(s.lexicon)
     where = parts.picked_by(count)
@@ -274,7 +274,7 @@ def _amount_of(count: Measure, s: Sentence, word: Span) -> Measure:
     return amount
 
 
-def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
+def _is_unsettled(s: Parse, column: Span, draft: Draft) -> bool:
     """Whether nothing says if a number is to be added up or averaged, and it matters."""
     lexicon = s.lexicon
     if lexicon.lends or as_before(s, column):
@@ -292,7 +292,7 @@ def _is_unsettled(s: Sentence, column: Span, draft: Draft) -> bool:
     return not one_row and "day" not in days
 
 
-def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
+def _is_stray(s: Parse, column: Span, figures: list[Span]) -> bool:
     """A number's name is a second figure only in a list. Elsewhere it meant something else."""
     links = ("and", "comma", "vs", "slash", "much")
     linked = s.beside(column, -1).kind in (*links, "stop") or s.beside(column, 1).kind in links
@@ -306,11 +306,11 @@ def _is_stray(s: Sentence, column: Span, figures: list[Span]) -> bool:
     return not placed and any(it.kind == "measure" for it in figures)
 
 
-def _can_be_summed(s: Sentence, span: Span) -> bool:
+def _can_be_summed(s: Parse, span: Span) -> bool:
     return span.name in ("loan_amnt", "funded_amnt") and not span.text.startswith("borrow")
 
 
-def _loose_statistics(s: Sentence) -> None:
+def _loose_statistics(s: Parse) -> None:
     """A statistic apart from its column: "what do renters earn, on average", "and the median?"."""
     for stat in s.all("stat"):
         columns = s.all("number_column") or [it for it in s.all("measure", "money") if not it.stat]

@@ -4,7 +4,7 @@
 from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.steps import is_time
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.expressions import (
@@ -26,20 +26,20 @@ _FAMILIES = {"sub_grade": "grade"}
 """Fields that replace one another: after "grade A", "B2" is not within A."""
 
 
-def _family(part: Condition | Grouping, s: Sentence) -> str:
+def _family(part: Condition | Grouping, s: Parse) -> str:
     name = parts.field_of(part)
     name = getattr(s.lexicon.model.dimension(name), "column", name)
     return _FAMILIES.get(name, name)
 
 
-def _dropped_family(span: Span, s: Sentence) -> str:
+def _dropped_family(span: Span, s: Parse) -> str:
     if span.kind == "grain":
         return parts.TIME
     return _family(span.value if span.kind == "cond" else span.name, s)
 
 
 class FollowUp:
-    def __init__(self, s: Sentence, draft: Draft, last: CohortQuery) -> None:
+    def __init__(self, s: Parse, draft: Draft, last: CohortQuery) -> None:
         self.s, self.draft, self.last = s, draft, last
         self.adding = "also" in s.said
         self.earlier = list(conjuncts(last.where))

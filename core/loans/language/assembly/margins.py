@@ -2,11 +2,11 @@
 
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.query.expressions import Combined, Condition, Measure, Sides
 
 
-def margin_asked(s: Sentence) -> str | None:
+def margin_asked(s: Parse) -> str | None:
     """`difference`, `less`, `percent` or `ratio`."""
     words = {it.name for it in s.tagged if it.kind == "compare"} | {
         it.name for it in s.all("compare")
@@ -25,7 +25,7 @@ def margin_asked(s: Sentence) -> str | None:
     return "less" if "less" in words or any(it.name == "less" for it in more) else "difference"
 
 
-def as_a_margin(s: Sentence, draft: Draft, measures: list[Measure], margin: str) -> list[Measure]:
+def as_a_margin(s: Parse, draft: Draft, measures: list[Measure], margin: str) -> list[Measure]:
     """The two sides leave the rows of the answer, and go into its figure."""
     if len(draft.sides) != 1 or len(draft.sides[0]) != 2:
         return measures
@@ -47,7 +47,7 @@ def as_a_margin(s: Sentence, draft: Draft, measures: list[Measure], margin: str)
     return made
 
 
-def _of_a_side(s: Sentence, measure: Measure, side: Condition | None) -> Measure:
+def _of_a_side(s: Parse, measure: Measure, side: Condition | None) -> Measure:
     if side is None:
         return measure
     if measure.kind not in ("named", "aggregate"):

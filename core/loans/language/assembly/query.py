@@ -13,7 +13,7 @@ from core.loans.language.assembly.follow_ups import FollowUp
 from core.loans.language.assembly.margins import as_a_margin, margin_asked
 from core.loans.language.assembly.references import read_references
 from core.loans.language.assembly.shares import read_shares
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.analyses import Roll, Vintage
@@ -34,7 +34,7 @@ _MOST_GROUPS = 4
 _CARRIED = ("analysis", "roll", "vintage", "assumptions", "since", "explain_by")
 
 
-def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
+def read_message(s: Parse, shown: tuple[CohortQuery, ...]) -> Draft:
     draft = Draft(dropped=s.all("dropped"))
     s.use(*draft.dropped)
     read_references(s, draft, shown)
@@ -89,27 +89,27 @@ def read_message(s: Sentence, shown: tuple[CohortQuery, ...]) -> Draft:
     return draft
 
 
-def _has_two(s: Sentence, group: Span) -> bool:
+def _has_two(s: Parse, group: Span) -> bool:
     """ "Both terms" is all of them. "Both years" would need a question before the last."""
     if group.name == parts.TIME and not (s.last and s.last.group_by == (group.value,)):
         raise Unreadable(group)
     return group.name != parts.TIME
 
 
-def _ends_on_how_many(s: Sentence) -> bool:
+def _ends_on_how_many(s: Parse) -> bool:
     """ "Customers with two loans: how many?" counts the customers."""
     words = [it for it in s.tagged if it.kind not in ("filler", "stop")]
     return words[-1].kind == "count" and words[-1].name == "many"
 
 
-def _moves(s: Sentence, draft: Draft) -> bool:
+def _moves(s: Parse, draft: Draft) -> bool:
     """Whether it is about what changed between two month ends."""
     picks = (*(it.value for it in s.all("cond")), *map(parts.picked_by, draft.measures))
     moved = any(getattr(it, "name", "") in ("slipped", "upgraded") for it in picks)
     return moved and not any(steps.is_time(it, s) for it in draft.groups)
 
 
-def _is_outer(s: Sentence, grouping: Any, each: bool) -> bool:
+def _is_outer(s: Parse, grouping: Any, each: bool) -> bool:
     """In "grade mix by year" and "share by grade in each year" the shares are within the year."""
     groups = s.all("group")
     if any("by" not in it.marks for it in groups):
@@ -123,7 +123,7 @@ def _is_outer(s: Sentence, grouping: Any, each: bool) -> bool:
     return grouping == (timed or marked[-1:] or groups)[0].value if timed or marked else False
 
 
-def assemble(s: Sentence, draft: Draft) -> CohortQuery:
+def assemble(s: Parse, draft: Draft) -> CohortQuery:
     last = s.last or CohortQuery()
     own_groups = list(draft.groups)
     follow_up = FollowUp(s, draft, last)
@@ -197,7 +197,7 @@ def _stepped_alike(having: Having, measures: list[Measure]) -> Having:
     return having.but(measure=next(same, having.measure))
 
 
-def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
+def _carried(s: Parse, draft: Draft, last: CohortQuery) -> dict[str, Any]:
     """An analysis goes on until another figure or analysis is asked for."""
     other = draft.settings.get("analysis", last.analysis) != last.analysis
     explained = last.analysis in ("gap", "drivers") and len(draft.groups) != len(last.group_by)
@@ -216,7 +216,7 @@ def _carried(s: Sentence, draft: Draft, last: CohortQuery) -> dict[str, Any]:
     return {name: getattr(last, name) for name in _CARRIED} | dated
 
 
-def _measures(s: Sentence, draft: Draft, fields: dict[str, Any]) -> list[Measure]:
+def _measures(s: Parse, draft: Draft, fields: dict[str, Any]) -> list[Measure]:
     measures, analysis = draft.measures, fields.get("analysis", "table")
     if draft.bases and analysis in ("roll", "curve"):
         name, plain = ("roll", Roll()) if analysis == "roll" else ("vintage", Vintage())
@@ -249,7 +249,7 @@ def _within(measure: Measure, within: tuple[str, ...] | None, keys: set[str]) ->
     return measure.but(within=held if len(held) < len(keys) else ())
 
 
-def _implied(s: Sentence, draft: Draft) -> list[Measure]:
+def _implied(s: Parse, draft: Draft) -> list[Measure]:
     """With no figure named, loans are counted, and things compared are compared by their risk."""
     usual = parts.risk(s.lexicon)
     figured = s.all("step", "degree", "much") + s.named("compare", "difference")
@@ -279,9 +279,7 @@ def _implied(s: Sentence, draft: Draft) -> list[Measure]:
     return [parts.COUNT] if counts or not s.lexicon.lends else []
 
 
-def _ranking(
-    s: Sentence, draft: Draft, measures: list[Measure], last: CohortQuery
-) -> dict[str, Any]:
+def _ranking(s: Parse, draft: Draft, measures: list[Measure], last: CohortQuery) -> dict[str, Any]:
     by = draft.order_by
     by = next((it for it in measures if isinstance(it, OverTime) and by in (None, it.of)), by)
     by = next(

@@ -3,7 +3,7 @@
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.figures import make_measure
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, InTop, Listing, Measure, Named, Term
 
@@ -18,7 +18,7 @@ _WEAK = ("any", "top")
 _NUMERIC = ("measure", "number_column", "money")
 
 
-def _direction(s: Sentence, words: list[Span]) -> str:
+def _direction(s: Parse, words: list[Span]) -> str:
     firm = [it for it in words if it.name not in _WEAK] or words
     names = {_DIRECTIONS.get(it.name, it.name) for it in firm} - {"any"}
     sorts = {it.name for it in firm if it.kind == "sort"} - {"any"}
@@ -34,7 +34,7 @@ def _direction(s: Sentence, words: list[Span]) -> str:
     return next(iter(plain or names), "highest")
 
 
-def read_listing(s: Sentence, draft: Draft) -> None:
+def read_listing(s: Parse, draft: Draft) -> None:
     """Single loans, where they are the subject and no figure of a group is asked for."""
     ranks = s.all("top", "sort")
     groups = s.all("group")
@@ -114,7 +114,7 @@ def read_listing(s: Sentence, draft: Draft) -> None:
     s.use(*ranks)
 
 
-def _by_badness(s: Sentence, direction: str, by: Term | None, word: Span) -> tuple[str, Term]:
+def _by_badness(s: Parse, direction: str, by: Term | None, word: Span) -> tuple[str, Term]:
     by = by or ("dpd" if "dpd" in s.lexicon.model.by_name else None)
     worse = parts.higher_is_worse(Aggregate(function="mean", of=by), s.lexicon) if by else None
     if by is None or worse is None:
@@ -122,7 +122,7 @@ def _by_badness(s: Sentence, direction: str, by: Term | None, word: Span) -> tup
     return "highest" if worse == (direction == "worst") else "lowest", by
 
 
-def _ranked_totals(s: Sentence, subjects: list[Span]) -> list[Span]:
+def _ranked_totals(s: Parse, subjects: list[Span]) -> list[Span]:
     """In "top 20 exposures" and "the biggest NPAs" the noun is the loans themselves."""
     found = []
     for top in s.all("top") if not subjects and not (s.last and s.last.group_by) else ():
@@ -134,7 +134,7 @@ def _ranked_totals(s: Sentence, subjects: list[Span]) -> list[Span]:
     return found
 
 
-def _ranked_by(s: Sentence, ranks: list[Span]) -> Term | None:
+def _ranked_by(s: Parse, ranks: list[Span]) -> Term | None:
     bases = s.all("basis")
     candidates = [it.value for it in bases] + [s.beside(it, 1) for it in ranks]
     for span in candidates:
@@ -152,7 +152,7 @@ def _ranked_by(s: Sentence, ranks: list[Span]) -> Term | None:
     return None
 
 
-def read_ranking(s: Sentence, draft: Draft) -> None:
+def read_ranking(s: Parse, draft: Draft) -> None:
     words = s.all("top", "sort")
     if s.all("which", "who") and not s.all("having"):
         words += s.all("degree")
@@ -185,7 +185,7 @@ def read_ranking(s: Sentence, draft: Draft) -> None:
         _leaders_together(s, draft, groups[0])
 
 
-def _leaders_together(s: Sentence, draft: Draft, group: Span) -> None:
+def _leaders_together(s: Parse, draft: Draft, group: Span) -> None:
     """ "The top 3 states combined" is one figure."""
     asked = [it.value for it in s.all("measure") if parts.adds_up(it.value, s.lexicon)]
     by = draft.order_by or next(iter(asked), None) or parts.book_size(s.lexicon)
@@ -197,7 +197,7 @@ def _leaders_together(s: Sentence, draft: Draft, group: Span) -> None:
     s.use(group)
 
 
-def _measure_ranked(s: Sentence, words: list[Span]) -> Measure | None:
+def _measure_ranked(s: Parse, words: list[Span]) -> Measure | None:
     """The figure after "by", or else the one beside "highest"."""
     lexicon = s.lexicon
     opens = min(it.start for it in words)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query import CohortQuery
 from core.query.expressions import Condition, all_of, conjuncts
@@ -13,7 +13,7 @@ from core.query.expressions import Condition, all_of, conjuncts
 _ONE = ("its", "uska", "uski", "uske", "usme", "wahan", "that one")
 
 
-def read_references(s: Sentence, draft: Draft, shown: tuple[CohortQuery, ...]) -> None:
+def read_references(s: Parse, draft: Draft, shown: tuple[CohortQuery, ...]) -> None:
     """They become a condition, in the pronoun's place."""
     last = s.last
     if last is None or not shown or s.all("top", "sort", "having"):
@@ -46,7 +46,7 @@ def _picks(row: CohortQuery, last: CohortQuery) -> Condition | None:
     return all_of(*(it for it in conjuncts(row.where) if it not in conjuncts(last.where)))
 
 
-def _singular(s: Sentence, nouns: list[Span]) -> Span | None:
+def _singular(s: Parse, nouns: list[Span]) -> Span | None:
     words = [it for it in s.tagged if it.kind not in ("stop", "comma")]
     for left, word in pairwise([*words[:1], *words]):
         named = left.text in ("that", "this", "us") and word.kind in ("column", "grain")
@@ -58,7 +58,7 @@ def _singular(s: Sentence, nouns: list[Span]) -> Span | None:
     return None
 
 
-def _plural(s: Sentence) -> Span | None:
+def _plural(s: Parse) -> Span | None:
     points = (
         it for it in s.tagged if it.name in ("those", "combined") or it.text in ("their", "they")
     )

@@ -1,12 +1,12 @@
 """Which loans one figure of several is of, and what a bare "amount" is the amount of."""
 
 from core.loans.language import parts
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, Condition, Measure, Named
 
 
-def amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
+def amount_meant(s: Parse, figures: list[Span]) -> Measure | None:
     """A bare "amount" or "value" is of whatever the question is about."""
     lexicon = s.lexicon
     fields = [it.name for it in s.all("cond", "group")]
@@ -31,7 +31,7 @@ def amount_meant(s: Sentence, figures: list[Span]) -> Measure | None:
 
 
 def _counted_before(
-    s: Sentence, span: Span, figures: list[Span], measure: Measure
+    s: Parse, span: Span, figures: list[Span], measure: Measure
 ) -> Condition | None:
     """In "the number of NPAs and their POS" the second figure is of what the first counts."""
     counts = [it for it in figures if it.start < span.start and it.name.endswith("_count")]
@@ -41,13 +41,13 @@ def _counted_before(
     return picked if (theirs or owed) and not parts.picked_by(measure) else None
 
 
-def _counts_the_same_rows(s: Sentence, count: Span) -> bool:
+def _counts_the_same_rows(s: Parse, count: Span) -> bool:
     """In "how many car loans, and how many went bad" the second is among the first."""
     noun = "rows" in count.marks or s.beside(count, 2).kind == "rows"
     return count.name == "loan_count" and not noun
 
 
-def as_before(s: Sentence, column: Span) -> Measure | None:
+def as_before(s: Parse, column: Span) -> Measure | None:
     """After "median maths", "and science?" is a median too."""
     earlier = s.last.measures[-1] if s.last and s.last.measures and not s.lexicon.lends else None
     if not isinstance(earlier, Aggregate) or earlier.function in ("distinct", "correlation"):
@@ -56,7 +56,7 @@ def as_before(s: Sentence, column: Span) -> Measure | None:
     return None if plain else earlier.but(of=column.value)
 
 
-def scoped(s: Sentence, span: Span, figures: list[Span]) -> Measure:
+def scoped(s: Parse, span: Span, figures: list[Span]) -> Measure:
     """A kind of loan next to one figure of several is that figure's alone: "loans and defaults"."""
     lexicon = s.lexicon
     measure = parts.as_measure(span, lexicon)

@@ -3,7 +3,7 @@
 from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.assembly.figures import make_measure
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
 from core.query.expressions import (
     Combined,
@@ -20,7 +20,7 @@ _WHOLES = ("measure", "number_column", "money", "book")
 _PIVOTS = ("is", "has", "do", "makes_up", "that")
 
 
-def read_shares(s: Sentence, draft: Draft) -> None:
+def read_shares(s: Parse, draft: Draft) -> None:
     if words := s.named("analysis", "hhi"):
         _index(s, draft, words[0])
     for span in s.named("arithmetic", "of") if s.last and s.last.measures else ():
@@ -100,7 +100,7 @@ def read_shares(s: Sentence, draft: Draft) -> None:
     word.kind, word.value = "measure", made
 
 
-def _part_of_a_sum(s: Sentence, whole: Measure, named: Span) -> Measure | None:
+def _part_of_a_sum(s: Parse, whole: Measure, named: Span) -> Measure | None:
     """ "What % of the amount funded was recovered" sets one sum over another."""
     for span in s.all("number_column", "measure"):
         other = _total(s, span)
@@ -113,7 +113,7 @@ def _part_of_a_sum(s: Sentence, whole: Measure, named: Span) -> Measure | None:
     return None
 
 
-def _figures_of_the_part(s: Sentence, word: Span, whole: Measure, part: Condition) -> None:
+def _figures_of_the_part(s: Parse, word: Span, whole: Measure, part: Condition) -> None:
     """In "the number and share of NPAs" both are of NPAs, unlike "how many, and what % are"."""
     conds = [it for it in s.tagged if it.kind in ("value", "segment", "number", "flag")]
     for span in s.all("measure"):
@@ -128,7 +128,7 @@ def _figures_of_the_part(s: Sentence, word: Span, whole: Measure, part: Conditio
             make_measure(span, parts.restricted(span.value, part, s.lexicon) or span.value)
 
 
-def _share(s: Sentence, whole: Measure, part: Condition) -> Measure:
+def _share(s: Parse, whole: Measure, part: Condition) -> Measure:
     if whole == Named(name="total_amount") and parts.segment_of(part, s.lexicon) == "defaulted":
         return Named(name="weighted_default_rate")
     if whole == parts.COUNT and parts.segment_of(part, s.lexicon) in ("defaulted", "prepaid"):
@@ -141,7 +141,7 @@ def _share(s: Sentence, whole: Measure, part: Condition) -> Measure:
     return Share(of=whole, where=part)
 
 
-def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
+def _whole(s: Parse, word: Span) -> tuple[Measure, Span | None]:
     """What is being shared out, and the words for it."""
     lexicon = s.lexicon
     for basis in s.all("basis"):
@@ -183,7 +183,7 @@ def _whole(s: Sentence, word: Span) -> tuple[Measure, Span | None]:
     return (parts.book_size(lexicon) if by_money else parts.COUNT), next(iter(named), None)
 
 
-def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
+def _is_a_quantity(s: Parse, column: Span, word: Span) -> bool:
     """In "term mix" and "share of loans by DTI" the number is cut into bands."""
     held = s.lexicon.column(column.name)
     money = held is None or parts.usual_function(column, s.lexicon) == "sum"
@@ -191,13 +191,13 @@ def _is_a_quantity(s: Sentence, column: Span, word: Span) -> bool:
     return money and not (word.name == "mix" and not s.all("group"))
 
 
-def _bands_of_a_mix(s: Sentence) -> None:
+def _bands_of_a_mix(s: Parse) -> None:
     if not [it for it in s.all("group") if "by" not in it.marks]:
         for column in [it for it in s.all("number_column") if not it.led_by(*_PIVOTS)][:1]:
             column.kind, column.value = "group", parts.banded(column.name, s.lexicon)
 
 
-def _total(s: Sentence, span: Span) -> Measure:
+def _total(s: Parse, span: Span) -> Measure:
     if span.kind == "number_column":
         if span.text in ("amount", "amt") and s.lexicon.is_live and "made" not in span.marks:
             return parts.book_size(s.lexicon)
@@ -205,11 +205,11 @@ def _total(s: Sentence, span: Span) -> Measure:
     return parts.as_measure(span, s.lexicon)
 
 
-def _names_a_top(s: Sentence) -> bool:
+def _names_a_top(s: Parse) -> bool:
     return any(it.value and it.name != "any" for it in s.all("top"))
 
 
-def _top_part(s: Sentence, whole: Measure) -> Condition | None:
+def _top_part(s: Parse, whole: Measure) -> Condition | None:
     """ "The share of the top 5 states" is one figure, where "top 5 states by share" is five."""
     for top in s.all("top"):
         noun = s.beside(top, 1)
@@ -241,13 +241,13 @@ def _top_part(s: Sentence, whole: Measure) -> Condition | None:
     return None
 
 
-def _part(s: Sentence, draft: Draft, word: Span, whole: Measure) -> Condition | None:
+def _part(s: Parse, draft: Draft, word: Span, whole: Measure) -> Condition | None:
     chosen = _conditions_of_the_part(s, draft, word, whole)
     s.use(*chosen)
     return parts.both(*(it.value for it in chosen)) if chosen else None
 
 
-def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measure) -> list[Span]:
+def _conditions_of_the_part(s: Parse, draft: Draft, word: Span, whole: Measure) -> list[Span]:
     conds = s.all("cond")
     plain = [it for it in conds if "period" not in it.marks and "excepted" not in it.marks]
     groups = [it for it in s.all("group") if it.name != parts.TIME]
@@ -306,7 +306,7 @@ def _conditions_of_the_part(s: Sentence, draft: Draft, word: Span, whole: Measur
     return _run_from(s, after)
 
 
-def _contributes(s: Sentence, word: Span, conds: list[Span], groups: list[Span]) -> bool:
+def _contributes(s: Parse, word: Span, conds: list[Span], groups: list[Span]) -> bool:
     """ "Share of defaults by grade" asks where the defaults are, and not how often."""
     typed = s.typed(conds[0]).lower()
     of_a_noun = "segment" in conds[0].marks and (typed.endswith("s") or typed == "npa")
@@ -314,7 +314,7 @@ def _contributes(s: Sentence, word: Span, conds: list[Span], groups: list[Span])
     return bool(groups) and len(conds) == 1 and (gives or (of_a_noun and word.name != "percent"))
 
 
-def _is_pivot(s: Sentence, cond: Span, word: Span) -> bool:
+def _is_pivot(s: Parse, cond: Span, word: Span) -> bool:
     """Whether a verb comes before it: "what share of defaults *are* grade G"."""
     left = s.beside(cond, -1)
     if left.kind in ("made", "to", "rows") and left is not s.beside(word, 1):
@@ -322,7 +322,7 @@ def _is_pivot(s: Sentence, cond: Span, word: Span) -> bool:
     return cond.led_by(*_PIVOTS)
 
 
-def _run_from(s: Sentence, conds: list[Span]) -> list[Span]:
+def _run_from(s: Parse, conds: list[Span]) -> list[Span]:
     """The first, and those that go on from it without an "in" or a "for" to set the scene."""
     run = conds[:1]
     for cond in conds[1:]:
@@ -335,7 +335,7 @@ def _run_from(s: Sentence, conds: list[Span]) -> list[Span]:
     return run
 
 
-def _run_up_to(s: Sentence, conds: list[Span]) -> list[Span]:
+def _run_up_to(s: Parse, conds: list[Span]) -> list[Span]:
     run = conds[-1:]
     while (
         len(run) < len(conds) and not run[0].lead and s.beside(run[0], -1) is conds[-len(run) - 1]
@@ -344,7 +344,7 @@ def _run_up_to(s: Sentence, conds: list[Span]) -> list[Span]:
     return run
 
 
-def _index(s: Sentence, draft: Draft, word: Span) -> None:
+def _index(s: Parse, draft: Draft, word: Span) -> None:
     groups = [it for it in s.all("group") if isinstance(it.value, str) and it.name != parts.TIME]
     if not groups:
         return

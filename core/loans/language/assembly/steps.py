@@ -6,7 +6,7 @@ from datetime import date
 from core.loans.language import parts, periods
 from core.loans.language.assembly.draft import Draft, Unreadable
 from core.loans.language.grammar.groupings import by_period
-from core.loans.language.rules import Sentence
+from core.loans.language.rules import Parse
 from core.loans.language.spans import Period, Quantity, Span
 from core.query.expressions import ByPeriod, During, Grouping, Having, Measure, OverTime
 
@@ -21,17 +21,17 @@ _SHORT = 24
 """In months. A trend over no more than this goes by month."""
 
 
-def is_time(grouping: Grouping, s: Sentence) -> bool:
+def is_time(grouping: Grouping, s: Parse) -> bool:
     years = s.lexicon.year_column
     named = grouping in parts.CALENDAR or (years is not None and grouping == years.name)
     return named or isinstance(grouping, ByPeriod)
 
 
-def _time_groups(s: Sentence, draft: Draft) -> list[Grouping]:
+def _time_groups(s: Parse, draft: Draft) -> list[Grouping]:
     return [it for it in (*draft.groups, *(g.value for g in s.all("group"))) if is_time(it, s)]
 
 
-def _usual_grain(s: Sentence) -> str:
+def _usual_grain(s: Parse) -> str:
     named = [it for span in s.all("cond") for it in span.periods]
     if (
         len(named) == 2
@@ -49,7 +49,7 @@ def _usual_grain(s: Sentence) -> str:
     return "month" if s.lexicon.model.snapshots or short else "year"
 
 
-def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
+def _group_by_time(s: Parse, word: Span, grain: str) -> None:
     grouping = by_period(s, grain)
     if grouping is None:
         raise Unreadable(word)
@@ -61,7 +61,7 @@ def _group_by_time(s: Sentence, word: Span, grain: str) -> None:
     )
 
 
-def read_trends(s: Sentence, draft: Draft) -> None:
+def read_trends(s: Parse, draft: Draft) -> None:
     """Words that group by time."""
     for word in s.named("step", "change", "grew") if not draft.settings.get("analysis") else ():
         dated = any(it.periods for it in s.all("cond")) or bool(s.all("top", "vs"))
@@ -129,7 +129,7 @@ def read_trends(s: Sentence, draft: Draft) -> None:
             _group_by_time(s, step, unit)
 
 
-def read_stretches(s: Sentence, draft: Draft) -> None:
+def read_stretches(s: Parse, draft: Draft) -> None:
     """A balance has no one value "for the last 3 months", so each month is shown."""
     figures = s.all("measure")
     if (
@@ -158,7 +158,7 @@ def read_stretches(s: Sentence, draft: Draft) -> None:
             _group_by_time(s, span, "quarter" if "quarter" in span.text else "month")
 
 
-def read_two_periods(s: Sentence, draft: Draft) -> None:
+def read_two_periods(s: Parse, draft: Draft) -> None:
     """A change from one period to another is a step back from the later."""
     steps = s.named("step", "growth", "grew", "change")
     dated = [it for it in s.all("cond") if it.periods]
@@ -200,14 +200,14 @@ def read_two_periods(s: Sentence, draft: Draft) -> None:
     s.use(*dated, *s.all("vs", "compare"), *(it for it in s.all("bound") if it.text == "over"))
 
 
-def _now(s: Sentence, then: Period) -> Period:
+def _now(s: Parse, then: Period) -> Period:
     assert s.lexicon.today
     grain = then.grain if then.grain in periods.MONTHS_IN else "month"
     first_month = s.lexicon.model.fiscal_start if then.financial else 1
     return periods.containing(s.lexicon.today, str(grain), first_month)
 
 
-def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
+def stepped(measures: list[Measure], s: Parse) -> list[Measure]:
     """The figures after "growth in" or "cumulative". Those listed apart stay as they are."""
     steps = s.all("step")
     if not steps:
@@ -245,7 +245,7 @@ def stepped(measures: list[Measure], s: Sentence) -> list[Measure]:
     return list(dict.fromkeys(made))
 
 
-def falls(s: Sentence, step: OverTime) -> bool:
+def falls(s: Parse, step: OverTime) -> bool:
     """Whether the step is downward, so that "fell the most" ranks the lowest first."""
     words = (
         "fall",
@@ -269,7 +269,7 @@ def falls(s: Sentence, step: OverTime) -> bool:
     return any(word in said for word in words)
 
 
-def moved_that_way(s: Sentence, draft: Draft, measures: list[Measure]) -> list[Having]:
+def moved_that_way(s: Parse, draft: Draft, measures: list[Measure]) -> list[Having]:
     """ "Which branches got worse" keeps those that did."""
     step = next((it for it in measures if isinstance(it, OverTime)), None)
     verbs = [it for it in s.tagged if it.kind in ("step", "periodic") and _A_WAY.search(it.text)]

@@ -1,6 +1,6 @@
 """The words of roll rates, vintage curves and ECL, which give numbers meanings of their own."""
 
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.analyses import BUCKETS
 
@@ -21,12 +21,12 @@ _BUCKET_WORDS = "number_column:dpd|column:dpd_bucket|grain:day|band"
 _ASSUMED = {"lgd": "lgd", "default_rate": "pd", "defaulted": "pd", "npa": "pd", "slippage": "pd"}
 
 
-def _rolls(s: Sentence) -> bool:
+def _rolls(s: Parse) -> bool:
     return bool(s.named("analysis", *ROLLING) or (s.last and s.last.analysis == "roll"))
 
 
 @rule("step:change")
-def moved_between_buckets(s: Sentence, word: Span) -> Outcome:
+def moved_between_buckets(s: Parse, word: Span) -> Outcome:
     buckets = s.named("value", "dpd_bucket", "sma_class", "asset_class")
     verb = word.text in ("moved", "move", "movement", "shifted", "fell", "went from", "gone from")
     moved = verb and s.lexicon.model.snapshots and buckets and not s.all("measure", "by")
@@ -35,7 +35,7 @@ def moved_between_buckets(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("segment:slipped")
-def slipped_from_a_bucket(s: Sentence, word: Span) -> Outcome:
+def slipped_from_a_bucket(s: Parse, word: Span) -> Outcome:
     if not (s.after().led_by("from") or s.after().kind == "to") or s.after().kind == "period":
         return None
     if s.after().kind not in ("value", "number", "when", "to"):
@@ -44,7 +44,7 @@ def slipped_from_a_bucket(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("number dash number", "number onward:}=|onward:worse number?", "bound:} number number?")
-def range_of_buckets(s: Sentence, first: Span, second: Span, third: Span | None) -> Outcome:
+def range_of_buckets(s: Parse, first: Span, second: Span, third: Span | None) -> Outcome:
     if not _rolls(s):
         return None
     edges = list(_BY_UPPER_EDGE)
@@ -59,7 +59,7 @@ def range_of_buckets(s: Sentence, first: Span, second: Span, third: Span | None)
 
 
 @rule("value|segment|number|when:this")
-def one_bucket(s: Sentence, word: Span) -> Outcome:
+def one_bucket(s: Parse, word: Span) -> Outcome:
     if not _rolls(s):
         return None
     held: tuple[str, ...] | None = None
@@ -83,23 +83,23 @@ def one_bucket(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("column:stage number")
-def one_stage(s: Sentence, word: Span, number: Span) -> Outcome:
+def one_stage(s: Parse, word: Span, number: Span) -> Outcome:
     held = _STAGES.get(number.text) if _rolls(s) else None
     return joined("bucket", "", held, word, number) if held else None
 
 
 @rule(f"bucket {_BUCKET_WORDS}+")
-def named_after(s: Sentence, bucket: Span, words: list[Span]) -> Outcome:
+def named_after(s: Parse, bucket: Span, words: list[Span]) -> Outcome:
     return None if words[0].lead else joined("bucket", "", bucket.value, bucket, *words)
 
 
 @rule(f"{_BUCKET_WORDS}+ bucket")
-def named_before(s: Sentence, words: list[Span], bucket: Span) -> Outcome:
+def named_before(s: Parse, words: list[Span], bucket: Span) -> Outcome:
     return None if bucket.lead else joined("bucket", "", bucket.value, bucket, *words)
 
 
 @rule("bucket onward:worse|onward:}=")
-def or_worse(s: Sentence, bucket: Span, word: Span) -> Outcome:
+def or_worse(s: Parse, bucket: Span, word: Span) -> Outcome:
     first = bucket.value[0]
     return (
         joined("bucket", "", BUCKETS[BUCKETS.index(first) :], bucket, word)
@@ -114,7 +114,7 @@ def or_worse(s: Sentence, bucket: Span, word: Span) -> Outcome:
     "bound:{=? grain:month number",
     "bound:{=? number",
 )
-def month_on_book(s: Sentence, within: Span | None, *spans: Span) -> Outcome:
+def month_on_book(s: Parse, within: Span | None, *spans: Span) -> Outcome:
     """ "30+ at 6 MOB"."""
     number = next(span for span in spans if span.kind == "number")
     curves = s.named("analysis", "curve") or (s.last and s.last.analysis == "curve")
@@ -132,7 +132,7 @@ def month_on_book(s: Sentence, within: Span | None, *spans: Span) -> Outcome:
 
 
 @rule("by|when:after on_book")
-def by_that_month(s: Sentence, word: Span, month: Span) -> Outcome:
+def by_that_month(s: Parse, word: Span, month: Span) -> Outcome:
     return joined("on_book", "", month.value, word, month)
 
 
@@ -141,7 +141,7 @@ def by_that_month(s: Sentence, word: Span, month: Span) -> Outcome:
     "measure|segment column:stage? number? comma? number",
 )
 def assumed(
-    s: Sentence,
+    s: Parse,
     what: Span,
     stage: Span | None,
     which: Span | None,
@@ -170,13 +170,13 @@ def assumed(
 
 
 @rule("column:stage number assumed")
-def of_a_stage(s: Sentence, word: Span, number: Span, pd: Span) -> Outcome:
+def of_a_stage(s: Parse, word: Span, number: Span, pd: Span) -> Outcome:
     fits = pd.name == "pd_stage1" and number.text in ("1", "2")
     return joined("assumed", f"pd_stage{number.text}", pd.value, word, pd) if fits else None
 
 
 @rule("number step|degree:more? measure|segment")
-def assumed_before(s: Sentence, size: Span, how: Span | None, what: Span) -> Outcome:
+def assumed_before(s: Parse, size: Span, how: Span | None, what: Span) -> Outcome:
     """ "A 50% rise in defaults", "at 45% LGD"."""
     return assumed(
         s, what.but(end=size.start), None, None, [how.but(kind="step")] if how else [], size
@@ -184,7 +184,7 @@ def assumed_before(s: Sentence, size: Span, how: Span | None, what: Span) -> Out
 
 
 @rule("measure|segment times", "times measure|segment")
-def multiplied(s: Sentence, first: Span, second: Span) -> Outcome:
+def multiplied(s: Parse, first: Span, second: Span) -> Outcome:
     times, what = (first, second) if first.kind == "times" else (second, first)
     name = _ASSUMED.get(what.name)
     return joined("assumed", f"{name}_stress", int(times.name) - 1, first, second) if name else None

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from core.loans.language import periods
 from core.loans.language.periods import MONTHS_IN, YEARS, month_number
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Period, Quantity, Span, joined
 
 GRAMMAR = Grammar()
@@ -25,14 +25,14 @@ def _year_of(number: Span | None) -> int | None:
     return year if year in YEARS else None
 
 
-def first_month_of(s: Sentence) -> int:
+def first_month_of(s: Parse) -> int:
     """A bare quarter or year-to-date follows the financial year in a rupee book."""
     model = s.lexicon.model
     return model.fiscal_start if model.currency == "INR" and "calendar" not in s.said else 1
 
 
 @rule("grain:calendar")
-def by_the_calendar(s: Sentence, word: Span) -> Outcome:
+def by_the_calendar(s: Parse, word: Span) -> Outcome:
     """ "Calendar quarters", "by year (calendar)"."""
     if word.text != "calendar" or s.after().kind == "number":
         return None
@@ -43,15 +43,13 @@ def by_the_calendar(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("number when:end")
-def so_many_month_ends(s: Sentence, number: Span, end: Span) -> Outcome:
+def so_many_month_ends(s: Parse, number: Span, end: Span) -> Outcome:
     counted = end.text == "month end" and s.before().kind == "when"
     return [number, end.but(kind="grain", name="month")] if counted else None
 
 
 @rule("grain:financial number dash|slash number")
-def financial_span(
-    s: Sentence, word: Span | None, first: Span, mark: Span, second: Span
-) -> Outcome:
+def financial_span(s: Parse, word: Span | None, first: Span, mark: Span, second: Span) -> Outcome:
     opens, closes = _year_of(first), _year_of(second)
     if not opens or closes != opens + 1:
         return None
@@ -60,7 +58,7 @@ def financial_span(
 
 
 @rule("grain:financial|grain:calendar number")
-def named_year(s: Sentence, word: Span, number: Span) -> Outcome:
+def named_year(s: Parse, word: Span, number: Span) -> Outcome:
     if not (year := _year_of(number)) or not number.adjoins:
         return None
     if word.name == "calendar":
@@ -69,7 +67,7 @@ def named_year(s: Sentence, word: Span, number: Span) -> Outcome:
 
 
 @rule("number dash number")
-def year_and_two_digits(s: Sentence, first: Span, dash: Span, second: Span) -> Outcome:
+def year_and_two_digits(s: Parse, first: Span, dash: Span, second: Span) -> Outcome:
     """ "2025-26" is a financial year, "2011-06" a month, and "2008-10" three years."""
     year, later = _year_of(first), _year_of(second)
     if not year or not later or (len(first.text), len(second.text)) != (4, 2):
@@ -90,7 +88,7 @@ def year_and_two_digits(s: Sentence, first: Span, dash: Span, second: Span) -> O
 
 @rule("number|ordinal dash? month dash|comma? number?")
 def day_of_month(
-    s: Sentence, day: Span, _: Span | None, month: Span, gap: Span | None, year: Span | None
+    s: Parse, day: Span, _: Span | None, month: Span, gap: Span | None, year: Span | None
 ) -> Outcome:
     number = int(day.name) if day.kind == "ordinal" else day.value.plain and int(day.value.value)
     if not 1 <= number <= 31 or s.before().kind in ("top", "month") or month.led_by("in", "for"):
@@ -107,21 +105,21 @@ def day_of_month(
 
 
 @rule("month number|ordinal comma? number")
-def month_then_day(s: Sentence, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
+def month_then_day(s: Parse, month: Span, day: Span, _: Span | None, year: Span) -> Outcome:
     return (
         day_of_month(s, day, None, month.but(lead=()), None, year) if len(year.text) == 4 else None
     )
 
 
 @rule("month dash|comma? number")
-def month_of_year(s: Sentence, month: Span, _: Span | None, number: Span) -> Outcome:
+def month_of_year(s: Parse, month: Span, _: Span | None, number: Span) -> Outcome:
     if not (year := _year_of(number)) or (len(number.text) == 2 and not number.adjoins):
         return None
     return period_span(periods.months(year * 12 + int(month.name) - 1, 1), month, number)
 
 
 @rule(f"number dash? {_UNITS}")
-def with_unit(s: Sentence, number: Span, _: Span | None, unit: Span) -> Outcome:
+def with_unit(s: Parse, number: Span, _: Span | None, unit: Span) -> Outcome:
     quantity = number.value
     if quantity.unit or quantity.value >= YEARS[0] or unit.lead or s.after().kind == "wise":
         return None
@@ -129,7 +127,7 @@ def with_unit(s: Sentence, number: Span, _: Span | None, unit: Span) -> Outcome:
 
 
 @rule("number unknown")
-def months_in_short(s: Sentence, number: Span, letter: Span) -> Outcome:
+def months_in_short(s: Parse, number: Span, letter: Span) -> Outcome:
     if letter.text not in ("m", "y") or number.value.unit:
         return None
     unit = "month" if letter.text == "m" else "year"
@@ -137,7 +135,7 @@ def months_in_short(s: Sentence, number: Span, letter: Span) -> Outcome:
 
 
 @rule("number")
-def bare_year(s: Sentence, number: Span) -> Outcome:
+def bare_year(s: Parse, number: Span) -> Outcome:
     """2011 is a year, unless it stands where an amount would."""
     if len(number.text) == 2 and number.text[0] == "0" and s.after().kind == "vintage":
         return period_span(periods.calendar_year(2000 + int(number.text)), number)
@@ -172,7 +170,7 @@ def _is_an_amount(number: Span) -> bool:
 
 
 @rule("ordinal|when:last|when:latest grain:quarter|grain:half")
-def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
+def ordinal_part(s: Parse, which: Span, grain: Span) -> Outcome:
     parts = 12 // MONTHS_IN[grain.name]
     of_a_year = s.after().kind == "period" and s.after().led_by("of")
     number = int(which.name) if which.kind == "ordinal" else parts if of_a_year else 0
@@ -184,12 +182,12 @@ def ordinal_part(s: Sentence, which: Span, grain: Span) -> Outcome:
 
 
 @rule("this")
-def this_one(s: Sentence, word: Span) -> Outcome:
+def this_one(s: Parse, word: Span) -> Outcome:
     return [word.but(kind="when", name="this"), word.but(kind="grain", lead=())]
 
 
 @rule("when:last|when:previous|when:this|when:latest when:end")
-def end_of_a_period(s: Sentence, when: Span, end: Span) -> Outcome:
+def end_of_a_period(s: Parse, when: Span, end: Span) -> Outcome:
     """ "Last month end"."""
     grain = end.text.split()[0]
     if grain not in MONTHS_IN:
@@ -198,7 +196,7 @@ def end_of_a_period(s: Sentence, when: Span, end: Span) -> Outcome:
 
 
 @rule("grain:financial|grain:quarter|grain:month|grain:year")
-def the_present_one(s: Sentence, grain: Span) -> Outcome:
+def the_present_one(s: Parse, grain: Span) -> Outcome:
     """ "Disbursement for the month", "at the start of the year"."""
     placed = grain.lead[-2:-1] in (("for",), ("in",)) or s.before().name in ("start", "as_of")
     alone = s.after().kind not in ("period", "month", "part", "number", "wise", "when", "made")
@@ -208,7 +206,7 @@ def the_present_one(s: Sentence, grain: Span) -> Outcome:
 
 
 @rule("when:last|when:previous|when:this|when:latest grain")
-def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
+def relative(s: Parse, when: Span, grain: Span) -> Outcome:
     name = {"financial": "year", "calendar": "year", "financial_quarter": "quarter"}
     unit, today = name.get(grain.name, grain.name), s.lexicon.today
     if not today or unit not in MONTHS_IN:
@@ -224,7 +222,7 @@ def relative(s: Sentence, when: Span, grain: Span) -> Outcome:
 
 
 @rule("when:last|when:previous|when:latest|ordinal:1 number period?")
-def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome:
+def stretch(s: Parse, when: Span, number: Span, year: Span | None) -> Outcome:
     """ "The last 6 months", "the first 9 months of 2011"."""
     quantity, today = number.value, s.lexicon.today
     days = int(quantity.value) * {"day": 1, "week": 7}.get(quantity.unit, 0)
@@ -250,7 +248,7 @@ def stretch(s: Sentence, when: Span, number: Span, year: Span | None) -> Outcome
 
 
 @rule("number when:ago")
-def ago(s: Sentence, number: Span, word: Span) -> Outcome:
+def ago(s: Parse, number: Span, word: Span) -> Outcome:
     quantity, today = number.value, s.lexicon.today
     back = int(quantity.value) * MONTHS_IN.get(quantity.unit, 0)
     if not today or not 0 < back <= 1200:
@@ -259,7 +257,7 @@ def ago(s: Sentence, number: Span, word: Span) -> Outcome:
 
 
 @rule("part to|dash|vs|and|comma part period", "month to|dash|vs|and|comma month period")
-def sharing_a_year(s: Sentence, first: Span, link: Span, second: Span, year: Span) -> Outcome:
+def sharing_a_year(s: Parse, first: Span, link: Span, second: Span, year: Span) -> Outcome:
     return [first, year.but(start=first.start, end=first.end), link, second, year]
 
 
@@ -276,18 +274,18 @@ def _part_of(year: Period, part: Span) -> Period | None:
 
 
 @rule("part|month dash|comma? period")
-def part_of_year(s: Sentence, part: Span, _: Span | None, year: Span) -> Outcome:
+def part_of_year(s: Parse, part: Span, _: Span | None, year: Span) -> Outcome:
     found = _part_of(year.value, part)
     return period_span(found, part, year).but(marks=frozenset()) if found else None
 
 
 @rule("period dash? part|month")
-def year_then_part(s: Sentence, year: Span, dash: Span | None, part: Span) -> Outcome:
+def year_then_part(s: Parse, year: Span, dash: Span | None, part: Span) -> Outcome:
     return part_of_year(s, part, dash, year)
 
 
 @rule("month|part to|dash|vs|and|comma period")
-def year_of_the_other_end(s: Sentence, part: Span, link: Span, other: Span) -> Outcome:
+def year_of_the_other_end(s: Parse, part: Span, link: Span, other: Span) -> Outcome:
     """ "April to June 2011"."""
     end = other.value.end
     first_month = s.lexicon.model.fiscal_start if other.value.financial else 1
@@ -297,7 +295,7 @@ def year_of_the_other_end(s: Sentence, part: Span, link: Span, other: Span) -> O
     return [period_span(found, part), link, other] if found else None
 
 
-def _latest(s: Sentence, part: Span) -> Period | None:
+def _latest(s: Parse, part: Span) -> Period | None:
     """A month or quarter with no year is the latest such, or that of the thread's year."""
     today = s.lexicon.today
     if not today:
@@ -309,7 +307,7 @@ def _latest(s: Sentence, part: Span) -> Period | None:
     return next((it for it in found if it and it.start and it.start <= today), None)
 
 
-def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
+def _in_the_threads_year(s: Parse, part: Span) -> Period | None:
     earlier = _period_of_the_thread(s)
     if not earlier or not earlier.end or (part.kind == "month" and s.lexicon.model.snapshots):
         return None
@@ -319,14 +317,14 @@ def _in_the_threads_year(s: Sentence, part: Span) -> Period | None:
 
 
 @rule("when:last|when:this month")
-def the_last_such_month(s: Sentence, word: Span, month: Span) -> Outcome:
+def the_last_such_month(s: Parse, word: Span, month: Span) -> Outcome:
     found = _latest(s, month)
     past = found and found.end and s.lexicon.today and found.end < s.lexicon.today
     return period_span(found, word, month) if found and (past or word.name == "this") else None
 
 
 @rule("month|part")
-def part_alone(s: Sentence, part: Span) -> Outcome:
+def part_alone(s: Parse, part: Span) -> Outcome:
     model, dated = s.lexicon.model, s.lexicon.date_column
     years = [span for span in s.all("period") if span.value.grain == "year"]
     if len(years) == 1:
@@ -339,11 +337,11 @@ def part_alone(s: Sentence, part: Span) -> Outcome:
     return period_span(found, part) if found else None
 
 
-def _period_of_the_thread(s: Sentence) -> Period | None:
+def _period_of_the_thread(s: Parse) -> Period | None:
     return periods.period_asked(s.last) if s.last else None
 
 
-def from_the_thread(s: Sentence, months: int, *words: Span) -> Span | None:
+def from_the_thread(s: Parse, months: int, *words: Span) -> Span | None:
     """The last question's period, moved."""
     base = _period_of_the_thread(s)
     if not base or not base.start or not base.end or s.all("period"):

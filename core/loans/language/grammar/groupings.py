@@ -1,7 +1,7 @@
 """What the rows of the answer are: "by grade and term", "state-wise", "monthly"."""
 
 from core.loans.language import parts
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.expressions import ByPeriod, Grouping
 
@@ -11,7 +11,7 @@ _FINANCIAL = {"financial": "year", "financial_quarter": "quarter"}
 
 
 def by_period(
-    s: Sentence, grain: str, column: str | None = None, *, financial: bool | None = None
+    s: Parse, grain: str, column: str | None = None, *, financial: bool | None = None
 ) -> Grouping | None:
     """None where the book has no such periods."""
     lexicon, model = s.lexicon, s.lexicon.model
@@ -31,7 +31,7 @@ def by_period(
     return ByPeriod.model_validate({"grain": grain, "financial": financial, "column": column})
 
 
-def _is_financial(s: Sentence, grain: str) -> bool:
+def _is_financial(s: Parse, grain: str) -> bool:
     """Quarters follow the year that the question names, and else the book's country."""
     named = [period for span in s.spans for period in span.periods]
     in_fy = any(period.financial for period in named)
@@ -49,7 +49,7 @@ def group(grouping: Grouping, *spans: Span | None) -> Span:
 @EARLY.rule(
     "made|vintage|date|measure:disbursement grain", "grain made|vintage|date|measure:disbursement"
 )
-def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
+def period_of_a_date(s: Parse, first: Span, second: Span) -> Outcome:
     """ "Disbursal quarter", "year of issue"."""
     grain, word = (first, second) if first.kind == "grain" else (second, first)
     if second.lead and not (grain is first and second.led_by("of")):
@@ -71,13 +71,13 @@ def period_of_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @EARLY.rule("periodic vintage")
-def periodic_vintages(s: Sentence, word: Span, vintage: Span) -> Outcome:
+def periodic_vintages(s: Parse, word: Span, vintage: Span) -> Outcome:
     plain = word.name in ("month", "quarter", "year", "half")
     return joined("grain", word.name, "issue_d", word, vintage).marked("by") if plain else None
 
 
 @rule("grain|vintage|date")
-def periods(s: Sentence, word: Span) -> Outcome:
+def periods(s: Parse, word: Span) -> Outcome:
     if word.kind == "date" and not (s.before().kind in ("by", "which") or s.after().kind == "wise"):
         return None
     if word.kind == "grain" and word.led_by("that") and not s.all("top"):
@@ -108,7 +108,7 @@ def periods(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("column")
-def values_of_a_column(s: Sentence, column: Span) -> Outcome:
+def values_of_a_column(s: Parse, column: Span) -> Outcome:
     governed = s.all("top", "which", "who", "having", "sort", "wise", "across", "share", "list")
     if column.name == "borrower_id" and not (governed or s.before().kind in ("by", "and")):
         return column.but(kind="rows", name="person")
@@ -116,42 +116,42 @@ def values_of_a_column(s: Sentence, column: Span) -> Outcome:
 
 
 @rule("by by", "wise:split|wise:distribution by:by", "by all", "by:by wise:split")
-def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
+def said_twice(s: Parse, first: Span, second: Span) -> Outcome:
     name = "each" if "each" in (first.name, second.name) else "by"
     made = joined("by", name, None, first, second)
     return [first, second] if first.kind == "wise" and s.before().kind != "edge" else made
 
 
 @rule("group by:by group")
-def one_by_one(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
+def one_by_one(s: Parse, first: Span, word: Span, second: Span) -> Outcome:
     """ "Grade by grade"."""
     same = first.value == second.value
     return joined("group", first.name, first.value, first, second).marked("by") if same else None
 
 
 @rule("group|number_column wise:wise")
-def wise(s: Sentence, what: Span, word: Span) -> Outcome:
+def wise(s: Parse, what: Span, word: Span) -> Outcome:
     if what.kind == "number_column" and what.text in ("amount", "amt") and s.all("share", "top"):
         return joined("basis", what.name, what, what, word)
     made = _as_group(s, what)
     return made and joined("group", made.name, made.value, what, word).marked("by")
 
 
-def _as_group(s: Sentence, span: Span) -> Span | None:
+def _as_group(s: Parse, span: Span) -> Span | None:
     if span.kind == "group":
         return span
     return group(parts.banded(span.name, s.lexicon), span) if span.name else None
 
 
 @rule("by cond? group")
-def by_group(s: Sentence, word: Span, cond: Span | None, what: Span) -> Outcome:
+def by_group(s: Parse, word: Span, cond: Span | None, what: Span) -> Outcome:
     made = joined("group", what.name, what.value, word, what)
     made = made.marked("by", "each") if word.name != "by" else made.marked("by")
     return [made, cond] if cond else made
 
 
 @rule("group")
-def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
+def vintages_of_a_length(s: Parse, vintage: Span) -> Outcome:
     """In "vintage-wise, by financial year" the years are the vintages."""
     other = next((it for it in s.named("group", parts.TIME) if it is not vintage), None)
     if "vintage" not in vintage.text.split() or vintage.name != parts.TIME or other is None:
@@ -163,20 +163,20 @@ def vintages_of_a_length(s: Sentence, vintage: Span) -> Outcome:
     return []
 
 
-def _is_a_quantity(s: Sentence, column: Span) -> bool:
+def _is_a_quantity(s: Parse, column: Span) -> bool:
     held = s.lexicon.column(column.name)
     labels = held is not None and held.unit == "none" and 0 < len(held.values) <= 12
     return not (s.lexicon.lends or labels or held is s.lexicon.year_column)
 
 
 @rule("measured")
-def measured_in(s: Sentence, word: Span) -> Outcome:
+def measured_in(s: Parse, word: Span) -> Outcome:
     inner = word.but(kind="money") if word.name == "money" else word.but(kind="rows", name="loan")
     return joined("basis", inner.name, inner, word).marked("weighs")
 
 
 @rule("by:by|by:each|by:per number_column|measure|money|rows")
-def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
+def by_a_number(s: Parse, word: Span, what: Span) -> Outcome:
     """Bands, or what a ranking or a share goes by: the assembly knows which."""
     if word.name == "per" and what.kind == "number_column" and _is_a_quantity(s, what):
         return None  # "the bill per day of stay" is a ratio
@@ -189,7 +189,7 @@ def by_a_number(s: Sentence, word: Span, what: Span) -> Outcome:
 
 
 @rule("group|basis comma? and|comma|slash|vs|arithmetic:* group|number_column")
-def listed(s: Sentence, first: Span, _: Span | None, link: Span, second: Span) -> Outcome:
+def listed(s: Parse, first: Span, _: Span | None, link: Span, second: Span) -> Outcome:
     if not second.adjoins or (second.kind == "number_column" and _is_asked_for(s, first, link)):
         return None
     if link.kind == "comma" and second.led_by("article"):
@@ -201,7 +201,7 @@ def listed(s: Sentence, first: Span, _: Span | None, link: Span, second: Span) -
     return made and [first, made.marked(*marks)]
 
 
-def _is_asked_for(s: Sentence, first: Span, link: Span) -> bool:
+def _is_asked_for(s: Parse, first: Span, link: Span) -> bool:
     """In "by grade, income" the income is the figure, if no other is named."""
     governed = "by" in first.marks or first.kind == "basis"
     if s.spans[s.matched[1] - 1].name == "term":
@@ -217,7 +217,7 @@ GRAMMAR.again(2)
 
 
 @rule("basis comma? and? not:except|not:not|not:instead basis|measure|money?")
-def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
+def by_this_not_that(s: Parse, basis: Span, *rest: Span | None) -> Outcome:
     """ "By amount, not by count"."""
     word, other = rest[2], rest[3]
     assert word
@@ -228,14 +228,14 @@ def by_this_not_that(s: Sentence, basis: Span, *rest: Span | None) -> Outcome:
 
 
 @rule("basis and measure:loan_count|money")
-def by_both(s: Sentence, basis: Span, link: Span, other: Span) -> Outcome:
+def by_both(s: Parse, basis: Span, link: Span, other: Span) -> Outcome:
     """ "By value and count"."""
     weighs = basis.value.kind == "money" or basis.name == "loan_count"
     return [basis, joined("basis", other.name, other, other)] if weighs and not other.lead else None
 
 
 @rule("group and|comma cond")
-def and_by_its_values(s: Sentence, first: Span, link: Span, cond: Span) -> Outcome:
+def and_by_its_values(s: Parse, first: Span, link: Span, cond: Span) -> Outcome:
     """ "By zone and secured/unsecured"."""
     named, held = parts.values_in(cond.value), s.lexicon.values_of(cond.name)
     if "by" not in first.marks or cond.lead or not named or {*named.values} != {*held}:
@@ -243,13 +243,13 @@ def and_by_its_values(s: Sentence, first: Span, link: Span, cond: Span) -> Outco
     return [first, group(cond.name, cond).marked("by")]
 
 
-def _names_rows(s: Sentence, cond: Span) -> bool:
+def _names_rows(s: Parse, cond: Span) -> bool:
     """ "By education level" asks for a column, though "education" is a purpose too."""
     return not cond.text.endswith((" level", " type", " category", " band", " group"))
 
 
 @rule("by cond")
-def by_its_values(s: Sentence, word: Span, cond: Span) -> Outcome:
+def by_its_values(s: Parse, word: Span, cond: Span) -> Outcome:
     """ "By renters and owners", "for each of grades A to C"."""
     if s.after().kind == "vs" or (s.after().kind == "rows" and s.after(2).kind == "vs"):
         return cond

@@ -4,7 +4,7 @@ from core.loans.language import parts
 from core.loans.language.grammar.numbers import is_about_groups
 from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.loans.language.tokens import singular
 from core.loans.language.vocabularies import word_set
@@ -14,7 +14,7 @@ WORDS, CONDITIONS = Grammar(), Grammar()
 
 
 @WORDS.rule("quality")
-def named_by_a_superlative(s: Sentence, word: Span) -> Outcome:
+def named_by_a_superlative(s: Parse, word: Span) -> Outcome:
     """ "The wettest day" is the one with the most rain."""
     direction, *signs = word.name.split()
     numbers = [it.name for it in s.lexicon.model.columns if it.type == "number"]
@@ -30,7 +30,7 @@ def named_by_a_superlative(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("number_column unknown|ambiguous|rows|band")
-def with_a_plain_noun(s: Sentence, column: Span, noun: Span) -> Outcome:
+def with_a_plain_noun(s: Parse, column: Span, noun: Span) -> Outcome:
     """ "The science score", "AQI readings"."""
     if noun.lead or noun.text not in word_set("tables", "headings", "measures") or s.lexicon.lends:
         return None
@@ -40,7 +40,7 @@ def with_a_plain_noun(s: Sentence, column: Span, noun: Span) -> Outcome:
 
 
 @WORDS.rule("count number_column", "number_column count:count")
-def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
+def counted_not_summed(s: Parse, first: Span, second: Span) -> Outcome:
     """ "How many sales" counts rows, and "how many matches" the values of a Match column."""
     word, column = (first, second) if first.kind == "count" else (second, first)
     held = s.lexicon.column(column.name)
@@ -54,7 +54,7 @@ def counted_not_summed(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @WORDS.rule("count value|wise")
-def counted_as_goods(s: Sentence, word: Span, what: Span) -> Outcome:
+def counted_as_goods(s: Parse, word: Span, what: Span) -> Outcome:
     """With a quantity on each row, "how many kettles" is no count of rows."""
     if s.lexicon.lends or what.lead or s.after().kind == "rows":
         return None
@@ -71,7 +71,7 @@ def counted_as_goods(s: Sentence, word: Span, what: Span) -> Outcome:
 
 
 @WORDS.rule("which number_column|grain")
-def which_value(s: Sentence, word: Span, column: Span) -> Outcome:
+def which_value(s: Parse, word: Span, column: Span) -> Outcome:
     """ "Which week", of a table that numbers its weeks."""
     held = s.lexicon.model.by_name.get(column.name)
     labels = held is not None and held.type == "number" and (held.values or held.distinct <= 200)
@@ -81,7 +81,7 @@ def which_value(s: Sentence, word: Span, column: Span) -> Outcome:
 
 
 @WORDS.rule("top:highest|top:lowest|top:best|top:worst number_column")
-def highest_place(s: Sentence, word: Span, column: Span) -> Outcome:
+def highest_place(s: Parse, word: Span, column: Span) -> Outcome:
     """The highest rank is the first."""
     if s.lexicon.lends or column.name not in word_set("tables", "headings", "places"):
         return None
@@ -89,7 +89,7 @@ def highest_place(s: Sentence, word: Span, column: Span) -> Outcome:
 
 
 @CONDITIONS.rule("top:highest|top:lowest|top:max|top:min number_column")
-def at_the_extreme(s: Sentence, word: Span, column: Span) -> Outcome:
+def at_the_extreme(s: Parse, word: Span, column: Span) -> Outcome:
     """ "How many have the highest rating"."""
     if word.value or not word.led_by("has", "with") or not s.named("count", "many"):
         return None
@@ -99,19 +99,19 @@ def at_the_extreme(s: Sentence, word: Span, column: Span) -> Outcome:
 
 
 @WORDS.rule("number_column by:by number_column")
-def one_by_one(s: Sentence, first: Span, by: Span, second: Span) -> Outcome:
+def one_by_one(s: Parse, first: Span, by: Span, second: Span) -> Outcome:
     """ "Season by season"."""
     return [by, second] if first.name == second.name and first.text == second.text else None
 
 
 @WORDS.rule("rows unknown")
-def volume_of_rows(s: Sentence, rows: Span, word: Span) -> Outcome:
+def volume_of_rows(s: Parse, rows: Span, word: Span) -> Outcome:
     counts = word.text == "volume" and not word.lead and not s.lexicon.lends
     return [rows, word.but(kind="count", name="count")] if counts else None
 
 
 @WORDS.rule("date by? grain|periodic")
-def periods_of_a_date(s: Sentence, date: Span, by: Span | None, grain: Span) -> Outcome:
+def periods_of_a_date(s: Parse, date: Span, by: Span | None, grain: Span) -> Outcome:
     """ "How many joined each year"."""
     if date.name != getattr(s.lexicon.date_column, "name", "") and grain.kind == "periodic":
         return None
@@ -121,7 +121,7 @@ def periods_of_a_date(s: Sentence, date: Span, by: Span | None, grain: Span) -> 
 
 
 @WORDS.rule("grain:day")
-def days_as_rows(s: Sentence, word: Span) -> Outcome:
+def days_as_rows(s: Parse, word: Span) -> Outcome:
     """In a table of daily readings, which has no ids, a day is a row."""
     model, left = s.lexicon.model, s.before()
     if s.lexicon.lends or not s.lexicon.date_column or any(it.type == "id" for it in model.columns):
@@ -133,7 +133,7 @@ def days_as_rows(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("top number_column", "much number_column")
-def most_of_a_quantity(s: Sentence, word: Span, column: Span) -> Outcome:
+def most_of_a_quantity(s: Parse, word: Span, column: Span) -> Outcome:
     """Whoever has "the most runs" has the largest total."""
     many = word.kind == "much" or word.text in ("most", "fewest", "least")
     if not many or s.lexicon.lends or parts.stated_function(column, s.lexicon):
@@ -142,14 +142,14 @@ def most_of_a_quantity(s: Sentence, word: Span, column: Span) -> Outcome:
 
 
 @CONDITIONS.rule("limits arithmetic:*")
-def so_many_times(s: Sentence, limits: Span, word: Span) -> Outcome:
+def so_many_times(s: Parse, limits: Span, word: Span) -> Outcome:
     """ "Customers who ordered more than 5 times"."""
     ends = s.after().kind not in ("number_column", "measure") and word.text == "time"
     return [limits, word.but(kind="rows", name="row")] if ends else None
 
 
 @CONDITIONS.rule("degree number_column vs:than number_column")
-def more_of_one(s: Sentence, word: Span, left: Span, _: Span, right: Span) -> Outcome:
+def more_of_one(s: Parse, word: Span, left: Span, _: Span, right: Span) -> Outcome:
     """ "Students who did better in maths than in English"."""
     worse = parts.higher_is_worse(Aggregate(function="mean", of=left.value), s.lexicon)
     higher = {"more": True, "less": False}.get(word.name)
@@ -166,7 +166,7 @@ def more_of_one(s: Sentence, word: Span, left: Span, _: Span, right: Span) -> Ou
 
 
 @CONDITIONS.rule("cond and|or number_column", "number_column and|or cond")
-def sharing_a_limit(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
+def sharing_a_limit(s: Parse, first: Span, link: Span, second: Span) -> Outcome:
     """ "Over 90 in both maths and science"."""
     cond, column = (first, second) if first.kind == "cond" else (second, first)
     held, other = s.lexicon.column(cond.name), s.lexicon.column(column.name)

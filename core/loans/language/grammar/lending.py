@@ -6,7 +6,7 @@ from core.loans.language import parts, periods
 from core.loans.language.grammar.analyses import ROLLING
 from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.analyses import NPA_DAYS
 from core.query.expressions import Aggregate, Combined, Compare, Named
@@ -20,7 +20,7 @@ _THRESHOLDS = (0, 30, 60, 90, 120, 150, 180, 360, 365)
 
 
 @VERBS.rule("shortfall")
-def shortfall(s: Sentence, word: Span) -> Outcome:
+def shortfall(s: Parse, word: Span) -> Outcome:
     if word.name == "provision":
         held, least = (Named(name=it) for it in ("provision_held", "minimum_provision"))
         return joined("measure", "", Combined(left=least, op="-", right=held), word)
@@ -31,7 +31,7 @@ def shortfall(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("side")
-def gross_or_net(s: Sentence, word: Span) -> Outcome:
+def gross_or_net(s: Parse, word: Span) -> Outcome:
     """ "Gross and net NPA", and "net?" after the gross."""
     as_it_is = word.name == "gross" and s.after().name in ("yield", "disbursement", "outstanding")
     if s.after().kind == "step" or as_it_is:
@@ -46,7 +46,7 @@ def gross_or_net(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("when:before number_column:recoveries")
-def before_recoveries(s: Sentence, word: Span, _: Span) -> Outcome:
+def before_recoveries(s: Parse, word: Span, _: Span) -> Outcome:
     losses = s.named("measure", "net_loss", "gross_loss")
     for loss in losses:
         loss.name, loss.value = "gross_loss", Named(name="gross_loss")
@@ -54,7 +54,7 @@ def before_recoveries(s: Sentence, word: Span, _: Span) -> Outcome:
 
 
 @WORDS.rule("analysis:without")
-def what_would_go(s: Sentence, word: Span) -> Outcome:
+def what_would_go(s: Parse, word: Span) -> Outcome:
     """ "If we dropped grade G, what would we lose" asks about grade G, and not about the rest."""
     verbs = [it for it in s.spans if it.text in ("lose", "lost", "saved", "save", "forgo")]
     verbs = [it for it in verbs if "would" in s.text[: it.start].lower()]
@@ -67,13 +67,13 @@ def what_would_go(s: Sentence, word: Span) -> Outcome:
 
 
 @VERBS.rule("when:end")
-def loans_that_we_closed(s: Sentence, word: Span) -> Outcome:
+def loans_that_we_closed(s: Parse, word: Span) -> Outcome:
     verb = word.text == "close" and word.lead[-1:] == ("person",)
     return word.but(kind="segment", name="repaid", text="closed") if verb else None
 
 
 @WORDS.rule("segment:defaulted|segment:repaid")
-def good_and_bad_while_running(s: Sentence, word: Span) -> Outcome:
+def good_and_bad_while_running(s: Parse, word: Span) -> Outcome:
     """In a book of running loans the bad ones are its NPAs."""
     name = "npa" if word.name == "defaulted" else "performing"
     if not s.lexicon.is_live or {"bad", "good"}.isdisjoint(word.text.split()):
@@ -86,24 +86,24 @@ def good_and_bad_while_running(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("when:this|value rows:person")
-def present_customers(s: Sentence, word: Span, rows: Span) -> Outcome:
+def present_customers(s: Parse, word: Span, rows: Span) -> Outcome:
     present = word.text == "current" and s.lexicon.is_live and not rows.lead
     return [word.but(kind="segment", name="live"), rows] if present else None
 
 
 @WORDS.rule("not:except measure:write_offs")
-def write_offs_left_out(s: Sentence, word: Span, what: Span) -> Outcome:
+def write_offs_left_out(s: Parse, word: Span, what: Span) -> Outcome:
     return [word, what.but(kind="segment", name="defaulted")]
 
 
 @WORDS.rule("measure:slippage|measure:disbursement step:change")
-def newly_added(s: Sentence, what: Span, word: Span) -> Outcome:
+def newly_added(s: Parse, what: Span, word: Span) -> Outcome:
     """ "Fresh NPA added" is the slippage itself."""
     return what if word.text.endswith("added") else None
 
 
 @WORDS.rule("number_column:annual_inc")
-def what_we_earned(s: Sentence, word: Span) -> Outcome:
+def what_we_earned(s: Parse, word: Span) -> Outcome:
     """What "we earned" is no borrower's income."""
     ours = s.text[: word.start].lower().split()[-1:] == ["we"] and word.text.startswith("earn")
     if not ours:
@@ -112,7 +112,7 @@ def what_we_earned(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("fresh")
-def newly_made(s: Sentence, word: Span) -> Outcome:
+def newly_made(s: Parse, word: Span) -> Outcome:
     """Loans are "new" only in a period."""
     noun = s.after(2) if s.after().kind == "value" else s.after()
     if noun.name in ("disbursement", "slipped") or noun.kind == "made":
@@ -123,7 +123,7 @@ def newly_made(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("by absent:mob")
-def as_loans_age(s: Sentence, by: Span, months: Span) -> Outcome:
+def as_loans_age(s: Parse, by: Span, months: Span) -> Outcome:
     """A book of finished loans has no such column, but its defaults can be followed by age."""
     return (
         joined("analysis", "curve", None, by, months) if s.named("segment", "defaulted") else None
@@ -131,14 +131,14 @@ def as_loans_age(s: Sentence, by: Span, months: Span) -> Outcome:
 
 
 @WORDS.rule("measure:default_rate")
-def risk_of_a_running_book(s: Sentence, word: Span) -> Outcome:
+def risk_of_a_running_book(s: Parse, word: Span) -> Outcome:
     vague = "default" not in word.text and ("risk" in word.text or "quality" in word.text)
     usual = parts.risk(s.lexicon)
     return measure(usual, word) if vague and usual else None
 
 
 @WORDS.rule("unknown|made top? number_column:int_rate")
-def interest_as_money(s: Sentence, verb: Span, top: Span | None, word: Span) -> Outcome:
+def interest_as_money(s: Parse, verb: Span, top: Span | None, word: Span) -> Outcome:
     """What borrowers "paid" in interest is an amount."""
     paid = verb.text in ("paid", "received", "generated") and word.text == "interest"
     if not paid or "total_rec_int" not in s.lexicon.model.by_name:
@@ -147,7 +147,7 @@ def interest_as_money(s: Sentence, verb: Span, top: Span | None, word: Span) -> 
 
 
 @WORDS.rule("degree rows:loan")
-def bigger_loans(s: Sentence, word: Span, rows: Span) -> Outcome:
+def bigger_loans(s: Parse, word: Span, rows: Span) -> Outcome:
     """In "do richer people take bigger loans" one number is held against another."""
     sized = word.text in ("bigger", "larger", "smaller") and not rows.lead
     if not sized or len(s.all("degree", "ranked")) < 2:
@@ -156,7 +156,7 @@ def bigger_loans(s: Sentence, word: Span, rows: Span) -> Outcome:
 
 
 @WORDS.rule("ranked rows:person")
-def richer_people(s: Sentence, word: Span, rows: Span) -> Outcome:
+def richer_people(s: Parse, word: Span, rows: Span) -> Outcome:
     if word.name != "more avg_income" or not (s.all("degree") or len(s.all("ranked")) > 1):
         return None
     income = rows.but(kind="number_column", name="annual_inc", value="annual_inc", lead=())
@@ -164,7 +164,7 @@ def richer_people(s: Sentence, word: Span, rows: Span) -> Outcome:
 
 
 @WORDS.rule("measure:total_amount")
-def lending_as_loans(s: Sentence, word: Span) -> Outcome:
+def lending_as_loans(s: Parse, word: Span) -> Outcome:
     """ "The default rate on our Texas lending"."""
     others = [it for it in s.all("measure", "count", "segment") if it is not word]
     described = s.before().kind == "value" and not word.lead
@@ -176,26 +176,26 @@ def lending_as_loans(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("measure:loan_count")
-def how_big_a_running_book_is(s: Sentence, word: Span) -> Outcome:
+def how_big_a_running_book_is(s: Parse, word: Span) -> Outcome:
     owed = word.text.startswith("how big") and s.lexicon.is_live
     return measure(parts.book_size(s.lexicon), word) if owed else None
 
 
 @WORDS.rule("column:stage wise")
-def ecl_by_stage(s: Sentence, column: Span, word: Span) -> Outcome:
+def ecl_by_stage(s: Parse, column: Span, word: Span) -> Outcome:
     alone = column.text.startswith("ecl") and not s.all("measure", "number_column", "count", "rows")
     return joined("analysis", "ecl", None, column, word) if alone else None
 
 
 @WORDS.rule("number_column:overdue bound|between number")
-def overdue_for_a_time(s: Sentence, word: Span, bound: Span, number: Span) -> Outcome:
+def overdue_for_a_time(s: Parse, word: Span, bound: Span, number: Span) -> Outcome:
     if number.value.unit not in ("day", "month") or "dpd" not in s.lexicon.model.by_name:
         return None
     return [word.but(name="dpd", value="dpd"), bound.but(lead=()), number]
 
 
 @BUCKETS.rule("top measure:slippage|measure:upgrades|measure:outstanding")
-def the_loans_behind_a_total(s: Sentence, top: Span, what: Span) -> Outcome:
+def the_loans_behind_a_total(s: Parse, top: Span, what: Span) -> Outcome:
     """ "The top 5 slippages" are loans, as are "the top 10 exposures, as a % of AUM"."""
     if not top.value or what.lead or s.all("column", "grain") or (s.last and s.last.group_by):
         return None
@@ -206,7 +206,7 @@ def the_loans_behind_a_total(s: Sentence, top: Span, what: Span) -> Outcome:
 
 
 @WORDS.rule("measure:disbursement")
-def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
+def disbursals_as_loans(s: Parse, word: Span) -> Outcome:
     """ "The yield on June's disbursals" asks for no amount."""
     left, right = s.before(), s.after()
     figures = [it for it in s.all("measure", "number_column", "analysis") if it is not word]
@@ -220,7 +220,7 @@ def disbursals_as_loans(s: Sentence, word: Span) -> Outcome:
 
 
 @WORDS.rule("measure|number_column vs:vs segment|value")
-def held_against_loans(s: Sentence, what: Span, link: Span, loans: Span) -> Outcome:
+def held_against_loans(s: Parse, what: Span, link: Span, loans: Span) -> Outcome:
     """ "The provision against NPAs" compares nothing."""
     rivals = [it for it in s.all("segment", "value") if it is not loans]
     held = what.name.startswith(("provision", "collection", "security", "recover", "overdue"))
@@ -229,7 +229,7 @@ def held_against_loans(s: Sentence, what: Span, link: Span, loans: Span) -> Outc
     return [what, loans.but(lead=("for",))]
 
 
-def _is_a_state(s: Sentence, span: Span) -> bool:
+def _is_a_state(s: Parse, span: Span) -> bool:
     if span.kind == "number":
         return s.beside(span, 1).text == "+" and span.value.value in _THRESHOLDS
     if span.kind == "value" and span.text == "current":
@@ -242,7 +242,7 @@ def _is_standard(state: Span) -> bool:
 
 
 @WORDS.rule("segment|value|number")
-def then_and_now(s: Sentence, later: Span) -> Outcome:
+def then_and_now(s: Parse, later: Span) -> Outcome:
     """Loans that were in one state on one date and in another on a later one have rolled."""
     states = [it for it in s.spans if _is_a_state(s, it)]
     dates, today = s.all("period"), s.lexicon.today
@@ -268,7 +268,7 @@ def then_and_now(s: Sentence, later: Span) -> Outcome:
 
 
 @BUCKETS.rule("number_column:dpd? limits number_column:dpd|column:dpd_bucket?")
-def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None) -> Outcome:
+def days_plus(s: Parse, before: Span | None, limits: Span, after: Span | None) -> Outcome:
     """To a lender "30+" is more than 30 days past due, and with nothing else asked it is PAR 30."""
     quantity, left, right = limits.value.tests[0][1], s.before(), s.after()
     days = 0 if quantity.value == 1 and (before or after) else int(quantity.value)
@@ -286,7 +286,7 @@ def days_plus(s: Sentence, before: Span | None, limits: Span, after: Span | None
 
 
 @EVER.rule("cond")
-def at_any_time(s: Sentence, cond: Span) -> Outcome:
+def at_any_time(s: Parse, cond: Span) -> Outcome:
     """What has "ever been 30+" goes by a loan's worst month, and not by its last."""
     said = [it for it in s.tagged if it.text in ("ever", "never") and it.start < cond.start]
     curves = s.all("on_book") or s.named("analysis", "curve") or s.named("number_column", "mob")
@@ -300,14 +300,14 @@ def at_any_time(s: Sentence, cond: Span) -> Outcome:
 
 
 @FIGURES.rule("cond:dpd measure:delinquency_rate", "measure:delinquency_rate cond:dpd")
-def delinquency_past(s: Sentence, first: Span, second: Span) -> Outcome:
+def delinquency_past(s: Parse, first: Span, second: Span) -> Outcome:
     """ "30+ delinquency"."""
     days = first if first.kind == "cond" else second
     return None if second.lead else measure(parts.rate_of(days.value, s.lexicon), first, second)
 
 
 @FIGURES.rule("cond book:book")
-def size_of_a_part(s: Sentence, cond: Span, book: Span) -> Outcome:
+def size_of_a_part(s: Parse, cond: Span, book: Span) -> Outcome:
     """ "How big is the unsecured book"."""
     asked = s.all("measure", "number_column", "share", "rows", "list", "analysis", "rate", "vs")
     if asked or book.lead or s.last or not s.lexicon.is_live or "performance" in s.said:
@@ -315,13 +315,13 @@ def size_of_a_part(s: Sentence, cond: Span, book: Span) -> Outcome:
     return [cond, measure(parts.book_size(s.lexicon), book)]
 
 
-def _describes(s: Sentence, cond: Span) -> bool:
+def _describes(s: Parse, cond: Span) -> bool:
     noun = s.beside(cond, 1)
     return noun.kind == "rows" and not noun.lead
 
 
 @FIGURES.rule("dash|comma number_column:int_rate")
-def rate_of_what_was_said(s: Sentence, mark: Span, word: Span) -> Outcome:
+def rate_of_what_was_said(s: Parse, mark: Span, word: Span) -> Outcome:
     """ "Defaults among renters: rate?" is no interest rate."""
     opens = s.spans[0]
     if word.text != "rate" or "segment" not in opens.marks or _describes(s, opens):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Limits, Quantity, Rank, Span, joined
 
 GRAMMAR = Grammar()
@@ -22,7 +22,7 @@ def _is_a_count(number: Span) -> bool:
 
 
 @rule("number every", "number by:per grain:month|grain:year")
-def for_a_period(s: Sentence, number: Span, word: Span, grain: Span | None = None) -> Outcome:
+def for_a_period(s: Parse, number: Span, word: Span, grain: Span | None = None) -> Outcome:
     """ "50k a month"."""
     if number.value.value < 100:
         return None
@@ -31,39 +31,39 @@ def for_a_period(s: Sentence, number: Span, word: Span, grain: Span | None = Non
 
 
 @rule("number periodic:month|periodic:year")
-def for_a_period_in_a_word(s: Sentence, number: Span, word: Span) -> Outcome:
+def for_a_period_in_a_word(s: Parse, number: Span, word: Span) -> Outcome:
     if word.text not in ("monthly", "yearly", "annually") or number.value.value < 1000:
         return None
     return for_a_period(s, number, word.but(name="12" if word.name == "month" else "1"))
 
 
 @rule("number by:by|arithmetic:*")
-def multiple(s: Sentence, number: Span, word: Span) -> Outcome:
+def multiple(s: Parse, number: Span, word: Span) -> Outcome:
     if word.text not in ("x", "time", "×", "guna") or s.after().kind != "number_column":
         return None
     return joined("times", "", number.value.value, number, word)
 
 
 @rule("number? step:moving_average")
-def over_so_many_periods(s: Sentence, number: Span | None, word: Span) -> Outcome:
+def over_so_many_periods(s: Parse, number: Span | None, word: Span) -> Outcome:
     if number is None or number.value.unit not in ("month", "quarter", "year", "week", "day"):
         return None
     return joined("step", word.name, number.value, number, word)
 
 
 @rule("step:moving_average number stat:mean?")
-def rolling_so_many(s: Sentence, word: Span, number: Span, stat: Span | None) -> Outcome:
+def rolling_so_many(s: Parse, word: Span, number: Span, stat: Span | None) -> Outcome:
     return over_so_many_periods(s, number, joined("step", word.name, None, word, stat))
 
 
 @rule("top:min|top:max number")
-def at_least(s: Sentence, word: Span, number: Span) -> Outcome:
+def at_least(s: Parse, word: Span, number: Span) -> Outcome:
     op = ">=" if word.name == "min" else "<="
     return _limits((op, number.value), parts=(word, number))
 
 
 @rule("top:min|top:max number_column number")
-def column_at_least(s: Sentence, word: Span, column: Span, number: Span) -> Outcome:
+def column_at_least(s: Parse, word: Span, column: Span, number: Span) -> Outcome:
     """ "Min loan amount: 10000"."""
     made = at_least(s, word, number)
     return (
@@ -72,7 +72,7 @@ def column_at_least(s: Sentence, word: Span, column: Span, number: Span) -> Outc
 
 
 @rule("top|ordinal:1 number")
-def top_so_many(s: Sentence, word: Span, number: Span) -> Outcome:
+def top_so_many(s: Parse, word: Span, number: Span) -> Outcome:
     if not number.adjoins or not 0 < number.value.value <= _MOST_ROWS:
         return None
     name = "top" if word.kind == "ordinal" else word.name
@@ -87,7 +87,7 @@ def top_so_many(s: Sentence, word: Span, number: Span) -> Outcome:
 
 
 @rule("number top|ranked")
-def so_many_top(s: Sentence, number: Span, word: Span) -> Outcome:
+def so_many_top(s: Parse, number: Span, word: Span) -> Outcome:
     named = s.before().kind in ("bound", "column", "number_column") and number.adjoins
     if not _is_a_count(number) or named or not word.adjoins or word.value:
         return None
@@ -95,7 +95,7 @@ def so_many_top(s: Sentence, number: Span, word: Span) -> Outcome:
 
 
 @rule("number value|segment? column|rows|grain")
-def so_many_of_them(s: Sentence, number: Span, kind: Span | None, noun: Span) -> Outcome:
+def so_many_of_them(s: Parse, number: Span, kind: Span | None, noun: Span) -> Outcome:
     """ "Which 3 states", "the 5 loans with the highest"."""
     opens = s.before().kind in ("edge", "which", "list", "stop", "comma")
     if not (opens and _is_a_count(number) and noun.adjoins and s.all("top", "ranked", "list")):
@@ -105,7 +105,7 @@ def so_many_of_them(s: Sentence, number: Span, kind: Span | None, noun: Span) ->
 
 
 @rule("which|list number")
-def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
+def which_so_many_periods(s: Parse, word: Span, number: Span) -> Outcome:
     if word.kind == "which" and _is_a_count(number) and s.after().lead:
         return [word, joined("top", "any", Rank(int(number.value.value)), number)]
     if number.value.unit not in ("month", "quarter", "year") or s.after().kind == "rows":
@@ -115,12 +115,12 @@ def which_so_many_periods(s: Sentence, word: Span, number: Span) -> Outcome:
 
 
 @rule("ordinal top|ranked")
-def runner_up(s: Sentence, place: Span, word: Span) -> Outcome:
+def runner_up(s: Parse, place: Span, word: Span) -> Outcome:
     return joined(word.kind, word.name, Rank(1, max(int(place.name) - 1, 0)), place, word)
 
 
 @rule(f"number {LINK}|to|dash number")
-def sharing_a_unit(s: Sentence, first: Span, link: Span, last: Span) -> Outcome:
+def sharing_a_unit(s: Parse, first: Span, link: Span, last: Span) -> Outcome:
     """ "10-20k", "36 vs 60 months"."""
     one, other = first.value, last.value
     if one.unit or not other.unit or (link.kind == "comma" and other.unit == "money"):
@@ -131,7 +131,7 @@ def sharing_a_unit(s: Sentence, first: Span, link: Span, last: Span) -> Outcome:
 
 
 @rule("between? number to|dash|when:until number", "between number and number")
-def from_to(s: Sentence, word: Span | None, low: Span, link: Span, high: Span) -> Outcome:
+def from_to(s: Parse, word: Span | None, low: Span, link: Span, high: Span) -> Outcome:
     if low.value.value > high.value.value:
         return None
     bounds = (">=", replace(low.value, per_year=high.value.per_year)), ("<=", high.value)
@@ -139,7 +139,7 @@ def from_to(s: Sentence, word: Span | None, low: Span, link: Span, high: Span) -
 
 
 @rule("bound and|vs|or bound number")
-def on_both_sides(s: Sentence, first: Span, link: Span, second: Span, number: Span) -> Outcome:
+def on_both_sides(s: Parse, first: Span, link: Span, second: Span, number: Span) -> Outcome:
     """ "Above and below 50k"."""
     if {first.name, second.name} != {"<", ">"}:
         return None
@@ -148,19 +148,19 @@ def on_both_sides(s: Sentence, first: Span, link: Span, second: Span, number: Sp
 
 
 @rule("limits band")
-def in_that_range(s: Sentence, limits: Span, word: Span) -> Outcome:
+def in_that_range(s: Parse, limits: Span, word: Span) -> Outcome:
     return _limits(*limits.value.tests, parts=(limits, word)) if not word.lead else None
 
 
 @rule("bound|when:until number")
-def bounded(s: Sentence, word: Span, number: Span) -> Outcome:
+def bounded(s: Parse, word: Span, number: Span) -> Outcome:
     if word.name in ("worse", "better"):
         return None
     return _limits(("<=" if word.kind == "when" else word.name, number.value), parts=(word, number))
 
 
 @rule("number onward")
-def and_onward(s: Sentence, number: Span, word: Span) -> Outcome:
+def and_onward(s: Parse, number: Span, word: Span) -> Outcome:
     if word.name in ("worse", "better"):
         return None
     made = _limits((word.name, number.value), parts=(number, word))
@@ -168,12 +168,12 @@ def and_onward(s: Sentence, number: Span, word: Span) -> Outcome:
 
 
 @rule("number arithmetic")
-def and_plus(s: Sentence, number: Span, word: Span) -> Outcome:
+def and_plus(s: Parse, number: Span, word: Span) -> Outcome:
     return and_onward(s, number, word.but(name=">=", text="+")) if word.name == "+" else None
 
 
 @rule("limits grain:day|grain:month|grain:year")
-def unit_after(s: Sentence, limits: Span, grain: Span) -> Outcome:
+def unit_after(s: Parse, limits: Span, grain: Span) -> Outcome:
     """ "10+ years"."""
     if limits.value.unit or grain.lead or s.after().kind == "wise":
         return None
@@ -182,14 +182,14 @@ def unit_after(s: Sentence, limits: Span, grain: Span) -> Outcome:
 
 
 @rule("number number_column onward")
-def onward_after_its_column(s: Sentence, number: Span, column: Span, word: Span) -> Outcome:
+def onward_after_its_column(s: Parse, number: Span, column: Span, word: Span) -> Outcome:
     """ "2 inquiries or more"."""
     made = and_onward(s, number, word)
     return [made, column] if isinstance(made, Span) else None
 
 
 @rule("limits and? limits")
-def both_ends(s: Sentence, first: Span, link: Span | None, second: Span) -> Outcome:
+def both_ends(s: Parse, first: Span, link: Span | None, second: Span) -> Outcome:
     ops = [op[0] for span in (first, second) for op, _ in span.value.tests]
     units = {first.value.unit, second.value.unit} - {""}
     following = s.after()
@@ -205,7 +205,7 @@ def both_ends(s: Sentence, first: Span, link: Span | None, second: Span) -> Outc
 
 
 @rule("unknown number", "number|ordinal percentile:word", "percentile:word number")
-def percentile(s: Sentence, first: Span, second: Span) -> Outcome:
+def percentile(s: Parse, first: Span, second: Span) -> Outcome:
     number = second if second.kind == "number" else first
     if first.kind == "unknown" and not (first.text == "p" and first.end == second.start):
         return None
@@ -214,19 +214,19 @@ def percentile(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("number|ordinal and|comma stat:percentile")
-def several_percentiles(s: Sentence, first: Span, link: Span, last: Span) -> Outcome:
+def several_percentiles(s: Parse, first: Span, link: Span, last: Span) -> Outcome:
     made = percentile(s, first, last.but(kind="percentile", end=first.end, start=first.start))
     return [made, link, last] if isinstance(made, Span) else None
 
 
 @rule("percentile:25|percentile:75")
-def quartile(s: Sentence, word: Span) -> Outcome:
+def quartile(s: Parse, word: Span) -> Outcome:
     return joined("stat", "percentile", float(word.name), word)
 
 
 @rule("bound book|rest? stat:mean|stat:median book?", "bound book? stat:mean|stat:median? book")
 def above_average(
-    s: Sentence, word: Span, whole: Span | None, stat: Span | None, also: Span | None
+    s: Parse, word: Span, whole: Span | None, stat: Span | None, also: Span | None
 ) -> Outcome:
     following = s.after()
     if word.text in ("within", "over") and not stat:
@@ -238,7 +238,7 @@ def above_average(
 
 @rule("degree|ranked measure|number_column? vs:than book|stat:mean stat:mean|book?")
 def more_than_average(
-    s: Sentence, word: Span, what: Span | None, than: Span, norm: Span, more: Span | None
+    s: Parse, word: Span, what: Span | None, than: Span, norm: Span, more: Span | None
 ) -> Outcome:
     op = {"more": ">", "less": "<"}.get(word.name, word.name)
     if word.kind == "ranked":

@@ -4,7 +4,7 @@ import math
 
 from core.loans.language import parts
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.expressions import Blank, Compare, Condition, During, InSegment, conjuncts
 
@@ -30,7 +30,7 @@ def _are_alternatives(first: Span, second: Span) -> bool:
 
 @rule("all? column not:except cond")
 def all_of_them_except(
-    s: Sentence, every: Span | None, column: Span, word: Span, cond: Span
+    s: Parse, every: Span | None, column: Span, word: Span, cond: Span
 ) -> Outcome:
     """ "For all grades other than F" is one figure, where "by grade, except F" is several."""
     first = every or column
@@ -39,7 +39,7 @@ def all_of_them_except(
 
 @rule("cond rows? comma? and|or|comma|slash? cond")
 def listed(
-    s: Sentence, first: Span, rows: Span | None, comma: Span | None, link: Span | None, second: Span
+    s: Parse, first: Span, rows: Span | None, comma: Span | None, link: Span | None, second: Span
 ) -> Outcome:
     if not _are_alternatives(first, second):
         return None
@@ -69,7 +69,7 @@ def _ends(part: Condition) -> tuple[float, float] | None:
 
 @rule("cond rows? comma? and|comma|vs|slash cond")
 def disjoint_ranges(
-    s: Sentence, first: Span, _: Span | None, __: Span | None, link: Span, second: Span
+    s: Parse, first: Span, _: Span | None, __: Span | None, link: Span, second: Span
 ) -> Outcome:
     """ "Under 10, 10 to 20 and over 20" can only be three sets of loans."""
     one, other = _ends(first.value), _ends(second.value)
@@ -93,7 +93,7 @@ def disjoint_ranges(
 
 
 @rule("cond rows? not:after|not:nahi")
-def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outcome:
+def denied_after(s: Parse, cond: Span, rows: Span | None, word: Span) -> Outcome:
     return _denied(s, word, cond, rows)
 
 
@@ -101,7 +101,7 @@ def denied_after(s: Sentence, cond: Span, rows: Span | None, word: Span) -> Outc
     "not:not|not:no|not:except rows|made|all? made|to|rows? cond",
     "analysis:without all? rows? to? cond",
 )
-def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
+def denied(s: Parse, word: Span, *rest: Span | None) -> Outcome:
     *between, cond = rest
     assert cond
     after_other = s.before().kind == "cond" and s.before().name == cond.name
@@ -112,7 +112,7 @@ def denied(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     return _denied(s, word, cond, *between)
 
 
-def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
+def _denied(s: Parse, word: Span, cond: Span, *others: Span | None) -> Span:
     made = parts.negated(cond.value, s.lexicon)
     if "event" in cond.marks and cond.name in s.lexicon.model.by_name:
         column = s.lexicon.model.by_name[cond.name]
@@ -125,7 +125,7 @@ def _denied(s: Sentence, word: Span, cond: Span, *others: Span | None) -> Span:
 
 @rule("cond rows? comma? and|or rows? cond")
 def also_excepted(
-    s: Sentence,
+    s: Parse,
     first: Span,
     _: Span | None,
     __: Span | None,
@@ -143,7 +143,7 @@ def also_excepted(
 
 @rule("cond rows? comma? or rows? cond")
 def either(
-    s: Sentence,
+    s: Parse,
     first: Span,
     _: Span | None,
     __: Span | None,
@@ -160,7 +160,7 @@ def either(
 @rule(
     "not:drop|not:instead rows? cond|column|number_column|grain|measure|filters filters|rows|wise?"
 )
-def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
+def withdrawn(s: Parse, word: Span, _: Span | None, what: Span, noun: Span | None) -> Outcome:
     if what.kind == "cond" and word.name == "drop" and s.last is None:
         return _denied(s, word, what)
     if s.last is None and word.name != "instead":
@@ -170,23 +170,23 @@ def withdrawn(s: Sentence, word: Span, _: Span | None, what: Span, noun: Span | 
 
 
 @rule("not:no|not:except column|number_column|grain|filters filters|wise?")
-def gone_without(s: Sentence, word: Span, what: Span, noun: Span | None) -> Outcome:
+def gone_without(s: Parse, word: Span, what: Span, noun: Span | None) -> Outcome:
     return withdrawn(s, word.but(name="drop"), None, what, noun)
 
 
 @rule("not:drop|not:no all? wise|top|sort")
-def no_breakdown(s: Sentence, word: Span, _: Span | None, what: Span) -> Outcome:
+def no_breakdown(s: Parse, word: Span, _: Span | None, what: Span) -> Outcome:
     return joined("dropped", what.kind, what, word, what) if s.last else None
 
 
 @rule("column|number_column|grain filters")
-def taken_off(s: Sentence, what: Span, noun: Span) -> Outcome:
+def taken_off(s: Parse, what: Span, noun: Span) -> Outcome:
     """ "Take the term restriction off"."""
     return withdrawn(s, what.but(name="drop"), None, what, noun) if " off" in s.text else None
 
 
 @rule("column|number_column|grain")
-def taken_off_by_name(s: Sentence, what: Span) -> Outcome:
+def taken_off_by_name(s: Parse, what: Span) -> Outcome:
     follows = s.text[what.end :].lower().split()[:1]
     return (
         withdrawn(s, what.but(name="drop"), None, what, None)
@@ -196,13 +196,13 @@ def taken_off_by_name(s: Sentence, what: Span) -> Outcome:
 
 
 @rule("not:drop all filters")
-def no_filters(s: Sentence, word: Span, _: Span, what: Span) -> Outcome:
+def no_filters(s: Parse, word: Span, _: Span, what: Span) -> Outcome:
     return withdrawn(s, word, None, what, None)
 
 
 @rule("cond rows? vs rest|not:non|not:no|not:not rows|column|book? ")
 def against_the_rest(
-    s: Sentence, cond: Span, _: Span | None, link: Span, rest: Span, noun: Span | None
+    s: Parse, cond: Span, _: Span | None, link: Span, rest: Span, noun: Span | None
 ) -> Outcome:
     other = condition(parts.negated(cond.value, s.lexicon), rest, noun)
     if rest.kind == "not" or "event" in cond.marks:

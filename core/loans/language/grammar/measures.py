@@ -2,7 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.grammar.statistics import NUMERIC, measure
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span
 from core.query.expressions import Aggregate, Combined, Measure, Named, OverTime, Share
 
@@ -10,7 +10,7 @@ COUNTS, FIGURES = Grammar(), Grammar()
 
 
 @COUNTS.rule("count|stat:sum? count measure", "count:many measure")
-def count_of_a_count(s: Sentence, *spans: Span | None) -> Outcome:
+def count_of_a_count(s: Parse, *spans: Span | None) -> Outcome:
     """ "How many distinct states", "how many slippages"."""
     what = spans[-1]
     assert what
@@ -24,14 +24,14 @@ def count_of_a_count(s: Sentence, *spans: Span | None) -> Outcome:
 
 
 @COUNTS.rule("measure count:count")
-def count_after(s: Sentence, what: Span, word: Span) -> Outcome:
+def count_after(s: Parse, what: Span, word: Span) -> Outcome:
     if word.lead or s.after().kind == "rows":
         return None
     return count_of_a_count(s, word, what.but(lead=()))
 
 
 @COUNTS.rule("count stat:distinct? cond+ column", "count stat:distinct? column? column")
-def how_many_values(s: Sentence, word: Span, *rest: Span | list[Span] | None) -> Outcome:
+def how_many_values(s: Parse, word: Span, *rest: Span | list[Span] | None) -> Outcome:
     _, between, column = rest
     assert isinstance(column, Span)
     if isinstance(between, Span) or column.lead or not isinstance(column.value, str):
@@ -45,12 +45,12 @@ def how_many_values(s: Sentence, word: Span, *rest: Span | list[Span] | None) ->
     return [*(between or []), measure(Aggregate(function="distinct", of=column.name), word, column)]
 
 
-def _is_of_results(s: Sentence) -> bool:
+def _is_of_results(s: Parse) -> bool:
     return s.after().kind not in ("by", "edge", "stop")
 
 
 @COUNTS.rule("column count:count")
-def values_counted(s: Sentence, column: Span, word: Span) -> Outcome:
+def values_counted(s: Parse, column: Span, word: Span) -> Outcome:
     """ "Customer count", where "branch count" may be of each branch's loans."""
     held = s.lexicon.column(column.name)
     if word.lead or not held or held.type != "id" or s.before().kind in ("by", "top", "which"):
@@ -59,13 +59,13 @@ def values_counted(s: Sentence, column: Span, word: Span) -> Outcome:
 
 
 @COUNTS.rule("count grain")
-def how_many_periods(s: Sentence, word: Span, grain: Span) -> Outcome:
+def how_many_periods(s: Parse, word: Span, grain: Span) -> Outcome:
     asked = word.name == "many" and not grain.lead and s.all("limits", "norm")
     return [word.but(kind="across", name="count"), grain] if asked else None
 
 
 @COUNTS.rule("count:many number_column")
-def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
+def how_many_units(s: Parse, word: Span, column: Span) -> Outcome:
     function = parts.stated_function(column, s.lexicon)
     if column.lead or (function == "mean" and not s.lexicon.lends):
         return None
@@ -75,7 +75,7 @@ def how_many_units(s: Sentence, word: Span, column: Span) -> Outcome:
 @COUNTS.rule(
     "stat:sum? count rows?", "stat:sum? rows count:count", "stat:sum|stat:distinct all? rows"
 )
-def how_many(s: Sentence, *spans: Span | None) -> Outcome:
+def how_many(s: Parse, *spans: Span | None) -> Outcome:
     rows = next((span for span in spans if span and span.kind == "rows"), None)
     counts = any(span and span.kind == "count" for span in spans)
     plural = rows is not None and (s.typed(rows).lower()[-1] == "s" or s.lexicon.lends)
@@ -91,20 +91,20 @@ def how_many(s: Sentence, *spans: Span | None) -> Outcome:
 
 
 @COUNTS.rule("rows measure:loan_count")
-def rows_counted(s: Sentence, rows: Span, count: Span) -> Outcome:
+def rows_counted(s: Parse, rows: Span, count: Span) -> Outcome:
     return measure(parts.COUNT, rows, count) if count.adjoins else None
 
 
 @FIGURES.rule("vague:size number_column rows? comma? cond")
 def said_in_figures_too(
-    s: Sentence, size: Span, column: Span, rows: Span | None, _: Span | None, cond: Span
+    s: Parse, size: Span, column: Span, rows: Span | None, _: Span | None, cond: Span
 ) -> Outcome:
     """ "Low income (under 30k)"."""
     return [*filter(None, [rows]), cond] if cond.name == column.name else None
 
 
 @FIGURES.rule("rows and measure|number_column", "measure and rows")
-def rows_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
+def rows_in_a_list(s: Parse, first: Span, link: Span, second: Span) -> Outcome:
     """ "Accounts and POS by branch" asks how many."""
     rows = first if first.kind == "rows" else second
     opens = all(
@@ -122,7 +122,7 @@ def rows_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Outcom
 
 
 @FIGURES.rule("measure and rate:ratio|rate:rate|share:percent")
-def and_its_rate(s: Sentence, what: Span, link: Span, word: Span) -> Outcome:
+def and_its_rate(s: Parse, what: Span, link: Span, word: Span) -> Outcome:
     """ "NPA amount and ratio"."""
     name = parts.rate_behind(what.name)
     bare = not word.lead and not s.after().led_by("of")
@@ -130,7 +130,7 @@ def and_its_rate(s: Sentence, what: Span, link: Span, word: Span) -> Outcome:
 
 
 @FIGURES.rule("cond rows? arithmetic:of all? cond rows")
-def as_a_share_of_others(s: Sentence, part: Span, *rest: Span | None) -> Outcome:
+def as_a_share_of_others(s: Parse, part: Span, *rest: Span | None) -> Outcome:
     """ "Overdue accounts as a % of live accounts"."""
     word, whole, rows = rest[1], rest[3], rest[4]
     assert whole and rows
@@ -138,14 +138,14 @@ def as_a_share_of_others(s: Sentence, part: Span, *rest: Span | None) -> Outcome
 
 
 @FIGURES.rule("stat:sum cond rows")
-def total_of_a_kind(s: Sentence, word: Span, cond: Span, rows: Span) -> Outcome:
+def total_of_a_kind(s: Parse, word: Span, cond: Span, rows: Span) -> Outcome:
     if cond.lead or s.all("number_column", "money", "measure"):
         return None
     return [measure(parts.COUNT, word), cond, rows]
 
 
 @FIGURES.rule("cond rows? rate:rate|rate:ratio|share:percent")
-def rate_of_an_event(s: Sentence, cond: Span, _: Span | None, word: Span) -> Outcome:
+def rate_of_an_event(s: Parse, cond: Span, _: Span | None, word: Span) -> Outcome:
     event = not cond.marks.isdisjoint(("segment", "event")) or cond.name in ("status", "dpd")
     if word.lead or s.before().kind == "to" or not (event or word.name == "rate"):
         return None
@@ -157,7 +157,7 @@ def rate_of_an_event(s: Sentence, cond: Span, _: Span | None, word: Span) -> Out
 
 
 @FIGURES.rule("rate:rate|rate:likely cond")
-def rate_then_event(s: Sentence, word: Span, cond: Span) -> Outcome:
+def rate_then_event(s: Parse, word: Span, cond: Span) -> Outcome:
     event = not cond.marks.isdisjoint(("segment", "event")) or cond.name == "status"
     if "period" in cond.marks or not (cond.led_by("of") if word.name == "rate" else event):
         return None
@@ -165,7 +165,7 @@ def rate_then_event(s: Sentence, word: Span, cond: Span) -> Outcome:
 
 
 @FIGURES.rule("number_column rate:rate")
-def rate_of_a_flag(s: Sentence, column: Span, word: Span) -> Outcome:
+def rate_of_a_flag(s: Parse, column: Span, word: Span) -> Outcome:
     held = s.lexicon.column(column.name)
     if word.lead or not held or (held.low, held.high) != (0, 1):
         return None
@@ -173,7 +173,7 @@ def rate_of_a_flag(s: Sentence, column: Span, word: Span) -> Outcome:
 
 
 @FIGURES.rule("measure rate:rate|rate:ratio|share:percent")
-def as_a_rate(s: Sentence, what: Span, word: Span) -> Outcome:
+def as_a_rate(s: Parse, what: Span, word: Span) -> Outcome:
     if not (word.adjoins or word.led_by("in")) or s.before().kind == "to":
         return None
     if parts.is_fraction(what.value, s.lexicon) or what.name == "yield":
@@ -183,7 +183,7 @@ def as_a_rate(s: Sentence, what: Span, word: Span) -> Outcome:
 
 
 @FIGURES.rule("cond number_column:loan_amnt|money", "number_column:loan_amnt|money cond")
-def amount_of_a_segment(s: Sentence, first: Span, second: Span) -> Outcome:
+def amount_of_a_segment(s: Parse, first: Span, second: Span) -> Outcome:
     """In a live book "the amount in SMA-2" is what is outstanding, and not what was lent."""
     cond, amount = (first, second) if first.kind == "cond" else (second, first)
     if not s.lexicon.is_live or amount.text not in ("amount", "amt", "money", "value"):
@@ -195,13 +195,13 @@ def amount_of_a_segment(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @FIGURES.rule(f"{NUMERIC} by:per cond+ rows")
-def per_row_of_a_kind(s: Sentence, what: Span, per: Span, conds: list[Span], rows: Span) -> Outcome:
+def per_row_of_a_kind(s: Parse, what: Span, per: Span, conds: list[Span], rows: Span) -> Outcome:
     """ "The loss per defaulted loan"."""
     return [*(it.but(lead=("for",)) for it in conds), rows, what, per, rows]
 
 
 @FIGURES.rule(f"stat:mean? {NUMERIC} by:per rows")
-def per_row(s: Sentence, stat: Span | None, what: Span, per: Span, rows: Span) -> Outcome:
+def per_row(s: Parse, stat: Span | None, what: Span, per: Span, rows: Span) -> Outcome:
     total = parts.as_measure(what, s.lexicon)
     term = what.value if what.kind == "number_column" else parts.column_behind(total, s.lexicon)
     if term is not None:
@@ -212,13 +212,13 @@ def per_row(s: Sentence, stat: Span | None, what: Span, per: Span, rows: Span) -
 
 
 @FIGURES.rule(f"{NUMERIC} rows arithmetic")
-def of_the_rows(s: Sentence, what: Span, _: Span, sign: Span) -> Outcome:
+def of_the_rows(s: Parse, what: Span, _: Span, sign: Span) -> Outcome:
     """ "Received from borrowers, divided by"."""
     return [what, sign]
 
 
 @FIGURES.rule("rate:ratio cond rows to|vs|slash cond rows?")
-def ratio_of_counts(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
+def ratio_of_counts(s: Parse, word: Span, *rest: Span | None) -> Outcome:
     left, _, link, right, rows = rest
     assert left and link and right
     return ratio(s, word, left, link, right, rows)
@@ -231,7 +231,7 @@ def ratio_of_counts(s: Sentence, word: Span, *rest: Span | None) -> Outcome:
     "rate:ratio? number_column|measure slash|by:per number_column|measure rate:ratio?",
 )
 def ratio(
-    s: Sentence, word: Span | None, left: Span, link: Span, right: Span, after: Span | None
+    s: Parse, word: Span | None, left: Span, link: Span, right: Span, after: Span | None
 ) -> Outcome:
     one, other = (_side(s, side) for side in (left, right))
     if left.kind == "cond" and right.kind != "cond":
@@ -255,7 +255,7 @@ def ratio(
     return measure(Combined(left=one, op="/", right=other), word, left, right, after)
 
 
-def _side(s: Sentence, span: Span) -> Measure | None:
+def _side(s: Parse, span: Span) -> Measure | None:
     if span.kind == "cond":
         return parts.restricted(parts.COUNT, span.value, s.lexicon)
     if span.kind == "number_column":
@@ -267,7 +267,7 @@ def _side(s: Sentence, span: Span) -> Measure | None:
     f"compare:difference? {NUMERIC} arithmetic:+|arithmetic:- {NUMERIC}",
     f"compare:difference {NUMERIC} and|vs {NUMERIC}",
 )
-def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Span) -> Outcome:
+def difference(s: Parse, word: Span | None, left: Span, sign: Span, right: Span) -> Outcome:
     one, other = (parts.as_measure(it, s.lexicon) for it in (left, right))
     made = Combined(left=one, op="+" if sign.name == "+" else "-", right=other)
     return measure(made, word, left, right)
@@ -276,7 +276,7 @@ def difference(s: Sentence, word: Span | None, left: Span, sign: Span, right: Sp
 @FIGURES.rule(
     f"periodic? {NUMERIC} periodic? step:growth", f"periodic? step:growth periodic? {NUMERIC}"
 )
-def growth_held_to_a_limit(s: Sentence, *spans: Span | None) -> Outcome:
+def growth_held_to_a_limit(s: Parse, *spans: Span | None) -> Outcome:
     """ "Branches with AUM growth over 20%". Any other step waits for the question's periods."""
     if s.after().kind != "limits":
         return None

@@ -4,7 +4,7 @@ from core.loans.language import parts
 from core.loans.language.glossary import main_amount
 from core.loans.language.grammar.limits import LINK
 from core.loans.language.grammar.values import condition
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Limits, Span
 from core.query.expressions import (
     Aggregate,
@@ -25,7 +25,7 @@ def limits_of(span: Span) -> Limits:
     return span.value if span.kind == "limits" else Limits((("=", span.value),))
 
 
-def held_against(term: Term, number: Span, s: Sentence) -> Condition | None:
+def held_against(term: Term, number: Span, s: Parse) -> Condition | None:
     name, factor = term if isinstance(term, str) else "", 1.0
     if isinstance(term, Arithmetic) and isinstance(term.right, int) and isinstance(term.left, str):
         name, factor = term.left, term.right  # a monthly income, kept yearly
@@ -45,7 +45,7 @@ def held_against(term: Term, number: Span, s: Sentence) -> Condition | None:
     return parts.both(*tests)
 
 
-def is_about_groups(s: Sentence) -> bool:
+def is_about_groups(s: Parse) -> bool:
     """Whether the nearest subject is "states", in "states with...", and not "loans"."""
     for index in range(s.matched[0] - 1, -1, -1):
         span = s.spans[index]
@@ -59,12 +59,12 @@ def is_about_groups(s: Sentence) -> bool:
     return False
 
 
-def has_groups(s: Sentence) -> bool:
+def has_groups(s: Parse) -> bool:
     named = s.all("column", "grain", "periodic", "vintage", "by")
     return bool(named or (s.last and s.last.group_by))
 
 
-def _is_claimed(s: Sentence) -> bool:
+def _is_claimed(s: Parse) -> bool:
     """Whether a statistic has the column: "average income over 50k" is a condition on results."""
     left = s.before()
     return left.kind == "stat" or (left.kind == "top" and left.name in ("min", "max"))
@@ -72,7 +72,7 @@ def _is_claimed(s: Sentence) -> bool:
 
 @ROWS.rule("number_column rate:ratio? bound times number_column")
 def against_a_multiple(
-    s: Sentence, left: Span, _: Span | None, bound: Span, factor: Span, right: Span
+    s: Parse, left: Span, _: Span | None, bound: Span, factor: Span, right: Span
 ) -> Outcome:
     times = factor.value or float(factor.name)
     if bound.name in ("worse", "better"):
@@ -83,14 +83,14 @@ def against_a_multiple(
 
 
 @ROWS.rule("limits rows:person number_column")
-def part_of_what_they_have(s: Sentence, limits: Span, rows: Span, column: Span) -> Outcome:
+def part_of_what_they_have(s: Parse, limits: Span, rows: Span, column: Span) -> Outcome:
     """ "Over 15% of the borrower's income"."""
     owned = limits.value.unit == "percent" and rows.led_by("of") and not column.lead
     return [limits, column.but(lead=rows.lead)] if owned else None
 
 
 @ROWS.rule("number_column limits number_column")
-def against_a_part(s: Sentence, left: Span, limits: Span, right: Span) -> Outcome:
+def against_a_part(s: Parse, left: Span, limits: Span, right: Span) -> Outcome:
     """ "An instalment over 10% of income"."""
     (op, quantity), *more = limits.value.tests
     if more or quantity.unit != "percent" or not right.led_by("of"):
@@ -103,7 +103,7 @@ def against_a_part(s: Sentence, left: Span, limits: Span, right: Span) -> Outcom
 
 
 @ROWS.rule("number_column|date rows? bound|when:after|when:before number_column|date")
-def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right: Span) -> Outcome:
+def against_another(s: Parse, left: Span, _: Span | None, bound: Span, right: Span) -> Outcome:
     op = {"after": ">", "before": "<"}.get(bound.name, bound.name)
     if op in ("worse", "better") or left.kind != right.kind or left.value == right.value:
         return None
@@ -118,13 +118,13 @@ def against_another(s: Sentence, left: Span, _: Span | None, bound: Span, right:
 
 
 @ROWS.rule("number_column bound rows:person number_column")
-def against_what_they_had(s: Sentence, left: Span, bound: Span, _: Span, right: Span) -> Outcome:
+def against_what_they_had(s: Parse, left: Span, bound: Span, _: Span, right: Span) -> Outcome:
     """ "Less than the customer applied for"."""
     return against_another(s, left, None, bound, right)
 
 
 @ROWS.rule("measure|number_column bound measure|number_column")
-def totals_of_one_row(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
+def totals_of_one_row(s: Parse, left: Span, bound: Span, right: Span) -> Outcome:
     """ "Accounts where POS exceeds the security"."""
     sides = [
         parts.column_behind(it.value, s.lexicon) if it.kind == "measure" else it.value
@@ -140,7 +140,7 @@ def totals_of_one_row(s: Sentence, left: Span, bound: Span, right: Span) -> Outc
 
 
 @ROWS.rule("number_column norm number_column?")
-def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | None) -> Outcome:
+def against_the_average(s: Parse, column: Span, norm: Span, again: Span | None) -> Outcome:
     if _is_claimed(s) or is_about_groups(s) or norm.name in ("worse", "better"):
         return None
     other = again if again and not again.lead else column
@@ -152,7 +152,7 @@ def against_the_average(s: Sentence, column: Span, norm: Span, again: Span | Non
 
 @ROWS.rule("top number rows|by:by+ number_column", "top number rows? number_column")
 def in_the_top_part(
-    s: Sentence, word: Span, size: Span, _: list[Span] | Span | None, column: Span
+    s: Parse, word: Span, size: Span, _: list[Span] | Span | None, column: Span
 ) -> Outcome:
     """ "The top 10% by income"."""
     low = word.name in ("bottom", "lowest")
@@ -164,14 +164,14 @@ def in_the_top_part(
 
 
 @ROWS.rule("norm number_column")
-def above_average_column(s: Sentence, norm: Span, column: Span) -> Outcome:
+def above_average_column(s: Parse, norm: Span, column: Span) -> Outcome:
     return (
         None if s.before().kind == "number_column" else against_the_average(s, column, norm, None)
     )
 
 
 @ROWS.rule(f"number_column not:not? {_NUMBER}")
-def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Span) -> Outcome:
+def column_then_limit(s: Parse, column: Span, denied: Span | None, number: Span) -> Outcome:
     following = s.after()
     counts_rows = following.kind == "rows" and not following.lead and has_groups(s)
     held = s.lexicon.column(column.name)
@@ -202,7 +202,7 @@ def column_then_limit(s: Sentence, column: Span, denied: Span | None, number: Sp
 
 
 @ROWS.rule(f"{_NUMBER} number_column")
-def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
+def limit_then_column(s: Parse, number: Span, column: Span) -> Outcome:
     if column.lead and not column.led_by("of", "in", "hindi", "on", "article", "plain"):
         return None
     if (
@@ -221,7 +221,7 @@ def limit_then_column(s: Sentence, number: Span, column: Span) -> Outcome:
 
 
 @ROWS.rule(f"cond rows? {LINK} {_NUMBER}")
-def same_column(s: Sentence, first: Span, rows: Span | None, link: Span, number: Span) -> Outcome:
+def same_column(s: Parse, first: Span, rows: Span | None, link: Span, number: Span) -> Outcome:
     """ "DTI under 10 or over 30"."""
     column = s.lexicon.column(first.name)
     following = s.after()
@@ -237,7 +237,7 @@ def same_column(s: Sentence, first: Span, rows: Span | None, link: Span, number:
 
 
 @ROWS.rule(f"{_NUMBER} {LINK} cond")
-def same_column_as_the_next(s: Sentence, number: Span, link: Span, other: Span) -> Outcome:
+def same_column_as_the_next(s: Parse, number: Span, link: Span, other: Span) -> Outcome:
     column = s.lexicon.column(other.name)
     named_after = other.text[:1].isdigit() or not other.text[-1].isdigit()
     if not column or column.type != "number" or not named_after or link.kind not in ("vs", "or"):
@@ -246,7 +246,7 @@ def same_column_as_the_next(s: Sentence, number: Span, link: Span, other: Span) 
     return [condition(made, number), link, other] if made else None
 
 
-def _by_its_unit(s: Sentence, number: Span) -> str | None:
+def _by_its_unit(s: Parse, number: Span) -> str | None:
     """The column that a number is of when none is named, where its unit leaves one choice."""
     limits, held = limits_of(number), s.lexicon.model.by_name
     unit, quantity = limits.unit, limits.tests[-1][1]
@@ -293,7 +293,7 @@ def _by_its_unit(s: Sentence, number: Span) -> str | None:
 
 
 @UNNAMED.rule(_NUMBER)
-def of_no_named_column(s: Sentence, number: Span) -> Outcome:
+def of_no_named_column(s: Parse, number: Span) -> Outcome:
     name = _by_its_unit(s, number)
     if name and number.kind == "number" and s.last and not s.all("rows"):
         # "Make that 5k" moves the limit, and keeps its direction.
@@ -308,7 +308,7 @@ def of_no_named_column(s: Sentence, number: Span) -> Outcome:
 
 
 @UNNAMED.rule("cond number_column", "number_column cond")
-def named_after_all(s: Sentence, first: Span, second: Span) -> Outcome:
+def named_after_all(s: Parse, first: Span, second: Span) -> Outcome:
     cond, column = (first, second) if first.kind == "cond" else (second, first)
     if cond.name != column.name or second.lead or s.before().kind in ("stat", "top", "by"):
         return None

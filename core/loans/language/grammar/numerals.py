@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Limits, Quantity, Span, joined
 
 GRAMMAR = Grammar()
@@ -10,7 +10,7 @@ rule = GRAMMAR.rule
 
 
 @rule("numeral+")
-def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
+def number_in_words(s: Parse, words: list[Span]) -> Outcome:
     if "figure" in s.text[words[-1].end :][:9]:
         least = Quantity(10 ** (min(int(words[-1].name), 12) - 1), "money")  # "six figures"
         return joined("limits", "", Limits(((">=", least),)), *words)
@@ -21,7 +21,7 @@ def number_in_words(s: Sentence, words: list[Span]) -> Outcome:
 
 
 @rule("portion")
-def percent_in_words(s: Sentence, word: Span) -> Outcome:
+def percent_in_words(s: Parse, word: Span) -> Outcome:
     """ "More than a third of"."""
     if s.before().kind != "bound":
         return word.but(kind="unknown")
@@ -36,7 +36,7 @@ def percent_in_words(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("number scale", "number share:percent")
-def scaled(s: Sentence, number: Span, word: Span) -> Outcome:
+def scaled(s: Parse, number: Span, word: Span) -> Outcome:
     quantity = number.value
     if word.kind == "share":
         spelled = not word.lead and not quantity.unit and not quantity.plain

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from core.loans.language import periods
 from core.loans.language.grammar.dates import first_month_of, from_the_thread, period_span
 from core.loans.language.periods import MONTHS_IN, month_number
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Period, Span
 
 GRAMMAR = Grammar()
@@ -14,7 +14,7 @@ _DAY = timedelta(days=1)
 
 
 @rule("to_date period?")
-def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
+def to_date(s: Parse, word: Span, year: Span | None) -> Outcome:
     if not (today := s.lexicon.today):
         return None
     financial = word.name == "financial"
@@ -34,12 +34,12 @@ def to_date(s: Sentence, word: Span, year: Span | None) -> Outcome:
 
 
 @rule("period to_date")
-def year_to_date(s: Sentence, year: Span, word: Span) -> Outcome:
+def year_to_date(s: Parse, year: Span, word: Span) -> Outcome:
     return to_date(s, word, year)
 
 
 @rule("period grain:quarter")
-def quarter_ending(s: Sentence, month: Span, word: Span) -> Outcome:
+def quarter_ending(s: Parse, month: Span, word: Span) -> Outcome:
     """ "The March quarter"."""
     end = month.value.end
     if month.value.grain != "month" or end.month % 3 or word.lead or s.after().kind == "wise":
@@ -48,12 +48,12 @@ def quarter_ending(s: Sentence, month: Span, word: Span) -> Outcome:
 
 
 @rule("when:next")
-def the_one_after(s: Sentence, word: Span) -> Outcome:
+def the_one_after(s: Parse, word: Span) -> Outcome:
     return from_the_thread(s, next(n for it, n in MONTHS_IN.items() if it in word.text), word)
 
 
 @rule("when:same")
-def a_year_before(s: Sentence, word: Span) -> Outcome:
+def a_year_before(s: Parse, word: Span) -> Outcome:
     if moved := from_the_thread(s, -12, word):
         return moved
     others = [span.value for span in s.all("period")]
@@ -71,13 +71,13 @@ def a_year_before(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("grain dash period")
-def as_in_a_form(s: Sentence, grain: Span, _: Span, period: Span) -> Outcome:
+def as_in_a_form(s: Parse, grain: Span, _: Span, period: Span) -> Outcome:
     opens = s.before().kind in ("edge", "stop") and period.value.grain == grain.name
     return period if opens else None
 
 
 @rule("grain period", "period grain")
-def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
+def with_its_grain(s: Parse, first: Span, second: Span) -> Outcome:
     """ "The year 2011", "the 2011 vintage", "the month of March"."""
     grain, period = (first, second) if first.kind == "grain" else (second, first)
     governed = s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
@@ -93,24 +93,24 @@ def with_its_grain(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("when:as_of|when:end|date:as_of+ period when:end?", "when:end? period when:end|date:as_of")
-def as_of(s: Sentence, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
+def as_of(s: Parse, words: list[Span] | Span | None, period: Span, end: Span | None) -> Outcome:
     first = words[0] if isinstance(words, list) else words
     return _on_the_day(s, period.value.end, period.value.start, first, period, end)
 
 
 @rule("when:as_of|date:as_of? when:start period")
-def at_the_opening(s: Sentence, words: Span | None, word: Span, period: Span) -> Outcome:
+def at_the_opening(s: Parse, words: Span | None, word: Span, period: Span) -> Outcome:
     start = period.value.start
     return _on_the_day(s, start and start - _DAY, None, words, word, period)
 
 
 @rule("when:start measure period")
-def opening_balance(s: Sentence, word: Span, what: Span, period: Span) -> Outcome:
+def opening_balance(s: Parse, word: Span, what: Span, period: Span) -> Outcome:
     made = at_the_opening(s, None, word.but(start=period.start), period)
     return [what, made] if isinstance(made, Span) else None
 
 
-def _on_the_day(s: Sentence, day: date | None, start: date | None, *words: Span | None) -> Outcome:
+def _on_the_day(s: Parse, day: date | None, start: date | None, *words: Span | None) -> Outcome:
     snapshots = s.lexicon.model.snapshots
     if not snapshots or not day:
         return None
@@ -120,7 +120,7 @@ def _on_the_day(s: Sentence, day: date | None, start: date | None, *words: Span 
 
 
 @rule("between? period to|dash|when:until|bound:{= period", "between period and period")
-def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
+def from_to(s: Parse, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
     start, end = first.value.start, last.value.end
     if link.kind == "and" and s.all("compare") and not s.all("step"):
         return [first.but(lead=()), link.but(kind="vs"), last]
@@ -135,12 +135,12 @@ def from_to(s: Sentence, word: Span | None, first: Span, link: Span, last: Span)
 
 
 @rule("period bound:} period")
-def one_over_another(s: Sentence, first: Span, word: Span, second: Span) -> Outcome:
+def one_over_another(s: Parse, first: Span, word: Span, second: Span) -> Outcome:
     return [first, word.but(kind="vs", name="vs"), second] if word.text == "over" else None
 
 
 @rule("when:since|when:after|when:before|when:until|bound period")
-def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
+def open_ended(s: Parse, word: Span, period: Span) -> Outcome:
     start: date | None = period.value.start
     end: date | None = period.value.end
     if word.text in ("over", "within") or not start or not end:
@@ -160,5 +160,5 @@ def open_ended(s: Sentence, word: Span, period: Span) -> Outcome:
 
 
 @rule("period when:onward|when:earlier|when:baad|when:pehle|onward:}=|onward:{=")
-def open_ended_after(s: Sentence, period: Span, word: Span) -> Outcome:
+def open_ended_after(s: Parse, period: Span, word: Span) -> Outcome:
     return open_ended(s, word, period)

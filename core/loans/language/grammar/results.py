@@ -2,7 +2,7 @@
 
 from core.loans.language import parts
 from core.loans.language.grammar.numbers import has_groups, is_about_groups
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.expressions import Aggregate, Having, Measure, Share
 
@@ -11,7 +11,7 @@ rule = GRAMMAR.rule
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
-def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
+def _having(s: Parse, measure: Measure, limit: Span, *spans: Span | None) -> Outcome:
     tests: list[tuple[str, str | float]] = []
     if limit.kind == "norm":
         worse = parts.higher_is_worse(measure, s.lexicon)
@@ -51,7 +51,7 @@ def _having(s: Sentence, measure: Measure, limit: Span, *spans: Span | None) -> 
 
 @rule("limits rows|book? cond rows?")
 def with_such_a_share(
-    s: Sentence, limits: Span, whole: Span | None, cond: Span, rows: Span | None
+    s: Parse, limits: Span, whole: Span | None, cond: Span, rows: Span | None
 ) -> Outcome:
     """ "Grades where over 30% of loans defaulted"."""
     if limits.value.unit != "percent" or not is_about_groups(s) or "period" in cond.marks:
@@ -66,7 +66,7 @@ def with_such_a_share(
 
 
 @rule("share? limits rows|book|measure")
-def with_such_a_part(s: Sentence, word: Span | None, limits: Span, whole: Span) -> Outcome:
+def with_such_a_part(s: Parse, word: Span | None, limits: Span, whole: Span) -> Outcome:
     """ "States that make up over 5% of the book"."""
     total = parts.as_measure(whole, s.lexicon)
     if limits.value.unit != "percent" or not whole.led_by("of") or not is_about_groups(s):
@@ -77,7 +77,7 @@ def with_such_a_part(s: Sentence, word: Span | None, limits: Span, whole: Span) 
 
 
 @rule("limits rows|cond rows?")
-def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Outcome:
+def with_so_many(s: Parse, limits: Span, noun: Span, rows: Span | None) -> Outcome:
     """ "With over 500 loans", "with at least 50 defaults"."""
     quantity = limits.value.tests[0][1]
     counted = quantity.unit == "" or (quantity.scale == 1000 and is_about_groups(s))
@@ -98,7 +98,7 @@ def with_so_many(s: Sentence, limits: Span, noun: Span, rows: Span | None) -> Ou
 
 
 @rule("measure|number_column limits|norm measure|number_column?")
-def result_then_limit(s: Sentence, what: Span, limit: Span, again: Span | None) -> Outcome:
+def result_then_limit(s: Parse, what: Span, limit: Span, again: Span | None) -> Outcome:
     if not has_groups(s) or limit.led_by("for", "with"):
         return None
     if what.kind == "number_column" and not is_about_groups(s):
@@ -112,14 +112,14 @@ def result_then_limit(s: Sentence, what: Span, limit: Span, again: Span | None) 
 
 
 @rule("limits|norm measure|number_column")
-def limit_then_result(s: Sentence, limit: Span, what: Span) -> Outcome:
+def limit_then_result(s: Parse, limit: Span, what: Span) -> Outcome:
     if not has_groups(s) or (what.lead and not what.led_by("of", "in", "hindi", "on")):
         return None
     return _having(s, parts.as_measure(what, s.lexicon), limit, what)
 
 
 @rule("measure|number_column bound measure|number_column")
-def result_against_result(s: Sentence, left: Span, bound: Span, right: Span) -> Outcome:
+def result_against_result(s: Parse, left: Span, bound: Span, right: Span) -> Outcome:
     if not has_groups(s) or bound.name in ("worse", "better"):
         return None
     one, other = (parts.as_measure(it, s.lexicon) for it in (left, right))
@@ -128,7 +128,7 @@ def result_against_result(s: Sentence, left: Span, bound: Span, right: Span) -> 
 
 
 @rule("norm|limits")
-def limit_on_the_result(s: Sentence, limit: Span) -> Outcome:
+def limit_on_the_result(s: Parse, limit: Span) -> Outcome:
     """ "Default rate by state, only those above 15%"."""
     said = [span.value for span in s.all("measure")]
     asked = said or (list(s.last.measures) if s.last else [])
@@ -146,7 +146,7 @@ def limit_on_the_result(s: Sentence, limit: Span) -> Outcome:
 
 
 @rule("not:except|not:drop all|vague? column|rows having")
-def left_out(s: Sentence, word: Span, _: Span | None, noun: Span, having: Span) -> Outcome:
+def left_out(s: Parse, word: Span, _: Span | None, noun: Span, having: Span) -> Outcome:
     """ "Ignore states with under 200 loans"."""
     test, *more = having.value
     if more or test.op not in _OPPOSITE:

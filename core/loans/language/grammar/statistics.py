@@ -3,7 +3,7 @@
 from typing import cast
 
 from core.loans.language import parts
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.expressions import Aggregate, Combined, Function, Measure, Named
 
@@ -17,7 +17,7 @@ def measure(made: Measure, *spans: Span | None) -> Span:
     return joined("measure", made.name if isinstance(made, Named) else "", made, *spans)
 
 
-def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
+def statistic(s: Parse, stat: Span, what: Span) -> Measure | None:
     function = cast("Function", _EXTREMES.get(stat.name, stat.name))
     lexicon = s.lexicon
     if what.kind in ("column", "date", "grain"):
@@ -43,7 +43,7 @@ def statistic(s: Sentence, stat: Span, what: Span) -> Measure | None:
 
 
 @rule("ranked")
-def ranked_in_a_word(s: Sentence, word: Span) -> Outcome:
+def ranked_in_a_word(s: Parse, word: Span) -> Outcome:
     """ "Riskiest" names a measure and a direction."""
     direction, name = word.name.split()
     made = parts.risk(s.lexicon) if name == "default_rate" else Named(name=name)
@@ -55,7 +55,7 @@ def ranked_in_a_word(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("top:highest|top:lowest|top:min|top:max and|comma|slash top|stat")
-def extreme_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Outcome:
+def extreme_in_a_list(s: Parse, first: Span, link: Span, second: Span) -> Outcome:
     if first.value or (second.value and second.kind == "top") or s.all("which"):
         return None
     if second.name not in _EXTREMES and second.kind == "top":
@@ -65,13 +65,13 @@ def extreme_in_a_list(s: Sentence, first: Span, link: Span, second: Span) -> Out
 
 @rule("stat comma? and|comma|slash|vs top:highest|top:lowest|top:min|top:max")
 def extreme_after_a_list(
-    s: Sentence, first: Span, comma: Span | None, link: Span, second: Span
+    s: Parse, first: Span, comma: Span | None, link: Span, second: Span
 ) -> Outcome:
     return None if second.value else [first, link, second.but(kind="stat")]
 
 
 @rule("stat stat")
-def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
+def said_twice(s: Parse, first: Span, second: Span) -> Outcome:
     """ "Average total payment", "total sum"."""
     if second.name not in ("sum", first.name):
         return None
@@ -79,7 +79,7 @@ def said_twice(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule(f"weighted by:by? {NUMERIC}")
-def weighted_by(s: Sentence, word: Span, by: Span | None, weight: Span) -> Outcome:
+def weighted_by(s: Parse, word: Span, by: Span | None, weight: Span) -> Outcome:
     """ "The rate by grade, weighted by amount": the figure may stand well before its weight."""
     earlier = [it for it in s.spans[: s.matched[0]] if it.kind in ("number_column", "measure")]
     linked = by or word.text.endswith((" by", " on", " with", " using", " of"))
@@ -94,7 +94,7 @@ def weighted_by(s: Sentence, word: Span, by: Span | None, weight: Span) -> Outco
 
 @rule(f"{NUMERIC}|count? weighted stat:mean? {NUMERIC} by:by? {NUMERIC}?")
 def weighted_before(
-    s: Sentence,
+    s: Parse,
     before: Span | None,
     word: Span,
     _: Span | None,
@@ -112,13 +112,13 @@ def weighted_before(
     return list(filter(None, spans))
 
 
-def _is_a_weight(s: Sentence, span: Span | None) -> bool:
+def _is_a_weight(s: Parse, span: Span | None) -> bool:
     return span is not None and span.name in ("loan_amnt", "funded_amnt", "outstanding", "money")
 
 
 @rule(f"stat:mean? {NUMERIC} comma? weighted by:by? {NUMERIC}?")
 def weighted_after(
-    s: Sentence,
+    s: Parse,
     stat: Span | None,
     what: Span,
     _: Span | None,
@@ -132,7 +132,7 @@ def weighted_after(
     return [measure(made, stat, what, word, weight), *([by] if by and not weight else [])]
 
 
-def _weighted(s: Sentence, what: Span, weight: Span | None) -> Measure | None:
+def _weighted(s: Parse, what: Span, weight: Span | None) -> Measure | None:
     lexicon = s.lexicon
     if what.name == "default_rate":
         return Named(name="weighted_default_rate")
@@ -149,7 +149,7 @@ def _weighted(s: Sentence, what: Span, weight: Span | None) -> Measure | None:
 
 
 @rule(f"stat:mean {NUMERIC} by:per column|grain")
-def of_each_groups_total(s: Sentence, stat: Span, what: Span, per: Span, group: Span) -> Outcome:
+def of_each_groups_total(s: Parse, stat: Span, what: Span, per: Span, group: Span) -> Outcome:
     """ "Average AUM per branch" and "average sales per month" are of the groups' totals."""
     total, held = parts.as_measure(what, s.lexicon), s.lexicon.column(group.name)
     of_people = (
@@ -170,7 +170,7 @@ def of_each_groups_total(s: Sentence, stat: Span, what: Span, per: Span, group: 
 
 
 @rule("stat:mean measure:outstanding")
-def of_the_month_ends(s: Sentence, stat: Span, what: Span) -> Outcome:
+def of_the_month_ends(s: Parse, stat: Span, what: Span) -> Outcome:
     """One loan has an outstanding, and only the book has an AUM."""
     if what.text not in ("aum", "book size", "portfolio size", "loan book"):
         return None
@@ -178,7 +178,7 @@ def of_the_month_ends(s: Sentence, stat: Span, what: Span) -> Outcome:
 
 
 @rule(f"stat periodic:year|periodic:quarter|periodic:month|periodic:week|periodic:day {NUMERIC}")
-def of_a_periodic_figure(s: Sentence, stat: Span, word: Span, what: Span) -> Outcome:
+def of_a_periodic_figure(s: Parse, stat: Span, word: Span, what: Span) -> Outcome:
     """ "Total monthly disbursement" is by month, and "average monthly" is of those months."""
     if stat.name == "sum":
         return [word.but(lead=stat.lead), stat.but(lead=()), what]
@@ -189,7 +189,7 @@ def of_a_periodic_figure(s: Sentence, stat: Span, word: Span, what: Span) -> Out
 
 
 @rule(f"stat cond|rows|made+ {NUMERIC}")
-def statistic_apart(s: Sentence, stat: Span, between: list[Span], what: Span) -> Outcome:
+def statistic_apart(s: Parse, stat: Span, between: list[Span], what: Span) -> Outcome:
     """ "Average grade A loan amount", "what does the typical borrower earn"."""
     if what.led_by("with", "for", "in") or stat.name == "distinct":
         return None
@@ -199,7 +199,7 @@ def statistic_apart(s: Sentence, stat: Span, between: list[Span], what: Span) ->
 
 
 @rule(f"stat {NUMERIC}|column|date")
-def of_a_column(s: Sentence, stat: Span, what: Span) -> Outcome:
+def of_a_column(s: Parse, stat: Span, what: Span) -> Outcome:
     if what.led_by("in", "for", "with") and s.before().kind in ("number_column", "measure"):
         return None
     made = statistic(s, stat, what)
@@ -209,7 +209,7 @@ def of_a_column(s: Sentence, stat: Span, what: Span) -> Outcome:
 
 
 @rule(f"{NUMERIC} comma|dash? stat")
-def of_a_column_before(s: Sentence, what: Span, mark: Span | None, stat: Span) -> Outcome:
+def of_a_column_before(s: Parse, what: Span, mark: Span | None, stat: Span) -> Outcome:
     """ "Income, on average", "amount ka average"."""
     if what.stat or s.after().kind in ("rows", "count"):
         return None
@@ -221,7 +221,7 @@ def of_a_column_before(s: Sentence, what: Span, mark: Span | None, stat: Span) -
 
 @rule("stat comma? and|comma|slash|vs? measure")
 def sharing_a_column(
-    s: Sentence, stat: Span, _: Span | None, link: Span | None, other: Span
+    s: Parse, stat: Span, _: Span | None, link: Span | None, other: Span
 ) -> Outcome:
     """ "Mean and median income"."""
     made = statistic(s, stat, other.stat[1]) if other.stat else None
@@ -234,9 +234,7 @@ GRAMMAR.again(3)
 
 
 @rule("measure comma? and|comma|slash|vs number_column|stat")
-def sharing_a_statistic(
-    s: Sentence, first: Span, _: Span | None, link: Span, second: Span
-) -> Outcome:
+def sharing_a_statistic(s: Parse, first: Span, _: Span | None, link: Span, second: Span) -> Outcome:
     """ "Average income and DTI", "income: average and median"."""
     if not first.stat or not second.adjoins or s.after().kind in ("wise", "rows", "count", "rate"):
         return None
@@ -255,7 +253,7 @@ GRAMMAR.again(3)
 
 
 @rule("stat:mean|stat:median|stat:sum cond+ rows", "stat:mean|stat:median made? rows")
-def of_the_loan(s: Sentence, stat: Span, between: list[Span] | Span | None, rows: Span) -> Outcome:
+def of_the_loan(s: Parse, stat: Span, between: list[Span] | Span | None, rows: Span) -> Outcome:
     """ "The average loan" is its amount."""
     if rows.name != "loan" or stat.name == "sum" or s.all("measure", "number_column"):
         return None
@@ -267,14 +265,14 @@ def of_the_loan(s: Sentence, stat: Span, between: list[Span] | Span | None, rows
 
 @rule("relate:correlation between? number_column and|vs|to? number_column")
 def correlation(
-    s: Sentence, word: Span, _: Span | None, one: Span, __: Span | None, other: Span
+    s: Parse, word: Span, _: Span | None, one: Span, __: Span | None, other: Span
 ) -> Outcome:
     made = Aggregate(function="correlation", of=one.value, against=other.value)
     return measure(made, word, one, other)
 
 
 @rule("number_column and|vs? number_column? relate:correlation to|vs? number_column?")
-def correlated(s: Sentence, *spans: Span | None) -> Outcome:
+def correlated(s: Parse, *spans: Span | None) -> Outcome:
     columns = [span for span in spans if span and span.kind == "number_column"]
     word = next(span for span in spans if span and span.kind == "relate")
     return correlation(s, word, None, columns[0], None, columns[1]) if len(columns) == 2 else None

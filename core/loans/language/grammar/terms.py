@@ -1,7 +1,7 @@
 """Settles which words name a number of each row, and joins numbers into bands and arithmetic."""
 
 from core.loans.language import parts
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
 from core.query.expressions import Arithmetic, Banded, Named
 
@@ -12,12 +12,12 @@ _MEASURED = ("measure", "count", "number_column", "share", "analysis", "rate", "
 
 
 @rule("compare:difference between")
-def difference_between(s: Sentence, word: Span, between: Span) -> Outcome:
+def difference_between(s: Parse, word: Span, between: Span) -> Outcome:
     return joined(word.kind, word.name, None, word, between)
 
 
 @rule("made:lent|made:sanctioned|made:disbursed")
-def amount_or_verb(s: Sentence, word: Span) -> Outcome:
+def amount_or_verb(s: Parse, word: Span) -> Outcome:
     """ "Disbursed" is an amount, except in "loans disbursed in May"."""
     left, right = s.before(), s.after()
     compared = "bound" in (left.kind, right.kind) or left.kind in ("arithmetic", "vs", "slash")
@@ -42,12 +42,12 @@ def amount_or_verb(s: Sentence, word: Span) -> Outcome:
     return made if word.text.startswith("borrow") else made.marked("total")
 
 
-def _only_much(s: Sentence) -> bool:
+def _only_much(s: Parse) -> bool:
     return bool(s.all("much")) and not s.all("measure", "number_column", "count", "rate")
 
 
 @rule("number_column|money rows? made:disbursed|made:sanctioned|made:lent")
-def amount_lent(s: Sentence, amount: Span, rows: Span | None, word: Span) -> Outcome:
+def amount_lent(s: Parse, amount: Span, rows: Span | None, word: Span) -> Outcome:
     """ "The amount that we disbursed"."""
     if amount.text not in ("amount", "amt", "money", "loan amount", "principal", "paisa", "value"):
         return None
@@ -56,7 +56,7 @@ def amount_lent(s: Sentence, amount: Span, rows: Span | None, word: Span) -> Out
 
 
 @rule("number_column number_column", "measure number_column", "number_column measure")
-def named_twice(s: Sentence, first: Span, second: Span) -> Outcome:
+def named_twice(s: Parse, first: Span, second: Span) -> Outcome:
     """ "Recoveries amount", "POS balance", "DTI ratio"."""
     if second.kind == "number_column" and second.lead and first.name != second.name:
         return None
@@ -65,14 +65,14 @@ def named_twice(s: Sentence, first: Span, second: Span) -> Outcome:
     return None
 
 
-def _is_money(s: Sentence, span: Span) -> bool:
+def _is_money(s: Parse, span: Span) -> bool:
     held = s.lexicon.column(span.name) if span.kind == "number_column" else None
     defined = held or s.lexicon.catalogue.measure(span.name)
     return defined is not None and defined.unit == "money"
 
 
 @rule("number_column rate:ratio|rate:rate|share:percent")
-def with_its_unit(s: Sentence, column: Span, word: Span) -> Outcome:
+def with_its_unit(s: Parse, column: Span, word: Span) -> Outcome:
     held = s.lexicon.column(column.name)
     if word.lead or not held or s.before().kind == "to" or s.after().led_by("of"):
         return None
@@ -83,7 +83,7 @@ def with_its_unit(s: Sentence, column: Span, word: Span) -> Outcome:
 
 
 @rule("measure band|wise:distribution", "measure limits", "limits measure", "measure number")
-def total_of_one_row(s: Sentence, first: Span, second: Span) -> Outcome:
+def total_of_one_row(s: Parse, first: Span, second: Span) -> Outcome:
     """In "POS band" and "loans with POS over 5 lakh", the total's word means its column."""
     measure = first if first.kind == "measure" else second
     column = parts.column_behind(measure.value, s.lexicon)
@@ -94,7 +94,7 @@ def total_of_one_row(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("measure:par30 number|limits")
-def par_at(s: Sentence, par: Span, days: Span) -> Outcome:
+def par_at(s: Parse, par: Span, days: Span) -> Outcome:
     tests = days.value.tests if days.kind == "limits" else (("=", days.value),)
     (op, quantity), *more = tests
     if any(map(str.isdigit, par.text)) or more or op[0] == "<" or quantity.unit not in ("", "day"):
@@ -105,7 +105,7 @@ def par_at(s: Sentence, par: Span, days: Span) -> Outcome:
 
 
 @rule("measure and|comma|vs|slash number")
-def par_at_another(s: Sentence, par: Span, link: Span, days: Span) -> Outcome:
+def par_at_another(s: Parse, par: Span, link: Span, days: Span) -> Outcome:
     """ "PAR 30, 60 and 90"."""
     if not par.name.startswith("par") or not days.value.plain or days.value.value % 30:
         return None
@@ -114,12 +114,12 @@ def par_at_another(s: Sentence, par: Span, link: Span, days: Span) -> Outcome:
 
 
 @rule("measure onward:}=")
-def par_plus(s: Sentence, par: Span, plus: Span) -> Outcome:
+def par_plus(s: Parse, par: Span, plus: Span) -> Outcome:
     return joined("measure", par.name, par.value, par, plus) if par.name[:3] == "par" else None
 
 
 @rule("number_column number? band", "band number_column")
-def in_bands(s: Sentence, *spans: Span | None) -> Outcome:
+def in_bands(s: Parse, *spans: Span | None) -> Outcome:
     found = {span.kind: span for span in spans if span}
     column, word, width = found["number_column"], found["band"], found.get("number")
     reversed_ = word.start < column.start
@@ -160,7 +160,7 @@ def banded_column(span: Span) -> str | None:
 
 
 @rule("column")
-def range_of_a_number(s: Sentence, bands: Span) -> Outcome:
+def range_of_a_number(s: Parse, bands: Span) -> Outcome:
     """ "The rate range by grade" is from the least to the most, and no set of bands."""
     name = getattr(s.lexicon.model.dimension(bands.name), "column", None)
     grouped = s.before().kind in ("by", "which", "top", "and") or s.after().kind == "wise"
@@ -170,7 +170,7 @@ def range_of_a_number(s: Sentence, bands: Span) -> Outcome:
 
 
 @rule("number_column:loan_amnt")
-def ticket_as_disbursed(s: Sentence, size: Span) -> Outcome:
+def ticket_as_disbursed(s: Parse, size: Span) -> Outcome:
     """The ticket size of "loans disbursed" is what was disbursed."""
     said = s.named("made", "disbursed") and "ticket" in size.text
     if not said or "funded_amnt" not in s.lexicon.model.by_name:
@@ -179,7 +179,7 @@ def ticket_as_disbursed(s: Sentence, size: Span) -> Outcome:
 
 
 @rule("column number", "number column")
-def of_a_width(s: Sentence, first: Span, second: Span) -> Outcome:
+def of_a_width(s: Parse, first: Span, second: Span) -> Outcome:
     """ "Income bands of 20k", "5-year age bands"."""
     bands, number = (first, second) if first.kind == "column" else (second, first)
     name = banded_column(bands) or getattr(s.lexicon.model.dimension(bands.name), "column", None)
@@ -192,7 +192,7 @@ def of_a_width(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("column|number_column comma? limits|comma|and|slash+")
-def with_edges(s: Sentence, bands: Span, _: Span | None, listed: list[Span]) -> Outcome:
+def with_edges(s: Parse, bands: Span, _: Span | None, listed: list[Span]) -> Outcome:
     """ "By score: under 650, 650-749, 750+"."""
     limits = [span for span in listed if span.kind == "limits"]
     name = banded_column(bands) or getattr(s.lexicon.model.dimension(bands.name), "column", None)
@@ -207,7 +207,7 @@ def with_edges(s: Sentence, bands: Span, _: Span | None, listed: list[Span]) -> 
 
 
 @rule("column band", "band column", "grain band", "flag band")
-def of_a_kind(s: Sentence, first: Span, second: Span) -> Outcome:
+def of_a_kind(s: Parse, first: Span, second: Span) -> Outcome:
     """ "Purpose category", "type of channel"."""
     column, word = (second, first) if first.kind == "band" else (first, second)
     if word.name != "band" or (second.lead and not (word is first and second.led_by("of"))):
@@ -216,7 +216,7 @@ def of_a_kind(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("number_column arithmetic:-|arithmetic:+|arithmetic:*|arithmetic:/|slash number_column")
-def arithmetic(s: Sentence, left: Span, sign: Span, right: Span) -> Outcome:
+def arithmetic(s: Parse, left: Span, sign: Span, right: Span) -> Outcome:
     op = "/" if sign.kind == "slash" else sign.name
     of_each_row = s.before().kind in ("stat", "top") and s.before().name != "sum"
     if op == "/" and not (of_each_row or s.after().kind == "limits"):
@@ -232,7 +232,7 @@ def arithmetic(s: Sentence, left: Span, sign: Span, right: Span) -> Outcome:
     "compare:difference number_column|date and|vs|to number_column|date rate:ratio?",
 )
 def ratio_of_each_row(
-    s: Sentence, word: Span | None, left: Span, link: Span, right: Span, after: Span | None
+    s: Parse, word: Span | None, left: Span, link: Span, right: Span, after: Span | None
 ) -> Outcome:
     """ "Average instalment to income", "the average gap between sanctioned and disbursed"."""
     of_each_row = s.before().kind in ("stat", "top") and s.before().name != "sum"
@@ -245,7 +245,7 @@ def ratio_of_each_row(
 
 @rule("grain:day between? date and|to date")
 def days_between(
-    s: Sentence, days: Span, _: Span | None, first: Span, __: Span, last: Span
+    s: Parse, days: Span, _: Span | None, first: Span, __: Span, last: Span
 ) -> Outcome:
     term = Arithmetic(left=last.name, op="-", right=first.name)
     return joined("number_column", "", term, days, last)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.loans.language import parts, periods
 from core.loans.language.grammar.limits import LINK
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Quantity, Span, joined
 from core.loans.language.tokens import key_of_phrase
 from core.loans.language.vocabularies import vocabulary
@@ -21,16 +21,16 @@ def condition(made: Condition, *spans: Span | None) -> Span:
     return joined("cond", parts.field_of(made), made, *spans)
 
 
-def is_governed(s: Sentence) -> bool:
+def is_governed(s: Parse) -> bool:
     """Whether the matched column is what the rows are to be."""
     return s.before().kind in ("by", "which", "top") or s.after().kind == "wise"
 
 
-def is_grouped(s: Sentence) -> bool:
+def is_grouped(s: Parse) -> bool:
     return s.before().kind in ("by", "which") or s.after().kind == "wise"
 
 
-def _numbered(s: Sentence, field: str, number: Span) -> Cell | None:
+def _numbered(s: Parse, field: str, number: Span) -> Cell | None:
     """The value that a number stands for: 3 for "Stage 3"."""
     if number.value.unit:
         return None
@@ -41,7 +41,7 @@ def _numbered(s: Sentence, field: str, number: Span) -> Cell | None:
 
 
 @NUMBERED.rule("column|flag number", "ordinal column|number_column")
-def by_its_number(s: Sentence, first: Span, second: Span) -> Outcome:
+def by_its_number(s: Parse, first: Span, second: Span) -> Outcome:
     column, number = (second, first) if first.kind == "ordinal" else (first, second)
     if number.kind == "ordinal":
         number = number.but(value=Quantity(int(number.name)))
@@ -54,7 +54,7 @@ def by_its_number(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @NUMBERED.rule(f"value {LINK}|to? number")
-def and_its_like(s: Sentence, value: Span, link: Span | None, number: Span) -> Outcome:
+def and_its_like(s: Parse, value: Span, link: Span | None, number: Span) -> Outcome:
     """ "SMA 0 1 2", "stage 2 and 3"."""
     if not value.text[-1].isdigit() or number.lead or s.after().kind == "number_column":
         return None
@@ -66,7 +66,7 @@ def and_its_like(s: Sentence, value: Span, link: Span | None, number: Span) -> O
 
 
 @rule("column by:by value")
-def named_by_a_verb(s: Sentence, column: Span, _: Span, value: Span) -> Outcome:
+def named_by_a_verb(s: Parse, column: Span, _: Span, value: Span) -> Outcome:
     """ "Shipped by air"."""
     return (
         joined("value", value.name, value.value, column, value)
@@ -76,7 +76,7 @@ def named_by_a_verb(s: Sentence, column: Span, _: Span, value: Span) -> Outcome:
 
 
 @rule("column dash|comma value", "column|number_column comma? all")
-def as_in_a_form(s: Sentence, column: Span, mark: Span | None, value: Span) -> Outcome:
+def as_in_a_form(s: Parse, column: Span, mark: Span | None, value: Span) -> Outcome:
     """ "State - Ohio", "grade in (A, B)", "grades: all"."""
     if value.kind == "all":
         ends = s.after().kind in ("edge", "stop") and value.led_by("is") and s.last is None
@@ -86,7 +86,7 @@ def as_in_a_form(s: Sentence, column: Span, mark: Span | None, value: Span) -> O
 
 
 @rule("column value", "number_column:term|number_column:dpd value")
-def named_before(s: Sentence, column: Span, value: Span) -> Outcome:
+def named_before(s: Parse, column: Span, value: Span) -> Outcome:
     own = column.name == value.name or (column.name, value.name) in _NAMES_ALSO
     if not own or (value.led_by("for", "in", "from", "on") and is_governed(s)):
         return None
@@ -99,7 +99,7 @@ _NAMES_ALSO = {("grade", "sub_grade"), ("dpd", "dpd_bucket"), ("dpd_bucket", "sm
 
 
 @rule("value column|number_column:term|number_column:dpd|band")
-def named_after(s: Sentence, value: Span, column: Span) -> Outcome:
+def named_after(s: Parse, value: Span, column: Span) -> Outcome:
     own = column.name in (value.name, "band") or (column.name, value.name) in _NAMES_ALSO
     if not own or not (column.adjoins or column.led_by("on")) or s.after().kind == "wise":
         return None
@@ -107,19 +107,19 @@ def named_after(s: Sentence, value: Span, column: Span) -> Outcome:
 
 
 @rule("value stat|unknown|ambiguous")
-def named_in_part(s: Sentence, value: Span, word: Span) -> Outcome:
+def named_in_part(s: Parse, value: Span, word: Span) -> Outcome:
     """ "Cash mode", of a Repayment Mode."""
     own = not word.lead and word.text in key_of_phrase(s.lexicon.label_of(value.name)).split()
     return joined("value", value.name, value.value, value, word) if own else None
 
 
-def _ordered(s: Sentence, field: str) -> tuple[Cell, ...]:
+def _ordered(s: Parse, field: str) -> tuple[Cell, ...]:
     column = s.lexicon.column(field)
     return s.lexicon.values_of(field) if column is None or column.ordered else ()
 
 
 @rule("between? value to|dash|when:until value", "between value and value")
-def through(s: Sentence, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
+def through(s: Parse, word: Span | None, first: Span, link: Span, last: Span) -> Outcome:
     held = _ordered(s, first.name)
     ends = [held.index(it) for it in (*first.value, *last.value) if it in held]
     if first.name != last.name or len(ends) < 2 or (link.kind != "dash" and s.all("compare")):
@@ -130,7 +130,7 @@ def through(s: Sentence, word: Span | None, first: Span, link: Span, last: Span)
 
 
 @rule("bound value", "value rows? onward")
-def and_beyond(s: Sentence, *spans: Span | None) -> Outcome:
+def and_beyond(s: Parse, *spans: Span | None) -> Outcome:
     value = next(span for span in spans if span and span.kind == "value")
     word = next(span for span in spans if span and span.kind in ("bound", "onward"))
     if word.name in ("=", "!="):
@@ -156,23 +156,23 @@ def and_beyond(s: Sentence, *spans: Span | None) -> Outcome:
 
 
 @rule("column value")
-def named_with_its_range(s: Sentence, column: Span, value: Span) -> Outcome:
+def named_with_its_range(s: Parse, column: Span, value: Span) -> Outcome:
     """ "Grades below C"."""
     return None if is_governed(s) else named_before(s, column, value)
 
 
 @rule("value")
-def one_of(s: Sentence, value: Span) -> Outcome:
+def one_of(s: Parse, value: Span) -> Outcome:
     return condition(OneOf(field=value.name, values=value.value), value).marked("value")
 
 
 @rule("segment")
-def in_segment(s: Sentence, segment: Span) -> Outcome:
+def in_segment(s: Parse, segment: Span) -> Outcome:
     return condition(InSegment(name=segment.name), segment).marked("segment")
 
 
 @rule(f"{_ANY_COLUMN} not? blank", f"not? blank rows? {_ANY_COLUMN}")
-def blank(s: Sentence, *spans: Span | None) -> Outcome:
+def blank(s: Parse, *spans: Span | None) -> Outcome:
     found = {span.kind: span for span in spans if span}
     word, denied = found.pop("blank"), found.pop("not", None)
     found.pop("rows", None)
@@ -192,7 +192,7 @@ def blank(s: Sentence, *spans: Span | None) -> Outcome:
 
 
 @rule("cond vs not? blank")
-def blank_or_not(s: Sentence, first: Span, link: Span, denied: Span | None, word: Span) -> Outcome:
+def blank_or_not(s: Parse, first: Span, link: Span, denied: Span | None, word: Span) -> Outcome:
     held = first.value.condition if isinstance(first.value, Not) else first.value
     if not isinstance(held, Blank):
         return None
@@ -200,14 +200,12 @@ def blank_or_not(s: Sentence, first: Span, link: Span, denied: Span | None, word
 
 
 @rule(f"blank {_ANY_COLUMN}")
-def blank_after_an_exception(s: Sentence, word: Span, column: Span) -> Outcome:
+def blank_after_an_exception(s: Parse, word: Span, column: Span) -> Outcome:
     return blank(s, word, column)
 
 
 @rule("not:no|not:not all? column|date blank:filled?")
-def with_none(
-    s: Sentence, word: Span, _: Span | None, column: Span, filled: Span | None
-) -> Outcome:
+def with_none(s: Parse, word: Span, _: Span | None, column: Span, filled: Span | None) -> Outcome:
     has = word.name == "no" or column.led_by("has")
     held = s.lexicon.column(column.name)
     drops = s.last is not None and (not s.all("rows", "count") or not (held and held.blanks))
@@ -217,14 +215,14 @@ def with_none(
 
 
 @rule("flag not:no|not:nahi")
-def flag_is_no(s: Sentence, flag: Span, word: Span) -> Outcome:
+def flag_is_no(s: Parse, flag: Span, word: Span) -> Outcome:
     if s.after().kind not in ("edge", "stop", "comma", "and", "by", "vs"):
         return None
     return condition(parts.flagged(flag.name, s.lexicon, yes=False), flag, word).marked("value")
 
 
 @rule("flag|unflagged")
-def flag_is_set(s: Sentence, flag: Span) -> Outcome:
+def flag_is_set(s: Parse, flag: Span) -> Outcome:
     paired = s.before().name == flag.name or flag.name in (s.after().name, s.after(2).name)
     if flag.kind == "flag" and not paired and is_grouped(s):
         return flag.but(kind="column", value=flag.name)
@@ -235,7 +233,7 @@ def flag_is_set(s: Sentence, flag: Span) -> Outcome:
 
 
 @rule("rows|column? count:count? code", "rows|column count:count? number")
-def by_its_id(s: Sentence, noun: Span | None, word: Span | None, code: Span) -> Outcome:
+def by_its_id(s: Parse, noun: Span | None, word: Span | None, code: Span) -> Outcome:
     ids = [it.name for it in s.lexicon.model.columns if it.type == "id"]
     typed = s.typed(code)
     named = noun.name if noun and noun.kind == "column" else None
@@ -259,7 +257,7 @@ def by_its_id(s: Sentence, noun: Span | None, word: Span | None, code: Span) -> 
 
 
 @rule("date period", "period vintage", "vintage period")
-def on_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
+def on_a_date(s: Parse, first: Span, second: Span) -> Outcome:
     date, period = (second, first) if first.kind == "period" else (first, second)
     if date.kind == "vintage" and (second.lead or (date is first and is_governed(s))):
         return None
@@ -269,7 +267,7 @@ def on_a_date(s: Sentence, first: Span, second: Span) -> Outcome:
     return joined("period", column, period.value, first, second).but(periods=period.periods)
 
 
-def _dated_by(s: Sentence, period: Span) -> str | None:
+def _dated_by(s: Parse, period: Span) -> str | None:
     """The date that a period is of, by the verb before it: "closed in May", "made in 2011"."""
     if period.name:
         return period.name
@@ -289,7 +287,7 @@ def _dated_by(s: Sentence, period: Span) -> str | None:
 
 
 @rule("period")
-def during(s: Sentence, period: Span) -> Outcome:
+def during(s: Parse, period: Span) -> Outcome:
     column = _dated_by(s, period)
     if column == "issue_d" and not s.lexicon.model.snapshots:
         column = None
@@ -301,7 +299,7 @@ def during(s: Sentence, period: Span) -> Outcome:
 
 
 @rule("not:no|not:not all? number_column")
-def with_no_amount(s: Sentence, word: Span, _: Span | None, column: Span) -> Outcome:
+def with_no_amount(s: Parse, word: Span, _: Span | None, column: Span) -> Outcome:
     held = s.lexicon.column(column.name)
     follows = s.after().kind in ("limits", "number", "filters", "wise", "bound", "norm")
     if (
@@ -326,7 +324,7 @@ def with_no_amount(s: Sentence, word: Span, _: Span | None, column: Span) -> Out
 
 
 @rule("all? number_column")
-def with_some(s: Sentence, word: Span | None, column: Span) -> Outcome:
+def with_some(s: Parse, word: Span | None, column: Span) -> Outcome:
     """ "Borrowers with a bankruptcy", "loans that had any late fee"."""
     held, first, left = s.lexicon.column(column.name), word or column, s.before()
     following = s.after()

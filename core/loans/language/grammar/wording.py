@@ -1,7 +1,7 @@
 """Joining words that mean one thing or another by their neighbours, settled before all else."""
 
 from core.loans.language import parts
-from core.loans.language.rules import Grammar, Outcome, Sentence
+from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Quantity, Span, joined
 from core.loans.language.tokens import singular
 from core.loans.language.vocabularies import word_set
@@ -13,7 +13,7 @@ _NUMBERS = ("number", "numeral")
 
 
 @rule("onward")
-def and_then_a_bound(s: Sentence, word: Span) -> Outcome:
+def and_then_a_bound(s: Parse, word: Span) -> Outcome:
     """ "Over 10 and under 20", and the "+" that means "too"."""
     left, right = s.before(), s.after()
     if word.text == "+":
@@ -42,24 +42,24 @@ def and_then_a_bound(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("number_column|measure degree:less number_column|measure")
-def less_as_a_minus(s: Sentence, left: Span, word: Span, right: Span) -> Outcome:
+def less_as_a_minus(s: Parse, left: Span, word: Span, right: Span) -> Outcome:
     minus = word.text == "less" and not (word.lead or right.lead) and not s.all("vs", "which")
     return [left, word.but(kind="arithmetic", name="-"), right] if minus else None
 
 
 @rule("bound vs:than")
-def with_its_than(s: Sentence, word: Span, than: Span) -> Outcome:
+def with_its_than(s: Parse, word: Span, than: Span) -> Outcome:
     return joined("bound", word.name, None, word, than)
 
 
 @rule("not:no bound")
-def no_more_than(s: Sentence, word: Span, bound: Span) -> Outcome:
+def no_more_than(s: Parse, word: Span, bound: Span) -> Outcome:
     op = {">": "<=", "<": ">="}.get(bound.name)
     return joined("bound", op, None, word, bound) if op else None
 
 
 @rule("bound")
-def than_another(s: Sentence, word: Span) -> Outcome:
+def than_another(s: Parse, word: Span) -> Outcome:
     """In "is F worse than G" two things are compared, and no limit is set."""
     if word.text == "over" and s.after().led_by("plain"):
         return []  # "over the course of 2010"
@@ -105,7 +105,7 @@ def than_another(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("between")
-def between_two_sides(s: Sentence, word: Span) -> Outcome:
+def between_two_sides(s: Parse, word: Span) -> Outcome:
     """ "The gap between 36 and 60 months" is no range."""
     earlier = s.spans[: s.matched[0]]
     compares = any(
@@ -127,7 +127,7 @@ def between_two_sides(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("rest")
-def those_that_are_not(s: Sentence, word: Span) -> Outcome:
+def those_that_are_not(s: Parse, word: Span) -> Outcome:
     denies = word.text.endswith(("nt", "not", "without"))
     if not denies or s.after().kind in ("edge", "stop", "comma", "by"):
         return None
@@ -139,7 +139,7 @@ def those_that_are_not(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("not:except")
-def loans_taken_out(s: Sentence, word: Span) -> Outcome:
+def loans_taken_out(s: Parse, word: Span) -> Outcome:
     takes = word.text in ("take out", "taking out") and s.before().kind not in (
         "edge",
         "stop",
@@ -150,7 +150,7 @@ def loans_taken_out(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("step:change")
-def falls_in_a_class(s: Sentence, word: Span) -> Outcome:
+def falls_in_a_class(s: Parse, word: Span) -> Outcome:
     """Loans "fall in" a bucket, where a figure falls in a month."""
     right = s.after()
     placed = right.kind in ("value", "segment", "by", "between", "bound", "column", "band")
@@ -163,7 +163,7 @@ def falls_in_a_class(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("every")
-def a_period(s: Sentence, word: Span) -> Outcome:
+def a_period(s: Parse, word: Span) -> Outcome:
     """ "A year" after no amount is a length of time, or else each year."""
     unit, left = "year" if word.name == "1" else "month", s.before()
     if not word.text.startswith("a ") or left.kind in ("number", "numeral", "scale", "onward"):
@@ -174,14 +174,14 @@ def a_period(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("segment top:common")
-def most_often(s: Sentence, event: Span, word: Span) -> Outcome:
+def most_often(s: Parse, event: Span, word: Span) -> Outcome:
     """What "defaults most often" has the highest rate."""
     often = word.text.endswith(("often", "ly")) and not word.lead
     return [event, word.but(name="highest")] if often else None
 
 
 @rule("column")
-def with_one(s: Sentence, column: Span) -> Outcome:
+def with_one(s: Parse, column: Span) -> Outcome:
     """ "Loans with a guarantor" is no breakdown by guarantor."""
     has = column.lead[-2:] in (("with", "article"), ("has", "article"))
     described = s.after().kind in ("value", "number", "bound", "blank", "wise", "share", "band")
@@ -190,7 +190,7 @@ def with_one(s: Sentence, column: Span) -> Outcome:
 
 
 @rule("unknown")
-def left_out_later(s: Sentence, word: Span) -> Outcome:
+def left_out_later(s: Parse, word: Span) -> Outcome:
     """ "If I leave Bihar out"."""
     out = any(it.text == "out" and it.start > word.start for it in s.tagged)
     leaves = word.text in ("leave", "leaving") and out and s.after().kind in ("value", "segment")
@@ -198,42 +198,42 @@ def left_out_later(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("month month")
-def month_se_month(s: Sentence, first: Span, last: Span) -> Outcome:
+def month_se_month(s: Parse, first: Span, last: Span) -> Outcome:
     """ "April se June"."""
     between = s.text[first.end : last.start].strip().lower()
     return [first, last.but(kind="to", name="to"), last.but(lead=())] if between == "se" else None
 
 
 @rule("not:no comma")
-def no_as_a_reply(s: Sentence, word: Span, mark: Span) -> Outcome:
+def no_as_a_reply(s: Parse, word: Span, mark: Span) -> Outcome:
     return [] if s.before().kind == "edge" else None
 
 
 @rule("step|periodic:trend number_column step|periodic:trend")
-def as_it_rises(s: Sentence, first: Span, column: Span, second: Span) -> Outcome:
+def as_it_rises(s: Parse, first: Span, column: Span, second: Span) -> Outcome:
     """ "How does it change as DTI goes up"."""
     return [first.but(kind="by", name="by"), column.but(lead=())] if column.led_by("on") else None
 
 
 @rule("number_column comma bound|number|between")
-def in_brackets(s: Sentence, column: Span, mark: Span, limit: Span) -> Outcome:
+def in_brackets(s: Parse, column: Span, mark: Span, limit: Span) -> Outcome:
     return [column, limit] if mark.text == "(" else None
 
 
 @rule("by:by share|much")
-def by_how_much(s: Sentence, by: Span, word: Span) -> Outcome:
+def by_how_much(s: Parse, by: Span, word: Span) -> Outcome:
     asks = word.kind == "much" or word.led_by("request") or word.text.startswith("how")
     return word if asks and s.all("step", "degree") else None
 
 
 @rule("weighted")
-def weighted_twice(s: Sentence, word: Span) -> Outcome:
+def weighted_twice(s: Parse, word: Span) -> Outcome:
     again = any(it.start > word.start for it in s.all("weighted")) and " by" not in word.text
     return word.but(kind="stat", name="mean") if again else None
 
 
 @rule("count:count number_column")
-def number_of_a_count(s: Sentence, word: Span, column: Span) -> Outcome:
+def number_of_a_count(s: Parse, word: Span, column: Span) -> Outcome:
     """ "The average number of open accounts" counts no rows."""
     held = s.lexicon.column(column.name)
     counts = held is not None and held.unit != "money" and held.unit != "percent"
@@ -249,7 +249,7 @@ def number_of_a_count(s: Sentence, word: Span, column: Span) -> Outcome:
 
 
 @rule("measure:disbursement count:count", "count measure:disbursement")
-def disbursements_counted(s: Sentence, first: Span, second: Span) -> Outcome:
+def disbursements_counted(s: Parse, first: Span, second: Span) -> Outcome:
     count, word = (second, first) if first.kind == "measure" else (first, second)
     if second.lead or (count is first and not count.text.endswith((" of", "many"))):
         return None
@@ -258,7 +258,7 @@ def disbursements_counted(s: Sentence, first: Span, second: Span) -> Outcome:
 
 
 @rule("count and money|number_column:loan_amnt measure")
-def count_and_amount(s: Sentence, count: Span, link: Span, amount: Span, what: Span) -> Outcome:
+def count_and_amount(s: Parse, count: Span, link: Span, amount: Span, what: Span) -> Outcome:
     """ "The number and value of slippages"."""
     if not what.led_by("of") or not parts.adds_up(what.value, s.lexicon):
         return None
@@ -266,7 +266,7 @@ def count_and_amount(s: Sentence, count: Span, link: Span, amount: Span, what: S
 
 
 @rule("number_column:loan_amnt|money measure", "measure money|number_column:loan_amnt")
-def amount_of_an_amount(s: Sentence, first: Span, second: Span) -> Outcome:
+def amount_of_an_amount(s: Parse, first: Span, second: Span) -> Outcome:
     """ "How much principal did we lose", "the value of slippages"."""
     amount, what = (second, first) if first.kind == "measure" else (first, second)
     defined = s.lexicon.catalogue.measure(what.name)
@@ -282,13 +282,13 @@ def amount_of_an_amount(s: Sentence, first: Span, second: Span) -> Outcome:
     "segment:npa rows? segment:upgraded|segment:slipped",
     "segment:upgraded|segment:slipped rows? segment:npa",
 )
-def npas_that_moved(s: Sentence, first: Span, rows: Span | None, second: Span) -> Outcome:
+def npas_that_moved(s: Parse, first: Span, rows: Span | None, second: Span) -> Outcome:
     moved = second if first.name == "npa" else first
     return [joined("segment", moved.name, None, first, second), *filter(None, [rows])]
 
 
 @rule("top:fastest|top:slowest")
-def by_speed(s: Sentence, word: Span) -> Outcome:
+def by_speed(s: Parse, word: Span) -> Outcome:
     """What grew fastest grew the most, and what was done fastest took the least time."""
     grows = bool(s.all("step"))
     timed = any(
@@ -303,7 +303,7 @@ def by_speed(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("step:change")
-def by_what_margin(s: Sentence, word: Span) -> Outcome:
+def by_what_margin(s: Parse, word: Span) -> Outcome:
     """ "How much higher is A than B" compares two groups, unless they are two periods."""
     than = next(iter(s.all("vs", "bound")), None)
     after = s.spans[s.index(than) + 1 :][:2] if than else []
@@ -320,19 +320,19 @@ def _is_a_year(span: Span) -> bool:
 
 
 @rule("count:many degree rate:likely?")
-def how_many_times(s: Sentence, word: Span, degree: Span, likely: Span | None) -> Outcome:
+def how_many_times(s: Parse, word: Span, degree: Span, likely: Span | None) -> Outcome:
     return joined("compare", "times", None, word, degree, likely) if "time" in word.text else None
 
 
 @rule("periodic:trend")
-def worse_than_before(s: Sentence, word: Span) -> Outcome:
+def worse_than_before(s: Parse, word: Span) -> Outcome:
     """ "Which branches got worse since March" asks for a change, and no trend."""
     moves = word.text.startswith(("got", "getting", "improv", "wors", "deter", "rising", "falling"))
     return word.but(kind="step", name="change") if moves and s.all("which") else None
 
 
 @rule("when:end periodic?", "when:end measure periodic:trend")
-def at_each_end(s: Sentence, end: Span, *rest: Span | None) -> Outcome:
+def at_each_end(s: Parse, end: Span, *rest: Span | None) -> Outcome:
     """ "Quarter-end AUM trend"."""
     grain, dated = (
         end.text.split()[0],
@@ -344,13 +344,13 @@ def at_each_end(s: Sentence, end: Span, *rest: Span | None) -> Outcome:
 
 
 @rule("ordinal:1|when:latest|when:last|extreme date")
-def first_or_last_day(s: Sentence, word: Span, date: Span) -> Outcome:
+def first_or_last_day(s: Parse, word: Span, date: Span) -> Outcome:
     name = "min" if word.kind == "ordinal" or word.name == "oldest" else "max"
     return [word.but(kind="stat", name=name), date] if not s.all("list", "which") else None
 
 
 @rule("extreme")
-def by_age(s: Sentence, word: Span) -> Outcome:
+def by_age(s: Parse, word: Span) -> Outcome:
     """ "The oldest passenger", "the newest loans"."""
     of_people = (
         s.after().name != "loan" and "age" in s.lexicon.model.by_name and word.name != "newest"
@@ -374,7 +374,7 @@ def by_age(s: Sentence, word: Span) -> Outcome:
 
 
 @rule("asks_when")
-def when_was_it(s: Sentence, word: Span) -> Outcome:
+def when_was_it(s: Parse, word: Span) -> Outcome:
     """ "When" and "where" open a question about a time or a place, and elsewhere a condition."""
     asks = s.after().lead[:1] in (("is",), ("do",), ("has",))
     if s.before().kind not in ("edge", "stop") or not asks:

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.law.deadlines.arithmetic import EXCLUDED_FROM, EXCLUDED_TO, last_day, renewed_from
-from core.law.statutes.periods import Period
+from core.law.statutes.periods import StatutoryPeriod
 
-THREE_YEARS = Period(count=3, unit="year")
+THREE_YEARS = StatutoryPeriod(count=3, unit="year")
 month_ends = st.builds(
     lambda year, month, back: date(year, month, calendar.monthrange(year, month)[1] - back),
     st.integers(1996, 2104),
@@ -17,7 +17,7 @@ month_ends = st.builds(
 )
 days = month_ends | st.dates(date(2005, 1, 1), date(2032, 1, 1))
 periods = st.builds(
-    Period, count=st.integers(1, 36), unit=st.sampled_from(["day", "month", "year"])
+    StatutoryPeriod, count=st.integers(1, 36), unit=st.sampled_from(["day", "month", "year"])
 )
 
 
@@ -49,7 +49,7 @@ def test_the_exclusion_lengthens_only_a_period_that_touches_it(start, period):
     [
         (date(2019, 2, 1), THREE_YEARS, date(2024, 1, 18)),
         (date(2021, 6, 1), THREE_YEARS, date(2025, 2, 28)),
-        (date(2020, 3, 1), Period(count=30, unit="day"), date(2022, 5, 29)),
+        (date(2020, 3, 1), StatutoryPeriod(count=30, unit="day"), date(2022, 5, 29)),
     ],
 )
 def test_the_exclusion_gives_the_balance_or_ninety_days(start, period, ends):
