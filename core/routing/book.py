@@ -6,7 +6,13 @@ from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
 from core.query.expressions import Compare, walk
-from core.routing.law.rules import asks_for_a_rule, is_worded_as_law, names_a_legal_subject
+from core.routing.applications.asides import SLOTS
+from core.routing.law.rules import (
+    asks_for_a_rule,
+    is_worded_as_law,
+    legal_odds,
+    names_a_legal_subject,
+)
 from core.routing.message import ParsedMessage
 from core.routing.request import RoutingRequest
 from core.routing.verdict import CASE_ROUTES
@@ -18,7 +24,13 @@ _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
 _OUR_OWN_TALLY = re.compile(
     r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}\b(?:(?:did|have) we|in our)\b"
+    r"|what (?:\w+ ){0,2}did we (?:pay|earn|fetch|collect|spend|recover|lend|disburse|charge)\b"
 )
+_ASKS_A_FIGURE = re.compile(
+    r"(?i)^(?:how many (?!days|months|years|times)|what (?:share|portion|proportion|fraction) of)"
+)
+_LIKELY_LEGAL = 0.5
+_OF_LENDING = frozenset(("borrower", "lender", "loan", "bank", "debt", "emi"))
 _SYNONYMS = re.compile(
     r"(?i)(?:please )?(?:(?:forget|remove|delete|erase) (?:the )?synonym:? "
     r"[\"']?(?P<phrase>[^\"']{1,60})[\"']?"
@@ -38,7 +50,7 @@ def plainly_about_book(request: RoutingRequest) -> Reading | None:
     message, reading = request.message, request.about_book
     if request.job not in (None, "cohort") or message.case_ids:
         return None
-    if _asks_for_what_the_book_lacks(request, reading):
+    if _asks_for_what_the_book_lacks(request, reading) or _fits_nothing_else(request, reading):
         return book_reading(request)
     if not (reading.asks or reading.computes) or not (
         reading.telling or reading.computes or reading.counts
@@ -95,6 +107,33 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
         return True
     legal = message.cites_law or message.has("law.term", "law.rule", "cases.noun", "cases.court")
     return of_the_book and not legal and not (message.has("law.lay") and not reading.computes)
+
+
+def _fits_nothing_else(request: RoutingRequest, reading: BookReading) -> bool:
+    """The classifier says the model or the law, and yet there is no applicant or legal matter."""
+    message, route, lends = request.message, request.verdict.route, request.book.lends
+    if request.job or route not in ("predict", "statute"):
+        return False
+    if not (lends or _OF_LENDING.isdisjoint(token.singular for token in message.tokens)):
+        return False
+    if route == "predict":
+        facts = sum(span.kind in SLOTS for span in message.spans)
+        if lends:
+            return reading.lacks and "our" in message.words and not facts
+        return facts < 2 and not message.has("credit.decide", "credit.score", "credit.one")
+    asks_a_rule = message.has("law.rule", "law.frame") and not message.has("law.not_a_rule")
+    if asks_a_rule or message.cites_law or message.has("cases.noun", "cases.court"):
+        return False
+    if not lends:
+        return not message.has("law.term", "law.lay") and legal_odds(message) < _LIKELY_LEGAL
+    # "Pledges" are loans to a gold lender. A legal word counts where the book has no use for it.
+    legal = message.covered_by("law.term", "law.lay") & message.within(reading.unknown)
+    figured = _ASKS_A_FIGURE.search(message.text) or (
+        reading.names_a_measure and reading.query.as_of
+    )
+    return bool(
+        figured and reading.telling and reading.computes and not (legal or reading.is_whole)
+    )
 
 
 def _is_a_legal_question(request: RoutingRequest, reading: BookReading) -> bool:

@@ -61,9 +61,8 @@ def without_asides(
             and "titled" in clause[0].marks
             and _signs_off(clauses[index - 1])
         )
-        asides = (
-            [clause] if signed or (beside_a_question and _is_aside(clause)) else _within(clause)
-        )
+        remark = beside_a_question and _is_aside(clause) and not _names_a_figure(clause, spans)
+        asides = [clause] if signed or remark else _within(clause)
         if index != asking and _asks(clauses[asking]) and _adds_nothing(clause, clauses[asking]):
             asides = [clause]
         dropped = {id(span) for aside in asides for span in aside}
@@ -127,6 +126,14 @@ def _is_aside(clause: list[Span]) -> bool:
     if any(_is_governed(clause, index) for index in range(len(clause))) and not occasional:
         return False
     return occasional or (not said.isdisjoint(_words("personal")) and len(clause) > 2)
+
+
+def _names_a_figure(clause: list[Span], spans: list[Span]) -> bool:
+    """Whether it is an item of the question's own list: "The board wants AUM, GNPA and PAR"."""
+    elsewhere = {(it.kind, it.name) for it in spans if it not in clause}
+    figures = (it for it in clause if it.kind in ("measure", "number_column", "stat", "share"))
+    named = any((it.kind, it.name) not in elsewhere for it in figures)
+    return named and (clause[-1].text == "," or at(spans, spans.index(clause[0]) - 1).text == ",")
 
 
 def _asks(clause: list[Span]) -> bool:

@@ -106,6 +106,8 @@ def implied(book: ReadableBook) -> Entries:
     model = book.model
     suffixes = word_set("tables", "headings", "suffixes")
     prepositions = word_set("tables", "headings", "prepositions")
+    units = word_set("tables", "headings", "units")
+    headed = {word for it in model.columns for word in it.name.split("_") if model.noun == "row"}
     if model.noun == "row" and (amount := main_amount(model)):
         takings = column_sense(amount)._replace(note=amount.label, weak=True)
         yield from ((phrase, takings) for phrase in vocabulary("tables")["takings"]["words"])
@@ -126,12 +128,15 @@ def implied(book: ReadableBook) -> Entries:
         )
         if model.noun == "row":
             runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
-            parts += [run for run in runs if run[-1] not in prepositions and run[0] not in suffixes]
+            closed = (run for run in runs if run[-1] not in prepositions)
+            parts += [run for run in closed if run[0] not in suffixes or len(run) > 2]
             parts += [words[-1:]] if words[-1] not in ("id", "no", "flag") else []
         if len(words) > 1 and words[-1] in word_set("tables", "headings", "durations"):
             parts += [[*words[:-1], it] for it in ("time", "duration")]
             if model.noun == "row":
                 parts += [["time", "to", words[0]], ["time"], ["length", "of", words[0]]]
+        if model.noun == "row" and column.name.split("_")[-1] in units:
+            parts += [column.name.split("_")[-1:]] * ("/" not in column.heading)  # "Qty (Ltr)"
         sense = column_sense(column)._replace(note=column.label)
         for part in [*parts, words]:
             for phrase in _paraphrases(" ".join(part)) if model.noun == "row" else [" ".join(part)]:
@@ -141,7 +146,7 @@ def implied(book: ReadableBook) -> Entries:
             for phrase in (*_opposites(" ".join(words)), f"un{words[0]}"):
                 yield phrase, Sense("unflagged", column.name, note=f"not {column.label}")
         for value in column.values if column.type == "category" else ():
-            yield from _parts_of_value(column, value)
+            yield from _parts_of_value(column, value, headed)
         yield from _families(column)
 
 
@@ -226,7 +231,7 @@ def _value(column: Column, value: Cell, note: str = "") -> Sense:
     return Sense("value", column.name, (value,), note=note)
 
 
-def _parts_of_value(column: Column, value: Cell) -> Entries:
+def _parts_of_value(column: Column, value: Cell, headed: set[str]) -> Entries:
     key = key_of_phrase(str(value))
     words = key.split()
     sense = _value(column, value, note=f"{column.label} {value}")
@@ -236,14 +241,21 @@ def _parts_of_value(column: Column, value: Cell) -> Entries:
     # The trade has its own words for these, and "fully" or "credit" alone is none of them.
     worded = column.role == "status" or value in vocabulary("values").get(column.role or "", ())
     for word in words if len(words) > 1 and not worded else ():
+        if word != words[0] and _names_people(word, str(value)):
+            continue
         if word.isalpha() and (len(word) > 3 or (len(word) > 1 and word.upper() in str(value))):
-            yield word, sense._replace(weak=word != words[0])
+            yield word, sense._replace(weak=word != words[0] or word in headed)
     if len(words) == 1 and key.endswith("al"):
         yield f"{key}ly", sense
     if len(words) == 2 and key.replace(" ", "").isalpha():
         yield f"{words[1]} {words[0]}", sense
     if len(words) == 3 and words[1] == "and":
         yield f"{words[0][0]} and {words[2][0]}", sense
+
+
+def _names_people(word: str, value: str) -> bool:
+    """The "runners" of a question are all of them, and not the club called Road Runners."""
+    return word.endswith(("er", "or", "ist", "ant", "ent")) and f"{word}s" in value.lower().split()
 
 
 @cache
@@ -269,6 +281,10 @@ def _opposites(heading: str) -> list[str]:
     return [word for flag, rest in lines if flag.strip() in named for word in alternatives(rest)]
 
 
+def title_words(book: ReadableBook) -> list[str]:
+    return key_of_phrase(Path(book.title.rpartition("(")[2]).stem.replace("_", " ")).split()
+
+
 def row_nouns(book: ReadableBook) -> Entries:
     """A table's rows are what its title, its own id or its headings show them to be."""
     if book.model.noun == "loan":
@@ -276,7 +292,7 @@ def row_nouns(book: ReadableBook) -> Entries:
             yield from ((phrase, Sense("rows", name)) for phrase in phrases)
         return
     tables, model = vocabulary("tables"), book.model
-    title = key_of_phrase(Path(book.title.rpartition("(")[2]).stem.replace("_", " ")).split()
+    title = title_words(book)
     headings = [key_of_phrase(it.words[0] if it.words else it.name) for it in model.columns]
     own_ids = [
         heading.split()[0]

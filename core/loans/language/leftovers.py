@@ -4,8 +4,10 @@ from core.loans.language import parts
 from core.loans.language.assembly.draft import Draft
 from core.loans.language.rules import Parse
 from core.loans.language.spans import Span
+from core.loans.language.tokens import singular
+from core.loans.language.vocabularies import word_set
 from core.query import CohortQuery
-from core.query.expressions import Compare, Not, conjuncts, walk
+from core.query.expressions import Compare, Not, conjuncts, fields_in, walk
 
 _JOINING = frozenset(
     (
@@ -48,6 +50,8 @@ def _is_idle(span: Span, s: Parse, draft: Draft, query: CohortQuery) -> bool:
             return span.name == "this" or (
                 span.name in ("latest", "as_of", "end") and s.lexicon.is_live
             )
+        case "vague" if span.text == "long" and _times_something(query):  # "how long is the wait"
+            return "how long" in s.text.lower()
         case "vague":  # "large loans (over 25k)"
             return any(isinstance(it, Compare) for it in walk(query.where) if it) or _has_limits(
                 query
@@ -65,7 +69,7 @@ def _is_idle(span: Span, s: Parse, draft: Draft, query: CohortQuery) -> bool:
         case "rate":
             return any(parts.is_fraction(it, s.lexicon) for it in query.measures)
         case "date":  # "patients admitted"
-            return span.text.endswith("ed") and span.name == getattr(
+            return s.typed(span).lower().endswith("ed") and span.name == getattr(
                 s.lexicon.date_column, "name", ""
             )
         case "basis":  # "the busiest month, by number of loans"
@@ -77,6 +81,11 @@ def _is_idle(span: Span, s: Parse, draft: Draft, query: CohortQuery) -> bool:
     return span.kind in _JOINING
 
 
+def _times_something(query: CohortQuery) -> bool:
+    words = {singular(word) for it in fields_in(query.measures) for word in it.split("_")}
+    return not words.isdisjoint(word_set("tables", "headings", "durations"))
+
+
 def _has_limits(query: CohortQuery) -> bool:
     return any(isinstance(it, Compare) for it in walk((query.group_by, query.measures)))
 
@@ -86,4 +95,6 @@ def _governs_nothing(span: Span, s: Parse) -> bool:
     following = s.beside(span, 1)
     if span.text == "across" and following.kind in ("stop", "edge"):
         return True
-    return following.kind in ("book", "much", "rows") and following.name != "person"
+    paid = s.text[: span.start].lower().rstrip().endswith("paid")  # "repaid by customers"
+    many = paid and s.typed(following).lower().endswith("s")
+    return following.kind in ("book", "much", "rows") and (following.name != "person" or many)

@@ -47,9 +47,9 @@ class BookLexicon:
             if not self.lends and self._opens_with_another_column(key, guessed):
                 continue
             if not self.lends and all(_yields_to_a_heading(key, it, guessed) for it in known):
-                senses[key] = (*_one_of(guessed), *known)
+                senses[key] = (*_one_of(key, guessed), *known)
             elif not known or (guessed[0].kind == "value" and known[0].kind == "absent"):
-                senses[key] = _one_of(guessed)
+                senses[key] = _one_of(key, guessed)
         if not self.lends:
             self._add_words_for_rows()
         for key in [key for key in senses if 0 < key.count(" ") < 5]:
@@ -232,18 +232,25 @@ def _by_key(entries: glossary.Entries) -> Senses:
 def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> bool:
     """In a table with an Order Value or a Home Team, "value" and "team" are no idle words."""
     if sense.kind == "filler" and sense.name != "pays":
-        named = any(it.kind != "value" and it.name.split("_")[-1] == key for it in guessed)
+        headings = [it.name.split("_") for it in guessed if it.kind != "value"]
+        named = any(key == it[-1] or (key in it and sense.name == "manners") for it in headings)
         return named and key not in word_set("tables", "headings", "idle")
+    if sense.kind == "arithmetic":
+        return key == "time"
     return sense.kind in ("band", "vague", "rate", "occasion", "beyond", "quality", "filler")
 
 
-def _one_of(guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
+def _one_of(key: str, guessed: tuple[Sense, ...]) -> tuple[Sense, ...]:
     """A part of several headings names none of them, and yields to a whole heading's like."""
     family = [it for it in guessed if it.kind == "value" and len(it.value) > 1]
     if len(family) == 1 and {it.name for it in guessed if not it.weak} == {family[0].name}:
         return (family[0],)  # "gold" is both of the gold schemes
     firm = tuple(it for it in guessed if not it.weak)
     guessed = firm or tuple(it for it in guessed if it.kind != "value") or guessed
+    # "Distance" is a word of One-way Distance, and only like the "commute" of another heading.
+    literal = tuple(it for it in guessed if key in key_of_phrase(it.name.replace("_", " ")).split())
+    if len(literal) == 1 and all(it.weak and it.kind != "value" for it in guessed):
+        guessed = literal
     if len(guessed) > 1:
         return (Sense("ambiguous", value=guessed),)
     return (guessed[0]._replace(weak=False),)

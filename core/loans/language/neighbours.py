@@ -268,6 +268,10 @@ class Neighbourhood:
             ) == ("value", "status")
             of_event = self.following.name == "of" and right.kind in ("segment", "flag")
             return not (event or of_event or (previous.kind == "value" and not self.lexicon.lends))
+        if "arithmetic" in rival and self.span.text == "time":
+            return not (
+                self.typed.lower() == "times" and right.kind in (*COLUMNS, *_AROUND_A_NUMBER)
+            )
         if "band" in rival:
             return previous.kind not in COLUMNS
         if "month" in rival:  # "APR"

@@ -37,6 +37,11 @@ from core.query.expressions import (
 TIME = "time"
 """The field of every condition and grouping on the book's main date."""
 CALENDAR = ("year", "quarter", "month")
+ARREARS = (
+    *("dpd", "dpd_bucket", "sma_class", "asset_class"),
+    *("is npa", "is sma", "is delinquent", "is performing"),
+)
+"""The fields that tell how far behind a loan is, each in its own words."""
 COUNT = Named(name="loan_count")
 _IN_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _IN_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}

@@ -265,7 +265,9 @@ def _moves_on(s: Parse, draft: Draft, refused: CohortQuery) -> bool:
         return False
     earlier = {parts.field_of(it) for it in conjuncts(refused.where)}
     added = [it for it in draft.conditions if parts.field_of(it) not in (*earlier, parts.TIME)]
-    return bool(added and "only" not in s.said) or (draft.names_a_figure and not refused.measures)
+    # Where no figure was understood, the refused words may be the very thing that was asked for.
+    replaces = added and "only" not in s.said and (s.lexicon.lends or not refused.implied)
+    return bool(replaces) or (draft.names_a_figure and not refused.measures)
 
 
 def _stands_alone(s: Parse, draft: Draft) -> bool:

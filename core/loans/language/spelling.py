@@ -9,6 +9,9 @@ from core.loans.language.vocabularies import vocabulary
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
+_SAFE_LENGTH = 9
+"""From here on, two different words are seldom one letter apart."""
+
 
 @cache
 def _english() -> "SpellChecker":
@@ -38,6 +41,11 @@ def respelled(word: str, typed: str, lexicon: BookLexicon) -> str | None:
     candidates = _spellable(lexicon).get(word[0], {})
     cutoff = 1 if len(word) < 9 else 2
     near = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=cutoff)
+    own = process.extractOne(word, _value_words(lexicon), scorer=OSA.distance, score_cutoff=cutoff)
+    if own and all(own[1] < distance for _, distance, _ in near):
+        # It is nearest to one of the book's values, so it is no slip for anything else.
+        plain = len(word) >= _SAFE_LENGTH and own[1] == 1 and is_english(own[0])
+        return str(own[0]) if plain and not (lexicon.lends or is_english(typed)) else None
     slips = [
         (distance, candidates[meant], sorted(meant) != sorted(word), -len(meant), meant)
         for meant, distance, _ in near
@@ -68,6 +76,12 @@ def completed(typed: str, before: str, lexicon: BookLexicon) -> str | None:
         if kind(f"{before} {it}") == "measure" or (grouped and kind(it) == "column")
     ]
     return fits[0] if len(fits) == 1 else None
+
+
+@lru_cache(maxsize=8)
+def _value_words(lexicon: BookLexicon) -> list[str]:
+    values = (key for key, senses in lexicon.senses.items() if senses[0].kind == "value")
+    return sorted(key for key in values if key.isalpha())
 
 
 @lru_cache(maxsize=8)

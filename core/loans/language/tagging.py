@@ -73,13 +73,23 @@ def _spans(tokens: list[Token], text: str, lexicon: BookLexicon) -> Iterator[Spa
             yield Span("code", "", code[0], token.start, code.end(), code[0])
             stop = next((n for n in range(index, len(tokens)) if tokens[n].start >= code.end()), 0)
             stop = stop or len(tokens)
-        elif key and not (token.amount and stop == index + 1):
+        elif key and (not token.amount or stop > index + 1 or _is_a_name(tokens, index, lexicon)):
             senses = lexicon.senses[key]
             yield Span(*senses[0][:3], token.start, end, key, senses=senses)
         else:
             yield _unlisted(token)
             stop = index + 1
         index = stop
+
+
+def _is_a_name(tokens: list[Token], index: int, lexicon: BookLexicon) -> bool:
+    """Where a race is called "10K", that is no ten thousand, unless it is a limit."""
+    key, before = tokens[index].key, tokens[index - 1].key if index else ""
+    named = any(it.kind == "value" and not it.note for it in lexicon.senses.get(key, ()))
+    limited = before in ("than", "between") or any(
+        it.kind == "bound" for it in lexicon.senses.get(before, ())
+    )
+    return named and key[-1].isalpha() and not (limited or lexicon.lends)
 
 
 def _is_a_limit(key: str, lexicon: BookLexicon) -> bool:

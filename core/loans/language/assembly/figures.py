@@ -244,7 +244,8 @@ def read_figures(s: Parse, draft: Draft) -> None:
             typed = s.typed(span)
             raise Unreadable(span, choices=(f"total {typed}", f"average {typed}"))
         measure = scoped(s, span, figures)
-        if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span):
+        bare = span.text in ("amount", "amt") and amount_meant(s, figures)
+        if span.kind == "number_column" and s.all("much") and _can_be_summed(s, span) and not bare:
             measure = parts.aggregate("sum", span.value, s.lexicon)
         draft.measure(measure)
     for word in s.all("much") if s.lexicon.lends and len(draft.measures) == 1 else ():

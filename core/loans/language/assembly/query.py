@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.loans.language import parts
-from core.loans.language.assembly import figures, rankings, steps
+from core.loans.language.assembly import figures, guards, rankings, steps
 from core.loans.language.assembly.analyses import read_analysis
 from core.loans.language.assembly.bases import on_bases, read_bases
 from core.loans.language.assembly.comparisons import read_comparisons, spelled_out
@@ -40,6 +40,7 @@ def read_message(s: Parse, shown: tuple[CohortQuery, ...]) -> Draft:
     read_references(s, draft, shown)
     draft.margin = margin_asked(s)
     read_analysis(s, draft)
+    guards.require_one_state_a_date(s)
     figures.read_segments_as_figures(s)
     steps.read_trends(s, draft)
     steps.read_two_periods(s, draft)
@@ -161,9 +162,7 @@ def assemble(s: Parse, draft: Draft) -> CohortQuery:
         raise Unreadable(*(it for it in s.tagged if it.kind == "top"))  # one row is no ranking
     of_nothing = (it for it in measures if isinstance(it, Share) and not it.where)
     dated = s.lexicon.is_live and all(parts.field_of(it) == parts.TIME for it in draft.conditions)
-    shares = (it.where for it in measures if isinstance(it, Share) and it.where)
-    certain = any(set(conjuncts(it)) & set(draft.conditions) for it in shares)
-    if certain or (any(of_nothing) and not draft.groups and (dated or not where)):  # always 100%
+    if any(of_nothing) and not draft.groups and (dated or not where):  # always 100%
         raise Unreadable(*(it for it in s.tagged if it.kind == "share"))
     fields |= over_every_month(s, draft, measures, fields)
     ids = {it.name for it in s.lexicon.model.columns if it.type == "id"}
@@ -180,7 +179,7 @@ def assemble(s: Parse, draft: Draft) -> CohortQuery:
     )
     views = [name for name in ("xlsx", "csv", "query") if name in s.said]
     fields["view"] = views[0] if views else "table"
-    return CohortQuery(
+    query = CohortQuery(
         measures=tuple(measures),
         group_by=tuple(draft.groups),
         where=where,
@@ -188,6 +187,8 @@ def assemble(s: Parse, draft: Draft) -> CohortQuery:
         listing=listing,
         **fields,
     )
+    guards.require_a_real_question(s, query)
+    return query
 
 
 def _stepped_alike(having: Having, measures: list[Measure]) -> Having:

@@ -34,7 +34,8 @@ def first_month_of(s: Parse) -> int:
 @rule("grain:calendar")
 def by_the_calendar(s: Parse, word: Span) -> Outcome:
     """ "Calendar quarters", "by year (calendar)"."""
-    if word.text != "calendar" or s.after().kind == "number":
+    remark = s.before().kind == "stop" and s.after().kind in ("edge", "stop") and s.all("periodic")
+    if (word.text != "calendar" and not remark) or s.after().kind == "number":
         return None
     s.said |= {"calendar"}
     return (
@@ -203,6 +204,14 @@ def the_present_one(s: Parse, grain: Span) -> Outcome:
     if not (placed and grain.lead[-1:] == ("article",) and alone and s.lexicon.model.snapshots):
         return None
     return None if s.all("top", "which") else [grain.but(kind="when", name="this"), grain]
+
+
+@rule("grain when:before")
+def the_one_before(s: Parse, grain: Span, word: Span) -> Outcome:
+    """ "And the FY before that?"."""
+    if not (s.last and grain.led_by("article") and s.after().kind in ("edge", "stop")):
+        return None
+    return [word.but(name="previous"), grain]
 
 
 @rule("when:last|when:previous|when:this|when:latest grain")

@@ -1,12 +1,13 @@
 """Everyday ways of speaking about the columns of any table."""
 
 from core.loans.language import parts
+from core.loans.language.glossary import title_words
 from core.loans.language.grammar.numbers import is_about_groups
 from core.loans.language.grammar.statistics import measure
 from core.loans.language.grammar.values import condition
 from core.loans.language.rules import Grammar, Outcome, Parse
 from core.loans.language.spans import Span, joined
-from core.loans.language.tokens import singular
+from core.loans.language.tokens import key_of_phrase, singular
 from core.loans.language.vocabularies import word_set
 from core.query.expressions import Aggregate, BookWide, Compare, Function, conjuncts
 
@@ -39,6 +40,42 @@ def with_a_plain_noun(s: Parse, column: Span, noun: Span) -> Outcome:
     return joined(column.kind, column.name, column.value, column, noun)
 
 
+@WORDS.rule("number_column ambiguous")
+def with_more_of_its_heading(s: Parse, column: Span, word: Span) -> Outcome:
+    """ "Happy with their commute", of the heading How Happy Are You With Your Commute."""
+    own = word.text in key_of_phrase(s.lexicon.label_of(column.name)).split()
+    tied = word.adjoins or word.led_by("with")
+    limited = s.after().kind in ("bound", "number", "between")
+    if s.lexicon.lends or limited or not (own and tied):
+        return None
+    return joined(column.kind, column.name, column.value, column, word)
+
+
+@WORDS.rule("value unknown", "unknown number_column")
+def what_the_table_is_of(s: Parse, first: Span, second: Span) -> Outcome:
+    """In a file of milk collections, "cow milk" and "milk quantity" say no more than the rest."""
+    word, named = (second, first) if second.kind == "unknown" else (first, second)
+    if s.lexicon.lends or second.lead or word.text not in title_words(s.lexicon.book):
+        return None
+    figured = s.all("number_column") or s.all("rows")
+    return joined(named.kind, named.name, named.value, first, second) if figured else None
+
+
+@WORDS.rule("bound number")
+def older_or_younger(s: Parse, word: Span, number: Span) -> Outcome:
+    """ "Cats older than 10", of a table whose only age is a Pet Age."""
+    ages = [it for it in s.lexicon.model.columns if "age" in it.name.split("_")]
+    aged = word.text.startswith(("older", "younger")) and len(ages) == 1
+    if not aged or s.lexicon.lends or ages[0].name == "age" or s.before().name == ages[0].name:
+        return None
+    if ages[0].type != "number" or not {"months", "days", "weeks"}.isdisjoint(
+        ages[0].name.split("_")
+    ):
+        return None
+    age = word.but(kind="number_column", name=ages[0].name, value=ages[0].name)
+    return [age, word.but(lead=()), number]
+
+
 @WORDS.rule("count number_column", "number_column count:count")
 def counted_not_summed(s: Parse, first: Span, second: Span) -> Outcome:
     """ "How many sales" counts rows, and "how many matches" the values of a Match column."""
@@ -63,6 +100,8 @@ def counted_as_goods(s: Parse, word: Span, what: Span) -> Outcome:
     goods, amounts = (word_set("tables", "headings", it) for it in ("goods", "quantities"))
     numbers = (it.name for it in s.lexicon.model.columns if it.type == "number")
     held = [it for it in numbers if not amounts.isdisjoint(map(singular, it.split("_")))]
+    if held and any(it.text in ("own", "owned") for it in s.tagged):
+        return [word.but(kind="unknown"), what]  # quantities that changed hands are no stock
     if not held or goods.isdisjoint(what.name.split("_")):
         return None
     if len(held) > 1:

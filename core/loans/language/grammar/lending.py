@@ -45,6 +45,18 @@ def gross_or_net(s: Parse, word: Span) -> Outcome:
     return measure(Named(name=pair[word.name == "net"]), word)
 
 
+@WORDS.rule("measure comma? not:not|not:instead by? money")
+def by_count_and_not_value(s: Parse, what: Span, *_: Span | None) -> Outcome:
+    return what if what.name.endswith("_count") else None
+
+
+@WORDS.rule("arithmetic:- number_column:recoveries")
+def net_of_recoveries(s: Parse, word: Span, recoveries: Span) -> Outcome:
+    gross = s.last is not None and s.last.measures == (Named(name="gross_loss"),)
+    alone = len(s.all("measure", "number_column")) == 1
+    return measure(Named(name="net_loss"), word, recoveries) if gross and alone else None
+
+
 @WORDS.rule("when:before number_column:recoveries")
 def before_recoveries(s: Parse, word: Span, _: Span) -> Outcome:
     losses = s.named("measure", "net_loss", "gross_loss")
@@ -231,7 +243,11 @@ def held_against_loans(s: Parse, what: Span, link: Span, loans: Span) -> Outcome
 
 def _is_a_state(s: Parse, span: Span) -> bool:
     if span.kind == "number":
-        return s.beside(span, 1).text == "+" and span.value.value in _THRESHOLDS
+        following, days = s.beside(span, 1), span.value.value
+        return (following.text == "+" and days in _THRESHOLDS) or (following.name, days) == (
+            "dpd",
+            0,
+        )
     if span.kind == "value" and span.text == "current":
         return True
     return span.name in (_CLASSES if span.kind == "value" else _STATES * (span.kind == "segment"))
@@ -248,7 +264,11 @@ def then_and_now(s: Parse, later: Span) -> Outcome:
     dates, today = s.all("period"), s.lexicon.today
     if len(states) != 2 or states[1] is not later or s.named("analysis", *ROLLING):
         return None
+    link = s.before()
+    turns = not {"but", "still"}.isdisjoint(s.text[link.end : later.start].lower().split())
     verb = later.led_by("is", "has") or later.name == "slipped"
+    verb |= link.kind == "to" and link.led_by("is", "has")  # "are back to standard"
+    verb |= turns and not s.all("vs", "or")
     ends_now = len(dates) == 1 and ("now" in s.said or "currently" in s.text or "today" in s.text)
     if not (today and verb and (ends_now or len(dates) == 2) and dates[0].start < later.start):
         return None

@@ -1,6 +1,8 @@
 """And, or, not and versus: how conditions go together."""
 
 import math
+import re
+from datetime import date
 
 from core.loans.language import parts
 from core.loans.language.grammar.values import condition
@@ -10,6 +12,7 @@ from core.query.expressions import Blank, Compare, Condition, During, InSegment,
 
 GRAMMAR = Grammar()
 rule = GRAMMAR.rule
+_RESTATES = re.compile(r"(?i)\s*\(\s*|[\s,(]*(?:i\.?e\.?|that is|meaning|yaani|matlab)[\s,]*")
 
 
 def _are_alternatives(first: Span, second: Span) -> bool:
@@ -35,6 +38,29 @@ def all_of_them_except(
     """ "For all grades other than F" is one figure, where "by grade, except F" is several."""
     first = every or column
     return [word, cond] if column.name == cond.name and first.led_by("for", "in", "of") else None
+
+
+@rule("cond rows? comma? cond")
+def restated(s: Parse, first: Span, rows: Span | None, _: Span | None, second: Span) -> Outcome:
+    """ "Current (0 dpd)" is one condition said twice, and so is "last month, that is May"."""
+    if (
+        first.name == second.name
+        and first.periods
+        and second.periods
+        and _days(first) == _days(second)
+    ):
+        return [first, *filter(None, [rows])]
+    between = s.text[(rows or first).end : second.start]
+    if not _RESTATES.fullmatch(between) or not {first.name, second.name} <= set(parts.ARREARS):
+        return None
+    if first.name == second.name:
+        return None
+    made = condition(parts.both(first.value, second.value), first, second)
+    return [made.but(name=first.name, marks=first.marks), *filter(None, [rows])]
+
+
+def _days(cond: Span) -> tuple[date | None, date | None]:
+    return cond.periods[0].start, cond.periods[-1].end
 
 
 @rule("cond rows? comma? and|or|comma|slash? cond")
@@ -198,6 +224,12 @@ def taken_off_by_name(s: Parse, what: Span) -> Outcome:
 @rule("not:drop all filters")
 def no_filters(s: Parse, word: Span, _: Span, what: Span) -> Outcome:
     return withdrawn(s, word, None, what, None)
+
+
+@rule("vs rows not:not")
+def the_ones_that_did_not(s: Parse, link: Span, rows: Span, word: Span) -> Outcome:
+    ends = s.after().kind in ("edge", "stop", "comma", "by")
+    return [link, joined("not", "not", None, rows, word)] if ends and word.led_by("that") else None
 
 
 @rule("cond rows? vs rest|not:non|not:no|not:not rows|column|book? ")

@@ -25,6 +25,7 @@ def amount_or_verb(s: Parse, word: Span) -> Outcome:
         right.kind == "rows" and not right.lead
     )
     listed = left.kind in ("stat", "much", "by", "top", "money", "step", "to")
+    listed &= not (left.text == "money" and word.led_by("person"))  # "the money we lent"
     listed |= left.kind == "share" and word.led_by("of")
     if left.kind in ("and", "comma") and s.before(2).kind in (*_MEASURED, "made", "rows"):
         listed = not word.led_by("person", "is") and right.kind != "rows"

@@ -205,8 +205,10 @@ def blank_after_an_exception(s: Parse, word: Span, column: Span) -> Outcome:
 
 
 @rule("not:no|not:not all? column|date blank:filled?")
-def with_none(s: Parse, word: Span, _: Span | None, column: Span, filled: Span | None) -> Outcome:
-    has = word.name == "no" or column.led_by("has")
+def with_none(
+    s: Parse, word: Span, every: Span | None, column: Span, filled: Span | None
+) -> Outcome:
+    has = word.name == "no" or column.led_by("has") or bool(every and every.text == "any")
     held = s.lexicon.column(column.name)
     drops = s.last is not None and (not s.all("rows", "count") or not (held and held.blanks))
     if not has or not held or drops or s.after().kind in ("filters", "wise"):

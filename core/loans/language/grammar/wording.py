@@ -331,6 +331,13 @@ def worse_than_before(s: Parse, word: Span) -> Outcome:
     return word.but(kind="step", name="change") if moves and s.all("which") else None
 
 
+@rule("step:change periodic")
+def whether_it_has_risen(s: Parse, word: Span, over: Span) -> Outcome:
+    """ "Has pricing gone up over the years?" is answered by each year's pricing."""
+    asks_whether = s.tagged[0].name in ("has", "is", "do")
+    return over if asks_whether and over.text.startswith("over ") else None
+
+
 @rule("when:end periodic?", "when:end measure periodic:trend")
 def at_each_end(s: Parse, end: Span, *rest: Span | None) -> Outcome:
     """ "Quarter-end AUM trend"."""

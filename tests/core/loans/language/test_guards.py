@@ -1,0 +1,120 @@
+"""Questions whose words all have a meaning, and which could be answered as different ones."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.loans.backend import Loans
+from core.routing.router import Router
+from core.storage.home import Home, HomeSettings
+from tests.core.loans.language.test_answers import moved, on, one, values
+
+
+@pytest.fixture(scope="module")
+def entrants():
+    random, count = np.random.default_rng(8), 200
+    return pd.DataFrame(
+        {
+            "Bib": range(1001, 1001 + count),
+            "Race": random.choice(["5K", "10K", "Steeplechase"], count),
+            "Club": random.choice(["Road Runners", "Hill Harriers", None], count),
+            "Fee": random.choice([500, 900, 6000], count),
+            "Wait Mins": random.integers(1, 40, count),
+            "Water (Ltr)": random.integers(1, 4, count),
+            "Finish Time (Min)": random.uniform(20, 90, count).round(2),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def race(tmp_path_factory, entrants):
+    entrants.to_csv(path := tmp_path_factory.mktemp("file") / "results.csv", index=False)
+    loans = Loans(Home(HomeSettings(home=tmp_path_factory.mktemp("race"))))
+    loans.load([path])
+    return loans
+
+
+def is_refused(reply):
+    return getattr(reply, "route", "") == "unknown" or bool(getattr(reply, "unsupported", ()))
+
+
+def owed(held, where):
+    return held.query(where)["outstanding"].sum()
+
+
+RUNNING = {
+    "what % of the book is current (0 dpd)": lambda m: (
+        owed(on(m, 8), "dpd == 0") / owed(on(m, 8), "dpd >= 0")
+    ),
+    "what % of accounts are NPA (90+ dpd)": lambda m: (on(m, 8)["dpd"] > 90).mean(),
+    "SMA-2 me kitna amount hai": lambda m: owed(on(m, 8), "60 < dpd <= 90"),
+    "how many accounts were 0 dpd in May and went overdue in June": lambda m: len(
+        moved(m, 5, 6, "dpd == 0", "dpd > 0")
+    ),
+    "how many accounts that were NPA in April are back to standard in August": lambda m: len(
+        moved(m, 4, 8, "dpd > 90", "dpd <= 90")
+    ),
+    "PAR30 by count, not value": lambda m: (on(m, 8)["dpd"] > 30).mean(),
+    "collections last quarter, yaani April se June": lambda m: m["collection"][
+        m["as_of"].dt.month.between(4, 6)
+    ].sum(),
+}
+
+
+@pytest.mark.parametrize("text", RUNNING)
+def test_a_running_book(talk, live, months, text):
+    assert values(talk(live, text))[0] == pytest.approx(RUNNING[text](months))
+
+
+def test_a_figure_in_the_opening_remark_is_one_of_the_list(talk, live, months):
+    found = values(talk(live, "Board wants AUM, GNPA % and PAR 30"))
+    assert len(found) == 3
+    assert found[0] == pytest.approx(on(months, 8)["outstanding"].sum())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "among 90+ accounts what share are overdue",
+        "among loans over 5 lakh what share are over 2 lakh",
+        "how many accounts SMA-1 in May and SMA-2 in June",
+        "NPA in May vs SMA in June",
+        "what is our approval rate on applications",
+        "what portion of June's collections came by UPI instead of cash",
+    ],
+)
+def test_what_a_running_book_refuses(talk, live, text):
+    assert is_refused(talk(live, text))
+
+
+RACE = {
+    "fastest 10K time?": lambda e: e["Finish Time (Min)"][e["Race"] == "10K"].min(),
+    "how many runners with a fee over 5k": lambda e: (e["Fee"] > 5000).sum(),
+    "how many Road Runners": lambda e: (e["Club"] == "Road Runners").sum(),
+    "how many runners are not in any club": lambda e: e["Club"].isna().sum(),
+    "how many in the steeplchase": lambda e: (e["Race"] == "Steeplechase").sum(),
+    "how long do people wait on average": lambda e: e["Wait Mins"].mean(),
+    "how many litres in total": lambda e: e["Water (Ltr)"].sum(),
+}
+
+
+@pytest.mark.parametrize("text", RACE)
+def test_a_table_that_holds_no_loans(talk, race, entrants, text):
+    assert one(talk(race, text)) == pytest.approx(RACE[text](entrants))
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        "top 3 bibs in the 10K",
+        "how many drive to work?",
+        "average stamina / for the Steeplechase?",
+    ],
+)
+def test_what_a_table_refuses(talk, race, thread):
+    assert is_refused(talk(race, *thread.split(" / ")))
+
+
+def test_the_law_is_still_asked_beside_a_table(race):
+    asked = Router().read("what is the punishment for cheque dishonour", book=race.readable())
+    assert asked.query.route == "statute"
