@@ -29,6 +29,7 @@ _OUR_OWN_TALLY = re.compile(
 _ASKS_A_FIGURE = re.compile(
     r"(?i)^(?:how many (?!days|months|years|times)|what (?:share|portion|proportion|fraction) of)"
 )
+_ON_A_DATE = re.compile(r"(?i)\bas (?:at|on|of) \d")
 _LIKELY_LEGAL = 0.5
 _OF_LENDING = frozenset(("borrower", "lender", "loan", "bank", "debt", "emi"))
 _SYNONYMS = re.compile(
@@ -129,7 +130,7 @@ def _fits_nothing_else(request: RoutingRequest, reading: BookReading) -> bool:
     # "Pledges" are loans to a gold lender. A legal word counts where the book has no use for it.
     legal = message.covered_by("law.term", "law.lay") & message.within(reading.unknown)
     figured = _ASKS_A_FIGURE.search(message.text) or (
-        reading.names_a_measure and reading.query.as_of
+        reading.names_a_measure and _ON_A_DATE.search(message.text)
     )
     return bool(
         figured and reading.telling and reading.computes and not (legal or reading.is_whole)

@@ -234,6 +234,7 @@ def _yields_to_a_heading(key: str, sense: Sense, guessed: tuple[Sense, ...]) -> 
     if sense.kind == "filler" and sense.name != "pays":
         headings = [it.name.split("_") for it in guessed if it.kind != "value"]
         named = any(key == it[-1] or (key in it and sense.name == "manners") for it in headings)
+        named |= bool(headings) and key in word_set("tables", "headings", "telling")
         return named and key not in word_set("tables", "headings", "idle")
     if sense.kind == "arithmetic":
         return key == "time"

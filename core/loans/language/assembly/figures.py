@@ -140,6 +140,11 @@ def read_bands(s: Parse, draft: Draft) -> None:
     if columns and (s.all("relate") or sized):
         s.use(*(it for it in s.all("vague") if s.beside(it, 1) in columns))
         if s.all("measure") and not (s.all("group") or draft.groups) and len(columns) == 1:
+            if all(
+                parts.term_behind(it.value, s.lexicon) == columns[0].value
+                for it in s.all("measure")
+            ):
+                raise Unreadable(columns[0])  # a number's average by its own bands tells nothing
             make_bands(s, columns[0])
         elif len(columns) == 2 and not (s.all("group", "measure") or draft.groups):
             depends = any(

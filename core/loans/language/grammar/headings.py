@@ -177,7 +177,8 @@ def most_of_a_quantity(s: Parse, word: Span, column: Span) -> Outcome:
     many = word.kind == "much" or word.text in ("most", "fewest", "least")
     if not many or s.lexicon.lends or parts.stated_function(column, s.lexicon):
         return None
-    return [word, column.marked("total")]
+    counted = word.kind == "much" or s.typed(column).lower().endswith(("s", "ed"))
+    return [word, column.marked("total")] if counted else None  # "the least happy" is no total
 
 
 @CONDITIONS.rule("limits arithmetic:*")

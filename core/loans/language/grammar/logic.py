@@ -76,7 +76,10 @@ def listed(
         return None
     made = condition(parts.any_of((first.value, second.value)), first, second)
     made = made.marked("listed", *(["or"] if link and link.kind == "or" else []))
-    again = link is not None and link.kind == "and" and second.led_by("in", "for")
+    # Together, all of a column's values would pick out nothing.
+    named, held = getattr(made.value, "values", ()), s.lexicon.values_of(first.name)
+    every = bool(held) and set(named) == set(held) and not s.lexicon.lends
+    again = link is not None and link.kind == "and" and (second.led_by("in", "for") or every)
     return made.marked("apart", "each") if again and "combined" not in s.said else made
 
 

@@ -8,6 +8,7 @@ from core.loans.backend import Loans
 from core.routing.router import Router
 from core.storage.home import Home, HomeSettings
 from tests.core.loans.language.test_answers import moved, on, one, values
+from tests.support.loans import figures
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,7 @@ def test_a_figure_in_the_opening_remark_is_one_of_the_list(talk, live, months):
         "among loans over 5 lakh what share are over 2 lakh",
         "how many accounts SMA-1 in May and SMA-2 in June",
         "NPA in May vs SMA in June",
+        "For the statutory audit, state gross NPA as at 31 July 2019 in carats",
         "what is our approval rate on applications",
         "what portion of June's collections came by UPI instead of cash",
     ],
@@ -113,6 +115,12 @@ def test_a_table_that_holds_no_loans(talk, race, entrants, text):
 )
 def test_what_a_table_refuses(talk, race, thread):
     assert is_refused(talk(race, *thread.split(" / ")))
+
+
+def test_every_value_of_a_column_is_a_breakdown(talk, race, entrants):
+    found = figures(talk(race, "average fee for 5K, 10K and Steeplechase"))
+    means = entrants.groupby("Race")["Fee"].mean()
+    assert {name: found[name,] for name in means.index} == pytest.approx(means.to_dict())
 
 
 def test_the_law_is_still_asked_beside_a_table(race):
