@@ -1,18 +1,16 @@
 """The vocabulary files, and a table that finds their phrases among tokens."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import product
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from core.routing.tokens import MessageToken
 from core.text.data_files import data_file
+from core.text.phrases import spelled_out
 
 T = TypeVar("T")
 VOCABULARY = Path(__file__).parent / "vocabulary"
-_CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 
 
 @cache
@@ -20,7 +18,7 @@ def vocabulary(name: str) -> dict[str, dict[str, list[str]]]:
     """One file's phrases, spelled out, by table and key."""
     tables = data_file(__file__, f"vocabulary/{name}")
     return {
-        table: {key: list(_spelled_out(patterns)) for key, patterns in entries.items()}
+        table: {key: list(spelled_out(patterns)) for key, patterns in entries.items()}
         for table, entries in tables.items()
     }
 
@@ -29,21 +27,6 @@ def vocabulary(name: str) -> dict[str, dict[str, list[str]]]:
 def words(name: str) -> frozenset[str]:
     """One of the sets in `words.toml`."""
     return frozenset(vocabulary("words")["sets"][name])
-
-
-def _spelled_out(patterns: str) -> Iterator[str]:
-    for pattern in patterns.replace("\n", ",").split(","):
-        if "(" in pattern or "[" in pattern:
-            for parts in product(*map(_choices, _CHOICE.split(pattern))):
-                yield " ".join("".join(parts).split())
-        elif phrase := pattern.strip():
-            yield phrase
-
-
-def _choices(part: str) -> list[str]:
-    if part.startswith(("(", "[")):
-        return part[1:-1].split("|") + ([""] if part[0] == "[" else [])
-    return [part]
 
 
 class Phrases(Generic[T]):
