@@ -107,7 +107,7 @@ def weighted_before(
     made = _weighted(s, what, weight)
     if made is None:
         return None
-    kept_after = [] if weight is after else [by, after]
+    kept_after = [] if weight and weight is after else [by, after]
     spans = (None if own else before, measure(made, word, what, weight), *kept_after)
     return list(filter(None, spans))
 

@@ -3,7 +3,6 @@
 import os
 import signal
 import zipfile
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -52,7 +51,10 @@ def loaded(database, home):
     return load
 
 
-def test_the_command_loads_and_keeps_the_password_out_of_the_home(database, home, tmp_path):
+def test_the_command_loads_and_keeps_the_password_out_of_the_home(
+    database, home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     database.create("Loan Book", small_book())
     arguments = ["load", "loans", "--database", database.url, "--table", "Loan Book"]
     done = cli.munshi(*arguments, MUNSHI_LOG_LEVEL="DEBUG")
@@ -67,7 +69,7 @@ def test_the_command_loads_and_keeps_the_password_out_of_the_home(database, home
     for content in (*kept, f"{done.stdout}{done.stderr}{answer}".encode()):
         assert PASSWORD.encode() not in content
     assert not list((home.path / "generations/book").rglob("*.parquet"))
-    (secret,) = Path(os.environ["XDG_CONFIG_HOME"]).rglob("passwords/*")
+    (secret,) = (tmp_path / "config").rglob("passwords/*")
     assert secret.stat().st_mode & 0o077 == 0
 
 
