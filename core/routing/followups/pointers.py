@@ -35,6 +35,8 @@ _FORWARD = re.compile(
     r"|next(?: (?:page|\d+|few|ones|lot|batch))?|continue|keep going|carry|rest|others"
     r"|remaining(?: ones| rows)?|anything else"
 )
+_BARE_POINTER = 2
+"""Words in "open second"."""
 _BACK = re.compile(r"(?:previous|prev|back)(?: page)?")
 _PAGE = re.compile(r"page (\d{1,4})")
 
@@ -69,6 +71,9 @@ def pointed_at(message: ParsedMessage, memory: Memory) -> Query | None:
 def position_in(message: ParsedMessage) -> int | None:
     """Counted from 0, or -1 for the last."""
     if not (found := _POSITION.search(message.text)):
+        return None
+    # In "must we sue the borrower first?" the word points at nothing.
+    if found["word"] == found[0] and len(set(message.words) - words("manners")) > _BARE_POINTER:
         return None
     number = found["number"] or found["ordinal"]
     return max(0, int(number) - 1) if number else _POSITIONS.get(found["word"].lower())

@@ -46,6 +46,13 @@ def test_a_refused_word_is_left_out_only_by_consent(read):
     assert "“women”" in read(FIRST, "among women", "never mind, by term").remarks[0]
 
 
+def test_an_adverb_points_at_no_listed_provision(read):
+    shown = read("section 17 of SARFAESI")
+    memory = Memory(query=shown, items=(shown,))
+    assert read("can the bank go after the guarantor first?", memory=memory).kind == "statute"
+    assert read("the first", memory=memory) == shown
+
+
 def test_the_second_one(read):
     items = (CaseSearchQuery(case_id="a_1"), CaseSearchQuery(case_id="a_2"))
     memory = Memory(query=CaseSearchQuery(text="bail"), items=items)
