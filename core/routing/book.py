@@ -23,7 +23,8 @@ _LONGEST_FIGURE = 16
 _LONGEST_EDIT = 5
 """In words. "Make that 5k" changes a question, and describes no applicant."""
 _OUR_OWN_TALLY = re.compile(
-    r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}\b(?:(?:did|have) we|in our)\b"
+    r"(?i)how (?:many|much) (?!days|months|years|time).{0,40}"
+    r"\b(?:(?:did|have) we|in our|with us|do we hold|on our books?)\b"
     r"|what (?:\w+ ){0,2}did we (?:pay|earn|fetch|collect|spend|recover|lend|disburse|charge)\b"
 )
 _ASKS_A_FIGURE = re.compile(
@@ -120,7 +121,8 @@ def _fits_nothing_else(request: RoutingRequest, reading: BookReading) -> bool:
     if route == "predict":
         facts = sum(span.kind in SLOTS for span in message.spans)
         if lends:
-            return reading.lacks and "our" in message.words and not facts
+            pooled = reading.follows_loans and not message.has("credit.decide", "credit.one")
+            return pooled or (reading.lacks and "our" in message.words and not facts)
         return facts < 2 and not message.has("credit.decide", "credit.score", "credit.one")
     asks_a_rule = message.has("law.rule", "law.frame") and not message.has("law.not_a_rule")
     if asks_a_rule or message.cites_law or message.has("cases.noun", "cases.court"):
@@ -224,6 +226,7 @@ def follow_cohort(request: RoutingRequest, last: CohortQuery) -> Reading | None:
     if message.has("help.greeting") and not (changes or message.leans):
         return None
     follows = changes or narrows or message.leans or reading.telling or reading.lacks
+    follows = follows or (reading.counts and not reading.unknown)
     return book_reading(request, last) if follows else None
 
 
@@ -284,5 +287,5 @@ def _narrows(message: ParsedMessage) -> bool:
 def follow_refusal(request: RoutingRequest, last: UnknownQuery) -> Reading | None:
     """A "by branch" after a question that was declined is still that question."""
     reading = request.about_book
-    leans = reading.is_whole and reading.fragment
+    leans = reading.is_whole and (reading.fragment or (reading.points_back and reading.asks))
     return Reading(query=last) if leans else None

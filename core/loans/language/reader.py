@@ -73,6 +73,7 @@ _COMPUTING = ("measure", "count", "stat", "share", "by", "wise", "top", "much", 
 _ARRANGING = ("by", "wise", "top", "which", "list", "vs", "between", "compare", "stat")
 _TIES = frozenset(("same", "those", "also", "that_one"))
 _GIVES_UP = frozenset(("never_mind", "instead", "ok", "okay", "fine", "then", "i mean", "i meant"))
+_NARROWING = ("in", "at", "among", "within", "with", "during", "from", "under", "over", "above")
 _OPENERS = ("and", "but", "what about", "how about", "wbu", "what if", "aur", "only", "just", "v")
 _TELLING = (
     "measure",
@@ -113,6 +114,10 @@ class BookReading:
     """Whether it has a word that groups, ranks or limits, as no application has."""
     fragment: bool = False
     """Whether it only slices or groups, and names nothing to count."""
+    points_back: bool = False
+    """Whether a "that" or a "those" in it stands for an earlier answer."""
+    follows_loans: bool = False
+    """Whether it names an analysis over months, which no one application has."""
     narrows: bool = False
     """Whether it says "only", in any language."""
     follows: bool = False
@@ -212,6 +217,10 @@ def _read(s: Parse, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, bool]:
         asks=asks,
         fragment=kinds.isdisjoint(("rows", "count", "book", "list", "which"))
         and not (draft.names_a_figure or draft.settings),
+        points_back="those" in s.said or _points_back(s.tagged),
+        follows_loans=any(
+            it.kind == "analysis" and it.name in ("roll", "curve") for it in s.tagged
+        ),
         narrows="only" in s.said,
         arranges=any(it.kind in _ARRANGING and it.name != "per" for it in s.tagged),
         follows=last is not None,
@@ -267,6 +276,9 @@ def _moves_on(s: Parse, draft: Draft, refused: CohortQuery) -> bool:
     added = [it for it in draft.conditions if parts.field_of(it) not in (*earlier, parts.TIME)]
     # Where no figure was understood, the refused words may be the very thing that was asked for.
     replaces = added and "only" not in s.said and (s.lexicon.lends or not refused.implied)
+    # "What about Pune?" offers another slice. "In Pune?" narrows the one that was refused.
+    opener = next((it for it in s.tagged if it.kind != "and"), None)
+    replaces = replaces and not (opener and opener.text in _NARROWING)
     return bool(replaces) or (draft.names_a_figure and not refused.measures)
 
 

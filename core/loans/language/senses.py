@@ -2,8 +2,9 @@
 
 from core.loans.language.lexicon import BookLexicon
 from core.loans.language.neighbours import COLUMNS, Neighbourhood
-from core.loans.language.spans import Span, at
+from core.loans.language.spans import Sense, Span, at
 from core.loans.language.vocabularies import word_set
+from core.query.expressions import Named
 
 _NOW = ("now", "today", "right now", "currently", "as of now", "as of today", "at present")
 
@@ -12,6 +13,7 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
     for index, span in enumerate(spans):
         if not span.senses:
             continue
+        _offer_the_borrower(span, lexicon)
         simple = len(span.senses) == 1 and not span.senses[0].weak
         sense = span.senses[0] if simple else Neighbourhood(spans, index, text, lexicon).sense()
         span.kind, span.name, span.value = sense[:3]
@@ -38,6 +40,8 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             _settle_occasion(spans, index)
         elif span.text == "held" and any(it.name == "minimum_provision" for it in spans):
             span.kind, span.name, span.value = "number_column", "provision", "provision"
+        elif span.text == "asset" and span.kind == "rows" and lexicon.is_live and _sums(spans):
+            span.kind, span.name, span.value = "measure", "outstanding", Named(name="outstanding")
         elif span.text == "state" and _is_a_verb(spans, index):
             span.kind, span.name = "filler", "request"
         elif span.text == "top" and text[span.start : span.end] == "tops":
@@ -50,6 +54,22 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             span.kind = "unknown" if _asks_a_value(spans, index) else span.kind
     if lexicon.model.snapshots:
         _settle_now(spans)
+
+
+def _offer_the_borrower(span: Span, lexicon: BookLexicon) -> None:
+    """One member may hold several loans, so every word for a person may mean the borrower's id."""
+    meanings = [(it.kind, it.name) for it in span.senses]
+    if meanings == [("rows", "person")] and lexicon.lends and lexicon.column("borrower_id"):
+        span.senses = (Sense("column", "borrower_id", "borrower_id"), *span.senses)
+
+
+def _sums(spans: list[Span]) -> bool:
+    """Whether "total" has no other figure to go with. A total of assets is money."""
+    senses = [sense for span in spans for sense in span.senses[:1]]
+    figured = any(
+        it.kind in ("count", "measure", "number_column", "money", "share") for it in senses
+    )
+    return not figured and any((it.kind, it.name) == ("stat", "sum") for it in senses)
 
 
 def _says_which_rows(spans: list[Span], index: int) -> bool:

@@ -22,6 +22,7 @@ from core.query.expressions import (
     conjuncts,
 )
 
+_FLOWS = ("collection", "demand", "recoveries")
 _FAMILIES = {"sub_grade": "grade"}
 """Fields that replace one another: after "grade A", "B2" is not within A."""
 
@@ -161,6 +162,11 @@ class FollowUp:
         summed = self.measures and parts.column_behind(self.measures[0], self.s.lexicon)
         if summed and not counted and self.s.text.lower().startswith("from "):
             counted = Compare(left=summed, op=">", right=0)  # "from how many accounts?"
+        dated = self.s.lexicon.is_live and parts.TIME in map(parts.field_of, self.earlier)
+        lost = self.measures[:1] == [Named(name="write_offs")]
+        if not counted and (lost or (dated and summed in _FLOWS)):
+            # The period is when the money moved. For a count it would be when the loans were made.
+            raise Unreadable(*(it for it in self.s.tagged if it.kind in ("count", "rows", "list")))
         self.earlier += [counted] if counted else []
 
     def _means_what_was_counted(self) -> bool:

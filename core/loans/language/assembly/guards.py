@@ -45,6 +45,18 @@ def require_one_state_a_date(s: Parse) -> None:
                 raise Unreadable(*conds[first : first + 4])
 
 
+def require_a_change_of_figure(s: Parse) -> None:
+    """In "how many crates did we move" and "how many pupils dropped" no figure rises or falls."""
+    if s.lexicon.lends:
+        return
+    opens = [it.name for it in s.tagged if it.kind in ("count", "by", "which")][:1]
+    counts = opens == ["many"] and not s.all("periodic", "having", "vs")
+    for verb in s.named("step", "change"):
+        ours = s.text[: verb.start].lower().split()[-1:] in (["we"], ["they"], ["i"], ["you"])
+        if counts or (ours and verb.text.startswith("mov")):
+            raise Unreadable(verb)
+
+
 def require_a_real_question(s: Parse, query: CohortQuery) -> None:
     shares = (it.where for it in query.measures if isinstance(it, Share) and it.where)
     if query.where and any(_is_certain(it, query.where) for it in shares):

@@ -31,6 +31,7 @@ from core.query.expressions import (
 )
 
 _MOST_GROUPS = 4
+_RANKING = ("top", "sort", "quality", "ranked")
 _CARRIED = ("analysis", "roll", "vintage", "assumptions", "since", "explain_by")
 
 
@@ -41,6 +42,7 @@ def read_message(s: Parse, shown: tuple[CohortQuery, ...]) -> Draft:
     draft.margin = margin_asked(s)
     read_analysis(s, draft)
     guards.require_one_state_a_date(s)
+    guards.require_a_change_of_figure(s)
     figures.read_segments_as_figures(s)
     steps.read_trends(s, draft)
     steps.read_two_periods(s, draft)
@@ -300,7 +302,7 @@ def _ranking(s: Parse, draft: Draft, measures: list[Measure], last: CohortQuery)
     elif (
         last.order
         and by is None
-        and all(it.name in ("top", "any") for it in s.tagged if it.kind in ("top", "sort"))
+        and all(it.name in ("top", "any") for it in s.tagged if it.kind in _RANKING)
     ):
         direction = last.order
     outer = tuple(key_of(it) for it in draft.outer if it in draft.groups)

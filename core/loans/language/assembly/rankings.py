@@ -109,9 +109,20 @@ def read_listing(s: Parse, draft: Draft) -> None:
             by = "dpd" if s.named("cond", "is delinquent", "is npa") else "term"
         if draft.direction in ("worst", "best"):
             draft.direction, by = _by_badness(s, draft.direction, by, ranks[0])
+        by = by or _amount_when_made(s)
         draft.outer = [it.value for it in groups if "by" in it.marks]
     draft.listing = Listing(columns=tuple(dict.fromkeys(columns)), by=by)
     s.use(*ranks)
+
+
+def _amount_when_made(s: Parse) -> str | None:
+    """ "The biggest loan disbursed in May" goes by what was lent, whatever is owed on it now."""
+    lexicon = s.lexicon
+    if not lexicon.is_live or any(lexicon.is_a_balance(it.name) for it in s.all("cond")):
+        return None
+    verbs = {it.name for it in s.tagged if it.kind == "made"}
+    names = ("funded_amnt", "loan_amnt") if "disbursed" in verbs else ("loan_amnt", "funded_amnt")
+    return next((it for it in names if verbs and it in lexicon.model.by_name), None)
 
 
 def _by_badness(s: Parse, direction: str, by: Term | None, word: Span) -> tuple[str, Term]:
@@ -250,7 +261,9 @@ def _measure_ranked(s: Parse, words: list[Span]) -> Measure | None:
         many = many and bool(s.all("cond") or s.last)
         if not (lexicon.lends or many or s.all("rows", "step")):
             raise Unreadable(*words)  # "the best month" does not say by what
-        if sized and not s.all("step"):
+        if sized and s.all("step"):
+            return None  # the verb says what: a book grows, and its risk worsens
+        if sized:
             s.spans.append(words[0].but(kind="measure", name="", value=parts.book_size(lexicon)))
         elif usual := parts.risk(lexicon):
             s.spans.append(words[0].but(kind="measure", name="", value=usual))

@@ -38,6 +38,7 @@ def _counted_before(
     picked = parts.picked_by(counts[0].value) if counts and counts[0].kind == "measure" else None
     theirs = any(it.text == "their" and it.start < span.start for it in s.tagged)
     owed = span.text in ("pos", "outstanding", "provision", "exposure") and s.lexicon.is_live
+    owed &= all(it.start >= counts[0].start for it in figures) if counts else False
     return picked if (theirs or owed) and not parts.picked_by(measure) else None
 
 

@@ -17,6 +17,9 @@ _A_WAY = re.compile(
     r"increas|decreas|r[io]s|f[ae]ll|jump|declin|drop|up|down|improv|worse|better|deterior|gr[eo]w"
     r"(?!th)|shr|reduc|dip"
 )
+_IN_MONEY = re.compile(
+    r"(?i)\bin (?:rupees?|rs|inr|dollars?|usd|crores?|cr|lakhs?|absolute|(?:value|money) terms)\b"
+)
 _SHORT = 24
 """In months. A trend over no more than this goes by month."""
 
@@ -214,6 +217,7 @@ def stepped(measures: list[Measure], s: Parse) -> list[Measure]:
         return measures
     word = next((it for it in steps if it.name == "growth"), steps[0])
     percent = bool(s.named("share", "percent"))
+    absolute = "points" in s.said or (not percent and _IN_MONEY.search(s.text))
     figures = (it for it in s.tagged if it.kind in ("measure", "number_column", "count", "made"))
     listed = s.beside(word, -1).kind in ("and", "comma") and any(
         it.start < word.start for it in figures
@@ -227,7 +231,7 @@ def stepped(measures: list[Measure], s: Parse) -> list[Measure]:
         rate = parts.is_fraction(plain, s.lexicon)
         if word.name == "change" and percent and not rate:
             name = "growth"
-        elif (word.name == "grew" and rate) or (name == "growth" and "points" in s.said):
+        elif (word.name == "grew" and rate) or (name == "growth" and absolute):
             name = "change"
         count = (
             int(steps[0].value.value) if steps[0].value else 3 if name == "moving_average" else 1

@@ -36,9 +36,9 @@ def how_many_values(s: Parse, word: Span, *rest: Span | list[Span] | None) -> Ou
     assert isinstance(column, Span)
     if isinstance(between, Span) or column.lead or not isinstance(column.value, str):
         return None
-    if (
-        s.after().kind in ("wise", "rows") or (word.text in ("count", "cnt") and not word.lead)
-    ) and (s.after().kind in ("wise", "rows") or s.before().kind == "rows"):
+    holds = s.after().led_by("has", "with") and not s.all("having", "limits", "norm", "top")
+    describes = s.after().kind == "wise" or (s.after().kind == "rows" and not holds)
+    if describes or (word.text in ("count", "cnt") and not word.lead and s.before().kind == "rows"):
         return None
     if s.all("having", "limits", "norm") and _is_of_results(s):
         return [word.but(kind="across", name="count"), *(between or []), column]
@@ -86,6 +86,9 @@ def how_many(s: Parse, *spans: Span | None) -> Outcome:
         or s.all("number_column", "money")
     ):
         return None
+    unique = any(span and span.name == "distinct" for span in spans)
+    if unique and rows and rows.name == "person" and s.lexicon.is_live:
+        return None  # with no borrower's id, nothing says whose loans are whose
     made = measure(parts.COUNT, *spans)
     return made.marked("rows") if rows else made
 
@@ -119,6 +122,31 @@ def rows_in_a_list(s: Parse, first: Span, link: Span, second: Span) -> Outcome:
         return None
     count = measure(parts.COUNT, rows).marked("rows")
     return [count, link, second] if rows is first else [first, link, count]
+
+
+@FIGURES.rule("cond? rows", "cond:status")
+def rows_among_figures(s: Parse, kind: Span | None, noun: Span | None = None) -> Outcome:
+    """ "Gold loans: live accounts, POS and NPA %" asks how many, and only the count is of those."""
+    rows = noun or kind  # a status may be known by both words: "live accounts"
+    if rows is None or not (noun or rows.text.endswith((" account", " loan"))):
+        return None
+    first, links, figures = kind or rows, ("comma", "and"), ("measure", "number_column")
+    state = kind is None or "segment" in kind.marks or kind.name == "status"
+    if not state or (kind and noun and noun.lead) or not s.typed(rows).lower().endswith("s"):
+        return None
+    if s.all("list", "top", "which") or s.named("measure", "loan_count"):
+        return None
+    goes_on = s.after().kind in links and s.after(2).kind in figures
+    if s.before().kind in links and s.before(2).kind in figures and not first.lead:
+        closes = s.before().kind == "and" and s.after().kind in ("edge", "stop", "by")
+        listed = goes_on or closes
+    else:
+        opens = s.before().kind == "edge" and not first.led_by("for", "of", "in", "on", "only")
+        opens &= kind is None or kind.text.startswith(("live", "active", "running"))
+        listed = goes_on and (opens or s.text[: first.start].rstrip().endswith(":"))
+        listed &= s.after(3).kind in links
+    made = parts.restricted(parts.COUNT, kind.value, s.lexicon) if kind else parts.COUNT
+    return measure(made, kind, noun).marked("rows") if listed and made else None
 
 
 @FIGURES.rule("measure and rate:ratio|rate:rate|share:percent")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from core.loans.backend import Loans
+from core.query import Memory
 from core.routing.router import Router
 from core.storage.home import Home, HomeSettings
 from tests.core.loans.language.test_answers import moved, on, one, values
@@ -126,3 +127,93 @@ def test_every_value_of_a_column_is_a_breakdown(talk, race, entrants):
 def test_the_law_is_still_asked_beside_a_table(race):
     asked = Router().read("what is the punishment for cheque dishonour", book=race.readable())
     assert asked.query.route == "statute"
+
+
+def asked(book, *messages):
+    """The query that the last of several messages is read as."""
+    router, memory = Router(), None
+    for text in messages:
+        memory = Memory(query=router.read(text, book=book.readable(), memory=memory).query)
+    return memory.query
+
+
+@pytest.mark.parametrize(
+    "text", ["live accounts, outstanding and PAR 30", "outstanding, live accounts and PAR 30"]
+)
+def test_loans_in_a_list_of_figures_are_counted(talk, live, text):
+    found = values(talk(live, text))
+    assert len(found) == 3
+    assert values(talk(live, "how many live accounts"))[0] in found
+
+
+@pytest.mark.parametrize(("ending", "step"), [("", "growth"), (", in rupees", "change")])
+def test_a_branch_grows_by_its_book(live, ending, step):
+    (figure,) = asked(live, f"which branch grew the most since April{ending}").measures
+    assert (figure.of.name, figure.step) == ("outstanding", step)
+
+
+def test_loans_just_made_rank_by_what_was_lent(live):
+    by = asked(live, "largest loan disbursed in May").listing.by
+    assert by in ("funded_amnt", "loan_amnt")
+
+
+def test_a_total_of_assets_is_money(talk, live, months):
+    found = values(talk(live, "total SMA-2 assets"))[0]
+    assert found == pytest.approx(owed(on(months, 8), "60 < dpd <= 90"))
+
+
+def test_members_are_counted_once_each(tmp_path):
+    held = pd.DataFrame(
+        {
+            "Loan No": [f"L{n}" for n in range(60)],
+            "Member No": [f"M{n // 3}" for n in range(60)],
+            "Loan Amount": range(50_000, 110_000, 1000),
+            "Outstanding": range(20_000, 80_000, 1000),
+            "DPD": [0, 0, 45] * 20,
+        }
+    )
+    held.to_csv(path := tmp_path / "loans.csv", index=False)
+    loans = Loans(Home(HomeSettings(home=tmp_path / "home")))
+    loans.load([path])
+    for text in ("how many distinct members", "how many people have a loan"):
+        assert one(loans.answer(asked(loans, text))) == 20
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        "collections in June / how many accounts?",
+        "outstanding for beekeepers / in June?",
+        "how many kilos of silver are pledged with us",
+    ],
+)
+def test_a_running_book_refuses_what_it_would_misread(talk, live, thread):
+    assert is_refused(talk(live, *thread.split(" / ")))
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        "how many kettles did we move",
+        "how many orders dropped",
+        "average order value for gift wraps / in Pune?",
+        "delete the cancelled orders / how many orders is that",
+    ],
+)
+def test_a_shop_refuses_what_it_would_misread(talk, shop, thread):
+    assert is_refused(talk(shop, *thread.split(" / ")))
+
+
+def test_a_follow_up_turns_a_ranking_round(tmp_path):
+    menu = pd.DataFrame({"Dish": [f"Dish {n}" for n in range(30)], "Price": range(90, 690, 20)})
+    menu.to_csv(path := tmp_path / "menu.csv", index=False)
+    loans = Loans(Home(HomeSettings(home=tmp_path / "home")))
+    loans.load([path])
+    query = asked(loans, "four most expensive rows", "and the four cheapest")
+    assert (query.order, query.limit, query.unsupported) == ("lowest", 4, ())
+
+
+def test_a_roll_rate_is_no_application():
+    query = Router().read("roll rate from 60 dpd to 90 dpd for 2009 loans").query
+    assert query.route == "cohort"
+    assert query.unsupported
