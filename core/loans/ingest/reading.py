@@ -18,7 +18,7 @@ from core.loans.ingest.source.gathering import Gathered, gather
 from core.loans.ingest.source.headings import candidates
 from core.loans.ingest.source.naming import role_column
 from core.loans.ingest.source.personal import PERSONAL, is_personal_heading
-from core.loans.ingest.source.placing import ColumnPlacement, Placer, place_of
+from core.loans.ingest.source.placing import ColumnPlacement, Placer, left_out_by, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.source.reporting_dates import date_in, date_in_titles
 from core.loans.ingest.source.sections import add_section_columns
@@ -75,7 +75,7 @@ class TableReader:
         """What is personal by its heading is not even read."""
         mapping = self.shared.mapping
         named = {place_of(table.header, said) for said in mapping.headings.values()}
-        unwanted = {place_of(table.header, [heading]) for heading in mapping.leave_out}
+        unwanted = left_out_by(mapping, table.header)
         places = []
         for place, heading in enumerate(table.header):
             if place in unwanted:

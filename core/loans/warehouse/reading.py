@@ -15,7 +15,7 @@ from core.loans.ingest.importing import Importer
 from core.loans.ingest.source.headings import candidates
 from core.loans.ingest.source.mapping import Ambiguous, Mapping
 from core.loans.ingest.source.personal import PERSONAL, is_personal_heading
-from core.loans.ingest.source.placing import place_of
+from core.loans.ingest.source.placing import left_out_by, place_of
 from core.loans.ingest.source.report import FileReport
 from core.loans.ingest.storing.parts import Part, Sql
 from core.loans.model.book import Book, Provenance
@@ -67,7 +67,7 @@ class SampleReader:
         types = self.warehouse.columns(source.within, source.table)
         header, kinds = list(map(_heading, types)), {}
         named = {place_of(header, said) for said in self.mapping.headings.values()}
-        unwanted = {place_of(header, [said]) for said in self.mapping.leave_out}
+        unwanted = left_out_by(self.mapping, header)
         for place, (name, type) in enumerate(types.items()):
             if place in unwanted:
                 self._report.leave_out(name, "by the mapping")

@@ -78,6 +78,18 @@ def place_of(header: list[str], headings: Iterable[str]) -> int | None:
     return next((folded.index(heading) for heading in wanted if heading in folded), None)
 
 
+def left_out_by(mapping: Mapping, header: list[str]) -> set[int | None]:
+    """The places under `leave_out`, and that of the one heading which names a role set to null."""
+    places = {place_of(header, [heading]) for heading in mapping.leave_out}
+    named = {place_of(header, said) for said in mapping.headings.values()}
+    for role in (role for role, said in mapping.columns.items() if not said):
+        meant = [{it.column for it in candidates(heading)} for heading in header]
+        rivals = [place for place, each in enumerate(meant) if role in each and place not in named]
+        if len(rivals) == 1 and meant[rivals[0]] == {role}:
+            places.add(rivals[0])
+    return places
+
+
 class Placer:
     def __init__(self, gathered: Gathered, mapping: Mapping, usual: dict[str, str]) -> None:
         """`usual` has the role of each heading in the book's other files."""
