@@ -71,7 +71,7 @@ def _load_the_sample_lender(folder: Path) -> tuple[str, ...]:
     """Gives the ids of its loans."""
     with closing(_home(folder)) as home:
         assistant = Assistant(home)
-        assistant.backends.loans.load_sample()
+        assistant.library.pull_sample()
         assistant.library.derive("loans", no_progress)
         book = assistant.backends.loans.book()
         assert book is not None
@@ -79,9 +79,10 @@ def _load_the_sample_lender(folder: Path) -> tuple[str, ...]:
 
 
 def _recorded(folder: Path) -> Counter[str]:
-    """Audit entries, those of them that were decisions, and stored decisions."""
+    """Audit entries, those that were no refusal, those that were decisions, and the decisions."""
     statements = {
         "audited": "SELECT COUNT(*) FROM audit",
+        "in_full": "SELECT COUNT(*) FROM audit WHERE outcome = 'answered'",
         "decided": "SELECT COUNT(*) FROM audit WHERE route = 'predict' AND outcome = 'answered'",
         "decisions": "SELECT COUNT(*) FROM decisions",
     }
@@ -183,7 +184,8 @@ def _long_run(
     print(
         f"{len(sent):,} questions across {bot.kills} kills: {_answered(sent):,} answered once, "
         f"{sum(len(each.answers()) > 1 for each in sent)} twice; {bot.retried} events sent again; "
-        f"{recorded['audited']:,} audited; {recorded['decisions']:,} decisions stored for "
+        f"{recorded['audited']:,} audited, {recorded['in_full']:,} of them no refusal; "
+        f"{recorded['decisions']:,} decisions stored for "
         f"{recorded['decided']:,} made; acknowledgement p99 {p99 * 1000:,.0f} ms\n"
         f"Memory through the second half: {', '.join(f'{each:,.0f}' for each in thirds)} MB "
         f"(last over first {thirds[-1] / thirds[0]:.2f}); highest {max(megabytes):,.0f} MB",
