@@ -5,7 +5,7 @@ import re
 from core.loans.language.nearest import names_a_column, suggestions
 from core.loans.language.reader import BookReading
 from core.query import CohortQuery, Reading, SynonymQuery, UnknownQuery
-from core.query.expressions import Compare, walk
+from core.query.expressions import Compare, During, conjuncts, walk
 from core.routing.applications.asides import SLOTS
 from core.routing.law.rules import (
     asks_for_a_rule,
@@ -31,6 +31,8 @@ _ASKS_A_FIGURE = re.compile(
     r"(?i)^(?:how many (?!days|months|years|times)|what (?:share|portion|proportion|fraction) of)"
 )
 _ON_A_DATE = re.compile(r"(?i)\bas (?:at|on|of) \d")
+_BOUNCE = re.compile(r"(?i)bounce[sd]?")
+_OUR_BOUNCES = re.compile(r"(?i)\b(?:the|our) bounces\b")
 _LIKELY_LEGAL = 0.5
 _OF_LENDING = frozenset(("borrower", "lender", "loan", "bank", "debt", "emi"))
 _SYNONYMS = re.compile(
@@ -97,6 +99,8 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
         return bool(_OUR_OWN_TALLY.search(message.text))
     if request.verdict.route != "statute" or request.job or len(message.words) > _LONGEST_FIGURE:
         return False
+    if request.book.lends and _is_about_our_bounces(message, reading):
+        return True
     brief = len(message.words) <= _LONGEST_EDIT and not request.verdict.sure
     ours = not {"our", "we"}.isdisjoint(message.words)
     if request.book.lends:
@@ -111,6 +115,15 @@ def _asks_for_what_the_book_lacks(request: RoutingRequest, reading: BookReading)
     return of_the_book and not legal and not (message.has("law.lay") and not reading.computes)
 
 
+def _is_about_our_bounces(message: ParsedMessage, reading: BookReading) -> bool:
+    """A bounced cheque is a matter of law, but how many instalments bounced is not."""
+    if message.cites_law or message.has("law.rule", "law.frame", "cases.noun", "cases.court"):
+        return False
+    unknown = [reading.text[start:end] for start, end in reading.unknown]
+    tallied = reading.computes and bool(unknown) and all(map(_BOUNCE.fullmatch, unknown))
+    return tallied or bool(_OUR_BOUNCES.search(message.text))
+
+
 def _fits_nothing_else(request: RoutingRequest, reading: BookReading) -> bool:
     """The classifier says the model or the law, and yet there is no applicant or legal matter."""
     message, route, lends = request.message, request.verdict.route, request.book.lends
@@ -122,6 +135,7 @@ def _fits_nothing_else(request: RoutingRequest, reading: BookReading) -> bool:
         facts = sum(span.kind in SLOTS for span in message.spans)
         if lends:
             pooled = reading.follows_loans and not message.has("credit.decide", "credit.one")
+            pooled |= reading.counts and bool(_OUR_OWN_TALLY.match(message.text))
             return pooled or (reading.lacks and "our" in message.words and not facts)
         return facts < 2 and not message.has("credit.decide", "credit.score", "credit.one")
     asks_a_rule = message.has("law.rule", "law.frame") and not message.has("law.not_a_rule")
@@ -246,6 +260,9 @@ def _is_an_application(request: RoutingRequest, reading: BookReading) -> bool:
         return False
     if message.has("credit.decide") or (message.has("credit.score") and message.has("credit.one")):
         return True
+    dated = bool(query.where) and all(isinstance(it, During) for it in conjuncts(query.where))
+    if reading.is_whole and reading.names_a_measure and query.group_by and dated:
+        return False  # the numbers in "Apr 25 to Jan 26" are no applicant's
     quantities = [span.quantity for span in message.spans if span.quantity]
     if reading.follows and len(message.words) <= _LONGEST_EDIT:
         return False
@@ -289,3 +306,12 @@ def follow_refusal(request: RoutingRequest, last: UnknownQuery) -> Reading | Non
     reading = request.about_book
     leans = reading.is_whole and (reading.fragment or (reading.points_back and reading.asks))
     return Reading(query=last) if leans else None
+
+
+def follow_another_subject(request: RoutingRequest) -> Reading | None:
+    """A bare "by branch" after a question that the book did not answer has no figure to split."""
+    reading = request.about_book
+    if not (reading.is_whole and reading.fragment and reading.query.group_by) or request.job:
+        return None
+    reason = "My last answer was not from the book, so I have no figure to split. Which figure?"
+    return Reading(query=UnknownQuery(reason=reason))

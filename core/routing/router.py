@@ -36,6 +36,7 @@ from core.routing.audience import is_for_the_bot, names_somebody
 from core.routing.book import (
     about_synonyms,
     book_reading,
+    follow_another_subject,
     follow_cohort,
     follow_refusal,
     plainly_about_book,
@@ -182,7 +183,7 @@ def _follow_up(request: RoutingRequest, memory: Memory) -> Reading | None:
             from core.routing.followups.law import follow_case
 
             query = follow_case(message, request.verdict, last, memory, find)
-    return Reading(query=query) if query else None
+    return Reading(query=query) if query else follow_another_subject(request)
 
 
 def _is_a_whole_book_question(request: RoutingRequest) -> bool:

@@ -171,6 +171,8 @@ def _read(s: Parse, shown: tuple[CohortQuery, ...]) -> tuple[BookReading, bool]:
     unknown = s.all("unknown", "absent", "ambiguous", "beyond")
     telling = sum(span.kind in _TELLING or span.name in ("lent", "disbursed") for span in s.tagged)
     telling += lexicon.is_live and any(it.name == "book" for it in s.tagged)
+    if lexicon.is_live and not telling and s.all("much"):
+        telling = len(s.named("cond", "dpd"))  # "30+" has no word of the book's in it
     draft, query, alone = Draft(), last or CohortQuery(), False
     choices: tuple[str, ...] = ()
     try:

@@ -42,6 +42,8 @@ def settle(spans: list[Span], text: str, lexicon: BookLexicon, notes: list[str])
             span.kind, span.name, span.value = "number_column", "provision", "provision"
         elif span.text == "asset" and span.kind == "rows" and lexicon.is_live and _sums(spans):
             span.kind, span.name, span.value = "measure", "outstanding", Named(name="outstanding")
+        elif span.text == "business" and span.kind == "value" and lexicon.lends:
+            _settle_business(spans, index)
         elif span.text == "state" and _is_a_verb(spans, index):
             span.kind, span.name = "filler", "request"
         elif span.text == "top" and text[span.start : span.end] == "tops":
@@ -61,6 +63,18 @@ def _offer_the_borrower(span: Span, lexicon: BookLexicon) -> None:
     meanings = [(it.kind, it.name) for it in span.senses]
     if meanings == [("rows", "person")] and lexicon.lends and lexicon.column("borrower_id"):
         span.senses = (Sense("column", "borrower_id", "borrower_id"), *span.senses)
+
+
+def _settle_business(spans: list[Span], index: int) -> None:
+    """ "Sourced business" is all lending, and "DSA business" may be that or one product."""
+    span, left = spans[index], at(spans, index - 1)
+    others = (sense for it in spans if it is not span for sense in it.senses)
+    if at(spans, index + 1).kind == "rows" or any(it.name == span.name for it in others):
+        return
+    if left.kind == "made":
+        span.kind, span.name, span.value = "rows", "loan", None
+    elif left.kind == "value" or left.text == "our":
+        span.kind = "unknown"
 
 
 def _sums(spans: list[Span]) -> bool:
@@ -104,7 +118,8 @@ def _is_in_a_list_of_figures(spans: list[Span], index: int) -> bool:
 
 def _asks_a_value(spans: list[Span], index: int) -> bool:
     """ "The value of the orders" is money, unlike "missing values" or "the value of the fare"."""
-    return not any(it.kind in COLUMNS for it in spans[max(index - 1, 0) :][:4])
+    near = spans[max(index - 1, 0) :][:4]
+    return not any(it.kind in COLUMNS and it.kind != "flag" for it in near)
 
 
 def _settle_now(spans: list[Span]) -> None:

@@ -108,7 +108,9 @@ def _own_figure(s: Parse, cond: Span, place: Span) -> Measure | None:
     plural = s.typed(cond).lower().endswith("s")
     if cond.name == "dpd":
         rate = parts.rate_of(cond.value, lexicon)
-        return parts.amount_behind(rate) if s.all("much") or left.name == "sum" else rate
+        # "30+ kitna hai" is "what is 30+", and "30+ mein kitna hai" is "how much is in it".
+        much = any(it.text != "kitna" or it.led_by("in") for it in s.all("much"))
+        return parts.amount_behind(rate) if much or left.name == "sum" else rate
     if (left.kind == "stat" and left.name == "sum") or (s.all("much") and segment != "defaulted"):
         amount = parts.figure(segment, "amount", lexicon)
         return amount or parts.restricted(parts.COUNT, cond.value, lexicon)

@@ -10,8 +10,10 @@ from core.loans.language.vocabularies import word_set
 from core.query import CohortQuery
 from core.query.analyses import NPA_DAYS
 from core.query.expressions import (
+    Aggregate,
     AllOf,
     AnyOf,
+    Arithmetic,
     Compare,
     Condition,
     InSegment,
@@ -61,6 +63,10 @@ def require_a_real_question(s: Parse, query: CohortQuery) -> None:
     shares = (it.where for it in query.measures if isinstance(it, Share) and it.where)
     if query.where and any(_is_certain(it, query.where) for it in shares):
         raise Unreadable(*(it for it in s.tagged if it.kind == "share"))
+    summed = (it.of for it in query.measures if isinstance(it, Aggregate) and it.function == "sum")
+    if any(isinstance(it, Arithmetic) and it.op == "/" for it in summed):
+        # The total of each row's ratio means nothing.
+        raise Unreadable(*(it for it in s.tagged if it.kind == "number_column"))
     # "The top 3 tickets" does not say by what, where "the highest ticket number" does.
     vague = [it for it in s.tagged if it.kind == "top" and it.name in ("top", "bottom")]
     if vague and query.listing and _numbers_the_rows(s, query.listing.by):

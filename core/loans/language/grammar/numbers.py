@@ -292,9 +292,22 @@ def _by_its_unit(s: Parse, number: Span) -> str | None:
     return "term" if limits.exact and len(terms) <= 3 and quantity.value in terms else None
 
 
+def _counts_snapshots(s: Parse, number: Span) -> bool:
+    """ "All 12 months" are the book's own, where "all 12 month loans" have that term."""
+    words = s.text[: number.start].lower().split()
+    definite = bool(words) and words[-1] in ("all", "the", "these", "those", "across")
+    describes = s.after().kind in ("rows", "cond", "book") and not s.after().lead
+    plural = s.typed(number).lower().endswith("months")
+    return bool(s.lexicon.model.snapshots) and definite and plural and not describes
+
+
 @UNNAMED.rule(_NUMBER)
 def of_no_named_column(s: Parse, number: Span) -> Outcome:
     name = _by_its_unit(s, number)
+    if name == "term" and _counts_snapshots(s, number):
+        every = number.kind == "number" and number.value.value == len(s.lexicon.model.snapshots)
+        monthly = s.named("periodic", "month", "on_month") or s.named("grain", "month")
+        return [] if every and monthly else number.but(kind="unknown")
     if name and number.kind == "number" and s.last and not s.all("rows"):
         # "Make that 5k" moves the limit, and keeps its direction.
         limits = [

@@ -216,11 +216,18 @@ def of_a_kind(s: Parse, first: Span, second: Span) -> Outcome:
     return joined(column.kind, column.name, column.value, first, second)
 
 
+def _is_of_each_row(s: Parse, left: Span) -> bool:
+    """The zone with the highest "total paid over lent" is ranked by one total over another."""
+    word = s.before()
+    if word.kind == "top" and left.text.startswith("total ") and s.all("column", "grain"):
+        return False
+    return word.kind in ("stat", "top") and word.name != "sum"
+
+
 @rule("number_column arithmetic:-|arithmetic:+|arithmetic:*|arithmetic:/|slash number_column")
 def arithmetic(s: Parse, left: Span, sign: Span, right: Span) -> Outcome:
     op = "/" if sign.kind == "slash" else sign.name
-    of_each_row = s.before().kind in ("stat", "top") and s.before().name != "sum"
-    if op == "/" and not (of_each_row or s.after().kind == "limits"):
+    if op == "/" and not (_is_of_each_row(s, left) or s.after().kind == "limits"):
         return None
     term = Arithmetic.model_validate({"left": left.value, "op": op, "right": right.value})
     made = joined("number_column", "", term, left, right)
@@ -236,8 +243,7 @@ def ratio_of_each_row(
     s: Parse, word: Span | None, left: Span, link: Span, right: Span, after: Span | None
 ) -> Outcome:
     """ "Average instalment to income", "the average gap between sanctioned and disbursed"."""
-    of_each_row = s.before().kind in ("stat", "top") and s.before().name != "sum"
-    if not (of_each_row or s.after().kind == "limits") or left.kind != right.kind:
+    if not (_is_of_each_row(s, left) or s.after().kind == "limits") or left.kind != right.kind:
         return None
     op = "-" if word and word.kind == "compare" else "/"
     term = Arithmetic.model_validate({"left": left.value, "op": op, "right": right.value})

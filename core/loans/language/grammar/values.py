@@ -161,6 +161,17 @@ def named_with_its_range(s: Parse, column: Span, value: Span) -> Outcome:
     return None if is_governed(s) else named_before(s, column, value)
 
 
+@rule("share:percent rows? column")
+def said_yes(s: Parse, share: Span, rows: Span | None, column: Span) -> Outcome:
+    """ "What % would renew" is of those who said yes, though some may have said "maybe"."""
+    answers = {str(it).lower(): it for it in s.lexicon.values_of(column.name)}
+    if not (column.led_by("do") and {"yes", "no"} <= answers.keys()) or is_grouped(s):
+        return None
+    if s.after().kind in ("value", "not", "vs"):
+        return None
+    return [share, *filter(None, [rows]), column.but(kind="value", value=(answers["yes"],))]
+
+
 @rule("value")
 def one_of(s: Parse, value: Span) -> Outcome:
     return condition(OneOf(field=value.name, values=value.value), value).marked("value")

@@ -56,6 +56,8 @@ RUNNING = {
     "how many accounts that were NPA in April are back to standard in August": lambda m: len(
         moved(m, 4, 8, "dpd > 90", "dpd <= 90")
     ),
+    "30+ kitna hai": lambda m: owed(on(m, 8), "dpd > 30") / owed(on(m, 8), "dpd >= 0"),
+    "30+ mein kitna hai": lambda m: owed(on(m, 8), "dpd > 30"),
     "PAR30 by count, not value": lambda m: (on(m, 8)["dpd"] > 30).mean(),
     "collections last quarter, yaani April se June": lambda m: m["collection"][
         m["as_of"].dt.month.between(4, 6)
@@ -185,6 +187,11 @@ def test_members_are_counted_once_each(tmp_path):
         "collections in June / how many accounts?",
         "outstanding for beekeepers / in June?",
         "how many kilos of silver are pledged with us",
+        "AUM for all six months",
+        "PAR 30 across the 12 months",
+        "june mein kitne EMI bounce hue",
+        "june mein kitne EMI bounce hue / branch wise",
+        "how many applications did we reject in 2025?",
     ],
 )
 def test_a_running_book_refuses_what_it_would_misread(talk, live, thread):
@@ -217,3 +224,59 @@ def test_a_roll_rate_is_no_application():
     query = Router().read("roll rate from 60 dpd to 90 dpd for 2009 loans").query
     assert query.route == "cohort"
     assert query.unsupported
+
+
+def loaded(tmp_path, columns):
+    pd.DataFrame(columns).to_csv(path := tmp_path / "table.csv", index=False)
+    loans = Loans(Home(HomeSettings(home=tmp_path / "home")))
+    loans.load([path])
+    return loans
+
+
+def test_all_the_months_of_a_book_are_no_term(live, months):
+    query = asked(live, f"GNPA by month for all {months['as_of'].nunique()} months")
+    assert query == asked(live, "GNPA by month")
+
+
+def test_short_years_are_no_application(live):
+    query = asked(live, "monthly disbursement Apr 25 to Jul 25")
+    assert (query.route, query.unsupported) == ("cohort", ())
+
+
+def test_a_ratio_of_totals_is_no_total_of_ratios(live):
+    query = asked(live, "which branch has the highest total collection as a ratio of demand")
+    assert [(it.kind, it.op) for it in query.measures] == [("combined", "/")]
+
+
+def test_business_is_a_product_only_where_it_is_named_as_one(tmp_path):
+    columns = {
+        "Loan ID": [f"L{n}" for n in range(60)],
+        "Product": ["Business Loan", "Gold Loan", "Home Loan"] * 20,
+        "Channel": ["DSA", "Direct"] * 30,
+        "Loan Amount": range(50_000, 110_000, 1000),
+        "Outstanding": range(20_000, 80_000, 1000),
+        "DPD": [0, 0, 0, 45] * 15,
+    }
+    loans = loaded(tmp_path, columns)
+    assert asked(loans, "PAR 30 of DSA sourced business").where.field == "channel"
+    assert is_refused(asked(loans, "PAR 30 of DSA business"))
+    assert one(loans.answer(asked(loans, "how many DSA business loans"))) == 10
+
+
+def test_a_share_who_would_is_of_those_who_said_yes(talk, tmp_path):
+    columns = {"Gym": ["Pune"] * 20 + ["Agra"] * 20}
+    columns["Would you renew"] = ["Yes"] * 25 + ["No"] * 10 + ["Maybe"] * 5
+    survey = loaded(tmp_path, columns)
+    assert values(talk(survey, "what % would renew"))[0] == pytest.approx(25 / 40)
+    by_gym = asked(survey, "what % would renew", "by gym?")
+    assert by_gym.measures == asked(survey, "what % would renew").measures
+
+
+def test_a_value_is_no_count(talk, tmp_path):
+    columns = {"order_id": range(40), "order_total": range(100, 500, 10)}
+    shop = loaded(tmp_path, columns | {"is_returned": [True, False] * 20})
+    assert is_refused(talk(shop, "value of returned orders"))
+
+
+def test_a_split_of_a_legal_answer_is_no_count(live):
+    assert is_refused(asked(live, "what does section 138 of the NI Act say", "branch wise"))
