@@ -118,6 +118,8 @@ def test_the_vote_is_blind_to_the_matters_own_reasoning_and_decision(tmp_path, k
     first, second = ({v.case_id: v.overall_similarity for v in a.data.cases} for a in (won, lost))
     # Its length still counts towards BM25's average, which matters in a library this small.
     assert first and first == pytest.approx(second, abs=0.005)
+    assert list(first) == list(second)
+    assert won.data.prediction == lost.data.prediction
     assert not {"own", "copy"} & {voter.case_id for voter in won.data.cases}
     assert "Asha Rao" in won.summary
 
